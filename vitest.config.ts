@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['src/**/*.test.ts'],
+    setupFiles: ['scripts/seed-properties.ts'],
+    isolate: false,
+    testTimeout: 60_000,
+  },
+});
