@@ -1,0 +1,39 @@
+import { Refusal } from './refusal.ts';
+
+export const LIMITS = {
+  documentBytes: 100_000_000,
+  documentNodes: 2_000_000,
+  documentLevels: 1024,
+  pdfPages: 2000,
+  definitionBytes: 1_000_000,
+  definitionFields: 1000,
+  definitionLevels: 16,
+  tableSlots: 5_000_000,
+  evaluationMs: 30_000,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+const SMALLER_DOCUMENT = 'Split it, or show fewer rows at a time.';
+
+const MESSAGES: Record<Limit, (most: string) => string> = {
+  documentBytes: () => `The document is over the limit of 100 MB. ${SMALLER_DOCUMENT}`,
+  documentNodes: (most) => `The document is over the limit of ${most} nodes. ${SMALLER_DOCUMENT}`,
+  documentLevels: (most) =>
+    `The document nests deeper than the limit of ${most} levels. Look for unclosed tags.`,
+  pdfPages: (most) => `The PDF is over the limit of ${most} pages. Split it into smaller files.`,
+  definitionBytes: () => 'The definition is over the limit of 1 MB. Split it into several.',
+  definitionFields: (most) => `The definition is over the limit of ${most} fields. Split it into several.`,
+  definitionLevels: (most) => `The definition nests deeper than the limit of ${most} levels. Flatten it.`,
+  tableSlots: (most) =>
+    `The table is over the limit of ${most} slots with its spans expanded. Check the spans.`,
+  evaluationMs: () => 'Reading was ended at the limit of 30 s. Simplify the patterns and selectors.',
+};
+
+export function overLimit(limit: Limit): Refusal {
+  return new Refusal('limit', MESSAGES[limit](LIMITS[limit].toLocaleString('en-US')));
+}
+
+export function checkLimit(limit: Limit, amount: number): void {
+  if (amount > LIMITS[limit]) throw overLimit(limit);
+}

@@ -1,0 +1,81 @@
+/**
+ * A snapshot is a saved page or file: a node tree flattened in document order. It is not HTML text, because
+ * a page built by scripts does not survive being parsed again. Every reader (the live page, HTML, XML, PDF,
+ * Office) writes this one shape, and it is what is stored.
+ */
+import { checkLimit } from '../limits.ts';
+
+export const Flag = {
+  /** The element's own text is not shown. Set on each such element, since a child may be shown again. */
+  hidden: 1,
+  /** Its edges separate words. */
+  block: 2,
+  /** Its children are those of its shadow root, as rendered: slots hold what is assigned to them. */
+  shadowHost: 4,
+  /** Its one child is the root element of the frame's document. */
+  frame: 8,
+  svg: 16,
+  mathml: 32,
+} as const;
+
+/** `end` is the position after the last descendant. Attributes alternate names and values. */
+export type SnapshotElement = [name: string, flags: number, end: number, ...attributes: string[]];
+
+/** A string is a text node. Comments and processing instructions are left out. */
+export type SnapshotNode = SnapshotElement | string;
+
+/** In points, with the origin at the bottom left of the page as it is shown. */
+export interface Box {
+  x0: number;
+  y0: number;
+  x1: number;
+  y1: number;
+}
+
+export type DocumentKind = 'html' | 'xml' | 'pdf' | 'docx' | 'xlsx' | 'pptx';
+
+export interface Snapshot {
+  snapshotVersion: 1;
+  kind: DocumentKind;
+  url: string;
+  /** Position 0 is the root element. */
+  nodes: SnapshotNode[];
+  /** The present value of form controls, by position. */
+  values: [position: number, value: string][];
+  /** Each frame's address, and whether we were allowed to read it. */
+  frames: { position: number; url: string; read: boolean }[];
+  /** PDF only: where each text node is printed. */
+  boxes?: [position: number, page: number, x0: number, y0: number, x1: number, y1: number][];
+}
+
+/** Builds a snapshot from a walk in document order, and holds it to the limits. */
+export class SnapshotWriter {
+  readonly snapshot: Snapshot;
+  readonly #open: SnapshotElement[] = [];
+
+  constructor(kind: DocumentKind, url: string) {
+    this.snapshot = { snapshotVersion: 1, kind, url, nodes: [], values: [], frames: [] };
+  }
+
+  /** Returns the element's position. */
+  open(name: string, flags = 0, attributes: readonly string[] = []): number {
+    const element: SnapshotElement = [name, flags, 0, ...attributes];
+    checkLimit('documentLevels', this.#open.push(element));
+    return this.#add(element);
+  }
+
+  /** Returns the text node's position. */
+  text(text: string): number {
+    return this.#add(text);
+  }
+
+  close(): void {
+    this.#open.pop()![2] = this.snapshot.nodes.length;
+  }
+
+  #add(node: SnapshotNode): number {
+    const count = this.snapshot.nodes.push(node);
+    checkLimit('documentNodes', count);
+    return count - 1;
+  }
+}

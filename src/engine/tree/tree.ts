@@ -1,0 +1,120 @@
+import { checkLimit } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
+import { Flag, type Snapshot } from './snapshot.ts';
+
+interface Positioned {
+  /** The position in document order. Descendants are `tree.nodes[index + 1 … end - 1]`. */
+  readonly index: number;
+  readonly end: number;
+  readonly parent: ElementNode | null;
+}
+
+export interface ElementNode extends Positioned {
+  readonly kind: 'element';
+  /** As the document has it: lower case for HTML elements, with its prefix for XML. */
+  readonly name: string;
+  readonly flags: number;
+  /** Names and values in turn. */
+  readonly attributes: readonly string[];
+  readonly children: TreeNode[];
+}
+
+export interface TextNode extends Positioned {
+  readonly kind: 'text';
+  readonly parent: ElementNode;
+  readonly text: string;
+}
+
+export type TreeNode = ElementNode | TextNode;
+
+/** A snapshot, linked up for selecting and reading. */
+export interface Tree {
+  readonly snapshot: Snapshot;
+  readonly root: ElementNode;
+  readonly nodes: readonly TreeNode[];
+  /** The present value of form controls, by position. */
+  readonly values: ReadonlyMap<number, string>;
+}
+
+function damaged(position: number): Refusal {
+  return new Refusal(
+    'bad_snapshot',
+    'The snapshot is damaged. Capture the page again.',
+    `nodes[${position}]`,
+  );
+}
+
+export function buildTree(snapshot: Snapshot): Tree {
+  checkLimit('documentNodes', snapshot.nodes.length);
+  const nodes: TreeNode[] = [];
+  let parent: ElementNode | null = null;
+  let level = 0;
+  for (const entry of snapshot.nodes) {
+    const index = nodes.length;
+    for (; parent && parent.end <= index; level--) parent = parent.parent;
+    if (!parent && index > 0) throw damaged(index);
+    if (typeof entry === 'string') {
+      if (!parent) throw damaged(index);
+      const text: TextNode = { kind: 'text', index, end: index + 1, parent, text: entry };
+      parent.children.push(text);
+      nodes.push(text);
+      continue;
+    }
+    const end = entry[2];
+    if (!(end > index && end <= (parent?.end ?? snapshot.nodes.length))) throw damaged(index);
+    const attributes = entry.slice(3) as string[];
+    const element: ElementNode = {
+      kind: 'element',
+      index,
+      end,
+      parent,
+      name: entry[0],
+      flags: entry[1],
+      attributes,
+      children: [],
+    };
+    parent?.children.push(element);
+    nodes.push(element);
+    parent = element;
+    checkLimit('documentLevels', ++level);
+  }
+  const root = nodes[0];
+  if (root?.kind !== 'element') throw damaged(0);
+  return { snapshot, root, nodes, values: new Map(snapshot.values) };
+}
+
+export function isElement(node: TreeNode): node is ElementNode {
+  return node.kind === 'element';
+}
+
+export function attributeOf(element: ElementNode, name: string): string | undefined {
+  const { attributes } = element;
+  for (let index = 0; index < attributes.length; index += 2) {
+    if (attributes[index] === name) return attributes[index + 1];
+  }
+  return undefined;
+}
+
+export function isHidden(node: TreeNode): boolean {
+  return ((node.kind === 'text' ? node.parent : node).flags & Flag.hidden) !== 0;
+}
+
+/** True also for the node itself. */
+export function contains(ancestor: TreeNode, node: TreeNode): boolean {
+  return node.index >= ancestor.index && node.index < ancestor.end;
+}
+
+/** The nearest element at or above `node` that passes the test. */
+export function closest(node: TreeNode, test: (element: ElementNode) => boolean): ElementNode | undefined {
+  let element = node.kind === 'text' ? node.parent : (node as ElementNode | null);
+  while (element && !test(element)) element = element.parent;
+  return element ?? undefined;
+}
+
+/** As the DOM's `textContent`: every descendant text, hidden or not, with nothing between. */
+export function textContent(node: TreeNode): string {
+  if (node.kind === 'text') return node.text;
+  let text = '';
+  for (const child of node.children) text += textContent(child);
+  return text;
+}
