@@ -1,0 +1,103 @@
+// A grid's rows as a reader sees them: what is shown, what is emphasised, and what kind of value a cell holds.
+import { visibleText } from '../tree/passage.ts';
+import { isBlank } from '../tree/spaces.ts';
+import { attributeOf, isHidden, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
+import { roleOf, type Grid, type GridCell } from './grid.ts';
+
+/** A row that shows something of its own. */
+export interface Line {
+  row: number;
+  node: ElementNode;
+  /** The cells that start in this row and are not blank. */
+  cells: GridCell[];
+}
+
+/** A picture, a link or a filled control is content too: a field can read its attribute or value. */
+function showsSomething(tree: Tree, cell: ElementNode): boolean {
+  for (let index = cell.index + 1; index < cell.end; index++) {
+    const node = tree.nodes[index]!;
+    if (isHidden(node)) continue;
+    if (node.kind === 'text') {
+      if (!isBlank(node.text)) return true;
+    } else if (node.name === 'img' ? !isSpacer(node) : attributeOf(node, 'href') || isFilled(tree, node)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+const isSpacer = (image: ElementNode): boolean =>
+  ['width', 'height'].some((side) => Number.parseInt(attributeOf(image, side) ?? '', 10) <= 1);
+
+const isFilled = (tree: Tree, control: ElementNode): boolean =>
+  !['', 'false'].includes(tree.values.get(control.index) ?? '');
+
+export function linesOf(tree: Tree, { slots, rowNodes }: Grid): Line[] {
+  const lines: Line[] = [];
+  for (const [row, node] of rowNodes.entries()) {
+    const cells = slots[row]!.filter(
+      (cell, column): cell is GridCell =>
+        cell?.row === row && cell.column === column && showsSomething(tree, cell.node),
+    );
+    if (cells.length) lines.push({ row, node, cells });
+  }
+  return lines;
+}
+
+export const textOf = (cell: GridCell | undefined): string => (cell ? visibleText(cell.node) : '');
+
+export function isColumnHeader({ node }: GridCell): boolean {
+  const role = roleOf(node);
+  const scope = attributeOf(node, 'scope')?.toLowerCase();
+  if (role === 'columnheader' || scope === 'col') return true;
+  return node.name === 'th' && role !== 'rowheader' && scope !== 'row';
+}
+
+const BOLD_NAMES = /^(b|strong|th|h[1-6])$/;
+const BOLD_STYLE = /font-weight\s*:\s*(bold|[6-9]00)/i;
+const HEADING_CLASS = /head|bold/i;
+
+function isBold(element: ElementNode): boolean {
+  return (
+    BOLD_NAMES.test(element.name) ||
+    BOLD_STYLE.test(attributeOf(element, 'style') ?? '') ||
+    HEADING_CLASS.test(attributeOf(element, 'class') ?? '')
+  );
+}
+
+function isAllBold(node: TreeNode): boolean {
+  if (node.kind === 'text') return isHidden(node) || isBlank(node.text);
+  return isBold(node) || node.children.every(isAllBold);
+}
+
+export function isEmphasised({ node, cells }: Line): boolean {
+  return isBold(node) || cells.every((cell) => isAllBold(cell.node));
+}
+
+/** `none` is a blank, or what people write in place of a value. */
+export type ValueKind = 'none' | 'year' | 'number' | 'date' | 'code' | 'address' | 'words';
+
+const KINDS: [ValueKind, RegExp][] = [
+  ['none', /^([\p{P}\p{Sm}]*|n\/?a|n\.a\.|none|null|tb[acd]|free|unknown|pending|sold out)$/iu],
+  ['year', /^(19|20)\d\d$/],
+  ['date', /^\d{1,4}([-./])\d\d?\1\d{1,4}\b|^\d{4}年\d/],
+  ['date', /^(\p{L}+,? )?(\d\d?\.?[ -]\p{L}{3,9}\.?|\p{L}{3,9}\.? \d\d?),?[ -]\d{2,4}\b/u],
+  ['number', /^([A-Z]{3} ?|[A-Z]{1,2}(?=\p{Sc}))?[^\p{L}\p{Nd}]{0,4}\p{Nd}[^\p{L}]*(\p{L}{1,3}\.?)?$/u],
+  ['address', /^(https?:\/\/\S+|[^\s@]+@[^\s@]+)$/],
+  ['code', /^#?[A-Z]{1,5}[-_/]?\d{3,}[\w-]*$|^[A-Z]{1,5}-\d+$/],
+];
+const LONGEST_VALUE = 200;
+
+/** A rough kind, good for telling a header from the values below it. No value is converted by it. */
+export function kindOf(text: string): ValueKind {
+  if (text.length > LONGEST_VALUE) return 'words';
+  return KINDS.find(([, shape]) => shape.test(text))?.[0] ?? 'words';
+}
+
+/** Header text without what varies from one visit to the next: letter case, spacing and sort arrows. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s\p{Cf}\p{Co}\ufe0e↑↓↕⇅⇵⇧⇩▲△▴▵▼▽▾▿⬆⬇⬍🔼🔽]|\ufe0f/gu, '');
+}

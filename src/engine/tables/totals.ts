@@ -1,0 +1,90 @@
+/**
+ * Totals that stand among the rows of the body. A word alone never makes one, since "Total" is also a company
+ * and "Total Care" a product: the row must also add up, or be set apart from the rows above it.
+ */
+import type { Grid } from './grid.ts';
+import { isEmphasised, kindOf, textOf, type Line } from './lines.ts';
+
+const TOTAL =
+  '(?:(?:grand|page|order|invoice|net|gross|overall) |sub[- ]?|sous[- ])?tota(?:ls?|le|al|ux|lt)|sum|summa|' +
+  '(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt(?:betrag)?|suma|razem|celkem|toplam|yhteensä|итого|всего|' +
+  '合計|合计|小計|小计|総計|总计|總計|합계|(?:balance )?(?:carried|brought) forward|übertrag';
+const QUALIFIER =
+  'due|amount|paid|payable|général|general|ttc|ht|(?:incl|excl|inkl)\\.? \\p{L}+\\.?|eur|usd|gbp';
+const PLAIN_LABEL = new RegExp(`^(?:${TOTAL})(?: (?:${QUALIFIER}))*(?: ?\\(.*\\))? ?[:：]?$`, 'iu');
+const ANY_LABEL = new RegExp(`^(?:${TOTAL})(?!\\p{L})|(?<!\\p{L})totals?:?$`, 'iu');
+
+/** Near enough to check a sum: a last separator before one or two digits is taken for the decimal mark. */
+function amountOf(text: string): number | undefined {
+  if (!/^(number|year)$/.test(kindOf(text))) return undefined;
+  const decimals = /[.,](\d\d?)\D*$/.exec(text)?.[1]!.length ?? 0;
+  return (Number(text.replace(/\D/g, '')) / 10 ** decimals) * (/[-−(]/.test(text) ? -1 : 1);
+}
+
+/** Sums of the columns, taken only as far down as a row that might be a total needs them. */
+class RunningSums {
+  #counted = 0;
+  readonly #overall: number[] = [];
+  #section: number[] = [];
+
+  addsUp(above: readonly Line[], line: Line): boolean {
+    for (; this.#counted < above.length; this.#counted++) {
+      for (const cell of above[this.#counted]!.cells) {
+        const amount = amountOf(textOf(cell)) ?? 0;
+        for (const sums of [this.#overall, this.#section])
+          sums[cell.column] = (sums[cell.column] ?? 0) + amount;
+      }
+    }
+    return line.cells.some((cell) => {
+      const amount = amountOf(textOf(cell));
+      const isSum = (sums: number[]): boolean => Math.abs((sums[cell.column] ?? 0) - amount!) < 0.005;
+      return !!amount && (isSum(this.#overall) || isSum(this.#section));
+    });
+  }
+
+  endSection(): void {
+    this.#section = [];
+  }
+}
+
+/** Whether the row lacks a value where each of the last few records has one. */
+function isSparse({ slots }: Grid, above: readonly Line[], line: Line): boolean {
+  const recent = above.slice(-5);
+  const fills = ({ row }: Line, column: number): boolean =>
+    slots[row]![column]?.column === column && textOf(slots[row]![column]) !== '';
+  return slots[line.row]!.some(
+    (_, column) => !fills(line, column) && recent.every((each) => fills(each, column)),
+  );
+}
+
+export function withoutTotals(grid: Grid, lines: readonly Line[]): Line[] {
+  const records: Line[] = [];
+  const sums = new RunningSums();
+  let recordsAtLastTotal: number | undefined;
+  for (const line of lines) {
+    const label = textOf(line.cells[0]);
+    const isLast = line === lines.at(-1);
+    if (!records.length || !ANY_LABEL.test(label)) {
+      records.push(line);
+      continue;
+    }
+    const emphasised = isEmphasised(line) && !isEmphasised(records.at(-1)!);
+    const sparse = isSparse(grid, records, line);
+    const addsUp = sums.addsUp(records, line);
+    const isTotal = PLAIN_LABEL.test(label)
+      ? addsUp || emphasised || (sparse && (isLast || line.cells[0]!.column + line.cells[0]!.columnSpan > 1))
+      : addsUp && (emphasised || (sparse && line.cells[0]!.columnSpan > 1));
+    if (!isTotal) {
+      records.push(line);
+      continue;
+    }
+    // Tax and shipping between a subtotal and the last total belong to the footer, if they are laid out like it.
+    const between = records.slice(recordsAtLastTotal ?? records.length);
+    const labelEnd = ({ cells: [first] }: Line): number => first!.column + first!.columnSpan;
+    if (isLast && labelEnd(line) > 1 && between.every((each) => labelEnd(each) === labelEnd(line)))
+      if (labelEnd(records[0]!) !== labelEnd(line)) records.length -= between.length;
+    recordsAtLastTotal = records.length;
+    sums.endSection();
+  }
+  return records;
+}
