@@ -1,0 +1,132 @@
+// A real browser with the built extension in it, for the demo, the tests, the benchmarks and the command.
+import { resolve } from 'node:path';
+import { chromium, type BrowserContext, type CDPSession, type Page } from 'playwright-core';
+import { Refusal } from '../../engine/refusal.ts';
+import type { AnswerOf, Envelope, RequestOf } from '../../protocol/calls.ts';
+import type { PanelCalls } from '../../protocol/panel.ts';
+import type { Result } from '../../protocol/result.ts';
+import { sitePatternOf } from '../../protocol/site.ts';
+import { findChrome } from './find.ts';
+
+export interface LaunchOptions {
+  /** The folder of the built extension. */
+  extension: string;
+  /** Left out, a temporary profile is made, and removed on closing. */
+  profile?: string;
+  headless?: boolean;
+  args?: string[];
+}
+
+export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBrowser> {
+  const executablePath = findChrome();
+  if (!executablePath)
+    throw new Refusal('no_browser', 'No Chrome or Chromium was found. Install one, or set FACTPIN_CHROME.');
+  // Playwright then gives the side panel and the offscreen document as pages.
+  process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
+  const context = await chromium.launchPersistentContext(options.profile ?? '', {
+    executablePath,
+    headless: options.headless ?? true,
+    viewport: null,
+    // Chromium does not start as root with its sandbox on.
+    chromiumSandbox: process.getuid?.() !== 0,
+    ignoreDefaultArgs: ['--disable-extensions'],
+    args: ['--enable-unsafe-extension-debugging', ...(options.args ?? [])],
+  });
+  try {
+    // Branded Chrome ignores --load-extension.
+    const session = await context.browser()!.newBrowserCDPSession();
+    const { id } = await session.send('Extensions.loadUnpacked', { path: resolve(options.extension) });
+    const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
+    while (!(await worker.evaluate(() => globalThis.chrome?.action?.onClicked.hasListeners())))
+      await new Promise((done) => setTimeout(done, 20));
+    return new ExtensionBrowser(context, session, id);
+  } catch (error) {
+    await context.close();
+    throw error;
+  }
+}
+
+export class ExtensionBrowser {
+  readonly #session: CDPSession;
+  #control: Promise<Page> | undefined;
+
+  constructor(
+    readonly context: BrowserContext,
+    session: CDPSession,
+    readonly extensionId: string,
+  ) {
+    this.#session = session;
+  }
+
+  urlOf(path: string): string {
+    return `chrome-extension://${this.extensionId}/${path}`;
+  }
+
+  /** An empty page of the extension, in a tab behind the others, where `chrome.*` can be evaluated. */
+  controlPage(): Promise<Page> {
+    return (this.#control ??= this.#openBehind(this.urlOf('control.html')));
+  }
+
+  /** Sends what the panel would send. A Blob in the answer does not survive the way here. */
+  async call<Name extends keyof PanelCalls>(
+    name: Name,
+    request: RequestOf<PanelCalls, Name>,
+  ): Promise<Result<AnswerOf<PanelCalls, Name>>> {
+    const envelope: Envelope = { channel: 'panel', name, request };
+    // As JSON text, since Playwright's own serialization is slow and drops `__proto__` keys.
+    const send = async (text: string): Promise<string> =>
+      JSON.stringify(await chrome.runtime.sendMessage(JSON.parse(text)));
+    const answer = await (await this.controlPage()).evaluate(send, JSON.stringify(envelope));
+    return JSON.parse(answer) as Result<AnswerOf<PanelCalls, Name>>;
+  }
+
+  /** Grants the site of an address, as the user would at Chrome's prompt. A relaunch forgets it. */
+  async grantSite(url: string): Promise<void> {
+    const pattern = sitePatternOf(url);
+    const settings = await this.#openBehind('chrome://extensions/');
+    const args = JSON.stringify([this.extensionId, pattern]);
+    // This only approves the request in advance; the extension must still make it.
+    await settings.evaluate(`chrome.developerPrivate.addHostPermission(...${args})`);
+    await settings.close();
+    const control = await this.controlPage();
+    await control.evaluate((origin) => chrome.permissions.request({ origins: [origin] }), pattern);
+  }
+
+  /** Brings the page to the front, and gives its tab's id. */
+  async tabIdOf(page: Page): Promise<number> {
+    const control = await this.controlPage();
+    await page.bringToFront();
+    const [tab] = await control.evaluate(() => chrome.tabs.query({ active: true, lastFocusedWindow: true }));
+    return tab!.id!;
+  }
+
+  /** Clicks the toolbar button, which gives access to the page's tab. Returns the side panel. */
+  async clickToolbar(page: Page): Promise<Page> {
+    await page.bringToFront();
+    const { targetInfos } = await this.#session.send('Target.getTargets', { filter: [{ type: 'tab' }] });
+    const tabs = targetInfos.filter((target) => target.url === page.url());
+    if (tabs.length !== 1) throw new Error(`Expected one tab at ${page.url()}, and found ${tabs.length}.`);
+    await this.#session.send('Extensions.triggerAction', { id: this.extensionId, targetId: tabs[0]!.targetId });
+    return this.#pageAt(this.urlOf('src/ui/panel.html'));
+  }
+
+  close(): Promise<void> {
+    return this.context.close();
+  }
+
+  async #openBehind(url: string): Promise<Page> {
+    const marked = `${url}#${crypto.randomUUID()}`;
+    await this.#session.send('Target.createTarget', { url: marked, background: true });
+    return this.#pageAt(marked);
+  }
+
+  // A page is announced before it has its address, so no single event says that it is there.
+  async #pageAt(url: string): Promise<Page> {
+    for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
+      const page = this.context.pages().find((each) => each.url() === url);
+      if (page) return page.waitForLoadState().then(() => page);
+      await new Promise((done) => setTimeout(done, 20));
+    }
+    throw new Error(`${url} did not open.`);
+  }
+}

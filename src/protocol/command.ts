@@ -1,0 +1,54 @@
+// A command is the one way to have a tab read; see docs/commands.md.
+import type { Action } from '../engine/formats/actions.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import type { Problem } from './result.ts';
+
+export interface ParserRequest extends Identity {
+  output_key: string;
+  /** A required definition that is missing stops the command before the page is touched. */
+  required: boolean;
+  /** Adds the batch to this run, making it if need be. Left out, the batch is a run of its own. */
+  append?: { runId: string; join: 'page' | 'overlap' };
+}
+
+export interface DeliveredDefinition extends Identity {
+  definition: unknown;
+}
+
+export interface Command {
+  /** Chosen by the sender. Sending the same id again gives the stored result, and touches nothing. */
+  id: string;
+  tabId: number;
+  /** Left out, the definitions' own `actions` are applied. `{ type: 'wait' }` reads the page without them. */
+  action?: Action;
+  parsers: ParserRequest[];
+  capture?: { parser_definitions: DeliveredDefinition[] };
+  /** Asks for each format's own JSON as `outcome`. The panel reads rows from the store instead. */
+  outcomes?: boolean;
+  /** Shorter limits than the usual ones, for waiting on the page and for one evaluation. */
+  limits?: { waitMs?: number; evaluationMs?: number };
+}
+
+export type Capture = Identity &
+  ({ ok: true; runId: string; complete: boolean; outcome?: unknown } | { ok: false; problem: Problem });
+
+export interface CommandResult {
+  id: string;
+  /** The address that the page had when it was read. */
+  url: string;
+  /** False when the page was still changing or loading as the time ran out. */
+  settled: boolean;
+  /** By `output_key`. */
+  _capture: Record<string, Capture>;
+}
+
+/** The one preflight failure after which a sender may try again with the definitions attached. */
+export const DEFINITION_MISSING = 'parser_definition_missing';
+
+export const OUTPUT_KEY = 'rows';
+
+/** The command behind the Capture button and the shortcut. Its capture is `_capture[OUTPUT_KEY]`. */
+export function captureCommand(tabId: number, { engine, parser_id, version }: Identity): Command {
+  const request = { engine, parser_id, version, output_key: OUTPUT_KEY, required: true };
+  return { id: crypto.randomUUID(), tabId, parsers: [request] };
+}

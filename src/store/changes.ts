@@ -1,0 +1,26 @@
+// Whoever writes says so, and every page of the extension hears it. Nobody polls.
+
+export type Change =
+  | { topic: 'definitions' }
+  /** A run was made, added to or deleted. */
+  | { topic: 'runs'; runId: string }
+  | { topic: 'recording' }
+  | { topic: 'activity'; tabId: number }
+  /** The toolbar button or the shortcut gave access to a tab. */
+  | { topic: 'access'; tabId: number };
+
+const CHANNEL = 'factpin-changes';
+
+export function announce(change: Change): void {
+  // A channel does not hear itself, and listeners in the writer's own page must.
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.postMessage(change);
+  channel.close();
+}
+
+/** Returns the function that stops listening. */
+export function onChange(listener: (change: Change) => void): () => void {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.onmessage = (event: MessageEvent<Change>) => listener(event.data);
+  return () => channel.close();
+}

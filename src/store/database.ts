@@ -1,0 +1,72 @@
+/**
+ * One IndexedDB object store with array keys, so that a capture is one transaction and a run is a key range.
+ *
+ *   ['run', runId]                          RunHeader     small, whatever the size of the run
+ *   ['data', runId, 'index']                RowIndex      how many rows each chunk has
+ *   ['data', runId, 'batch', batch]         BatchHead     a batch without its rows
+ *   ['data', runId, 'part', table, chunk, batch]  Part    what one batch says about the rows of one chunk
+ *   ['data', runId, 'ids', table, chunk]    string[]      the chunk's record ids
+ *   ['data', runId, 'join']                 the state that joins the next batch to the run
+ *   ['snapshot', hash]                      StoredSnapshot
+ *   ['use', hash, runId]                    a run cites this snapshot
+ *   ['receipt', commandId]                  Receipt
+ */
+import { createStore, promisifyRequest } from 'idb-keyval';
+
+export type Key = (string | number)[];
+
+const withStore = createStore('factpin', 'records');
+
+/** Every key that starts with `prefix`. An array sorts after any string or number. */
+export function under(...prefix: Key): IDBKeyRange {
+  return IDBKeyRange.bound(prefix, [...prefix, []]);
+}
+
+export class Transaction {
+  readonly #store: IDBObjectStore;
+
+  constructor(store: IDBObjectStore) {
+    this.#store = store;
+  }
+
+  get<T>(key: Key): Promise<T | undefined> {
+    return promisifyRequest(this.#store.get(key) as IDBRequest<T | undefined>);
+  }
+
+  values<T>(range: IDBKeyRange): Promise<T[]> {
+    return promisifyRequest(this.#store.getAll(range) as IDBRequest<T[]>);
+  }
+
+  keys(range: IDBKeyRange, most?: number): Promise<Key[]> {
+    return promisifyRequest(this.#store.getAllKeys(range, most)) as Promise<Key[]>;
+  }
+
+  put(key: Key, value: unknown): void {
+    this.#store.put(value, key);
+  }
+
+  delete(keys: Key | IDBKeyRange): void {
+    this.#store.delete(keys);
+  }
+}
+
+export function read<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+  return withStore('readonly', (store) => work(new Transaction(store)));
+}
+
+/** All of the work is stored, or none. It may await nothing but the transaction, which would end it. */
+export function write<T>(work: (transaction: Transaction) => T | Promise<T>): Promise<T> {
+  return withStore('readwrite', async (store) => {
+    const committed = promisifyRequest(store.transaction);
+    committed.catch(() => undefined);
+    let value: T;
+    try {
+      value = await work(new Transaction(store));
+    } catch (error) {
+      if (!store.transaction.error) store.transaction.abort();
+      throw store.transaction.error ?? error;
+    }
+    await committed;
+    return value;
+  });
+}

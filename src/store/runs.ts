@@ -1,0 +1,106 @@
+// Reading and deleting stored runs. Any page of the extension may call these.
+import type { Batch, Resolution } from '../engine/plan/batch.ts';
+import { tablesOf, type Row } from '../engine/plan/rows.ts';
+import type { Run } from '../engine/plan/run.ts';
+import { announce } from './changes.ts';
+import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
+import { read, under, write, type Transaction } from './database.ts';
+import { releaseSnapshots } from './snapshots.ts';
+
+export interface RunHeader extends Omit<Run, 'batches'> {
+  id: string;
+  /** The definition's name. */
+  name: string;
+  /** The address of the first batch. */
+  url: string;
+  /** ISO 8601. */
+  startedAt: string;
+  updatedAt: string;
+  batchCount: number;
+  /** In the order of `emptyTables(columns)`. */
+  tables: { name: string | null; rowCount: number }[];
+  /** The resolutions that make the run incomplete, in cells or not. */
+  problemCount: number;
+  /** The first few of those that no cell shows. */
+  problemsOutsideRows: Resolution[];
+  /** The first few addresses of shown frames that could not be read. */
+  unreadFrames: string[];
+  batchesComplete: boolean;
+  /** The size of the rows and of the snapshots that they cite, before compression. */
+  bytes: number;
+}
+
+/** The latest first. */
+export async function listRuns(): Promise<RunHeader[]> {
+  const headers = await read((transaction) => transaction.values<RunHeader>(under('run')));
+  return headers.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+}
+
+export function readRunHeader(runId: string): Promise<RunHeader | undefined> {
+  return read((transaction) => transaction.get(['run', runId]));
+}
+
+async function rowsOfChunk(transaction: Transaction, run: RunHeader, table: string, chunk: number) {
+  const parts = await transaction.values<Part>(under('data', run.id, 'part', table, chunk));
+  const { page } = (await transaction.get<BatchHead>(['data', run.id, 'batch', parts[0]!.batch]))!;
+  const batches = parts.map((part, at) =>
+    at > 0
+      ? part
+      : { ...part, facts: page.facts.concat(part.facts), resolutions: page.resolutions.concat(part.resolutions) },
+  );
+  const rows = tablesOf({ columns: run.columns, batches }).find(({ name }) => (name ?? '') === table)!.rows;
+  for (const cell of new Set(rows.flatMap((row) => row.cells))) cell.batch = parts[cell.batch]!.batch;
+  return rows;
+}
+
+/** Rows `start` to `end - 1` of one table, with their evidence. Only the chunks that hold them are read. */
+export function readRows(runId: string, table: string | null, start: number, end: number): Promise<Row[]> {
+  return read(async (transaction) => {
+    const [run, index] = await Promise.all([
+      transaction.get<RunHeader>(['run', runId]),
+      transaction.get<RowIndex>(['data', runId, 'index']),
+    ]);
+    const slices: Promise<Row[]>[] = [];
+    let first = 0;
+    for (const [chunk, count] of (index?.get(table ?? '') ?? []).entries()) {
+      const [from, to] = [Math.max(start - first, 0), Math.min(end - first, count)];
+      if (from < to)
+        slices.push(rowsOfChunk(transaction, run!, table ?? '', chunk).then((rows) => rows.slice(from, to)));
+      first += count;
+    }
+    return (await Promise.all(slices)).flat();
+  });
+}
+
+/** A batch without its rows. Its `sourceVersion` is the hash that `readSnapshot` takes. */
+export async function readBatchInfo(runId: string, batch: number): Promise<BatchHead['batch'] | undefined> {
+  return (await read((transaction) => transaction.get<BatchHead>(['data', runId, 'batch', batch])))?.batch;
+}
+
+/** The whole run in memory. A large one belongs in a Worker. */
+export function readRun(runId: string): Promise<Run | undefined> {
+  return read(async (transaction) => {
+    const [header, heads, parts] = await Promise.all([
+      transaction.get<RunHeader>(['run', runId]),
+      transaction.values<BatchHead>(under('data', runId, 'batch')),
+      transaction.values<Part>(under('data', runId, 'part')),
+    ]);
+    if (!header) return undefined;
+    const partsOfBatch = heads.map((): Part[] => []);
+    for (const part of parts) partsOfBatch[part.batch]!.push(part);
+    const batches: Batch[] = heads.map((head, number) => joinBatch(head, partsOfBatch[number]!));
+    const { runVersion, definition, columns, traversal, coverage, complete } = header;
+    return { runVersion, definition, columns, batches, traversal, coverage, complete };
+  });
+}
+
+/** Also frees the snapshots that no other run cites. */
+export async function deleteRun(runId: string): Promise<void> {
+  await write(async (transaction) => {
+    const heads = await transaction.values<BatchHead>(under('data', runId, 'batch'));
+    transaction.delete(['run', runId]);
+    transaction.delete(under('data', runId));
+    await releaseSnapshots(transaction, runId, new Set(heads.map(({ batch }) => batch.sourceVersion)));
+  });
+  announce({ topic: 'runs', runId });
+}

@@ -1,0 +1,74 @@
+// Snapshots are stored once for each content, under the SHA-256 of their JSON.
+import type { Snapshot } from '../engine/tree/snapshot.ts';
+import { read, under, write, type Transaction } from './database.ts';
+
+interface StoredSnapshot {
+  storedVersion: 1;
+  /** A capture commits the plain JSON, and compresses it once the rows are on their way. */
+  encoding: 'json' | 'gzip';
+  blob: Blob;
+  storedAt: number;
+}
+
+/** Without a `runId` the snapshot is a draft, which `sweepSnapshots` frees in time. */
+export async function putSnapshot(
+  transaction: Transaction,
+  hash: string,
+  json: Blob,
+  runId?: string,
+): Promise<void> {
+  if (runId !== undefined) transaction.put(['use', hash, runId], true);
+  const [known] = await transaction.keys(under('snapshot', hash));
+  if (known) return;
+  const stored: StoredSnapshot = { storedVersion: 1, encoding: 'json', blob: json, storedAt: Date.now() };
+  transaction.put(['snapshot', hash], stored);
+}
+
+async function isUnused(transaction: Transaction, hash: string): Promise<boolean> {
+  return (await transaction.keys(under('use', hash), 1)).length === 0;
+}
+
+export async function releaseSnapshots(
+  transaction: Transaction,
+  runId: string,
+  hashes: Iterable<string>,
+): Promise<void> {
+  for (const hash of hashes) {
+    transaction.delete(['use', hash, runId]);
+    if (await isUnused(transaction, hash)) transaction.delete(['snapshot', hash]);
+  }
+}
+
+const readStored = (hash: string): Promise<StoredSnapshot | undefined> =>
+  read((transaction) => transaction.get(['snapshot', hash]));
+
+/** `hash` is a batch's `sourceVersion`. */
+export async function readSnapshot(hash: string): Promise<Snapshot | undefined> {
+  const stored = await readStored(hash);
+  if (!stored) return undefined;
+  const bytes = stored.blob.stream();
+  const json = stored.encoding === 'gzip' ? bytes.pipeThrough(new DecompressionStream('gzip')) : bytes;
+  return (await new Response(json).json()) as Snapshot;
+}
+
+export async function compressSnapshot(hash: string): Promise<void> {
+  const stored = await readStored(hash);
+  if (stored?.encoding !== 'json') return;
+  const blob = await new Response(stored.blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();
+  await write(async (transaction) => {
+    const [stillThere] = await transaction.keys(under('snapshot', hash));
+    if (stillThere) transaction.put(['snapshot', hash], { ...stored, encoding: 'gzip', blob });
+  });
+}
+
+/** Frees the drafts stored before `time`, and compresses what an interrupted capture left plain. */
+export async function sweepSnapshots(time: number): Promise<void> {
+  for (const key of await read((transaction) => transaction.keys(under('snapshot')))) {
+    const hash = key[1] as string;
+    await write(async (transaction) => {
+      const stored = await transaction.get<StoredSnapshot>(key);
+      if (stored && stored.storedAt < time && (await isUnused(transaction, hash))) transaction.delete(key);
+    });
+    await compressSnapshot(hash);
+  }
+}

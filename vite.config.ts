@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs';
+import { crx, type CrxPlugin } from '@crxjs/vite-plugin';
+import { defineConfig } from 'vite';
+import manifest from './manifest.config.ts';
+
+// CRXJS would let every site load the injected script, and so detect the extension. Injection needs no such entry.
+const nothingWebAccessible: CrxPlugin = {
+  name: 'nothing-web-accessible',
+  enforce: 'post',
+  renderCrxManifest(built) {
+    delete built.web_accessible_resources;
+    return built;
+  },
+};
+
+const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.html'))
+    .map((name) => `${folder}/${name}`),
+);
+
+export default defineConfig({
+  logLevel: 'warn',
+  plugins: [crx({ manifest }), nothingWebAccessible],
+  oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  worker: { format: 'es' },
+  build: {
+    target: 'chrome148',
+    outDir: 'dist/extension',
+    modulePreload: { polyfill: false },
+    chunkSizeWarningLimit: 2000,
+    rolldownOptions: { input: pages },
+  },
+});
