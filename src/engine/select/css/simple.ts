@@ -1,0 +1,60 @@
+// Names, classes, ids and attributes: css-select's work, through an adapter over the tree.
+import { compile, type Options } from 'css-select';
+import { SelectorType, type Selector } from 'css-what';
+import {
+  attributeOf,
+  isElement,
+  textContent,
+  type ElementNode,
+  type Tree,
+  type TreeNode,
+} from '../../tree/tree.ts';
+import { isForeign, isXml, withoutPrefix } from '../names.ts';
+import type { Test } from './context.ts';
+
+type Adapter = NonNullable<Options<TreeNode, ElementNode>['adapter']>;
+
+function adapter(getName: Adapter['getName'], getAttributeValue: Adapter['getAttributeValue']): Adapter {
+  return {
+    getName,
+    getAttributeValue,
+    hasAttrib: (element, name) => getAttributeValue(element, name) !== undefined,
+    isTag: isElement,
+    getText: textContent,
+    getParent: ({ parent }) => parent,
+    getChildren: (node) => (isElement(node) ? node.children : []),
+    getSiblings: (node) => node.parent?.children ?? [node],
+    removeSubsets: (nodes) => nodes,
+  };
+}
+
+// css-select asks for HTML names in lower case, which SVG's `viewBox` and `foreignObject` are not.
+const HTML_ADAPTER = adapter(
+  (element) => (isForeign(element) ? element.name.toLowerCase() : element.name),
+  (element, name) => {
+    if (!isForeign(element)) return attributeOf(element, name);
+    const { attributes } = element;
+    const at = attributes.findIndex((each, index) => index % 2 === 0 && each.toLowerCase() === name);
+    return at < 0 ? undefined : attributes[at + 1];
+  },
+);
+const XML_ADAPTER = adapter(({ name }) => withoutPrefix(name), attributeOf);
+
+export function simpleTest(part: Selector, tree: Tree): Test {
+  const xmlMode = isXml(tree);
+  const options = { xmlMode, adapter: xmlMode ? XML_ADAPTER : HTML_ADAPTER };
+  const namespace = 'namespace' in part ? part.namespace : null;
+  if (namespace !== null && namespace !== '*')
+    throw new Error('CSS has no way to declare a namespace prefix. Use XPath');
+  // `dc\:title` is how people ask for a name with its prefix.
+  if (part.type === SelectorType.Tag && xmlMode && part.name.includes(':'))
+    return ({ name }) => name === part.name;
+  // css-select changes the tokens that it is given.
+  const token = { ...part, namespace: null };
+  if (part.type !== SelectorType.Attribute || !namespace) return compile([[token]], options);
+  const anyPrefix = ({ attributes }: ElementNode, name: string): string | undefined => {
+    const at = attributes.findIndex((each, index) => index % 2 === 0 && withoutPrefix(each) === name);
+    return at < 0 ? undefined : attributes[at + 1];
+  };
+  return compile([[token]], { xmlMode, adapter: adapter(options.adapter.getName, anyPrefix) });
+}
