@@ -12,7 +12,11 @@ const OFFLINE = [
 ];
 
 export function launch(options: Partial<LaunchOptions> = {}) {
-  return launchBrowser({ extension: 'dist/extension', ...options, args: [...OFFLINE, ...(options.args ?? [])] });
+  return launchBrowser({
+    extension: 'dist/extension',
+    ...options,
+    args: [...OFFLINE, ...(options.args ?? [])],
+  });
 }
 
 /** Forgets every definition and run. Granted sites stay. */

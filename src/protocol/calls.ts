@@ -56,7 +56,10 @@ export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Pro
     const giveUp = (code: string, message: string): void =>
       end({ ok: false, problem: { code, message, nextStep: 'Try again.' } });
     const lost = (): void => giveUp(DISCONNECTED, 'Factpin was interrupted before it could answer.');
-    const timer = setTimeout(() => giveUp('timeout', `No answer came in ${deadlineMs / 1000} s.`), deadlineMs);
+    const timer = setTimeout(
+      () => giveUp('timeout', `No answer came in ${deadlineMs / 1000} s.`),
+      deadlineMs,
+    );
     sent.then((answer) => (answer ? end(answer as Result<T>) : lost()), lost);
   });
 }

@@ -1,5 +1,4 @@
 // A command is the one way to have a tab read; see docs/commands.md.
-import type { Action } from '../engine/formats/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { Problem } from './result.ts';
 
@@ -20,7 +19,7 @@ export interface Command {
   id: string;
   tabId: number;
   /** Left out, the definitions' own `actions` are applied. `{ type: 'wait' }` reads the page without them. */
-  action?: Action;
+  action?: { type: string };
   parsers: ParserRequest[];
   capture?: { parser_definitions: DeliveredDefinition[] };
   /** Asks for each format's own JSON as `outcome`. The panel reads rows from the store instead. */

@@ -27,7 +27,13 @@ export interface BatchHead {
 }
 
 function emptyPart(batch: number): Part {
-  return { batch, records: [], facts: [], resolutions: [], order: { records: [], facts: [], resolutions: [] } };
+  return {
+    batch,
+    records: [],
+    facts: [],
+    resolutions: [],
+    order: { records: [], facts: [], resolutions: [] },
+  };
 }
 
 /**
@@ -57,7 +63,9 @@ export function splitBatch(
   };
   const tableEnd = (table: string): Part => {
     const last = open.get(table);
-    return last && last.records.length < CHUNK_RECORDS ? last : open.set(table, startChunk(table)).get(table)!;
+    return last && last.records.length < CHUNK_RECORDS
+      ? last
+      : open.set(table, startChunk(table)).get(table)!;
   };
   const place = <T>(items: T[], order: number[], item: T, position: number): void => {
     items.push(item);
@@ -78,7 +86,12 @@ export function splitBatch(
     const part = ownerOf(resolution.groupKey);
     place<Resolution>(part.resolutions, part.order.resolutions, resolution, position);
   });
-  const head = { batch, groupCompleteness: JSON.stringify(groupCompleteness), page, chunks: [...parts.keys()] };
+  const head = {
+    batch,
+    groupCompleteness: JSON.stringify(groupCompleteness),
+    page,
+    chunks: [...parts.keys()],
+  };
   return { head, parts };
 }
 

@@ -1,5 +1,4 @@
 // The identity rules of definitions, over any storage that can compare and swap. No browser API is used here.
-import type { Action } from '../engine/formats/actions.ts';
 import type { DefinitionRef, Identity } from '../engine/plan/batch.ts';
 import { Refusal } from '../engine/refusal.ts';
 
@@ -11,7 +10,7 @@ export interface DefinitionSummary {
   /** The body as JSON text, because chrome.storage would sort an object's keys. */
   text: string;
   match: { urls: string[]; selectors: string[] };
-  actions: Action[];
+  actions: { type: string }[];
   ready?: string;
 }
 
@@ -97,7 +96,9 @@ export class Registry {
 
   /** The record stays, so that its identity can never be used for another body. */
   async archive(identity: Identity): Promise<void> {
-    for (let known; (known = await this.get(identity))?.status === 'active';) {
+    for (;;) {
+      const known = await this.get(identity);
+      if (known?.status !== 'active') return;
       const record: DefinitionRecord = { ...known, status: 'archived', revision: known.revision + 1 };
       if (await this.#storage.swap(identityKey(identity), record)) return;
     }

@@ -46,7 +46,11 @@ async function rowsOfChunk(transaction: Transaction, run: RunHeader, table: stri
   const batches = parts.map((part, at) =>
     at > 0
       ? part
-      : { ...part, facts: page.facts.concat(part.facts), resolutions: page.resolutions.concat(part.resolutions) },
+      : {
+          ...part,
+          facts: page.facts.concat(part.facts),
+          resolutions: page.resolutions.concat(part.resolutions),
+        },
   );
   const rows = tablesOf({ columns: run.columns, batches }).find(({ name }) => (name ?? '') === table)!.rows;
   for (const cell of new Set(rows.flatMap((row) => row.cells))) cell.batch = parts[cell.batch]!.batch;

@@ -17,9 +17,7 @@ export interface Recording {
 
 /** The latest command on a tab, whoever sent it. This is how the panel follows the shortcut. */
 export type Activity =
-  | { state: 'acting' | 'reading' }
-  | { state: 'done'; runId: string }
-  | { state: 'failed'; problem: Problem };
+  { state: 'acting' | 'reading' } | { state: 'done'; runId: string } | { state: 'failed'; problem: Problem };
 
 export async function readSession<T>(key: string): Promise<T | undefined> {
   return (await browser.storage.session.get(key))[key] as T | undefined;

@@ -13,7 +13,9 @@ function usualPlaces(): string[] {
     ['Google Chrome', 'Chromium'].map((name) => join(folder, `${name}.app`, 'Contents', 'MacOS', name)),
   );
   const onWindows = [PROGRAMFILES, programs32, LOCALAPPDATA].flatMap((folder) =>
-    folder ? ['Google/Chrome', 'Chromium'].map((name) => join(folder, name, 'Application', 'chrome.exe')) : [],
+    folder
+      ? ['Google/Chrome', 'Chromium'].map((name) => join(folder, name, 'Application', 'chrome.exe'))
+      : [],
   );
   return [...onPath, ...onMac, ...onWindows, chromium.executablePath()];
 }

@@ -106,7 +106,10 @@ export class ExtensionBrowser {
     const { targetInfos } = await this.#session.send('Target.getTargets', { filter: [{ type: 'tab' }] });
     const tabs = targetInfos.filter((target) => target.url === page.url());
     if (tabs.length !== 1) throw new Error(`Expected one tab at ${page.url()}, and found ${tabs.length}.`);
-    await this.#session.send('Extensions.triggerAction', { id: this.extensionId, targetId: tabs[0]!.targetId });
+    await this.#session.send('Extensions.triggerAction', {
+      id: this.extensionId,
+      targetId: tabs[0]!.targetId,
+    });
     return this.#pageAt(this.urlOf('src/ui/panel.html'));
   }
 
