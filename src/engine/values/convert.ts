@@ -1,0 +1,137 @@
+// Text to typed values. It works on a whole column, because one value can show that the page's `lang` is wrong.
+import type { ValueType } from '../plan/batch.ts';
+import { Failure } from '../refusal.ts';
+import { readBoolean } from './boolean.ts';
+import { readDate } from './date.ts';
+import { canonicalDecimal, parseDecimal } from './decimal.ts';
+import { checkLocale, findLocale, type Locale } from './locale.ts';
+import { type NumberType, readNumber } from './number.ts';
+import { quoted, type Reading, type Typed } from './reading.ts';
+import { readUrl } from './url.ts';
+
+export { checkLocale, type Typed };
+
+export interface Input {
+  text: string;
+  /** Written for programs, so that a number has a decimal point whatever the locale. */
+  machine: boolean;
+  baseUrl: string;
+}
+
+export interface Locales {
+  /** The field's or the definition's. */
+  written?: string;
+  /** The page's `lang`. */
+  page?: string;
+}
+
+type LocalType = NumberType | 'date' | 'datetime';
+
+export function isNumeric(type: ValueType): type is NumberType {
+  return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';
+}
+
+function read(type: LocalType, text: string, locale: Locale | undefined): Reading[] | Failure {
+  return isNumeric(type) ? readNumber(text, type, locale) : readDate(text, type, locale);
+}
+
+function distinct(readings: Reading[]): Reading[] {
+  if (readings.length < 2) return readings;
+  return readings.filter((each, index) => readings.findIndex(({ value }) => value === each.value) === index);
+}
+
+const fitting = (readings: Reading[], locale: Locale | undefined): Reading[] =>
+  distinct(locale ? readings.filter((reading) => reading.fits(locale)) : readings);
+
+const typed = ({ value, currency }: Typed): Typed => (currency ? { value, currency } : { value });
+
+/** The values that a text can have: all of them, or those that fit a locale. For telling a column's type. */
+export function readingsOf(type: LocalType, text: string, localeTag?: string): Typed[] {
+  const locale = localeTag === undefined ? undefined : findLocale(localeTag);
+  const readings = read(type, text, locale);
+  return readings instanceof Failure ? [] : fitting(readings, locale).map(typed);
+}
+
+function ambiguous(text: string, readings: Reading[], doubt: string): Failure {
+  const values = readings.map(({ value }) => value);
+  const hasTwoCenturies = values.some(
+    (value) => /^19\d\d-/.test(value) && values.includes(`20${value.slice(2)}`),
+  );
+  const advice = hasTwoCenturies
+    ? 'Its year has two digits; add the century with a transform.'
+    : `${doubt}Set "locale", with its region, to say which.`;
+  return new Failure('ambiguous', `${quoted(text)} can be read as ${values.join(' or ')}. ${advice}`);
+}
+
+function choose(text: string, readings: Reading[], locale: Locale | undefined, doubt = ''): Typed | Failure {
+  const fit = fitting(readings, locale);
+  if (fit.length === 0) {
+    const reason = `${quoted(text)} does not fit the locale ${locale?.tag}. Set "locale" to the one it is written in.`;
+    return new Failure('locale_mismatch', reason);
+  }
+  const open = doubt ? distinct(readings) : fit;
+  return open.length === 1 ? typed(fit[0]!) : ambiguous(text, open, doubt);
+}
+
+/** Why the page's `lang` must not choose between two readings in this column, or nothing if it may. */
+function doubtAbout(page: Locale, column: Map<string, Reading[] | Failure>): string {
+  for (const [text, readings] of column) {
+    if (readings instanceof Failure) continue;
+    if (!readings.some((reading) => reading.fits(page)))
+      return `The page says it is in ${page.tag}, but ${quoted(text)} is not. `;
+    // Spain writes 1.299,00 and Mexico 1,299.00, and pages of both say just "es".
+    if (page.tag === 'es' && readings.length > 1 && readings[0]!.currency === '$' && text.includes(','))
+      return 'Spanish is written with either decimal mark. ';
+  }
+  return '';
+}
+
+/** Each distinct text is read once. */
+function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<string, Typed | Failure> {
+  const written = locales.written === undefined ? undefined : checkLocale(locales.written);
+  const locale = written ?? (locales.page === undefined ? undefined : findLocale(locales.page));
+  const column = new Map<string, Reading[] | Failure>();
+  for (const text of texts) if (!column.has(text)) column.set(text, read(type, text, locale));
+  const doubt = locale && !written ? doubtAbout(locale, column) : '';
+  const results = new Map<string, Typed | Failure>();
+  for (const [text, readings] of column)
+    results.set(text, readings instanceof Failure ? readings : choose(text, readings, locale, doubt));
+  return results;
+}
+
+function wholeNumber(result: Typed | Failure, text: string): Typed | Failure {
+  if (result instanceof Failure || !result.value.includes('.')) return result;
+  const value = canonicalDecimal(result.value);
+  return value.includes('.')
+    ? new Failure('not_an_integer', `${quoted(text)} is not a whole number.`)
+    : { value };
+}
+
+function convertNumbers(type: NumberType, inputs: readonly Input[], locales: Locales): (Typed | Failure)[] {
+  const literals = inputs.map(({ text, machine }) => (machine ? parseDecimal(text) : undefined));
+  const textsOf = (machine: boolean): string[] =>
+    inputs.filter((input, index) => input.machine === machine && !literals[index]).map(({ text }) => text);
+  const shown = convertTexts(type, textsOf(false), locales);
+  // Such as "$1,299.00" in JSON: the language of the page around it says nothing about it.
+  const embedded = convertTexts(type, textsOf(true), { written: locales.written });
+  return inputs.map(({ text, machine }, index) => {
+    const literal = literals[index];
+    const result = literal ? { value: literal } : (machine ? embedded : shown).get(text)!;
+    return type === 'integer' ? wholeNumber(result, text) : result;
+  });
+}
+
+/** One result for each input, in order. Equal texts may share one result object. */
+export function convertColumn(
+  type: ValueType,
+  inputs: readonly Input[],
+  locales: Locales,
+): (Typed | Failure)[] {
+  if (type === 'string') return inputs.map(({ text }) => ({ value: text }));
+  if (type === 'boolean') return inputs.map(({ text }) => readBoolean(text));
+  if (type === 'url') return inputs.map(({ text, baseUrl }) => readUrl(text, baseUrl));
+  if (isNumeric(type)) return convertNumbers(type, inputs, locales);
+  const texts = inputs.map(({ text }) => text);
+  const results = convertTexts(type, texts, locales);
+  return texts.map((text) => results.get(text)!);
+}

@@ -1,0 +1,100 @@
+// JSON with its source positions and exact digits, both of which `JSON.parse` throws away.
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { Failure } from '../refusal.ts';
+import { canonicalDecimal, parseDecimal } from './decimal.ts';
+
+const MAX_LEVELS = 64;
+
+/** `start` and `end` are UTF-16 indices into the text. Those of a string include its quotation marks. */
+export type JsonNode = { start: number; end: number } & (
+  | { kind: 'object'; members: Map<string, JsonNode> }
+  | { kind: 'array'; items: JsonNode[] }
+  /** `text` is a string's decoded content, or the literal as written. */
+  | { kind: 'string' | 'number' | 'boolean' | 'null'; text: string }
+);
+
+export interface JsonMatch {
+  node: JsonNode;
+  /** RFC 6901. */
+  pointer: string;
+}
+
+/** Strict JSON. Of two members with one name the later wins, as it does for the page's own scripts. */
+export function parseJson(text: string): JsonNode | Failure {
+  const top: JsonNode[] = [];
+  const open: JsonNode[] = [];
+  let name = '';
+  const add = (node: JsonNode): void => {
+    const parent = open.at(-1);
+    if (parent?.kind === 'object') parent.members.set(name, node);
+    else (parent?.kind === 'array' ? parent.items : top).push(node);
+  };
+  const begin = (node: JsonNode): void => {
+    add(node);
+    if (open.push(node) > MAX_LEVELS)
+      throw new Failure('json_too_deep', `The JSON nests deeper than the limit of ${MAX_LEVELS} levels.`);
+  };
+  const end = (offset: number): void => {
+    open.pop()!.end = offset + 1;
+  };
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: (start) => begin({ kind: 'object', start, end: start, members: new Map() }),
+        onArrayBegin: (start) => begin({ kind: 'array', start, end: start, items: [] }),
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onObjectProperty: (property) => void (name = property),
+        onLiteralValue(value: string | number | boolean | null, start, length) {
+          const kind = value === null ? 'null' : (typeof value as 'string' | 'number' | 'boolean');
+          const content = typeof value === 'string' ? value : text.slice(start, start + length);
+          add({ kind, start, end: start + length, text: content });
+        },
+        // The parser would go on and guess; throwing is the one way to stop it.
+        onError(code, _offset, _length, line, column) {
+          const cause = printParseErrorCode(code)
+            .replace(/\B[A-Z]/g, ' $&')
+            .toLowerCase();
+          const place = `line ${line + 1}, column ${column + 1}`;
+          throw new Failure('invalid_json', `The text is not valid JSON: ${cause} at ${place}.`);
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+  return top[0]!;
+}
+
+function childrenAt(node: JsonNode, segment: string): Iterable<[string | number, JsonNode | undefined]> {
+  if (node.kind === 'object') return segment === '*' ? node.members : [[segment, node.members.get(segment)]];
+  if (node.kind !== 'array') return [];
+  if (segment === '*') return node.items.entries();
+  return /^(?:0|[1-9]\d*)$/.test(segment) ? [[segment, node.items[Number(segment)]]] : [];
+}
+
+/** The nodes at a path, in source order. `*` visits every item or member; `"2"` and `2` are the same. */
+export function walkJson(node: JsonNode, path: readonly (string | number)[], pointer = ''): JsonMatch[] {
+  let matches: JsonMatch[] = [{ node, pointer }];
+  for (const segment of path) {
+    const next: JsonMatch[] = [];
+    for (const parent of matches) {
+      for (const [key, child] of childrenAt(parent.node, String(segment))) {
+        const token = String(key).replaceAll('~', '~0').replaceAll('/', '~1');
+        if (child) next.push({ node: child, pointer: `${parent.pointer}/${token}` });
+      }
+    }
+    matches = next;
+  }
+  return matches;
+}
+
+/** Undefined for null, a list and an object. */
+export function scalarText(node: JsonNode): string | undefined {
+  if (node.kind === 'object' || node.kind === 'array' || node.kind === 'null') return undefined;
+  const decimal = node.kind === 'number' ? parseDecimal(node.text) : undefined;
+  return decimal === undefined ? node.text : canonicalDecimal(decimal);
+}

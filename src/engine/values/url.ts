@@ -1,0 +1,20 @@
+import { Failure } from '../refusal.ts';
+import { isBlank } from '../tree/spaces.ts';
+import { quoted, type Typed } from './reading.ts';
+
+const SCHEMES = new Set(['http:', 'https:', 'mailto:', 'tel:']);
+
+/** As a browser resolves a link. An absolute address does not need a usable base. */
+export function resolveUrl(text: string, baseUrl: string): URL | null {
+  return isBlank(text) ? null : (URL.parse(text, baseUrl) ?? URL.parse(text));
+}
+
+export function readUrl(text: string, baseUrl: string): Typed | Failure {
+  const url = resolveUrl(text, baseUrl);
+  if (url && SCHEMES.has(url.protocol)) return { value: url.href };
+  const needsBase = !URL.canParse(text) && !/^https?:/.test(baseUrl);
+  const cause = needsBase
+    ? "is relative, and the page's own web address is not known"
+    : 'is not an http, https, mailto or tel address';
+  return new Failure('not_a_url', `${quoted(text)} ${cause}.`);
+}
