@@ -99,7 +99,7 @@ function complexTest(tokens: Selector[], context: Context): Test {
   for (const { combinator, parts } of compoundsOf(tokens)) {
     const own = compoundTest(parts, context);
     if (combinator && !before)
-      throw new Error('It cannot start with that combinator. XPath can reach siblings');
+      throw new Error('Only :has() may hold a selector that starts with a combinator');
     before = combinator ? both(own, lookBack(combinator, before!, context)) : own;
   }
   return before!;

@@ -12,17 +12,18 @@ export interface Compound {
 const SCOPE: Selector = { type: SelectorType.Pseudo, name: 'scope', data: null };
 const STRING = String.raw`"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'`;
 const ARGUMENTS = new RegExp(
-  String.raw`\\.|${STRING}|:contains\(\s*(${STRING})\s*\)|(:nth-(?:last-)?child\([^()]*?\sof)\b`,
+  String.raw`\\.|${STRING}|/\*.*?\*/|:contains\(\s*(${STRING})\s*\)|(:nth-(?:last-)?child\([^()]*?\sof)\b`,
   'gis',
 );
 
 /**
  * css-what takes the argument of most pseudo-classes as plain text: it counts brackets inside quotes, and
  * undoes escapes too early. So the text of `:contains()` is handed over as the value of an attribute, and
- * the list after `of` as an `:is()` that follows.
+ * the list after `of` as an `:is()` that follows. It also trips over comments, which are dropped.
  */
 function protectArguments(selector: string): string {
   return selector.replace(ARGUMENTS, (whole, text?: string, nth?: string) => {
+    if (whole.startsWith('/*')) return '';
     if (text) return `:contains:is([text=${text}])`;
     return nth ? `${nth}):is(` : whole;
   });
@@ -40,10 +41,12 @@ export function textIn(part: Selector | undefined): string {
   return token.value;
 }
 
+const isScope = (token: Selector): boolean => token.type === SelectorType.Pseudo && token.name === 'scope';
+
 export function mentionsScope(selectors: Selector[][]): boolean {
   return selectors.flat().some((token) => {
     if (token.type !== SelectorType.Pseudo) return false;
-    return Array.isArray(token.data) ? mentionsScope(token.data) : token.name === 'scope';
+    return Array.isArray(token.data) ? mentionsScope(token.data) : isScope(token);
   });
 }
 
@@ -70,5 +73,11 @@ export function compoundsOf(tokens: Selector[]): Compound[] {
 export function parseCss(selector: string): Selector[][] {
   const selectors = parse(protectArguments(selector));
   if (!selectors.length) throw new Error('It is empty');
+  for (const tokens of selectors) {
+    const [first, second] = compoundsOf(tokens);
+    const start = first!.parts.some(isScope) ? second : first;
+    if (start?.combinator === 'adjacent' || start?.combinator === 'sibling')
+      throw new Error('CSS finds nothing beside the element that it starts from. XPath can reach siblings');
+  }
   return selectors.map((tokens) => (tokens[0]!.type === SelectorType.Child ? [SCOPE, ...tokens] : tokens));
 }

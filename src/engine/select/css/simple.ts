@@ -1,6 +1,6 @@
-// Names, classes, ids and attributes: css-select's work, through an adapter over the tree.
+// Names, ids and attributes: css-select's work, through an adapter over the tree.
 import { compile, type Options } from 'css-select';
-import { SelectorType, type Selector } from 'css-what';
+import { AttributeAction, SelectorType, type Selector } from 'css-what';
 import {
   attributeOf,
   isElement,
@@ -40,6 +40,19 @@ const HTML_ADAPTER = adapter(
 );
 const XML_ADAPTER = adapter(({ name }) => withoutPrefix(name), attributeOf);
 
+const endsWord = (text: string, at: number): boolean => ' \t\n\f\r'.includes(text.charAt(at));
+
+/** Only ASCII spaces part class names. css-select would part them at a no-break space too. */
+function classTest(name: string): Test {
+  return (element) => {
+    const classes = attributeOf(element, 'class') ?? '';
+    for (let at = classes.indexOf(name); at >= 0; at = classes.indexOf(name, at + 1)) {
+      if (endsWord(classes, at - 1) && endsWord(classes, at + name.length)) return true;
+    }
+    return false;
+  };
+}
+
 export function simpleTest(part: Selector, tree: Tree): Test {
   const xmlMode = isXml(tree);
   const options = { xmlMode, adapter: xmlMode ? XML_ADAPTER : HTML_ADAPTER };
@@ -49,6 +62,10 @@ export function simpleTest(part: Selector, tree: Tree): Test {
   // `dc\:title` is how people ask for a name with its prefix.
   if (part.type === SelectorType.Tag && xmlMode && part.name.includes(':'))
     return ({ name }) => name === part.name;
+  if (part.type === SelectorType.Attribute && part.action === AttributeAction.Element) {
+    if (!/^[^ \t\n\f\r]+$/.test(part.value)) return () => false;
+    if (part.name === 'class' && part.ignoreCase !== true) return classTest(part.value);
+  }
   // css-select changes the tokens that it is given.
   const token = { ...part, namespace: null };
   if (part.type !== SelectorType.Attribute || !namespace) return compile([[token]], options);

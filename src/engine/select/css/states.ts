@@ -22,7 +22,7 @@ export const ALIASES = new Map([
   ['first-of-type', ':nth-of-type(1)'],
   ['last-of-type', ':nth-last-of-type(1)'],
   ['only-of-type', ':nth-of-type(1):nth-last-of-type(1)'],
-  ['any-link', ':is(a,area)[href]'],
+  ['any-link', ':is(a,area)[*|href]'],
   ['link', ':any-link'],
   ['open', ':is(details,dialog)[open]'],
   ['enabled', ':is(button,input,select,textarea,optgroup,option,fieldset):not(:disabled)'],

@@ -123,6 +123,8 @@ export function walkAxis(axis: Axis, test: NodeTest, condition: Accept | undefin
       return (node, nearest) => {
         // Ancestors start earlier too, and are not on this axis.
         const list = everywhere();
+        const isListed = (each: number): boolean => list[countBelow(list, each)] === each;
+        if (!ancestorsFrom(tree, parentOf(tree, node), isListed, 1).length) return before(list, node);
         const found: number[] = [];
         for (let at = countBelow(list, node) - 1; at >= 0 && found.length < nearest; at--) {
           if (tree.nodes[list[at]!]!.end <= node) found.push(list[at]!);
