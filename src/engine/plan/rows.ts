@@ -72,7 +72,7 @@ export function tablesOf(
   }
   for (const table of tables) {
     const columnCells = table.columns.map((column) => cells.get(column.id));
-    for (const [offset, { records }] of run.batches.entries()) {
+    for (const [offset, { records, facts, resolutions }] of run.batches.entries()) {
       const batch = firstBatch + offset;
       const empty: Cell = { facts: [], batch };
       const addRows = (lineage: BatchRecord[]): void => {
@@ -84,7 +84,8 @@ export function tablesOf(
         };
         table.rows.push({ records: lineage, cells: table.columns.map(cellOf) });
       };
-      if (table.name === null) addRows([]);
+      // A later batch that is empty repeats a page already read.
+      if (table.name === null && (batch === 0 || facts.length + resolutions.length > 0)) addRows([]);
       for (const record of records)
         if (record.parent === null && record.name === table.name) addRows([record]);
     }

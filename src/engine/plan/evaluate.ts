@@ -1,0 +1,144 @@
+// The one evaluator: a plan and a page give facts, resolutions and records.
+import type { Batch, BatchRecord, Fact } from './batch.ts';
+import { disagree, FieldResults, type Outcome } from './fields.ts';
+import type { Observation } from './observe.ts';
+import type { Page } from './page.ts';
+import type { FieldPlan, Finding, Plan, RecordPlan } from './plan.ts';
+import { inPageOrder, locateRecords, type Context, type Located } from './records.ts';
+import { resolutionOf } from './resolution.ts';
+
+export type Evaluation = Pick<Batch, 'facts' | 'resolutions' | 'records'>;
+
+const identityOf = (field: string, group: string | null | undefined): string =>
+  JSON.stringify([field, group ?? null]);
+
+function factOf(field: FieldPlan, { group, fallback }: Outcome, observations: readonly Observation[]): Fact {
+  const { text, rawInput, currency, evidences: own } = observations[0]!;
+  const evidences = observations.length === 1 ? own : observations.flatMap((each) => each.evidences);
+  const fact: Fact = { field: field.id, value: text, evidence: evidences[0]!, evidences, rawInput };
+  if (field.transforms.length) fact.operations = field.transforms.map((transform) => transform.label);
+  if (group !== null) fact.groupKey = group;
+  if (currency !== undefined) fact.currency = currency;
+  if (fallback) fact.fallback = true;
+  return fact;
+}
+
+function conflictOf(field: FieldPlan, { group, observations }: Outcome): Finding {
+  const values = [...new Set(observations.map(({ text }) => `"${text.slice(0, 60)}"`))];
+  return {
+    field: field.id,
+    groupKey: group,
+    state: 'conflict',
+    code: 'conflict',
+    reason: `The page gives different values: ${values.slice(0, 3).join(', ')}${values.length > 3 ? ' and more' : ''}.`,
+    evidences: observations.flatMap((observation) => observation.evidences),
+  };
+}
+
+/** Turns outcomes into facts and findings. Outcomes of one field in one named record are pooled first. */
+function assemble(
+  plan: Plan,
+  page: Page,
+  located: ReadonlyMap<RecordPlan, Located>,
+): { facts: Fact[]; findings: Finding[] } {
+  const results = new FieldResults(page, located);
+  const unreported = new Map(located);
+  const findings: Finding[] = [];
+  const reportRecord = (record: RecordPlan): void => {
+    for (const finding of unreported.get(record)?.findings ?? []) findings.push(finding);
+    unreported.delete(record);
+  };
+  const pools = new Map<string, Outcome>();
+  const troubled = new Set<string>();
+  const held = plan.fields.map((field) => {
+    if (field.record && !field.aside) reportRecord(field.record);
+    const named = field.record && located.get(field.record)!.contexts[0]?.scope.group !== undefined;
+    return results.of(field).filter((outcome) => {
+      const { group, problem, observations } = outcome;
+      const identity = named ? identityOf(field.id, group) : undefined;
+      if (problem && !field.aside) {
+        const repeated = identity !== undefined && troubled.has(identity + problem.state);
+        if (!repeated) findings.push({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group });
+        if (identity !== undefined) troubled.add(identity + problem.state);
+      }
+      if (identity === undefined || !observations.length) return observations.length > 0;
+      const pool = pools.get(identity);
+      if (!pool) pools.set(identity, outcome);
+      else for (const observation of observations) pool.observations.push(observation);
+      return !pool;
+    });
+  });
+  plan.records.forEach(reportRecord);
+
+  const facts: Fact[] = [];
+  // Fields that share an id fill one list between them.
+  const pageListLengths = new Map<string, number>();
+  for (const [position, field] of plan.fields.entries()) {
+    for (const outcome of held[position]!) {
+      if (field.cardinality === 'list') {
+        let index = field.record ? 0 : (pageListLengths.get(field.id) ?? 0);
+        for (const item of outcome.observations)
+          facts.push(Object.assign(factOf(field, outcome, [item]), { index: index++ }));
+        if (!field.record) pageListLengths.set(field.id, index);
+      } else if (disagree(field, outcome.observations)) {
+        findings.push(conflictOf(field, outcome));
+      } else {
+        facts.push(factOf(field, outcome, outcome.observations));
+      }
+    }
+  }
+  return { facts, findings };
+}
+
+/** Gives each record its key. Two records of one key under one parent are both kept, with a conflict. */
+function listRecords(
+  plan: Plan,
+  contexts: readonly Context[],
+  facts: readonly Fact[],
+  findings: Finding[],
+): BatchRecord[] {
+  const keyFields = new Map(
+    plan.records.map((record) => [
+      record,
+      plan.fields.filter((field) => field.key && field.record === record),
+    ]),
+  );
+  const keyFacts = new Map(
+    [...keyFields.values()].flat().map((field) => [field.id, new Map<string | undefined, Fact>()]),
+  );
+  for (const fact of facts) keyFacts.get(fact.field)?.set(fact.groupKey, fact);
+  const records = new Map<string, BatchRecord>();
+  const holders = new Map<string, Fact[]>();
+  for (const { id, record, scope, parent } of contexts) {
+    if (records.has(id)) continue;
+    const parts = keyFields.get(record)!.map((field) => keyFacts.get(field.id)!.get(id));
+    const first = parts.find((part) => part !== undefined);
+    const key =
+      first && (parts.length === 1 ? first.value : JSON.stringify(parts.map((part) => part?.value ?? null)));
+    records.set(id, { id, name: record.name, key: scope.group ?? key ?? null, parent: parent?.id ?? null });
+    if (!first || scope.group !== undefined) continue;
+    const place = `${parent?.id}\0${record.name}\0${key}`;
+    (holders.get(place) ?? holders.set(place, []).get(place)!).push(first);
+  }
+  for (const sharing of holders.values()) {
+    if (sharing.length < 2) continue;
+    for (const { field, groupKey, value, evidences } of sharing) {
+      const reason = `${sharing.length} records on the page have the key "${value}". All are kept.`;
+      findings.push({ field, groupKey, state: 'conflict', code: 'duplicate_key', reason, evidences });
+    }
+  }
+  return [...records.values()];
+}
+
+export function evaluate(plan: Plan, page: Page): Evaluation {
+  const mismatch = plan.precondition?.(page);
+  if (mismatch) return { facts: [], resolutions: [resolutionOf(mismatch)], records: [] };
+  const located = locateRecords(page, plan.records);
+  const { facts, findings } = assemble(plan, page, located);
+  const records = listRecords(plan, inPageOrder(located), facts, findings);
+  const resolutions = findings.map(resolutionOf);
+  const checked = plan.checks.flatMap((check) =>
+    check({ facts, resolutions, records, columns: plan.columns }, page),
+  );
+  return { facts, resolutions: resolutions.concat(checked.map(resolutionOf)), records };
+}

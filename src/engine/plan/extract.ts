@@ -1,0 +1,46 @@
+import { isHidden, type Tree } from '../tree/tree.ts';
+import type { Batch, DefinitionRef } from './batch.ts';
+import { evaluate } from './evaluate.ts';
+import { Page } from './page.ts';
+import type { Plan } from './plan.ts';
+import { batchTime, completenessOf } from './resolution.ts';
+
+export interface Origin {
+  sourceId: string;
+  /** The hash of the document; for a live page, of its snapshot. */
+  sourceVersion: string;
+  observedAt: Date;
+}
+
+/** Runs a definition on one snapshot. */
+export function extract(
+  { plan, ref }: { plan: Plan; ref: DefinitionRef },
+  tree: Tree,
+  origin: Origin,
+): Batch {
+  const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt));
+  const { facts, resolutions, records } = evaluate(plan, page);
+  const { complete, groupCompleteness } = completenessOf({ facts, resolutions });
+  const unread = tree.snapshot.frames.filter(
+    ({ read, position }) => !read && !isHidden(tree.nodes[position]!),
+  );
+  return {
+    schemaVersion: 2,
+    sourceId: origin.sourceId,
+    sourceVersion: origin.sourceVersion,
+    parserVersion: plan.parserVersion,
+    observedAt: page.observedAt,
+    complete,
+    definition: ref,
+    url: page.url,
+    columns: plan.columns,
+    records,
+    facts,
+    resolutions,
+    groupCompleteness,
+    ...(unread.length > 0 && { unreadFrames: unread.map((frame) => frame.url) }),
+    configHash: ref.hash,
+    registryFingerprint: plan.registryFingerprint,
+    configSchemaVersion: plan.configSchemaVersion,
+  };
+}

@@ -1,0 +1,117 @@
+// The read, capture, transform and convert steps, for one field over all the records of a page.
+import { Failure } from '../refusal.ts';
+import { isBlank } from '../tree/spaces.ts';
+import type { Evidence } from './batch.ts';
+import type { Page } from './page.ts';
+import type { ConversionInput, FieldPlan, Problem, Reading, Scope, Source } from './plan.ts';
+
+/** A value as one capture gave it. */
+export interface Observation extends ConversionInput {
+  /** The capture as it entered the transforms; `text` is what they, and then the conversion, made of it. */
+  rawInput: string;
+  currency?: string;
+  evidences: Evidence[];
+}
+
+export type Observed = Observation[] | Problem;
+
+function error({ code, reason }: Pick<Failure, 'code' | 'reason'>, evidences: Evidence[]): Problem {
+  return { state: 'error', code, reason, evidences };
+}
+
+const INTERRUPTED = new Failure('hidden_text', 'Hidden text stands in the middle of the value.');
+const EMPTIED = new Failure('empty_value', 'The transforms left nothing of the text.');
+
+function observe(
+  page: Page,
+  field: FieldPlan,
+  reading: Reading,
+  start: number,
+  end: number,
+): Observation | Problem | undefined {
+  const rawInput = reading.words.text.slice(start, end);
+  if (isBlank(rawInput)) return undefined;
+  const evidences = page.cite(reading, start, end);
+  if (field.unbroken && evidences.length > 1) return error(INTERRUPTED, evidences);
+  const baseUrl = page.baseUrlAt(reading.target.node);
+  let text = rawInput;
+  // A number picked out of a sentence was written for people, wherever the sentence is kept.
+  let machine = !!reading.machine && rawInput.length === reading.words.text.length;
+  for (const transform of field.transforms) {
+    const result = transform.apply(text, { baseUrl });
+    if (result instanceof Failure) return error(result, evidences);
+    text = result;
+    machine ||= !!transform.machine;
+  }
+  return text === rawInput || !isBlank(text)
+    ? { text, machine, baseUrl, rawInput, evidences }
+    : error(EMPTIED, evidences);
+}
+
+function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]): Observed {
+  const observations: Observation[] = [];
+  for (const reading of readings) {
+    const { text } = reading.words;
+    for (const { start, end } of field.capture?.pattern.captures(text, field.capture.group) ?? [
+      { start: 0, end: text.length },
+    ]) {
+      const observation = observe(page, field, reading, start, end);
+      if (!observation) continue;
+      if ('state' in observation) return observation;
+      observations.push(observation);
+      if (field.cardinality === 'first') return observations;
+    }
+  }
+  if (field.cardinality !== 'single' || observations.length < 2) return observations;
+  const reason = `One value was expected, but ${observations.length} were found.`;
+  return error(
+    { code: 'several_values', reason },
+    observations.flatMap((observation) => observation.evidences),
+  );
+}
+
+function convert(page: Page, field: FieldPlan, column: Observed[]): Observed[] {
+  if (!field.convert) return column;
+  const results = field.convert(
+    column.flatMap((observed) => (Array.isArray(observed) ? observed : [])),
+    page,
+  );
+  let next = 0;
+  return column.map((observed) => {
+    if (!Array.isArray(observed)) return observed;
+    let problem: Problem | undefined;
+    for (const observation of observed) {
+      const result = results[next++]!;
+      if (result instanceof Failure) {
+        problem ??= error(result, observation.evidences);
+      } else {
+        observation.text = result.value;
+        observation.currency = result.currency;
+      }
+    }
+    return problem ?? observed;
+  });
+}
+
+/** What the field finds in each scope, by the first of its sources that gives a value in any of them. */
+export function observeColumn(
+  page: Page,
+  field: FieldPlan,
+  scopes: readonly (Scope | undefined)[],
+): { column: Observed[]; fallback: boolean } {
+  const columnBy = (source: Source): Observed[] => {
+    const column = scopes.map((scope) => {
+      const readings = source(page, scope);
+      return Array.isArray(readings) ? observeAll(page, field, readings) : readings;
+    });
+    return convert(page, field, column);
+  };
+  let first: Observed[] | undefined;
+  for (const source of field.sources) {
+    const column = columnBy(source);
+    if (column.some((observed) => Array.isArray(observed) && observed.length > 0))
+      return { column, fallback: !!first };
+    first ??= column;
+  }
+  return { column: first!, fallback: false };
+}

@@ -1,0 +1,144 @@
+/**
+ * The plan is what every format compiles to. A record locates scopes; a field, in each scope of its record,
+ * reads text, captures from it, transforms, converts and checks it. `evaluate.ts` runs these steps.
+ */
+import type { Failure } from '../refusal.ts';
+import type { Quote } from '../tree/passage.ts';
+import type { Target } from '../tree/path.ts';
+import type { ElementNode } from '../tree/tree.ts';
+import type { Typed } from '../values/convert.ts';
+import type { Pattern } from '../values/pattern.ts';
+import type { Transform } from '../values/transforms.ts';
+import type { Batch, Column, Evidence, Location, ResolutionState, ValueType } from './batch.ts';
+import type { Condition } from './condition.ts';
+import type { JsonEntry } from './json-source.ts';
+import type { Page } from './page.ts';
+import type { TableRow } from './table-source.ts';
+
+/** Text, with the way back to the raw words behind any span of it. */
+export interface Words {
+  text: string;
+  quotes(start: number, end: number): (Quote | { wording: string; offset?: undefined })[];
+}
+
+/** A text that a field has read, and where. */
+export interface Reading {
+  words: Words;
+  target: Target;
+  /** More to say about the place: a JSON pointer, or a table cell's coordinates. */
+  location?: Location;
+  /** Written for programs, so a number in it ignores the locale. */
+  machine?: boolean;
+}
+
+/** Why there is no value. */
+export interface Problem {
+  state: ResolutionState;
+  code: string;
+  reason: string;
+  evidences?: Evidence[];
+}
+
+/** Where one record stands. */
+export interface Scope {
+  node: ElementNode;
+  row?: TableRow;
+  json?: JsonEntry;
+  /** Names the record. Scopes of one name are one record, and what is read in them is pooled. */
+  group?: string;
+  /** Known before anything is read: the record's fields have this in place of a value. */
+  problem?: Problem;
+}
+
+/** One way to find a field's text. `scope` is undefined for a field of the whole page. */
+export type Source = (page: Page, scope: Scope | undefined) => Reading[] | Problem;
+
+export interface RecordPlan {
+  name: string;
+  parent: RecordPlan | null;
+  /** Alternatives, as a field's sources are: a later one serves when the earlier ones find nothing at all. */
+  locators: Locator[];
+  required: boolean;
+  /** What resolutions about the record as a whole are filed under, where that is not its name. */
+  reportAs?: { field: string; ruleId: string };
+}
+
+/** A failure among the scopes is reported, and the other scopes are still read. */
+export type Locator = (page: Page, parent: Scope | undefined) => (Scope | Failure)[];
+
+export interface ConversionInput {
+  text: string;
+  machine: boolean;
+  baseUrl: string;
+}
+
+export interface FieldPlan {
+  id: string;
+  /** What the field's own resolutions are filed under, where that is not its id. */
+  ruleId?: string;
+  record: RecordPlan | null;
+  /** A later one is used only when the earlier ones give a value in no record of the page. */
+  sources: Source[];
+  capture?: { pattern: Pattern; group: 'value' | 1 };
+  /** Refuse a capture that hidden text interrupts, where the default is to quote its parts. */
+  unbroken?: boolean;
+  transforms: Transform[];
+  type: ValueType;
+  /** Converts a whole column at once, since one value can show how the others are to be read. */
+  convert?: (inputs: ConversionInput[], page: Page) => (Typed | Failure)[];
+  /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */
+  cardinality: 'single' | 'agree' | 'first' | 'list';
+  key?: boolean;
+  /** Only shows what is known anyway, so it reports no problems. */
+  aside?: boolean;
+  required: boolean | Condition;
+  /** Said when a required value is missing, if there is more to say than that. */
+  explainAbsence?: (page: Page) => string | undefined;
+  when?: { condition: Condition; otherwise: 'not_applicable' | 'error' };
+}
+
+/** A problem with the result as a whole, filed under a field or a record. */
+export interface Finding extends Problem {
+  field: string;
+  ruleId?: string;
+  groupKey?: string | null;
+}
+
+export interface Plan {
+  /** In the order of the result. */
+  fields: FieldPlan[];
+  /** Each parent before its children. */
+  records: RecordPlan[];
+  columns: Column[];
+  /** Says why this is not a page for the definition. Then nothing is read from it. */
+  precondition?: (page: Page) => Finding | undefined;
+  checks: Check[];
+  parserVersion: string;
+  configSchemaVersion: number;
+  registryFingerprint: string;
+}
+
+export type Check = (
+  result: Pick<Batch, 'facts' | 'resolutions' | 'records' | 'columns'>,
+  page: Page,
+) => Finding[];
+
+function namesAround({ parent }: RecordPlan): string[] {
+  return parent ? [...namesAround(parent), parent.name] : [];
+}
+
+/** One column a field; fields that share an id and a record share it. */
+export function columnsOf(fields: readonly FieldPlan[]): Column[] {
+  const columns = new Map<string, Column>();
+  for (const { id, record, type, cardinality, key } of fields) {
+    columns.set(JSON.stringify([id, record?.name]), {
+      id,
+      record: record?.name ?? null,
+      ...(record?.parent && { within: namesAround(record) }),
+      type,
+      ...(cardinality === 'list' && { list: true }),
+      ...(key && { key: true }),
+    });
+  }
+  return [...columns.values()];
+}

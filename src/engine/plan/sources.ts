@@ -1,0 +1,140 @@
+// The locate and read steps: from a selector to the texts that it finds.
+import { Failure } from '../refusal.ts';
+import { compileCss } from '../select/css.ts';
+import { compileXPath } from '../select/xpath.ts';
+import { Passage, visiblePassage } from '../tree/passage.ts';
+import type { Target } from '../tree/path.ts';
+import { attributeOf, isHidden, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
+import type { Page } from './page.ts';
+import type { Locator, Problem, Reading, Scope, Source } from './plan.ts';
+
+/** The nodes that a selector finds from an element or the whole page, or the value that an XPath computes. */
+export type Finder = (tree: Tree, from: ElementNode | undefined) => Target[] | string;
+
+/** What one found node gives: its readings, if any. */
+export type Reader = (page: Page, target: Target) => Reading | Reading[] | Problem | undefined;
+
+export type Selector = string | { xpath: string };
+
+export function finderOf(selector: Selector | undefined, namespaces?: Record<string, string>): Finder {
+  if (selector === undefined) return (tree, from) => [{ node: from ?? tree.root }];
+  if (typeof selector === 'string') {
+    const css = compileCss(selector);
+    return (tree, from) => css.all(tree, from).map((node) => ({ node }));
+  }
+  const xpath = compileXPath(selector.xpath, namespaces);
+  return (tree, from) => xpath.evaluate(tree, from);
+}
+
+export function elementsOf(found: Target[] | string): ElementNode[] | undefined {
+  if (typeof found === 'string') return undefined;
+  const elements = found.flatMap(({ node, attribute }) =>
+    node.kind === 'element' && attribute === undefined ? node : [],
+  );
+  return elements.length === found.length ? elements : undefined;
+}
+
+/** A value that no words of the page spell, such as a count. Its evidence has a place but no offset. */
+export function computed(text: string, target: Target): Reading {
+  return {
+    words: { text, quotes: (start, end) => [{ wording: text.slice(start, end) }] },
+    target,
+    machine: true,
+  };
+}
+
+export function readAll(page: Page, targets: readonly Target[], read: Reader): Reading[] | Problem {
+  const readings: Reading[] = [];
+  for (const target of targets) {
+    const result = read(page, target);
+    if (!result) continue;
+    if (Array.isArray(result)) for (const reading of result) readings.push(reading);
+    else if ('words' in result) readings.push(result);
+    else return result;
+  }
+  return readings;
+}
+
+export function sourceOf(find: Finder, read: Reader): Source {
+  return (page, scope) => {
+    const found = find(page.tree, scope?.node);
+    if (typeof found !== 'string') return readAll(page, found, read);
+    // A computed string may be the page's own words, which the locale then applies to.
+    return [{ ...computed(found, { node: scope?.node ?? page.tree.root }), machine: false }];
+  };
+}
+
+/** The text that a target names, exactly as it stands. Evidence offsets count in this. */
+export function rawText(tree: Tree, { node, attribute, formValue }: Target): string | undefined {
+  if (formValue) return tree.values.get(node.index);
+  if (attribute === undefined) return textContent(node);
+  return node.kind === 'element' ? attributeOf(node, attribute) : undefined;
+}
+
+export function readRaw(spacing: 'keep' | 'collapse' | 'tidy'): Reader {
+  return ({ tree }, target) => {
+    const text = rawText(tree, target);
+    if (text === undefined) return undefined;
+    return { words: new Passage(text, spacing), target, machine: target.attribute === 'content' };
+  };
+}
+
+const readKept = readRaw('keep');
+
+export function readAttribute(name: string, read: Reader = readKept): Reader {
+  return (page, { node }) => {
+    if (node.kind !== 'element') return undefined;
+    // HTML ignores the letter case of attribute names, but keeps that of SVG's.
+    const written = page.tree.snapshot.kind === 'xml' || attributeOf(node, name) !== undefined;
+    return read(page, { node, attribute: written ? name : name.toLowerCase() });
+  };
+}
+
+function readControl(tree: Tree, node: ElementNode): Reading {
+  const machine = /^(number|range)$/i.test(attributeOf(node, 'type') ?? '');
+  return { words: new Passage(tree.values.get(node.index)!), target: { node, formValue: true }, machine };
+}
+
+/** The one shown control in an element, as in a table cell that holds an input. */
+function onlyControl(tree: Tree, element: ElementNode): ElementNode | undefined {
+  const controls = tree.nodes
+    .slice(element.index, element.end)
+    .filter((node) => tree.values.has(node.index) && !isHidden(node));
+  return controls.length === 1 ? (controls[0] as ElementNode) : undefined;
+}
+
+/** What a reader sees: the visible text, or the present value of a form control. */
+export const readVisible: Reader = (page, target) => {
+  const { tree } = page;
+  const { node } = target;
+  if (target.attribute !== undefined) return readKept(page, target);
+  if (node.kind === 'element' && tree.values.has(node.index)) return readControl(tree, node);
+  const words = visiblePassage(node);
+  const control = !words.text && node.kind === 'element' && tree.values.size > 0 && onlyControl(tree, node);
+  return control ? readControl(tree, control) : { words, target };
+};
+
+const NOT_ELEMENTS = new Failure(
+  'not_elements',
+  'The selector gives text or attributes, but a record needs elements.',
+);
+
+/** Locates records from the elements that a selector finds. A nested record never stands on its parent. */
+export function locatorOf(
+  find: Finder,
+  scopesOf: (page: Page, elements: ElementNode[]) => (Scope | Failure)[],
+): Locator {
+  return (page, parent) => {
+    const elements = elementsOf(find(page.tree, parent?.node));
+    return elements
+      ? scopesOf(
+          page,
+          elements.filter((element) => element !== parent?.node),
+        )
+      : [NOT_ELEMENTS];
+  };
+}
+
+export function shownScopes(_page: Page, elements: ElementNode[]): Scope[] {
+  return elements.filter((node) => !isHidden(node)).map((node) => ({ node }));
+}

@@ -1,0 +1,15 @@
+import { canonicalDecimal } from '../values/decimal.ts';
+import type { ValueType } from './batch.ts';
+
+export function isNumeric(type: ValueType): boolean {
+  return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';
+}
+
+/** Two values are the same exactly when this is equal: 4.0 is 4, but 4 EUR is not 4 USD. */
+export function comparable(
+  type: ValueType,
+  { value, currency }: { value: string; currency?: string },
+): string {
+  if (!isNumeric(type)) return value;
+  return currency ? `${canonicalDecimal(value)} ${currency}` : canonicalDecimal(value);
+}
