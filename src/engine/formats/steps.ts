@@ -1,0 +1,51 @@
+// Steps that several formats spell in the same way.
+import type { FieldPlan, Plan } from '../plan/plan.ts';
+import { at, messageOf } from '../refusal.ts';
+import { compileCss } from '../select/css.ts';
+import { compilePattern } from '../values/pattern.ts';
+import { compileTransform, type Transform, type TransformSpec } from '../values/transforms.ts';
+import type { Action } from './actions.ts';
+import type { Extensions } from './format.ts';
+import { compileUrlPattern } from './match.ts';
+import { invalid } from './schema.ts';
+
+export function captureOf(pattern: string | undefined, group: 'value' | 1 = 'value'): FieldPlan['capture'] {
+  return pattern === undefined ? undefined : { pattern: at('pattern', () => compilePattern(pattern)), group };
+}
+
+export function transformsOf(specs: readonly TransformSpec[] = [], { operations }: Extensions): Transform[] {
+  return specs.map((spec, index) => at(`transforms[${index}]`, () => compileTransform(spec, operations)));
+}
+
+/** Compiles each item of a list, and says which one a refusal is about. */
+export function each<Item, Result>(
+  key: string,
+  items: readonly Item[] = [],
+  compile: (item: Item, place: string) => Result,
+): Result[] {
+  return items.map((item, index) => at(`${key}[${index}]`, () => compile(item, `${key}[${index}]`)));
+}
+
+export function checkActions(actions: readonly Action[] | undefined): void {
+  each('actions', actions, ({ selector }) => selector && at('selector', () => compileCss(selector)));
+}
+
+export function checkUrlPatterns(key: string, patterns: readonly string[] | undefined): void {
+  each(key, patterns, (pattern) => {
+    try {
+      compileUrlPattern(pattern);
+    } catch (error) {
+      throw invalid(`"${pattern}" is not an address pattern. ${messageOf(error)}`);
+    }
+  });
+}
+
+/** A page is read only if each of these selectors finds something on it. */
+export function requireSelectors(key: string, selectors: readonly string[] = []): Plan['precondition'] {
+  const queries = each(key, selectors, (selector) => ({ selector, css: compileCss(selector) }));
+  return ({ tree }) => {
+    const missing = queries.find(({ css }) => !css.first(tree));
+    const reason = `This is not the expected page: it has no "${missing?.selector}". Check the address, and that you are signed in.`;
+    return missing && { field: 'page', state: 'absent', code: 'page_mismatch', reason };
+  };
+}
