@@ -1,0 +1,13 @@
+import { runInNewContext } from 'node:vm';
+import { LIMITS, overLimit } from '../engine/limits.ts';
+
+/** Runs synchronous work under the evaluation limit. Only the VM's watchdog can stop a runaway pattern. */
+export function withinDeadline<T>(work: () => T, timeoutMs: number = LIMITS.evaluationMs): T {
+  try {
+    return runInNewContext('work()', { work }, { timeout: timeoutMs }) as T;
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? overLimit('evaluationMs')
+      : error;
+  }
+}

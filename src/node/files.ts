@@ -1,0 +1,72 @@
+// Reads the files that a user names, and says which one a refusal is about.
+import { createHash } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import { parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compileDefinition, parseDefinitionText, type Definition } from '../engine/formats/definition.ts';
+import { checkLimit, type Limit } from '../engine/limits.ts';
+import { messageOf, Refusal } from '../engine/refusal.ts';
+import { decodeText } from '../engine/tree/decode.ts';
+import { readDocument, type DocumentInput } from '../engine/tree/document.ts';
+import type { Snapshot } from '../engine/tree/snapshot.ts';
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'There is no such file or folder. Check the path.',
+  EISDIR: 'This is a folder. Name a file.',
+  EACCES: 'Access was denied. Check the permissions.',
+  ENOSPC: 'The disk is full. Free some space.',
+};
+
+/** Runs a step on a file, and puts the file's name before whatever is wrong with it. */
+export async function inFile<T>(path: string, step: () => T | Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (error) {
+    if (error instanceof Refusal) throw new Refusal(error.code, error.message, path);
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    throw syscall ? new Refusal('bad_file', FILE_FAULTS[code ?? ''] ?? messageOf(error), path) : error;
+  }
+}
+
+async function readBytes(path: string, limit: Limit): Promise<Uint8Array> {
+  checkLimit(limit, (await stat(path)).size);
+  return readFile(path);
+}
+
+export function readDefinitionFile(path: string): Promise<Definition> {
+  return inFile(path, async () => {
+    const body = parseDefinitionText(decodeText(await readBytes(path, 'definitionBytes'), 'utf-8'));
+    return compileDefinition(body, { name: parse(path).name });
+  });
+}
+
+/** Parses a JSON file and hands it to `read`, which checks its shape. */
+export function readJsonFile<T>(path: string, read: (json: unknown) => T): Promise<T> {
+  return inFile(path, async () => {
+    const text = decodeText(await readFile(path), 'utf-8');
+    let json: unknown;
+    try {
+      json = JSON.parse(text);
+    } catch (error) {
+      throw new Refusal('bad_json', `This is not valid JSON. ${messageOf(error)}`);
+    }
+    return read(json);
+  });
+}
+
+export interface DocumentFile {
+  snapshot: Snapshot;
+  /** The SHA-256 of the file. */
+  hash: string;
+}
+
+export function readDocumentFile(
+  path: string,
+  options: Partial<Omit<DocumentInput, 'bytes'>>,
+): Promise<DocumentFile> {
+  return inFile(path, async () => {
+    const bytes = await readBytes(path, 'documentBytes');
+    const snapshot = await readDocument({ ...options, bytes, url: options.url ?? pathToFileURL(path).href });
+    return { snapshot, hash: createHash('sha256').update(bytes).digest('hex') };
+  });
+}
