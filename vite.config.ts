@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { crx, type CrxPlugin } from '@crxjs/vite-plugin';
 import { defineConfig } from 'vite';
 import manifest from './manifest.config.ts';
@@ -22,6 +23,8 @@ const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
 export default defineConfig({
   logLevel: 'warn',
   plugins: [crx({ manifest }), nothingWebAccessible],
+  // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the injected script.
+  resolve: { alias: { domutils: resolve('scripts/empty-module.ts') } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   worker: { format: 'es' },
   build: {
