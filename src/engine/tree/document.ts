@@ -1,7 +1,11 @@
 import { checkLimit } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import { decodeText } from './decode.ts';
 import { readHtml } from './html.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { DocumentKind, Snapshot } from './snapshot.ts';
+import { sniffKind, unsupported } from './sniff.ts';
+import { readStoredSnapshot } from './stored.ts';
+import { readXml } from './xml.ts';
 
 export interface DocumentInput {
   bytes: Uint8Array;
@@ -10,10 +14,38 @@ export interface DocumentInput {
   mimeType?: string;
   /** An encoding label that overrides what the document declares. */
   encoding?: string;
+  /** For a definition that fixes the parser. A document of another kind is refused. */
+  kind?: DocumentKind;
+}
+
+async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snapshot> {
+  const { bytes, url, mimeType, encoding, kind } = input;
+  // PDF, Office and gzip code is loaded on demand, so that reading a page does not pay for it.
+  switch (sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined)) {
+    case 'html':
+      return readHtml(decodeText(bytes, { encoding, mimeType, markup: true }), url);
+    case 'xml':
+      return readXml(decodeText(bytes, { encoding, mimeType, markup: true }), url);
+    case 'snapshot':
+      return readStoredSnapshot(decodeText(bytes));
+    case 'zip':
+      return (await import('../office/read.ts')).readOffice(bytes, url);
+    case 'gzip':
+      if (unpacked) throw unsupported('This file is packed twice. Unpack it first.');
+      return readAnyKind({ ...input, bytes: (await import('./unpack.ts')).unpack(bytes, 'gzip') }, true);
+    case 'pdf':
+      throw unsupported('PDF files cannot be read.');
+  }
 }
 
 /** The one way in for a file or a fetched body of any kind. */
-export async function readDocument({ bytes, url, encoding }: DocumentInput): Promise<Snapshot> {
-  checkLimit('documentBytes', bytes.length);
-  return readHtml(decodeText(bytes, encoding), url);
+export async function readDocument(input: DocumentInput): Promise<Snapshot> {
+  checkLimit('documentBytes', input.bytes.length);
+  const snapshot = await readAnyKind(input);
+  if (input.kind === undefined || input.kind === snapshot.kind) return snapshot;
+  const [wanted, found] = [input.kind.toUpperCase(), snapshot.kind.toUpperCase()];
+  throw new Refusal(
+    'wrong_document',
+    `The definition is for ${wanted}, but this document is ${found}. Check that it is the right file, and not a sign-in page.`,
+  );
 }

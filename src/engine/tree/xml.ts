@@ -1,5 +1,5 @@
 // XML to a snapshot. Names stay as written, and `xmlns` attributes stay in the tree for XPath to resolve.
-import { SaxesParser } from 'saxes';
+import { SaxesParser, type SaxesAttributeNS } from 'saxes';
 import { Refusal } from '../refusal.ts';
 import { Flag, SnapshotWriter, type Snapshot } from './snapshot.ts';
 import { isBlank } from './spaces.ts';
@@ -7,12 +7,20 @@ import { isBlank } from './spaces.ts';
 /** Markup that may stand inside a word, as in `H<sub>2</sub>O`. Every other element parts words. */
 const INLINE_NAMES = /^(\w+:)?(a|b|i|u|em|strong|span|sub|sup)$/;
 
-export function readXml(source: string, url: string): Snapshot {
+export interface XmlListener {
+  open(tag: { name: string; local: string; attributes: Record<string, SaxesAttributeNS> }): void;
+  /** Text or CDATA, in as many pieces as the source has. */
+  text(text: string): void;
+  close(tag: { local: string }): void;
+}
+
+/** Reports a well-formed document piece by piece, and refuses any other. */
+export function scanXml(source: string, listener: XmlListener): void {
   // Servers often print a line break ahead of the declaration, where the standard allows nothing.
-  const lead = /^\ufeff?\s*/.exec(source)![0];
-  const leadLines = lead.split('\n');
+  const lead = /^\s*/.exec(source)![0];
   const parser = new SaxesParser({ xmlns: true });
   const place = (): string => {
+    const leadLines = lead.split('\n');
     const column = parser.column + (parser.line === 1 ? leadLines.at(-1)!.length : 0);
     return `line ${parser.line + leadLines.length - 1}, column ${column}`;
   };
@@ -27,29 +35,34 @@ export function readXml(source: string, url: string): Snapshot {
   parser.on('doctype', () => {
     throw new Refusal('dtd', 'XML with a DTD is not read. Remove the <!DOCTYPE> declaration.', place());
   });
+  parser.on('opentag', (tag) => listener.open(tag));
+  parser.on('text', (text) => listener.text(text));
+  parser.on('cdata', (text) => listener.text(text));
+  parser.on('closetag', (tag) => listener.close(tag));
+  parser.write(source.slice(lead.length)).close();
+}
 
+export function readXml(source: string, url: string): Snapshot {
   const writer = new SnapshotWriter('xml', url);
-  let level = 0;
   let text = '';
   const endText = (): void => {
-    if (text && level) writer.text(text);
+    if (text && writer.snapshot.nodes.length) writer.text(text);
     text = '';
   };
-  const addText = (more: string): void => void (text += more);
-  parser.on('text', addText);
-  parser.on('cdata', addText);
-  parser.on('opentag', ({ name, attributes }) => {
-    const afterWords = !isBlank(text);
-    endText();
-    const pairs = Object.values(attributes).flatMap((attribute) => [attribute.name, attribute.value]);
-    writer.open(name, INLINE_NAMES.test(name) && afterWords ? 0 : Flag.block, pairs);
-    level++;
+  scanXml(source, {
+    open({ name, attributes }) {
+      const inline = INLINE_NAMES.test(name) && !isBlank(text);
+      endText();
+      const pairs = Object.values(attributes).flatMap((attribute) => [attribute.name, attribute.value]);
+      writer.open(name, inline ? 0 : Flag.block, pairs);
+    },
+    text(more) {
+      text += more;
+    },
+    close() {
+      endText();
+      writer.close();
+    },
   });
-  parser.on('closetag', () => {
-    endText();
-    writer.close();
-    level--;
-  });
-  parser.write(source.slice(lead.length)).close();
   return writer.snapshot;
 }
