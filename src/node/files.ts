@@ -35,7 +35,7 @@ async function readBytes(path: string, limit: Limit): Promise<Uint8Array> {
 
 export function readDefinitionFile(path: string): Promise<Definition> {
   return inFile(path, async () => {
-    const body = parseDefinitionText(decodeText(await readBytes(path, 'definitionBytes'), 'utf-8'));
+    const body = parseDefinitionText(decodeText(await readBytes(path, 'definitionBytes')));
     return compileDefinition(body, { name: parse(path).name });
   });
 }
@@ -43,7 +43,7 @@ export function readDefinitionFile(path: string): Promise<Definition> {
 /** Parses a JSON file and hands it to `read`, which checks its shape. */
 export function readJsonFile<T>(path: string, read: (json: unknown) => T): Promise<T> {
   return inFile(path, async () => {
-    const text = decodeText(await readFile(path), 'utf-8');
+    const text = decodeText(await readFile(path));
     let json: unknown;
     try {
       json = JSON.parse(text);
