@@ -3,9 +3,9 @@ import type { ValueType } from '../plan/batch.ts';
 import { Failure } from '../refusal.ts';
 import { readBoolean } from './boolean.ts';
 import { readDate } from './date.ts';
-import { canonicalDecimal, parseDecimal } from './decimal.ts';
+import { canonicalDecimal, isNumeric, type NumberType, parseDecimal } from './decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
-import { type NumberType, readNumber } from './number.ts';
+import { readNumber } from './number.ts';
 import { quoted, type Reading, type Typed } from './reading.ts';
 import { readUrl } from './url.ts';
 
@@ -26,10 +26,6 @@ export interface Locales {
 }
 
 type LocalType = NumberType | 'date' | 'datetime';
-
-export function isNumeric(type: ValueType): type is NumberType {
-  return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';
-}
 
 function read(type: LocalType, text: string, locale: Locale | undefined): Reading[] | Failure {
   return isNumeric(type) ? readNumber(text, type, locale) : readDate(text, type, locale);

@@ -1,11 +1,9 @@
 // Numbers, amounts and percentages as people write them.
 import { Failure } from '../refusal.ts';
 import { currencyOf } from './currency.ts';
-import { parseDecimal } from './decimal.ts';
+import { type NumberType, parseDecimal } from './decimal.ts';
 import type { Locale } from './locale.ts';
 import { plainForm, quoted, type Reading } from './reading.ts';
-
-export type NumberType = 'number' | 'integer' | 'money' | 'percent';
 
 const NAMES: Record<NumberType, string> = {
   number: 'a number',

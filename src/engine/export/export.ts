@@ -1,0 +1,87 @@
+// Results as files. Everything here runs in Node and in a Worker.
+import { tablesOf } from '../plan/rows.ts';
+import type { Run } from '../plan/run.ts';
+import { Refusal } from '../refusal.ts';
+import { blobOf } from './blob.ts';
+import { jsonLines, jsonPieces } from './json.ts';
+import { markdownPieces } from './markdown.ts';
+import { runWorkbook } from './run-sheets.ts';
+import type { Sheet, Workbook } from './sheet.ts';
+
+export const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv'] as const;
+
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** The formats that hold rows. `json` is a result as it stands: see `jsonBlob`. */
+export type RowFormat = Exclude<ExportFormat, 'json'>;
+
+/** Chrome changes a download's extension to suit its type, so each must be the format's own. */
+const MEDIA_TYPES: Record<ExportFormat, string> = {
+  json: 'application/json',
+  jsonl: 'application/jsonl',
+  csv: 'text/csv',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  md: 'text/markdown',
+  tsv: 'text/tab-separated-values',
+};
+
+/** Indented JSON of plain data, of any length. */
+export function jsonBlob(value: unknown): Blob {
+  return new Blob([blobOf(jsonPieces(value), ''), '\n'], { type: MEDIA_TYPES.json });
+}
+
+const namesOf = (tables: { name: string | null }[]): string =>
+  tables.map(({ name }) => JSON.stringify(name)).join(', ');
+
+function onlyTable(tables: Sheet[], format: RowFormat): Sheet {
+  if (tables.length <= 1) return tables[0] ?? { name: '', columns: [], rows: [] };
+  const reason = `${format.toUpperCase()} holds one table, and there are ${tables.length}: ${namesOf(tables)}.`;
+  throw new Refusal('several_tables', `${reason} Choose one with --records, or export as XLSX.`);
+}
+
+/** Writes any typed grids. XLSX and Markdown take several tables; the others refuse more than one. */
+export async function exportWorkbook(workbook: Workbook, format: RowFormat): Promise<Blob> {
+  const type = MEDIA_TYPES[format];
+  if (format === 'xlsx') return (await import('./xlsx.ts')).xlsxBlob(workbook, type);
+  if (format === 'md') return blobOf(markdownPieces(workbook), type);
+  const sheet = onlyTable(workbook.tables, format);
+  if (format === 'jsonl') return blobOf(jsonLines(sheet), type);
+  return blobOf((await import('./delimited.ts')).delimitedLines(sheet, format), type);
+}
+
+/** `records` names the one top-level record whose table is wanted. */
+export async function exportRows(
+  run: Run,
+  format: RowFormat,
+  options: { records?: string } = {},
+): Promise<Blob> {
+  const { records } = options;
+  const tables = tablesOf(run);
+  const chosen = records === undefined ? tables : tables.filter(({ name }) => name === records);
+  if (chosen.length > 0) return exportWorkbook(runWorkbook(run, chosen), format);
+  const known =
+    tables[0]?.name === null ? 'The definition has no records.' : `Choose from ${namesOf(tables)}.`;
+  throw new Refusal(
+    'unknown_records',
+    `There is no top-level record named ${JSON.stringify(records)}. ${known}`,
+  );
+}
+
+/** In code points, so that a name in any script stays under the 255 bytes that file systems allow. */
+const MAX_NAME_LENGTH = 50;
+
+/** Such as `Orders-2027-03-02-incomplete.csv`: only letters, digits and hyphens, whatever the name holds. */
+export function exportFileName(
+  name: string,
+  run: { complete: boolean; batches: readonly { observedAt: string }[] },
+  format: ExportFormat,
+): string {
+  const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const start = Array.from(name.normalize()).slice(0, MAX_NAME_LENGTH).join('');
+  const day = run.batches[0]?.observedAt.slice(0, 10) ?? '';
+  const words = wordsOf(
+    `${wordsOf(start).length > 0 ? start : 'factpin'} ${day} ${run.complete ? '' : 'incomplete'}`,
+  );
+  // Windows reserves CON.csv and the like for devices.
+  return `${words.join('-').replace(/^(?:con|prn|aux|nul|com\d|lpt\d)$/i, '$&-rows')}.${format}`;
+}

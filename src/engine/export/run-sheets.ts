@@ -1,0 +1,148 @@
+// A run as sheets: its rows, the evidence and problems behind them, and its verdicts.
+import type { Evidence, Location, Resolution } from '../plan/batch.ts';
+import { type Cell, problemsOutsideRows, type RowTable } from '../plan/rows.ts';
+import type { Run } from '../plan/run.ts';
+import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
+
+const nameOf = (table: RowTable): string => table.name ?? 'Rows';
+
+function* valueRows({ columns, rows }: RowTable): Generator<Value[]> {
+  for (const { cells } of rows) {
+    const values: Value[] = [];
+    for (const [index, { list, type }] of columns.entries()) {
+      const { facts } = cells[index]!;
+      const isList = facts.length > (list ? 0 : 1);
+      values.push(isList ? facts.map(({ value }) => value) : (facts[0]?.value ?? null));
+      if (type !== 'money') continue;
+      // A list names its currency once, unless the items differ.
+      const currency = facts[0]?.currency;
+      const isMixed = facts.some((fact) => fact.currency !== currency);
+      values.push(isMixed ? facts.map((fact) => fact.currency ?? '') : (currency ?? null));
+    }
+    yield values;
+  }
+}
+
+function rowSheet(table: RowTable): Sheet {
+  const unique = uniqueNames(table.columns.map(({ id }) => id));
+  const columns = table.columns.flatMap(({ id, type }): SheetColumn[] => [
+    { name: id, type },
+    ...(type === 'money' ? [{ name: unique(`${id}_currency`), type: 'string' as const }] : []),
+  ]);
+  return { name: nameOf(table), columns, rows: valueRows(table) };
+}
+
+/** A location in words. */
+export function placeOf({ nodePath, offset, pointer, row, column, page, box }: Location = {}): string {
+  const parts = [
+    page !== undefined && `page ${page}`,
+    box && `box ${Object.values(box).join(' ')}`,
+    nodePath,
+    pointer && `JSON ${pointer}`,
+    row !== undefined && `row ${row}, column ${column}`,
+    offset !== undefined && `offset ${offset}`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+const EVIDENCE_COLUMNS = [
+  'Table',
+  'Row',
+  'Field',
+  'Value',
+  'Quote',
+  'Place',
+  'Address',
+  'Time',
+  'Problem',
+].map((name): SheetColumn => ({ name, type: name === 'Row' ? 'integer' : 'string' }));
+
+type Source = Pick<Evidence, 'url' | 'observedAt'> & Partial<Evidence>;
+
+function cited({ wording, location, url, observedAt }: Source): Value[] {
+  return [wording ?? null, placeOf(location), url, observedAt];
+}
+
+function problemRows(where: Value[], problem: Resolution, page: Source): Value[][] {
+  const sources = problem.evidences.length > 0 ? problem.evidences : [page];
+  return sources.map((source) => [
+    ...where,
+    problem.field,
+    null,
+    ...cited(source),
+    `${problem.state}: ${problem.reason}`,
+  ]);
+}
+
+function* cellEvidence(where: Value[], { facts, resolution }: Cell, page: Source): Generator<Value[]> {
+  for (const { field, value, evidences } of facts)
+    for (const evidence of evidences) yield [...where, field, value, ...cited(evidence), null];
+  if (resolution && resolution.state !== 'not_applicable') yield* problemRows(where, resolution, page);
+}
+
+/** What no row shows comes first, where it cannot be overlooked. */
+function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
+  const lost = (url: string, problem: string): Value[] => [
+    null,
+    null,
+    null,
+    null,
+    null,
+    null,
+    url,
+    null,
+    problem,
+  ];
+  for (const { url, code, message } of run.traversal.failures) yield lost(url, `${code}: ${message}`);
+  for (const batch of run.batches) {
+    for (const url of batch.unreadFrames ?? []) yield lost(url, 'This frame could not be read.');
+    for (const problem of problemsOutsideRows(run.columns, batch))
+      yield* problemRows([null, null], problem, batch);
+  }
+  for (const table of tables) {
+    for (const [index, { cells }] of table.rows.entries()) {
+      // The number that Excel shows, below the header.
+      const where = [nameOf(table), String(index + 2)];
+      const above = table.rows[index - 1]?.cells;
+      // A value of the page or of a parent record repeats down its rows, and is cited at the first.
+      for (const [column, cell] of cells.entries())
+        if (cell !== above?.[column]) yield* cellEvidence(where, cell, run.batches[cell.batch]!);
+    }
+  }
+}
+
+const MAX_NAMED_PROBLEMS = 10;
+
+function problemVerdicts({ batches, traversal }: Run): [string, string][] {
+  const named = new Set<string>();
+  let count = 0;
+  const add = (where: string, reason: string): void => {
+    count++;
+    if (named.size < MAX_NAMED_PROBLEMS) named.add(`${where}: ${reason}`);
+  };
+  for (const { url, message } of traversal.failures) add(url, message);
+  for (const { resolutions } of batches)
+    for (const { field, state, reason } of resolutions) if (state !== 'not_applicable') add(field, reason);
+  return [['Problems', String(count)], ...Array.from(named, (text): [string, string] => ['Problem', text])];
+}
+
+function verdictsOf(run: Run): [string, string][] {
+  const { complete, traversal, coverage, definition, batches } = run;
+  const expected = coverage.expected === null ? 'no count to check against' : `${coverage.expected} expected`;
+  return [
+    ['Result', complete ? 'Complete' : 'Incomplete'],
+    ['Traversal', `${traversal.complete ? 'Complete' : 'Incomplete'}. ${traversal.stop}`],
+    ['Coverage', `${coverage.verdict}: ${coverage.observed} read, ${expected}`],
+    ['Definition', `${definition.parser_id}, version ${definition.version}`],
+    ['Read', batches[0] ? `${batches[0].observedAt}, ${batches[0].url}` : 'No page'],
+    ...problemVerdicts(run),
+  ];
+}
+
+export function runWorkbook(run: Run, tables: RowTable[]): Workbook {
+  return {
+    tables: tables.map(rowSheet),
+    appendices: [{ name: 'Evidence', columns: EVIDENCE_COLUMNS, rows: evidenceRows(run, tables) }],
+    verdicts: verdictsOf(run),
+  };
+}
