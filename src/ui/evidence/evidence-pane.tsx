@@ -1,0 +1,93 @@
+import type { VNode } from 'preact';
+import type { Column, Evidence } from '../../engine/plan/batch.ts';
+import type { Cell } from '../../engine/plan/rows.ts';
+import { Button } from '../kit/button.tsx';
+import { useLoaded } from '../kit/hooks.ts';
+import { Failed, Notice } from '../kit/notice.tsx';
+import { counted } from '../kit/wording.ts';
+import { cellText, cellUnit, STATE_NAMES } from '../table/cell-text.ts';
+import { hasProblem, type Position, type TableSource } from '../table/source.ts';
+import type { Origin } from './origin.ts';
+import { Whereabouts } from './whereabouts.tsx';
+import './evidence.css';
+
+const SHOWN_QUOTES = 20;
+
+interface Props {
+  source: TableSource;
+  position: Position;
+  origin: Origin;
+  onClose: () => void;
+}
+
+function evidencesOf({ facts, resolution }: Cell): Evidence[] {
+  return [...facts, ...(resolution ? [resolution] : [])].flatMap((each) => each.evidences);
+}
+
+function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
+  const { facts, resolution } = cell;
+  const quotes = evidencesOf(cell).map(({ wording }) => wording.trim());
+  return (
+    <>
+      {resolution && (
+        <Notice tone={hasProblem(cell) ? 'bad' : 'info'} title={STATE_NAMES[resolution.state]}>
+          {resolution.reason}
+        </Notice>
+      )}
+      {!resolution && !facts.length && <p class="muted">The page has no value here, and none is required.</p>}
+      <dl>
+        {facts.length > 0 && (
+          <>
+            <dt>Value</dt>
+            <dd class="value">
+              <bdi>{cellText(cell)}</bdi> <span class="muted small">{cellUnit(cell, column)}</span>
+            </dd>
+          </>
+        )}
+        {quotes.length > 0 && (
+          <>
+            <dt>Page says</dt>
+            <dd>
+              {quotes
+                .slice(0, SHOWN_QUOTES)
+                .map((quote, index) => [index > 0 && ' … ', <mark dir="auto">{quote}</mark>])}
+              {quotes.length > SHOWN_QUOTES && ` and ${counted(quotes.length - SHOWN_QUOTES, 'more quote')}`}
+            </dd>
+          </>
+        )}
+      </dl>
+      {facts.some((fact) => fact.fallback) && (
+        <Notice tone="warn" title="Found in a second place">
+          The usual place for this column was empty. The site may have changed.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** A value, the words that it was read from, and their place in the live or the saved page. */
+export default function EvidencePane({ source, position, origin, onClose }: Props): VNode {
+  const { value: shown, error } = useLoaded(async () => {
+    const { cells } = (await source.read(position.row, position.row + 1))[0]!;
+    const cell = cells[position.column]!;
+    const others = cells.filter((other) => other !== cell && other.batch === cell.batch);
+    const cited = { batch: cell.batch, evidences: evidencesOf(cell), context: others.flatMap(evidencesOf) };
+    return { cell, cited, column: source.columns[position.column]!, row: position.row };
+  }, [source, position]);
+  return (
+    <section class="evidence" aria-label="Evidence">
+      <div class="line">
+        <h2 class="grow clipped">
+          {shown?.column.id}{' '}
+          <span class="muted small">{shown && `Row ${(shown.row + 1).toLocaleString()}`}</span>
+        </h2>
+        <Button kind="quiet" small icon="close" label="Close the evidence" onClick={onClose} />
+      </div>
+      <Failed title="The evidence could not be read" error={error} />
+      <div class="stack reading" tabIndex={0} aria-live="polite">
+        {shown && <Value cell={shown.cell} column={shown.column} />}
+      </div>
+      {!!shown?.cited.evidences.length && <Whereabouts origin={origin} cited={shown.cited} />}
+    </section>
+  );
+}

@@ -1,0 +1,117 @@
+/**
+ * A saved page, redrawn for reading. Nothing of the page's own markup is used: elements come from the short
+ * list below, and no attribute is copied but the spans of table cells, as numbers. So there is nothing that
+ * could run, load, submit or lead anywhere, whatever the page held.
+ */
+import { h, type ComponentChild, type VNode } from 'preact';
+import { Flag } from '../../engine/tree/snapshot.ts';
+import {
+  attributeOf,
+  contains,
+  isHidden,
+  type ElementNode,
+  type Tree,
+  type TreeNode,
+} from '../../engine/tree/tree.ts';
+import type { Aside, Citation, Span } from './citation.ts';
+
+const ASIDE_CONTEXT_CHARACTERS = 120;
+/** A row of a list that styles laid out side by side has about this many nodes at most. */
+const LINE_NODES = 60;
+
+const TABLE_PARTS: Record<string, string> = {
+  thead: 'tbody',
+  tbody: 'tbody',
+  tfoot: 'tbody',
+  tr: 'tr',
+  td: 'td',
+  th: 'td',
+};
+const LOOKS: [look: string, names: RegExp][] = [
+  ['heading', /^h[1-3]$/],
+  ['strong', /^(h[4-6]|b|strong|th|dt|caption|legend|summary)$/],
+  ['link', /^a$/],
+  ['struck', /^(s|del|strike)$/],
+  ['item', /^(li|article)$/],
+  ['paragraph', /^(p|pre|blockquote|table|ul|ol|dl|header|footer|section)$/],
+  ['control', /^(button|input|select|textarea)$/],
+];
+
+function marked(text: string, spans: Span[]): ComponentChild[] {
+  let done = 0;
+  const parts = spans.flatMap(({ start, end }) => {
+    if (end <= done) return [];
+    const [before, quote] = [text.slice(done, start), text.slice(Math.max(done, start), end)];
+    done = end;
+    return [before, <mark>{quote}</mark>];
+  });
+  return [...parts, text.slice(done)];
+}
+
+function drawAside({ place, raw, start, end }: Aside): VNode {
+  const [from, to] = [Math.max(0, start - ASIDE_CONTEXT_CHARACTERS), end + ASIDE_CONTEXT_CHARACTERS];
+  return (
+    <span class="aside">
+      <span class="muted small">{place}</span>
+      <code>
+        {from > 0 && '…'}
+        {marked(raw.slice(from, to), [{ start: start - from, end: end - from }])}
+        {to < raw.length && '…'}
+      </code>
+    </span>
+  );
+}
+
+/** Styles turn inline elements into blocks when they lay them out in a row, and the styles are not saved. */
+function isLine({ children, index, end }: ElementNode): boolean {
+  const isItem = (child: TreeNode): boolean =>
+    child.kind === 'element' &&
+    (child.flags & Flag.block) !== 0 &&
+    /^(span|a|time|button|nav)$/.test(child.name);
+  return end - index < LINE_NODES && children.filter(isItem).length > 1;
+}
+
+function tagOf({ name, flags, parent }: ElementNode): string {
+  if (name === 'table' || name === 'br') return name;
+  if (Object.hasOwn(TABLE_PARTS, name) && parent) return TABLE_PARTS[name]!;
+  return flags & Flag.block ? 'div' : 'span';
+}
+
+/** Draws the nodes from position `start` to `end`, inside their ancestors. */
+export function readingView(tree: Tree, citation: Citation, { start, end }: Span): ComponentChild {
+  const cited = [...citation.spans.keys(), ...citation.asides.keys(), ...citation.whole];
+  const isXml = tree.snapshot.kind === 'xml';
+
+  function draw(node: TreeNode): ComponentChild {
+    if ((node.end <= start || node.index >= end) && !cited.some((each) => contains(node, each))) return null;
+    const asides = citation.asides.get(node)?.map(drawAside);
+    if (node.kind === 'text')
+      return [!isHidden(node) && marked(node.text, citation.spans.get(node) ?? []), asides];
+    const children = node.children.map(draw);
+    // A hidden element may have children that are shown.
+    if (isHidden(node)) return [children, asides];
+    if (isXml)
+      return (
+        <div class="xml">
+          <span class="muted">{node.name}</span> {children} {asides}
+        </div>
+      );
+    const tag = tagOf(node);
+    const looks = [
+      LOOKS.find(([, names]) => names.test(node.name))?.[0],
+      isLine(node) && 'side-by-side',
+      citation.whole.has(node) && 'cited',
+    ];
+    const span = (name: string): number | undefined =>
+      (tag === 'td' && Number(attributeOf(node, name))) || undefined;
+    const own = node.name === 'img' ? attributeOf(node, 'alt') : tree.values.get(node.index);
+    return h(
+      tag,
+      { class: looks.filter(Boolean).join(' '), colSpan: span('colspan'), rowSpan: span('rowspan') },
+      own ?? children,
+      asides,
+    );
+  }
+
+  return draw(tree.root);
+}

@@ -1,0 +1,23 @@
+// The interface's two ways to the rest of the extension: asking the service worker, and watching the store.
+import type { AnswerOf, RequestOf } from '../protocol/calls.ts';
+import { callBackground, type PanelCalls } from '../protocol/panel.ts';
+import { unwrap } from '../protocol/result.ts';
+import { onChange, type Change } from '../store/changes.ts';
+import { useLoaded, type Loaded } from './kit/hooks.ts';
+
+/** Throws the problem, for a `useTask` or a `useLoaded` to hold and a `Failed` to show. */
+export async function ask<Name extends keyof PanelCalls>(
+  name: Name,
+  request: RequestOf<PanelCalls, Name>,
+): Promise<AnswerOf<PanelCalls, Name>> {
+  return unwrap(await callBackground(name, request));
+}
+
+/** Stored data, read again whenever its topic changes. */
+export function useStored<T>(
+  topic: Change['topic'],
+  read: () => Promise<T>,
+  inputs: unknown[] = [],
+): Loaded<T> {
+  return useLoaded(read, inputs, (reload) => onChange((change) => change.topic === topic && reload()));
+}

@@ -1,0 +1,8 @@
+/** Chrome has taken hold of the file long before this. */
+const KEPT_MS = 60_000;
+
+export function download(blob: Blob, fileName: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}

@@ -1,0 +1,37 @@
+import type { VNode } from 'preact';
+
+// Strokes on a grid of 16.
+const PATHS = {
+  alert: 'M8 2.2 14.4 13.3H1.6zM8 6.6v3M8 11.4v.1',
+  back: 'M13 8H3m4-4L3 8l4 4',
+  capture:
+    'M2 5.5v-2A1.5 1.5 0 0 1 3.5 2h2m5 0h2A1.5 1.5 0 0 1 14 3.5v2m0 5v2a1.5 1.5 0 0 1-1.5 1.5h-2m-5 0h-2A1.5 1.5 0 0 1 2 12.5v-2m3.5-4h5m-5 3h3',
+  check: 'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M5.3 8.2l1.9 1.9 3.5-3.9',
+  clock: 'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M8 4.8V8l2.2 1.4',
+  close: 'm4 4 8 8m0-8-8 8',
+  down: 'm4 6.2 4 4 4-4',
+  download: 'M8 2v8M4.8 7 8 10.2 11.2 7M2.5 11.5v2h11v-2',
+  expand: 'M9.5 2.5h4v4m0-4L8 8M6.5 3.5h-4v10h10v-4',
+  file: 'M9 1.8H3.3v12.4h9.4V5.5zv3.7h3.7M5.8 8.5h4.4M5.8 11h3',
+  info: 'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M8 7.5V11M8 5v.1',
+  lock: 'M3.3 7h9.4v7H3.3zM5.3 7V4.7a2.7 2.7 0 0 1 5.4 0V7M8 9.8v1.4',
+  next: 'm6.2 4 4 4-4 4',
+  pin: 'M8 14.3S3.3 10.3 3.3 6.5a4.7 4.7 0 0 1 9.4 0c0 3.8-4.7 7.8-4.7 7.8M8 5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3',
+  record:
+    'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M8 6.3a1.7 1.7 0 1 0 0 3.4 1.7 1.7 0 0 0 0-3.4m0 1v1.4',
+  stop: 'M4 4h8v8H4z',
+  table: 'M2 3h12v10H2zM2 6.4h12M2 9.7h12M6.2 3v10',
+  upload: 'M8 10.2v-8M4.8 5.2 8 2l3.2 3.2M2.5 11.5v2h11v-2',
+  wait: 'M8 2a6 6 0 1 0 6 6',
+};
+
+export type IconName = keyof typeof PATHS;
+
+/** Decoration: the words beside it, or its button's label, carry the meaning. */
+export function Icon({ name }: { name: IconName }): VNode {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,18 @@
+/** `counted(1200, 'row')` is "1,200 rows". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "today, 14:05", or the date where it is another day. */
+export function moment(isoTime: string): string {
+  const time = new Date(isoTime);
+  return time.toDateString() === new Date().toDateString()
+    ? `today, ${time.toLocaleTimeString([], { timeStyle: 'short' })}`
+    : time.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** An address as people say it: without its scheme and query. */
+export function shortAddress(address: string): string {
+  const url = URL.parse(address);
+  return url?.host ? url.host + url.pathname.replace(/\/$/, '') : address;
+}

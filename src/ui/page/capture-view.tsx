@@ -1,0 +1,129 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
+import { ProblemError } from '../../protocol/result.ts';
+import { identityKey, type DefinitionRecord } from '../../store/registry.ts';
+import { readRunHeader } from '../../store/runs.ts';
+import { readActivity, writeActivity } from '../../store/session.ts';
+import { ask, useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { EmptyState } from '../kit/empty-state.tsx';
+import { useLoaded, useTask } from '../kit/hooks.ts';
+import { Failed } from '../kit/notice.tsx';
+import type { ReadableTab } from './active-tab.ts';
+import { LiveRun } from './live-run.tsx';
+import { SiteLine } from './site-line.tsx';
+
+interface Props {
+  tab: ReadableTab;
+  /** The best first. That is the one which the shortcut runs. */
+  offered: DefinitionRecord[];
+}
+
+function Ready({ definition, hasShortcut }: { definition: DefinitionRecord; hasShortcut: boolean }): VNode {
+  const commands = useLoaded(() => browser.commands.getAll(), []).value;
+  const shortcut = hasShortcut && commands?.find(({ name }) => name === 'capture')?.shortcut;
+  const acts = definition.actions.some(({ type }) => type !== 'wait');
+  return (
+    <dl class="ways">
+      <dt>Capture {shortcut && <kbd>{shortcut}</kbd>}</dt>
+      <dd>
+        {acts ? 'Takes the saved steps on this page, then reads it' : 'Reads this page'} into a table. Click
+        any value to see where it came from.
+      </dd>
+      <dt>Record</dt>
+      <dd>Gathers rows while you click through tabs, filters and pages yourself.</dd>
+    </dl>
+  );
+}
+
+export function CaptureView({ tab, offered }: Props): VNode {
+  const [chosenId, choose] = useState<string>();
+  const task = useTask();
+  // The tab's latest command, which the shortcut may have sent.
+  const { value: latest } = useStored('activity', async () => {
+    const activity = await readActivity(tab.id);
+    return { activity, run: activity?.state === 'done' ? await readRunHeader(activity.runId) : undefined };
+  });
+  const { activity, run } = latest ?? {};
+  const offeredAs = (id?: string): DefinitionRecord | undefined =>
+    offered.find(({ ref }) => identityKey(ref) === id);
+  const ranId = run && identityKey(run.definition);
+  const definition = offeredAs(chosenId) ?? offeredAs(ranId) ?? offered[0]!;
+  const id = identityKey(definition.ref);
+  const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
+  const error = activity?.state === 'failed' ? new ProblemError(activity.problem) : task.error;
+
+  async function capture(): Promise<void> {
+    choose(id);
+    const result = (await ask('runCommand', captureCommand(tab.id, definition.ref)))._capture[OUTPUT_KEY]!;
+    if (!result.ok) throw new ProblemError(result.problem);
+  }
+
+  function dismiss(): void {
+    task.dismiss();
+    void writeActivity(tab.id, undefined);
+  }
+
+  function body(): VNode | undefined {
+    const ready = latest && <Ready definition={definition} hasShortcut={definition === offered[0]} />;
+    if (busy)
+      return (
+        <div class="view" role="status">
+          <EmptyState
+            icon="wait"
+            title={activity?.state === 'acting' ? 'Waiting for the page' : 'Reading the page'}
+          >
+            Keep the tab open for a moment.
+          </EmptyState>
+        </div>
+      );
+    // Older rows under a failure would pass for its result.
+    if (error)
+      return (
+        <div class="padded">
+          <Failed title="Nothing was captured" error={error} onDismiss={dismiss} />
+        </div>
+      );
+    return run && ranId === id ? <LiveRun runId={run.id}>{ready!}</LiveRun> : ready;
+  }
+
+  return (
+    <>
+      <div class="stack controls">
+        <div>
+          {offered.length === 1 ? (
+            <h2 class="clipped">{definition.name}</h2>
+          ) : (
+            <select
+              aria-label="Definition"
+              value={id}
+              onChange={({ currentTarget }) => choose(currentTarget.value)}
+            >
+              {offered.map(({ ref, name }) => (
+                <option value={identityKey(ref)}>{name}</option>
+              ))}
+            </select>
+          )}
+          <SiteLine tab={tab} />
+        </div>
+        <div class="line">
+          <Button class="grow" kind="primary" icon="capture" busy={busy} onClick={() => task.start(capture)}>
+            Capture
+          </Button>
+          <Button
+            icon="record"
+            disabled={busy}
+            onClick={() =>
+              task.start(() => ask('startRecording', { tabId: tab.id, definition: definition.ref }))
+            }
+          >
+            Record
+          </Button>
+        </div>
+      </div>
+      {body()}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import type { VNode } from 'preact';
+import { definitions } from '../../store/definitions.ts';
+import { offeredFor } from '../../store/offered.ts';
+import { readRecording } from '../../store/session.ts';
+import { useStored } from '../extension.ts';
+import { Failed } from '../kit/notice.tsx';
+import { useActiveTab } from './active-tab.ts';
+import { CaptureView } from './capture-view.tsx';
+import { NoAccess, NothingMatches } from './idle-views.tsx';
+import { RecordingView } from './recording-view.tsx';
+import './page.css';
+
+/** What can be done with the tab beside the panel. */
+export default function PageView(): VNode {
+  const { value: tab, error: tabError } = useActiveTab();
+  const { value: library, error } = useStored('definitions', () => definitions.list());
+  const { value: recording } = useStored('recording', readRecording);
+  if (!tab || !library) return <Failed title="Factpin could not start" error={tabError ?? error} />;
+  // A recording stays in view on every tab, so that it is never left running unseen.
+  if (recording) return <RecordingView key={recording.runId} recording={recording} />;
+  if (!('url' in tab)) return <NoAccess tab={tab} />;
+  const offered = offeredFor(library, tab.url);
+  if (!offered.length) return <NothingMatches tab={tab} />;
+  return <CaptureView key={tab.id} tab={tab} offered={offered} />;
+}

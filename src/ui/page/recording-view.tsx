@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { definitions } from '../../store/definitions.ts';
+import type { Recording } from '../../store/session.ts';
+import { ask } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { EmptyState } from '../kit/empty-state.tsx';
+import { useLoaded, useTask } from '../kit/hooks.ts';
+import { Failed, Notice } from '../kit/notice.tsx';
+import { LiveRun } from './live-run.tsx';
+
+export function RecordingView({ recording }: { recording: Recording }): VNode {
+  const { runId, problem } = recording;
+  const name = useLoaded(() => definitions.get(recording.definition), []).value?.name;
+  const stopping = useTask();
+  const controls = useRef<HTMLDivElement>(null);
+  // Record has just gone from under the keyboard's focus.
+  useLayoutEffect(() => controls.current!.querySelector('button')!.focus(), []);
+  return (
+    <>
+      <div ref={controls} class="stack controls">
+        <div>
+          <h2 class="clipped">{name ?? 'Recording'}</h2>
+          <p class="muted small">Click through the site. New rows are added as you go.</p>
+        </div>
+        <Button
+          kind="primary"
+          icon="stop"
+          busy={stopping.busy}
+          onClick={() => stopping.start(() => ask('stopRecording', {}))}
+        >
+          Stop recording
+        </Button>
+        <Failed title="Still recording" error={stopping.error} />
+        {problem && (
+          <Notice tone="warn" title="The last click added nothing">
+            {problem.message} {problem.nextStep}
+          </Notice>
+        )}
+      </div>
+      <LiveRun runId={runId}>
+        <EmptyState icon="record" title="Waiting for rows">
+          Open the list in the page. Then use its tabs, filters and Next.
+        </EmptyState>
+      </LiveRun>
+    </>
+  );
+}

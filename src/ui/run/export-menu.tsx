@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import { Button } from '../kit/button.tsx';
+import { download } from '../kit/download.ts';
+import type { Task } from '../kit/hooks.ts';
+import { Menu, type MenuItem } from '../kit/menu.tsx';
+import { toast } from '../kit/toast.tsx';
+
+export interface ExportFormat {
+  format: string;
+  label: string;
+  hint: string;
+}
+
+const ROW_FORMATS: ExportFormat[] = [
+  { format: 'xlsx', label: 'Excel workbook', hint: 'with evidence' },
+  { format: 'csv', label: 'CSV', hint: '.csv' },
+  { format: 'md', label: 'Markdown', hint: '.md' },
+  { format: 'jsonl', label: 'JSON Lines', hint: '.jsonl' },
+];
+
+interface Props {
+  build: (format: string) => Promise<{ blob: Blob; fileName: string }>;
+  /** Formats beyond those that any rows have. */
+  more?: ExportFormat[];
+  /** The caller shows its error, where there is room. */
+  task: Task;
+}
+
+/** One click for the usual spreadsheet, and a menu of the rest. */
+export function ExportMenu({ build, more = [], task }: Props): VNode {
+  const save = (format: string): void =>
+    task.start(async () => {
+      const { blob, fileName } = await build(format);
+      download(blob, fileName);
+      toast(`Downloading ${fileName}`);
+    });
+  const copy = (): void =>
+    task.start(async () => {
+      const { blob } = await build('tsv');
+      await navigator.clipboard.writeText(await blob.text());
+      toast('Copied. Paste it into a spreadsheet.');
+    });
+  const items: MenuItem[] = [
+    { label: 'Copy for a spreadsheet', choose: copy },
+    ...[...ROW_FORMATS, ...more].map((each) => ({ ...each, choose: () => save(each.format) })),
+  ];
+  return (
+    <div class="split">
+      <Button
+        small
+        icon="download"
+        title="Download as an Excel workbook"
+        busy={task.busy}
+        onClick={() => save('xlsx')}
+      >
+        Excel
+      </Button>
+      <Menu small icon="down" label="More ways to export" items={items} />
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import { sitePatternOf } from '../../protocol/site.ts';
+import type { RunHeader } from '../../store/runs.ts';
+import { Button } from '../kit/button.tsx';
+import { counted, shortAddress } from '../kit/wording.ts';
+
+const SHOWN_FAILURES = 20;
+
+function Problem({ children, action }: { children: ComponentChildren; action?: ComponentChildren }): VNode {
+  return (
+    <li class="line">
+      <span class="grow">{children}</span>
+      {action}
+    </li>
+  );
+}
+
+function UnreadFrame({ url }: { url: string }): VNode {
+  const [allowed, setAllowed] = useState(false);
+  const allow = async (): Promise<void> =>
+    setAllowed(await browser.permissions.request({ origins: [sitePatternOf(url)] }));
+  const canAsk = !allowed && /^https?:$/.test(URL.parse(url)?.protocol ?? '');
+  const button = (
+    <Button small onClick={() => void allow()}>
+      Allow
+    </Button>
+  );
+  return (
+    <Problem action={canAsk && button}>
+      A part of the page was not read{url && `: ${shortAddress(url)}`}.{' '}
+      {allowed && <strong>Now allowed. Capture again.</strong>}
+    </Problem>
+  );
+}
+
+/** What the table cannot show by itself, and the way to the problems that it does show. */
+export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNode }): VNode | null {
+  const { problemCount, problemsOutsideRows, unreadFrames, traversal, coverage } = run;
+  const inCells = problemCount - problemsOutsideRows.length;
+  const unlisted = traversal.failures.length - SHOWN_FAILURES;
+  const items = [
+    inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
+    coverage.verdict === 'failed' && (
+      <Problem>
+        {coverage.expected === null
+          ? 'The site’s own count could not be read.'
+          : `The site counts ${coverage.expected.toLocaleString()}, but ${coverage.observed.toLocaleString()} were found.`}
+      </Problem>
+    ),
+    !traversal.complete && <Problem>{traversal.stop}</Problem>,
+    ...traversal.failures.slice(0, SHOWN_FAILURES).map(({ url, message }) => (
+      <Problem>
+        <strong>{shortAddress(url)}:</strong> {message}
+      </Problem>
+    )),
+    unlisted > 0 && <Problem>And {counted(unlisted, 'more page')} that failed.</Problem>,
+    ...problemsOutsideRows.map(({ field, reason }) => (
+      <Problem>
+        <strong>{field}:</strong> {reason}
+      </Problem>
+    )),
+    ...unreadFrames.map((url) => <UnreadFrame key={url} url={url} />),
+  ].filter(Boolean);
+  if (!items.length) return null;
+  return (
+    <ul class="problems small" data-tone={run.complete ? 'warn' : 'bad'} aria-label="Problems" tabIndex={0}>
+      {items}
+    </ul>
+  );
+}

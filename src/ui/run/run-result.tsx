@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import type { RunHeader } from '../../store/runs.ts';
+import { readRecording } from '../../store/session.ts';
+import { ask, useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { useTask } from '../kit/hooks.ts';
+import { Failed } from '../kit/notice.tsx';
+import { IS_FULL_TAB } from '../shell/surface.ts';
+import { Rows } from '../table/rows.tsx';
+import { ExportMenu, type ExportFormat } from './export-menu.tsx';
+import { Problems } from './problems.tsx';
+import { originOfRun, sourcesOfRun } from './stored-run.ts';
+import { Verdict } from './verdict.tsx';
+import './run.css';
+
+const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
+
+/** A stored run: its verdict, problems, exports, rows and evidence. Give it the run's id as its `key`. */
+export default function RunResult({ run }: { run: RunHeader }): VNode {
+  const runId = run.id;
+  const sources = useMemo(() => sourcesOfRun(run), [run]);
+  const origin = useMemo(() => originOfRun(runId), [runId]);
+  const recording = useStored('recording', readRecording).value?.runId === runId;
+  const exporting = useTask();
+  const openInTab = (): void =>
+    void browser.tabs.create({ url: `/src/ui/run.html?run=${encodeURIComponent(runId)}` });
+  return (
+    <Rows
+      sources={sources}
+      origin={origin}
+      above={({ name }, nextButton) => (
+        <div class="stack run-summary">
+          <div class="verdict-card">
+            <Verdict run={run} recording={recording}>
+              <ExportMenu
+                build={(format) => ask('buildExport', { runId, format, records: name ?? undefined })}
+                more={RUN_FORMATS}
+                task={exporting}
+              />
+              {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
+            </Verdict>
+            <Problems run={run} nextButton={nextButton} />
+          </div>
+          <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
+        </div>
+      )}
+    />
+  );
+}

@@ -1,0 +1,14 @@
+import type { VNode } from 'preact';
+import { Screen } from '../shell/screen.tsx';
+import { RunBody, runDetail } from './run-body.tsx';
+import { useRun } from './stored-run.ts';
+
+export default function RunView({ runId }: { runId: string }): VNode {
+  const loaded = useRun(runId);
+  const run = loaded.value ?? undefined;
+  return (
+    <Screen title={run?.name ?? 'Rows'} detail={run && runDetail(run)}>
+      <RunBody {...loaded} />
+    </Screen>
+  );
+}

@@ -1,0 +1,22 @@
+import type { IconName } from '../kit/icon.tsx';
+import { lazy } from '../kit/lazy.tsx';
+
+/**
+ * Every screen of the panel. A new one is a line here and a module whose default export is its component;
+ * its code is fetched when it is first shown. `navigate(name, props)` opens it.
+ */
+export const VIEWS = {
+  page: lazy(() => import('../page/page-view.tsx')),
+  library: lazy(() => import('../library/library-view.tsx')),
+  history: lazy(() => import('../history/history-view.tsx')),
+  run: lazy(() => import('../run/run-view.tsx')),
+};
+
+export type ViewName = keyof typeof VIEWS;
+
+/** The views in the top bar, which has room for four labels and one icon. Others open above a tab. */
+export const TABS: { view: ViewName; label: string; icon?: IconName }[] = [
+  { view: 'page', label: 'This page' },
+  { view: 'library', label: 'Library' },
+  { view: 'history', label: 'History' },
+];

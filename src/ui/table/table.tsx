@@ -1,0 +1,129 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Column } from '../../engine/plan/batch.ts';
+import type { Row } from '../../engine/plan/rows.ts';
+import { useLoaded } from '../kit/hooks.ts';
+import { Failed } from '../kit/notice.tsx';
+import { cellText, isNumeric } from './cell-text.ts';
+import { columnWidths } from './column-widths.ts';
+import { afterKey } from './keys.ts';
+import type { Position, TableSource } from './source.ts';
+import { TableRow } from './table-row.tsx';
+import { ROW_PX, useVirtualRows } from './virtual-rows.ts';
+import './table.css';
+
+interface Props {
+  label: string;
+  source: TableSource;
+  /** The cell that the keyboard is on. The table scrolls to it when it changes. */
+  cursor: Position | undefined;
+  /** `opens` is true for a click, Enter or Space, and false for a mere move. */
+  onCursor: (cursor: Position, opens: boolean) => void;
+  /** Draws a header in place of the column's name: a sort button, say. */
+  header?: (column: Column, index: number) => ComponentChildren;
+}
+
+const FIRST: Position = { row: 0, column: 0 };
+const NO_ROWS: Row[] = [];
+
+/** A grid of any length that draws, and reads from its source, only the rows in view. */
+export function Table({ label, source, cursor, onCursor, header }: Props): VNode {
+  const { columns, count } = source;
+  const scroller = useRef<HTMLDivElement>(null);
+  const cursorId = useId();
+  const view = useVirtualRows(scroller, count);
+  const { start, end } = view;
+  // Rows read for other columns must not be drawn under these.
+  const shape = JSON.stringify(columns);
+  const { value, error } = useLoaded(
+    async () => ({ shape, start, rows: await source.read(start, end) }),
+    [source, start, end],
+  );
+  const rows = value?.shape === shape ? value.rows : NO_ROWS;
+  const rowAt = (index: number): Row | undefined => rows[index - (value?.start ?? 0)];
+
+  const known = useMemo(() => ({ widths: [] as number[] }), [shape]);
+  const widths = useMemo(
+    () => (known.widths = columnWidths(columns, rows, innerWidth < 600 ? 190 : 380, known.widths)),
+    [known, rows],
+  );
+  const numberPx = 14 + 7 * Math.max(2, String(count).length);
+
+  useLayoutEffect(() => {
+    if (!cursor) return;
+    const element = scroller.current!;
+    const left = widths.slice(0, cursor.column).reduce((sum, width) => sum + width, 0);
+    const least = left + numberPx + widths[cursor.column]! - element.clientWidth;
+    element.scrollLeft = Math.min(Math.max(element.scrollLeft, least), left);
+    view.scrollTo(cursor.row);
+  }, [cursor, view.rowsInView]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.target !== scroller.current || !count) return;
+    const from = cursor ?? FIRST;
+    const opens = event.key === 'Enter' || event.key === ' ';
+    const extent = { rows: count, columns: columns.length, rowsInView: view.rowsInView };
+    const to = opens ? from : afterKey(event, from, extent);
+    if (!to) return;
+    event.preventDefault();
+    onCursor(to, opens);
+  }
+
+  function onCopy(event: ClipboardEvent): void {
+    const cell = cursor && rowAt(cursor.row)?.cells[cursor.column];
+    if (!cell?.facts.length || getSelection()?.toString()) return;
+    event.preventDefault();
+    event.clipboardData!.setData('text/plain', cellText(cell));
+  }
+
+  const indexes = Array.from({ length: end - start }, (_, index) => start + index);
+  const cursorDrawn = cursor && indexes.includes(cursor.row) && rowAt(cursor.row);
+  return (
+    <>
+      <Failed title="These rows could not be read" error={error} />
+      <div
+        ref={scroller}
+        class="table"
+        role="grid"
+        tabIndex={0}
+        aria-label={label}
+        aria-readonly
+        aria-rowcount={count + 1}
+        aria-activedescendant={cursorDrawn ? cursorId : undefined}
+        style={{
+          '--row-height': `${ROW_PX}px`,
+          '--columns': [numberPx, ...widths].map((width) => `${width}px`).join(' '),
+        }}
+        onKeyDown={onKeyDown}
+        onCopy={onCopy}
+        onFocus={() =>
+          !cursor && count && scroller.current!.matches(':focus-visible') && onCursor(FIRST, false)
+        }
+      >
+        <div role="row" class="headers" aria-rowindex={1}>
+          <div role="columnheader" class="row-number">
+            <span class="unseen">Row</span>
+          </div>
+          {columns.map((column, index) => (
+            <div role="columnheader" class={isNumeric(column) ? 'numeric' : undefined} title={column.id}>
+              {header?.(column, index) ?? column.id}
+            </div>
+          ))}
+        </div>
+        <div class="rows" style={{ height: `${view.heightPx}px` }}>
+          {indexes.map((index) => (
+            <TableRow
+              key={index}
+              index={index}
+              row={rowAt(index)}
+              columns={columns}
+              topPx={view.topOf(index)}
+              cursor={index === cursor?.row ? { column: cursor.column, id: cursorId } : undefined}
+              onPoint={(column) => onCursor({ row: index, column }, true)}
+            />
+          ))}
+        </div>
+      </div>
+    </>
+  );
+}
