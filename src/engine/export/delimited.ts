@@ -1,6 +1,7 @@
 // CSV, and the tab-separated text that a spreadsheet takes from the clipboard.
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { isNumeric, parseDecimal } from '../values/decimal.ts';
+import { isNumeric } from '../plan/value.ts';
+import { parseDecimal } from '../values/decimal.ts';
 import { type Sheet, type SheetCell, type SheetColumn, textOf, typeOf, valueOf } from './sheet.ts';
 
 const ROWS_AT_A_TIME = 1000;

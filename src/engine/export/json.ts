@@ -1,5 +1,6 @@
 import type { ValueType } from '../plan/batch.ts';
-import { isNumeric, parseDecimal } from '../values/decimal.ts';
+import { isNumeric } from '../plan/value.ts';
+import { parseDecimal } from '../values/decimal.ts';
 import { type Sheet, typeOf, uniqueNames, type Value, valueOf } from './sheet.ts';
 
 /** How many members and characters `JSON.stringify` is given at a time. */

@@ -1,4 +1,4 @@
-import { isNumeric } from '../values/decimal.ts';
+import { isNumeric } from '../plan/value.ts';
 import { textOf, valueOf, type Workbook } from './sheet.ts';
 
 /** An underscore inside a word and an ampersand that starts no entity mean nothing, and stay readable. */

@@ -1,6 +1,7 @@
 // Cells as SpreadsheetML. A value becomes a number or a date only where Excel can hold it exactly.
 import type { ValueType } from '../plan/batch.ts';
-import { isNumeric, parseDecimal } from '../values/decimal.ts';
+import { isNumeric } from '../plan/value.ts';
+import { parseDecimal } from '../values/decimal.ts';
 import { textOf, type Value } from './sheet.ts';
 
 export const NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';

@@ -1,7 +1,7 @@
-import { canonicalDecimal } from '../values/decimal.ts';
+import { canonicalDecimal, type NumberType } from '../values/decimal.ts';
 import type { ValueType } from './batch.ts';
 
-export function isNumeric(type: ValueType): boolean {
+export function isNumeric(type: ValueType): type is NumberType {
   return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';
 }
 

@@ -1,9 +1,10 @@
 // Text to typed values. It works on a whole column, because one value can show that the page's `lang` is wrong.
 import type { ValueType } from '../plan/batch.ts';
+import { isNumeric } from '../plan/value.ts';
 import { Failure } from '../refusal.ts';
 import { readBoolean } from './boolean.ts';
 import { readDate } from './date.ts';
-import { canonicalDecimal, isNumeric, type NumberType, parseDecimal } from './decimal.ts';
+import { canonicalDecimal, type NumberType, parseDecimal } from './decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
 import { readNumber } from './number.ts';
 import { quoted, type Reading, type Typed } from './reading.ts';

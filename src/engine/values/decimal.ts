@@ -1,12 +1,7 @@
 // Exact decimals, held as text. A float would turn 0.1 + 0.2 into 0.30000000000000004 and round long ids.
-import type { ValueType } from '../plan/batch.ts';
 
 /** The types whose values are decimals. */
 export type NumberType = 'number' | 'integer' | 'money' | 'percent';
-
-export function isNumeric(type: ValueType): type is NumberType {
-  return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';
-}
 
 const LITERAL = /^[ \t-\r]*([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?[ \t-\r]*$/;
 const PLAIN = /^(?:[1-9]\d*(?:\.\d+)?|0(?:\.\d+)?)$/;
