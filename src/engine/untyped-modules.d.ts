@@ -4,3 +4,5 @@ declare module 'html-encoding-sniffer' {
     options?: { xml?: boolean; transportLayerEncodingLabel?: string; defaultEncoding?: string },
   ): string;
 }
+
+declare module 'pdfjs-dist/legacy/build/pdf.worker.mjs';

@@ -1,0 +1,101 @@
+/** Opens a PDF and hands over what is drawn on each page, or refuses the file with its cause. */
+import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { checkLimit } from '../limits.ts';
+import { messageOf, Refusal } from '../refusal.ts';
+import { type Drawing, interpret } from './drawing.ts';
+import { type PdfJs, withPdfJs } from './pdfjs.ts';
+
+export interface PdfAssets {
+  /** Where pdf.js's `cmaps/` folder is, ending in a slash: an address in a browser, a path in Node. */
+  cmaps: string;
+}
+
+export interface OpenOptions {
+  password?: string;
+  assets: PdfAssets;
+}
+
+/** The warnings after which text is missing. Others are about looks, or about damage that was repaired. */
+const CONTENT_LOST =
+  /ignoring (errors|XObject|sub-stream)|Error during font loading|Invalid stream|Empty "FlateDecode"/;
+
+function damaged(cause: string, place?: string): Refusal {
+  return new Refusal('bad_pdf', `The PDF is damaged (${cause}). Download it again.`, place);
+}
+
+/** pdf.js rebuilds what it can of a cut-off file, which would pass for the whole of it. */
+function checkWhole(bytes: Uint8Array): void {
+  const ascii = (part: Uint8Array): string => new TextDecoder().decode(part);
+  if (!ascii(bytes.subarray(0, 1024)).includes('%PDF-')) {
+    throw new Refusal('bad_pdf', 'This is not a PDF file. If it is behind a login, sign in and try again.');
+  }
+  // Servers append padding or a whole web page to some downloads, so the end mark need not come last.
+  const tail = ascii(bytes.subarray(-1_000_000));
+  const end = tail.lastIndexOf('%%EOF');
+  if (end < 0 || /\d \d+ obj\b/.test(tail.slice(end))) throw damaged('its end is cut off');
+}
+
+function refusalFor(error: unknown, password: string | undefined): Refusal {
+  if (!(error instanceof Error && error.name === 'PasswordException')) return damaged(messageOf(error));
+  return password
+    ? new Refusal('password_wrong', 'The password does not open this PDF. Check it and try again.')
+    : new Refusal('password_needed', 'This PDF is protected. Give its password to read it.');
+}
+
+async function draw(pdfjs: PdfJs, page: PDFPageProxy): Promise<Drawing> {
+  // Annotations are drawn too, since they hold what is filled into a form.
+  const operators = await page.getOperatorList();
+  const fonts = new Map<string, unknown>();
+  for (const [index, operator] of operators.fnArray.entries()) {
+    if (operator !== pdfjs.OPS.dependency) continue;
+    for (const name of operators.argsArray[index] as string[]) {
+      if (!/_f\w+$/.test(name) || fonts.has(name)) continue;
+      fonts.set(name, await new Promise((resolve) => page.commonObjs.get(name, resolve)));
+    }
+  }
+  const drawing = interpret(operators, pdfjs.OPS, fonts, page.getViewport({ scale: 1 }));
+  page.cleanup();
+  return drawing;
+}
+
+/** Pages are handed over one by one, so that memory does not grow with every glyph of the file. */
+export async function forEachPage(
+  bytes: Uint8Array,
+  { password, assets }: OpenOptions,
+  read: (drawing: Drawing) => void,
+): Promise<void> {
+  checkLimit('documentBytes', bytes.length);
+  checkWhole(bytes);
+  return withPdfJs(async (pdfjs, warnings) => {
+    const task = pdfjs.getDocument({
+      // A copy, because pdf.js takes the buffer away from its owner.
+      data: new Uint8Array(bytes),
+      password,
+      cMapUrl: assets.cmaps,
+      useWorkerFetch: assets.cmaps.includes('://'),
+      // Pictures are never decoded: that would take most of the time, and all of it for a scan.
+      maxImageSize: 0,
+      disableFontFace: true,
+      useSystemFonts: false,
+      useWasm: false,
+      isOffscreenCanvasSupported: false,
+      verbosity: pdfjs.VerbosityLevel.WARNINGS,
+    });
+    const refuse = (error: unknown): never => {
+      throw refusalFor(error, password);
+    };
+    try {
+      const document = await task.promise.catch(refuse);
+      checkLimit('pdfPages', document.numPages);
+      for (let number = 1; number <= document.numPages; number++) {
+        const drawing = await draw(pdfjs, await document.getPage(number).catch(refuse));
+        if (warnings.splice(0).some((warning) => CONTENT_LOST.test(warning))) {
+          throw damaged('part of this page cannot be decoded', `page ${number}`);
+        }
+        read(drawing);
+      }
+    } finally {
+      await task.destroy();
+    }
+  });
+}

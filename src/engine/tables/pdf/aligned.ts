@@ -1,0 +1,111 @@
+/** Tables that are held together by alignment, with few rules or none. */
+import { around, holdsMiddle, median, overlapX, overlapY, type Rect, runsOf } from '../../pdf/geometry.ts';
+import { columnsOf, entryIn } from './columns.ts';
+import { fitsColumns } from './continuation.ts';
+import { headerCells, headerLength } from './header.ts';
+import { type Cell, type Line, type Scene, type Table, tableOf } from './model.ts';
+import { regionsOf } from './regions.ts';
+import { type Entry, groupRows } from './rows.ts';
+import { coverOf } from './rules.ts';
+import { RULE, TABLE } from './thresholds.ts';
+import { isListMarker, isValue } from './wording.ts';
+
+function cellsOf(entries: readonly Entry[], row: number): Cell[] {
+  const parts = entries.flatMap((entry) => entry.parts).sort((a, b) => a.column - b.column);
+  const groups = runsOf(parts, (a, b) => a.column !== b.column);
+  return groups.map((group, index) => {
+    const { column } = group[0]!;
+    const room = (groups[index + 1]?.[0]!.column ?? Infinity) - column;
+    const columnSpan = Math.min(room, Math.max(...group.map((part) => part.columnSpan)));
+    return { row, column, rowSpan: 1, columnSpan, words: group.flatMap(({ phrase }) => phrase.words) };
+  });
+}
+
+/** The ticks of an axis fall by equal steps. */
+function isAxis(texts: readonly string[]): boolean {
+  const numbers = texts
+    .map((text) => Number(text.replace(/[,%$ ]/g, '').replace('−', '-')))
+    .filter(Number.isFinite);
+  const steps = numbers.slice(1).map((number, index) => numbers[index]! - number);
+  return steps.length >= 3 && steps.every((step) => step > 0 && Math.abs(step - steps[0]!) < 1e-9);
+}
+
+/** Whether aligned text is a table, and not a chart's labels, a list, a table of contents or prose. */
+function isTable(
+  rows: readonly Entry[][],
+  width: number,
+  hasHeader: boolean,
+  rect: Rect,
+  scene: Scene,
+): boolean {
+  const full = rows.filter(
+    (row) => new Set(row.flatMap(({ parts }) => parts.map(({ column }) => column))).size > 1,
+  );
+  const parts = rows.flat().flatMap((entry) => entry.parts);
+  const columns = Array.from({ length: width }, (_, column) =>
+    parts.filter((part) => part.column === column).map(({ phrase }) => phrase),
+  );
+  const texts = columns.map((phrases) => phrases.map(({ text }) => text));
+  const mostly = (all: string[], test: (text: string) => boolean): boolean =>
+    all.filter(test).length * 2 > all.length;
+  const valueColumns = texts.slice(1).filter((column) => mostly(column, isValue)).length;
+  const em = parts[0]!.phrase.size;
+  const near = scene.levels.filter(
+    (rule) => overlapY(rule, rect) > -em && coverOf([rule], rect) >= RULE.across,
+  );
+  const ruled = near.length >= 2;
+  if (width < 2 || full.length * 3 < rows.length || parts.length < TABLE.filled * rows.length * width)
+    return false;
+  if (scene.figures.filter((figure) => holdsMiddle(rect, figure)).length >= TABLE.figures) return false;
+  if (!hasHeader && texts.some(isAxis)) return false;
+  if (full.length < 2) return full.length === 1 && hasHeader && width > 2 && valueColumns >= (ruled ? 1 : 2);
+  if (width === 2 && mostly(texts[0]!, (text) => isListMarker(text) || /^\d\d?$/.test(text)) && !valueColumns)
+    return false;
+  const pages = texts.at(-1)!.map(Number);
+  const isContents =
+    !hasHeader &&
+    width <= 3 &&
+    pages.every((page, index) => Number.isInteger(page) && page >= (pages[index - 1] ?? 0));
+  if (isContents) return false;
+  if (valueColumns) return hasHeader || ruled || full.length > 2;
+  const wordy = columns.filter(
+    (phrases) => median(phrases.map(({ words }) => words.length)) > TABLE.proseWords,
+  );
+  if (wordy.length === width) return false;
+  return ruled
+    ? hasHeader
+    : width > 2 && full.length > 2 && parts.length > (1 - TABLE.filled) * full.length * width;
+}
+
+function tableIn(lines: Line[], scene: Scene, earlier: Table | undefined): Table | undefined {
+  const rect = around(lines.flat());
+  const levels = scene.levels.filter((rule) => overlapX(rule, rect) > 0);
+  const length = headerLength(lines, levels);
+  const [head, body] = [lines.slice(0, length), lines.slice(length)];
+  if (!body.some((line) => line.length > 1)) return undefined;
+  const inherited = !length && earlier && fitsColumns(body, earlier) ? earlier.columns : undefined;
+  const columns = inherited ?? columnsOf(body, head);
+  if (columns.length < 2) return undefined;
+  const rows = groupRows(
+    body.map((line) => entryIn(line, columns, false)),
+    levels,
+  );
+  if (!inherited && !isTable(rows, columns.length, length > 0, rect, scene)) return undefined;
+  const header = headerCells(
+    head.map((line) => entryIn(line, columns, true)),
+    columns,
+    levels,
+  );
+  const cells = rows.flatMap((row, index) => cellsOf(row, header.rows + index));
+  return tableOf(rect, [...header.cells, ...cells], columns, header.rows);
+}
+
+/** `earlier` is the last table of the page before: its columns may go on here without a header. */
+export function findAlignedTables(lines: readonly Line[], scene: Scene, earlier: Table | undefined): Table[] {
+  const tables: Table[] = [];
+  for (const region of regionsOf(lines, scene.levels)) {
+    const table = tableIn(region, scene, tables.length ? undefined : earlier);
+    if (table) tables.push(table);
+  }
+  return tables;
+}

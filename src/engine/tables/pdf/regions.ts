@@ -1,0 +1,178 @@
+/** Finds the runs of lines that may be a table: lines of several phrases, and the lone lines among them. */
+import { around, middleX, overlapX, overlapY, type Rect, widthOf } from '../../pdf/geometry.ts';
+import type { Phrase } from '../../pdf/lines.ts';
+import type { Line } from './model.ts';
+import { coverOf, rulesBetween } from './rules.ts';
+import { COLUMN, LEADING, RULE, TABLE } from './thresholds.ts';
+import { isCaption, isMeasure, isNote, isValue, startsMidSentence } from './wording.ts';
+
+/** How many of the latest rows a line is compared with. */
+const RECENT_ROWS = 6;
+
+export const hasMeasures = (line: Line): boolean =>
+  line.length > 1 && line.some(({ text }) => isMeasure(text));
+
+const gapAbove = (above: Line, below: Line): number =>
+  -overlapY(around(above), around(below)) / below[0]!.size;
+const endsTables = (line: Line): boolean => {
+  const text = line.map((phrase) => phrase.text).join(' ');
+  return isNote(text) || (isCaption(text) && line.length <= 2);
+};
+const bridges = (phrase: Phrase, line: Line): boolean =>
+  line.filter((other) => overlapX(phrase, other) > 0).length > 1;
+
+function isAligned(a: Phrase, b: Phrase): boolean {
+  const offsets = [a.left - b.left, a.right - b.right, middleX(a) - middleX(b)];
+  return offsets.some((offset) => Math.abs(offset) < COLUMN.aligned * a.size);
+}
+
+function matches(line: Line, rows: readonly Line[]): boolean {
+  const others = rows.flat();
+  const aligned = line.filter((phrase) => others.some((other) => isAligned(phrase, other)));
+  return aligned.length >= Math.max(2, COLUMN.matching * line.length);
+}
+
+function isSentence([phrase]: Line, rows: readonly Line[]): boolean {
+  return (
+    widthOf(phrase!) > TABLE.sentence * widthOf(around(rows.flat())) &&
+    rows.some((row) => bridges(phrase!, row))
+  );
+}
+
+/** A justified line of prose falls into phrases too, but its gaps are all alike and narrow. */
+function isLooseProse(line: Line): boolean {
+  const gaps = line.slice(1).map((phrase, index) => (phrase.left - line[index]!.right) / phrase.size);
+  const words = line.flatMap((phrase) => phrase.words);
+  const plain = words.filter(({ text }) => /^\p{Ll}/u.test(text));
+  return (
+    Math.max(...gaps) < 2 &&
+    words.length > TABLE.proseWords &&
+    plain.length * 2 > words.length &&
+    !isValue(line.at(-1)!.text)
+  );
+}
+
+const isRow = (line: Line): boolean => line.length > 1 && !endsTables(line) && !isLooseProse(line);
+
+/** Whether `line` is the next row, with `path` the lines from the last row down to it. */
+function belongs(rows: readonly Line[], path: readonly Line[]): boolean {
+  const line = path.at(-1)!;
+  const lone = path.slice(1, -1);
+  const recent = rows.slice(-RECENT_ROWS);
+  const gap = Math.max(...path.slice(1).map((each, index) => gapAbove(path[index]!, each)));
+  if (gap > LEADING.end || lone.some(endsTables)) return false;
+  const inBody = recent.some(hasMeasures);
+  const sentences = lone.filter((each) => isSentence(each, [...recent, line])).length;
+  const known = [...rows.slice(0, RECENT_ROWS), ...recent];
+  if (sentences) return sentences <= 2 && inBody && hasMeasures(line) && matches(line, known);
+  // Words over the columns of values are the header of another table.
+  const overValues = line
+    .slice(1)
+    .filter((phrase) => recent.at(-1)!.some((other) => isMeasure(other.text) && overlapX(phrase, other) > 0));
+  const isHeader =
+    inBody &&
+    overValues.length > 0 &&
+    !line.some(({ text }) => isMeasure(text)) &&
+    !overValues.some(({ text }) => isValue(text) && !/\d/.test(text));
+  if (
+    isHeader &&
+    (gap > LEADING.blank || (lone.length > 0 && overValues.length > 1 && gap > LEADING.wrapped))
+  )
+    return false;
+  if (gap <= LEADING.blank || matches(line, known)) return true;
+  return (
+    hasMeasures(line) &&
+    !line.some((phrase) => bridges(phrase, recent.at(-1)!)) &&
+    (!inBody || line.length >= recent.at(-1)!.length)
+  );
+}
+
+/** How many lone lines above the first row are the top of its header. */
+function linesAbove(
+  lines: readonly Line[],
+  start: number,
+  floor: number,
+  rows: Line[],
+  levels: readonly Rect[],
+): number {
+  const whole = around(rows.flat());
+  let taken = 0;
+  for (let index = start - 1; index >= Math.max(floor, start - TABLE.headerLines); index--) {
+    const [line, below] = [lines[index]!, lines[index + 1]!];
+    const [phrase] = line as [Phrase];
+    if (coverOf(rulesBetween(levels, phrase, below[0]!), whole) >= RULE.across) {
+      // A rule under a spanning header leaves out the column of labels.
+      const spans = rulesBetween(levels, phrase, below[0]!).every(
+        ({ left }) => left > whole.left + phrase.size,
+      );
+      if (!spans) return start - 1 - index;
+    }
+    if (endsTables(line) || gapAbove(line, below) > LEADING.blank || overlapX(phrase, whole) < 0) break;
+    const underlined = rulesBetween(levels, phrase, below[0]!).some((rule) => overlapX(rule, phrase) > 0);
+    const offLabels = phrase.left > rows.at(-1)![0]!.right;
+    if (isSentence(line, rows) && !(underlined && offLabels)) break;
+    const fits =
+      gapAbove(line, below) < LEADING.wrapped &&
+      !rows.slice(0, RECENT_ROWS).some((row) => bridges(phrase, row));
+    if (taken === start - 1 - index && offLabels && (underlined || fits)) taken++;
+    const over = {
+      ...phrase,
+      top: phrase.top - LEADING.blank * phrase.size,
+      bottom: phrase.top - LEADING.blank * phrase.size,
+    };
+    if (index === floor && coverOf(rulesBetween(levels, over, phrase), whole) >= RULE.across)
+      return start - index;
+  }
+  return taken;
+}
+
+/** How many lone lines below the last row are the rest of its wrapped cells, or a last row with one cell. */
+function linesBelow(lines: readonly Line[], end: number, rows: Line[], levels: readonly Rect[]): number {
+  const whole = around(rows.flat());
+  let taken = 0;
+  for (const line of lines.slice(end, end + TABLE.loneLines)) {
+    const above = lines[end + taken - 1]!;
+    const [phrase] = line as [Phrase];
+    const closed = coverOf(rulesBetween(levels, above[0]!, phrase), whole) >= RULE.across;
+    if (closed || line.length > 1 || endsTables(line) || gapAbove(above, line) > LEADING.wrapped) break;
+    const recent = rows.slice(-RECENT_ROWS);
+    if (recent.some((row) => bridges(phrase, row)) || phrase.size < 0.7 * above[0]!.size) break;
+    const isLabel =
+      phrase.left < rows.at(-1)![0]!.right && rows.at(-1)![0]!.left < whole.left + 2 * phrase.size;
+    const under = { ...phrase, top: phrase.bottom + phrase.size, bottom: phrase.bottom + phrase.size };
+    const framed = coverOf(rulesBetween(levels, phrase, under), whole) >= RULE.across;
+    const wrapsElsewhere = lines
+      .slice(Math.max(0, end - rows.length), end)
+      .some((each) => each.length === 1 && isAligned(each[0]!, phrase));
+    if (
+      overlapX(phrase, whole) < 0 ||
+      (isLabel && !framed && !wrapsElsewhere && !startsMidSentence(phrase.text))
+    )
+      break;
+    taken++;
+  }
+  return taken;
+}
+
+export function regionsOf(lines: readonly Line[], levels: readonly Rect[]): Line[][] {
+  const regions: Line[][] = [];
+  let floor = 0;
+  for (let start = 0; start < lines.length; start++) {
+    if (!isRow(lines[start]!)) continue;
+    const rows = [lines[start]!];
+    let last = start;
+    for (let next = start + 1; next < lines.length && next - last <= TABLE.loneLines + 1; next++) {
+      const line = lines[next]!;
+      if (!isRow(line) && !(line.length > 1 && rows.length > 1 && matches(line, rows.slice(-RECENT_ROWS))))
+        continue;
+      if (!belongs(rows, lines.slice(last, next + 1))) break;
+      rows.push(line);
+      last = next;
+    }
+    const end = last + 1 + linesBelow(lines, last + 1, rows, levels);
+    regions.push(lines.slice(start - linesAbove(lines, start, floor, rows, levels), end));
+    floor = rows.length > 1 ? end : last + 1;
+    start = end - 1;
+  }
+  return regions;
+}

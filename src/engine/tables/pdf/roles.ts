@@ -1,0 +1,35 @@
+/** Sets apart the rows that sum up or carry over others, so that they are not counted as records. */
+import { type Cell, type Table, textOf } from './model.ts';
+import { isValue } from './wording.ts';
+
+const CARRIED =
+  /^(?:(?:(?:balance|total|subtotal) )?(?:(?:carried|brought) (?:forward|fwd|over)|[bc]\/f(?:wd)?)\b|balance forward|(?:opening|closing|previous|new|beginning|starting|ending) balance\b|(?:übertrag|(?:alter|neuer) (?:saldo|kontostand)|à reporter)(?!\p{L}))/iu;
+const TOTAL =
+  /^(?:(?:(?:grand|page|invoice|statement) |sub[- ]?)?totals?(?: due| amount| for .*| ?\(.*\))?|(?:amount|balance) due|(?:zwischen|gesamt)?summe|[合小総总][計计]) ?[:：]?$/iu;
+
+export type Role = 'thead' | 'tbody' | 'tfoot';
+
+export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[] {
+  const filled = rows.map((row) => row.filter(({ words }) => words.length > 0));
+  const body = filled.slice(headerRows);
+  const usual = body.map((row) => row.length).sort((a, b) => a - b)[body.length >> 1] ?? 0;
+  let afterTotal = false;
+  const roles = filled.map((row, index): Role => {
+    if (index < headerRows) return 'thead';
+    const labels = row.filter((cell) => !isValue(textOf(cell)));
+    const label = labels.length === 1 ? textOf(labels[0]!) : '';
+    // "Total" is also a company: a row that is as full as the records, with a date, is one of them.
+    const sparse = row.length < usual;
+    const leads = labels[0] === row[0];
+    const isTotal = TOTAL.test(label) && leads && index > headerRows && (sparse || index === rows.length - 1);
+    // Tax and shipping stand between a subtotal and the total.
+    afterTotal = isTotal || (afterTotal && sparse && leads && row.length === 2 && row[0]!.column > 0);
+    return afterTotal || CARRIED.test(label) ? 'tfoot' : 'tbody';
+  });
+  // No span may reach out of its group of rows.
+  for (const { row, rowSpan } of rows.flat()) {
+    if (roles.slice(row, row + rowSpan).some((role) => role !== roles[row]))
+      roles.fill(roles[row]!, row, row + rowSpan);
+  }
+  return roles;
+}

@@ -1,0 +1,74 @@
+/** Every measure that table finding goes by. Text is measured in ems, so that the size of the print is no matter. */
+
+/** In points, since the weight of a line does not follow the size of the text. */
+export const RULE = {
+  /** A filled rectangle up to this thick is a line. */
+  thickness: 3,
+  /** Parallel lines this close are one, as the two strokes of a double border are. */
+  snap: 2.5,
+  /** Pieces with a break up to this long are one line: dashes, or borders drawn cell by cell. */
+  gap: 2.5,
+  /** Lines that come this close to each other meet. */
+  reach: 3,
+  /** Anything shorter is a dot or a tick. */
+  length: 5,
+  /** How far from the edge of a fill the colour beside it is looked at. */
+  probe: 0.3,
+  /** The share of a cell's side that a line must cover to close it. */
+  cover: 0.6,
+  /** The share of a table's width that a line must cover to run across the table. */
+  across: 0.8,
+};
+
+/** Gaps between words on a line, in ems. */
+export const GAP = {
+  /** Wider than the spaces of justified text. */
+  cell: 0.8,
+  /** Enough where no space character is drawn, or between two numbers: wider than a space in thousands. */
+  tight: 0.42,
+  /** In spaces, for a font of fixed width, whose one space is already 0.6 em. */
+  typed: 1.6,
+  /** How far a bullet or a currency sign may stand from what it belongs to. */
+  marker: 4,
+};
+
+/** Space between lines, in ems. */
+export const LEADING = {
+  /** No wrapped line stands further below the line before it. */
+  wrapped: 0.75,
+  /** A line that stands this much closer than rows do is a wrapped line. */
+  closer: 0.17,
+  /** Lines that overlap by this much hold cells that are centred on each other. */
+  staggered: 0.15,
+  /** After this much space a line must match the columns above it to belong to their table. */
+  blank: 1.4,
+  /** After this much the table has ended. */
+  end: 4,
+};
+
+export const COLUMN = {
+  /** In ems. Edges or centres this close are aligned. */
+  aligned: 0.3,
+  /** A gap parts two columns if the text across it is at most this share of the text in the emptier one. */
+  crossing: 0.34,
+  /** The share of a column's cells that must be values for it to be a column of values. */
+  values: 0.6,
+  /** The share of a line's phrases that must be aligned for it to match a table. */
+  matching: 0.6,
+};
+
+export const TABLE = {
+  /** The most lines in a header, and the most lines between two rows that have several cells. */
+  headerLines: 8,
+  loneLines: 8,
+  /** A lone phrase over this share of the table's width, across its columns, is a sentence. */
+  sentence: 0.55,
+  /** This many records between two rules show that the rows are not ruled one by one. */
+  unruledRecords: 3,
+  /** A grid with text in a smaller share of its cells is a chart or a drawing. */
+  filled: 0.3,
+  /** This many curves or sloping lines among the text make it the labels of a chart. */
+  figures: 4,
+  /** Columns that average more words a line than this are prose side by side. */
+  proseWords: 5,
+};
