@@ -19,10 +19,15 @@ interface Header {
 }
 
 /** Whether a cell that is shown starts in each column. The others are hidden, or made by too wide a span. */
-export function usedColumns({ slots }: Grid): boolean[] {
+function usedColumns({ slots }: Grid): boolean[] {
   const used = (slots[0] ?? []).map(() => false);
   for (const row of slots) for (const cell of row) if (cell && !isHidden(cell.node)) used[cell.column] = true;
   return used;
+}
+
+/** The columns that a reader sees. */
+export function shownColumns(grid: Grid): number[] {
+  return usedColumns(grid).flatMap((used, column) => (used ? column : []));
 }
 
 function bannerTest(lines: readonly Line[]): (line: Line) => boolean {

@@ -44,7 +44,14 @@ export function linesOf(tree: Tree, { slots, rowNodes }: Grid): Line[] {
   return lines;
 }
 
-export const textOf = (cell: GridCell | undefined): string => (cell ? visibleText(cell.node) : '');
+// A spanning cell is asked for its text once for each of its slots.
+const spanningTexts = new WeakMap<GridCell, string>();
+
+export function textOf(cell: GridCell | undefined): string {
+  if (!cell) return '';
+  if (cell.rowSpan * cell.columnSpan === 1) return visibleText(cell.node);
+  return spanningTexts.get(cell) ?? spanningTexts.set(cell, visibleText(cell.node)).get(cell)!;
+}
 
 export function isColumnHeader({ node }: GridCell): boolean {
   const role = roleOf(node);

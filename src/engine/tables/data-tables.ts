@@ -1,0 +1,60 @@
+// Which of a document's tables hold data, and what each is called. Old pages also use tables for layout.
+import { checkLimit } from '../limits.ts';
+import { perTree } from '../select/per-tree.ts';
+import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
+import { isTable, layOut, roleOf, type Grid } from './grid.ts';
+import { structureOf, type Structure } from './header.ts';
+import { linesOf } from './lines.ts';
+
+export interface DataTable extends Structure {
+  /** Shared by the parts of a PDF table that runs over pages. */
+  tableId: string;
+  grid: Grid;
+}
+
+const PAGE_PARTS = /^(table|form|h1|h2|nav|main|article|iframe)$/;
+/** A cell with more than this share of a table's nodes is the page's content, if it holds parts of a page. */
+const DOMINANT_SHARE = 0.5;
+
+function holdsData(tree: Tree, grid: Grid, { columns }: Structure): boolean {
+  const { table } = grid;
+  const lines = linesOf(tree, grid);
+  if (!lines.length) return false;
+  if (tree.snapshot.kind !== 'html' || table.name !== 'table') return true;
+  if (/^(presentation|none)$/.test(roleOf(table))) return false;
+  const cells = lines.flatMap((line) => line.cells.map(({ node }) => node));
+  const isDeclared = table.children.some((child) => isElement(child) && /^(caption|thead)$/.test(child.name));
+  if (isDeclared) return true;
+  const holdsPageParts = ({ index, end }: ElementNode): boolean =>
+    tree.nodes.slice(index + 1, end).some((node) => isElement(node) && PAGE_PARTS.test(node.name));
+  const wideRows = lines.filter((line) => line.cells.length > 1).length;
+  if (columns && wideRows > 1) return true;
+  const isDominant = ({ index, end }: ElementNode): boolean =>
+    end - index > (table.end - table.index) * DOMINANT_SHARE;
+  if (cells.some((cell) => isDominant(cell) && holdsPageParts(cell))) return false;
+  if (columns) return cells.length > 1;
+  if (wideRows && cells.some(({ name }) => name === 'th')) return true;
+  return wideRows > 1 && cells.filter(holdsPageParts).length * 2 < wideRows;
+}
+
+/** In document order. Hidden tables are left out. */
+export const dataTables = perTree((tree): DataTable[] => {
+  const tables: DataTable[] = [];
+  const ids = new Map<string | ElementNode, string>();
+  // An ARIA grid may be drawn with tables, whose rows are then its own.
+  const takenRows = new Set<ElementNode | undefined>();
+  let slots = 0;
+  for (const node of tree.nodes) {
+    if (!isElement(node) || !isTable(node) || isHidden(node)) continue;
+    const grid = layOut(node);
+    if (takenRows.has(grid.rowNodes[0])) continue;
+    checkLimit('tableSlots', (slots += grid.slots.length * (grid.slots[0]?.length ?? 0)));
+    const structure = structureOf(tree, grid);
+    if (!holdsData(tree, grid, structure)) continue;
+    if (node.name !== 'table') for (const row of grid.rowNodes) takenRows.add(row);
+    const whole = (tree.snapshot.kind === 'pdf' && attributeOf(node, 'data-table')) || node;
+    if (!ids.has(whole)) ids.set(whole, `table-${ids.size + 1}`);
+    tables.push({ tableId: ids.get(whole)!, grid, ...structure });
+  }
+  return tables;
+});
