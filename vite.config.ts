@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { crx, type CrxPlugin } from '@crxjs/vite-plugin';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import manifest from './manifest.config.ts';
 
 // CRXJS would let every site load the injected script, and so detect the extension. Injection needs no such entry.
@@ -14,6 +14,14 @@ const nothingWebAccessible: CrxPlugin = {
   },
 };
 
+// pdf.js fetches these by name when a PDF uses a Chinese, Japanese or Korean encoding.
+const characterMaps: Plugin = {
+  name: 'character-maps',
+  writeBundle({ dir }) {
+    cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/pdfjs/cmaps`, { recursive: true });
+  },
+};
+
 const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.html'))
@@ -22,7 +30,7 @@ const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [crx({ manifest }), nothingWebAccessible],
+  plugins: [crx({ manifest }), nothingWebAccessible, characterMaps],
   // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the injected script.
   resolve: { alias: { domutils: resolve('scripts/empty-module.ts') } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },

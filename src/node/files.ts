@@ -9,6 +9,7 @@ import { messageOf, Refusal } from '../engine/refusal.ts';
 import { decodeText } from '../engine/tree/decode.ts';
 import { readDocument, type DocumentInput } from '../engine/tree/document.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
+import { pdfAssets } from './pdf-assets.ts';
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'There is no such file or folder. Check the path.',
@@ -66,7 +67,12 @@ export function readDocumentFile(
 ): Promise<DocumentFile> {
   return inFile(path, async () => {
     const bytes = await readBytes(path, 'documentBytes');
-    const snapshot = await readDocument({ ...options, bytes, url: options.url ?? pathToFileURL(path).href });
+    const snapshot = await readDocument({
+      ...options,
+      pdfAssets,
+      bytes,
+      url: options.url ?? pathToFileURL(path).href,
+    });
     return { snapshot, hash: createHash('sha256').update(bytes).digest('hex') };
   });
 }

@@ -12,7 +12,7 @@ export interface PdfAssets {
 
 export interface OpenOptions {
   password?: string;
-  assets: PdfAssets;
+  assets?: PdfAssets;
 }
 
 /** The warnings after which text is missing. Others are about looks, or about damage that was repaired. */
@@ -71,8 +71,8 @@ export async function forEachPage(
       // A copy, because pdf.js takes the buffer away from its owner.
       data: new Uint8Array(bytes),
       password,
-      cMapUrl: assets.cmaps,
-      useWorkerFetch: assets.cmaps.includes('://'),
+      cMapUrl: assets?.cmaps,
+      useWorkerFetch: assets?.cmaps.includes('://') ?? false,
       // Pictures are never decoded: that would take most of the time, and all of it for a scan.
       maxImageSize: 0,
       disableFontFace: true,

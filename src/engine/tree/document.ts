@@ -1,4 +1,5 @@
 import { checkLimit } from '../limits.ts';
+import type { PdfAssets } from '../pdf/open.ts';
 import { Refusal } from '../refusal.ts';
 import { decodeText } from './decode.ts';
 import { readHtml } from './html.ts';
@@ -16,6 +17,10 @@ export interface DocumentInput {
   encoding?: string;
   /** For a definition that fixes the parser. A document of another kind is refused. */
   kind?: DocumentKind;
+  /** Opens a protected PDF. */
+  password?: string;
+  /** Every host that may meet a PDF passes these: without them, one in Chinese, Japanese or Korean may be refused. */
+  pdfAssets?: PdfAssets;
 }
 
 async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snapshot> {
@@ -34,7 +39,11 @@ async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snap
       if (unpacked) throw unsupported('This file is packed twice. Unpack it first.');
       return readAnyKind({ ...input, bytes: (await import('./unpack.ts')).unpack(bytes, 'gzip') }, true);
     case 'pdf':
-      throw unsupported('PDF files cannot be read.');
+      return (await import('../pdf/read.ts')).readPdf(bytes, {
+        url,
+        password: input.password,
+        assets: input.pdfAssets,
+      });
   }
 }
 

@@ -56,7 +56,15 @@ function isTable(
   const ruled = near.length >= 2;
   if (width < 2 || full.length * 3 < rows.length || parts.length < TABLE.filled * rows.length * width)
     return false;
-  if (scene.figures.filter((figure) => holdsMiddle(rect, figure)).length >= TABLE.figures) return false;
+  // A watermark or icons may lie among the rows of a table, but the labels of a chart never fill rows so evenly.
+  const even =
+    full.length >= TABLE.unruledRecords &&
+    full.length >= RULE.across * rows.length &&
+    parts.length * 2 > rows.length * width &&
+    !texts.some(isAxis);
+  const curves = scene.figures.filter((figure) => holdsMiddle(rect, figure)).length;
+  if (curves >= TABLE.figures && !(even && hasHeader)) return false;
+  if (!hasHeader && !ruled && full.length < TABLE.unruledRecords) return false;
   if (!hasHeader && texts.some(isAxis)) return false;
   if (full.length < 2) return full.length === 1 && hasHeader && width > 2 && valueColumns >= (ruled ? 1 : 2);
   if (width === 2 && mostly(texts[0]!, (text) => isListMarker(text) || /^\d\d?$/.test(text)) && !valueColumns)

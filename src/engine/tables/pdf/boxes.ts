@@ -26,7 +26,7 @@ function splitAcross(box: Cell, { xs }: Lattice): Cell[] {
     const after = box.words.filter((word) => middleX(word) >= x);
     if (!after.length || !before.some((word) => middleX(word) > xs[cuts.at(-1)!]!)) continue;
     const [end, start] = [around(before).right, around(after).left];
-    if (end <= x + 1 && start >= x - 1 && start - end > GAP.cell * after[0]!.size) cuts.push(column);
+    if (end <= x + 1 && start >= x - 1 && start - end > GAP.tight * after[0]!.size) cuts.push(column);
   }
   return cuts.map((column, index) => {
     const end = cuts[index + 1] ?? box.column + box.columnSpan;
@@ -35,6 +35,16 @@ function splitAcross(box: Cell, { xs }: Lattice): Cell[] {
     );
     return { ...box, column, columnSpan: end - column, words };
   });
+}
+
+/** The edge between a name over several columns and the names below it, where they share one box. */
+export function edgeUnderSpanningName(box: Cell, lattice: Lattice): number | undefined {
+  if (box.columnSpan === 1 || box.rowSpan > 1) return undefined;
+  const lines = intoLines(box.words);
+  const count = (words: Word[]): number => splitAcross({ ...box, words }, lattice).length;
+  if (lines.length < 2 || count(lines[0]!) > 1 || count(lines.slice(1).flat()) < Math.max(2, box.columnSpan))
+    return undefined;
+  return (around(lines[0]!).bottom + around(lines[1]!).top) / 2;
 }
 
 /** Labels and values are often left unruled beside rows that are ruled. A wrapped text stays whole. */
@@ -78,17 +88,16 @@ function rectanglesOf(slots: number[], width: number): Cell[] {
   return rectangles;
 }
 
-/** Every box, with or without text. `rowEdges` are edges that count as drawn right across. */
-export function boxesOf(lattice: Lattice, words: readonly Word[], rowEdges: readonly number[] = []): Cell[] {
+/** Every box, with or without text. */
+export function boxesOf(lattice: Lattice, words: readonly Word[]): Cell[] {
   const { xs, ys } = lattice;
   const { above, before } = sidesOf(lattice);
   const [width, height] = [xs.length - 1, ys.length - 1];
   const groups = new Groups(width * height);
   for (let row = 0; row < height; row++) {
-    const isDrawn = rowEdges.includes(ys[row]!);
     for (let column = 0; column < width; column++) {
       const slot = row * width + column;
-      if (row && !isDrawn && !above[row]![column]) groups.join(slot, slot - width);
+      if (row && !above[row]![column]) groups.join(slot, slot - width);
       if (column && !before[column]![row]) groups.join(slot, slot - 1);
     }
   }
@@ -101,7 +110,13 @@ export function boxesOf(lattice: Lattice, words: readonly Word[], rowEdges: read
   }
   for (const word of words)
     owners[slotOf(ys, middleY(word)) * width + slotOf(xs, middleX(word))]!.words.push(word);
-  return boxes
+  return boxes;
+}
+
+/** The boxes that hold text, divided where they hold the text of several cells. */
+export function cellsIn(lattice: Lattice, words: readonly Word[]): Cell[] {
+  return boxesOf(lattice, words)
+    .filter((box) => box.words.length > 0)
     .flatMap((box) => splitAcross(box, lattice))
     .flatMap((box) => splitDown(box, lattice))
     .sort((a, b) => a.row - b.row || a.column - b.column);

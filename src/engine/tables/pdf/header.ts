@@ -4,7 +4,7 @@ import type { Cell, Line, Span } from './model.ts';
 import { hasMeasures } from './regions.ts';
 import type { Entry, Placed } from './rows.ts';
 import { coverOf, rulesBetween } from './rules.ts';
-import { RULE, TABLE } from './thresholds.ts';
+import { LEADING, RULE, TABLE } from './thresholds.ts';
 import { isDate, isMeasure, startsMidSentence } from './wording.ts';
 
 /** How many of the region's lines are its header. */
@@ -31,7 +31,9 @@ export function headerLength(lines: readonly Line[], levels: readonly Rect[]): n
   const reach = Math.min(body < 0 ? Infinity : body, TABLE.headerLines, lines.length - 1);
   for (let index = firstRow + 1; index <= reach; index++) {
     const divided =
-      lines[index]!.length > lines[index - 1]!.length && index < body && !hasLabel(lines[index - 1]!);
+      lines[index]!.length - Number(hasLabel(lines[index]!)) > lines[index - 1]!.length &&
+      index < body &&
+      !hasLabel(lines[index - 1]!);
     if (ruledAbove(index) && !divided) return index;
   }
   if (body >= 0 && body <= TABLE.headerLines) {
@@ -75,7 +77,11 @@ function widen(
   }
   const own = columns[part.column]!;
   const below = lower.flatMap((each) => each.parts).filter((other) => other.columnSpan === 1);
-  const stacked = below.find((other) => other.column === part.column)?.phrase ?? own;
+  const under = below.find((other) => other.column === part.column)?.phrase;
+  const stacked = under ?? own;
+  const wraps =
+    !under ||
+    (Math.abs(under.size - phrase.size) < 0.5 && under.top - phrase.bottom < LEADING.wrapped * phrase.size);
   const flush = [
     phrase.left - stacked.left,
     phrase.right - stacked.right,
@@ -83,7 +89,7 @@ function widen(
   ];
   if (
     part.column === 0 ||
-    (part.columnSpan === 1 && flush.some((offset) => Math.abs(offset) < phrase.size / 2))
+    (part.columnSpan === 1 && wraps && flush.some((offset) => Math.abs(offset) < phrase.size / 2))
   )
     return part;
   let best = part;

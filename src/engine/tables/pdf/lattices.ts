@@ -45,10 +45,10 @@ function meet(level: Rect, upright: Rect): boolean {
   );
 }
 
-function edgesOf(positions: number[]): number[] {
+function edgesOf(positions: number[], apart = RULE.edge): number[] {
   return runsOf(
     positions.sort((a, b) => a - b),
-    (a, b) => b - a > RULE.reach + 1,
+    (a, b) => b - a > apart,
   ).map((run) => (run[0]! + run.at(-1)!) / 2);
 }
 
@@ -71,6 +71,12 @@ export function latticesOf(rules: Rules): Lattice[] {
   return lattices.sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b));
 }
 
+/** The lattice with level rules that its text implies. */
+export function withLevels(lattice: Lattice, levels: readonly Rect[]): Lattice {
+  const ys = edgesOf([...lattice.ys, ...levels.map(({ top }) => top)], RULE.snap);
+  return { ...lattice, ys, levels: [...lattice.levels, ...levels] };
+}
+
 /** For each edge, whether it is drawn along each stretch between two of the `stops`. */
 function drawn(
   edges: number[],
@@ -78,7 +84,7 @@ function drawn(
   rules: [at: number, from: number, to: number][],
 ): boolean[][] {
   return edges.map((edge) => {
-    const near = rules.filter(([at]) => Math.abs(at - edge) <= RULE.reach + 1);
+    const near = rules.filter(([at]) => Math.abs(at - edge) <= RULE.edge);
     return stops.slice(1).map((end, index) => {
       const start = stops[index]!;
       return near.some(

@@ -163,7 +163,7 @@ export function regionsOf(lines: readonly Line[], levels: readonly Rect[]): Line
     let last = start;
     for (let next = start + 1; next < lines.length && next - last <= TABLE.loneLines + 1; next++) {
       const line = lines[next]!;
-      if (!isRow(line) && !(line.length > 1 && rows.length > 1 && matches(line, rows.slice(-RECENT_ROWS))))
+      if (!isRow(line) && !(!endsTables(line) && rows.length > 1 && matches(line, rows.slice(-RECENT_ROWS))))
         continue;
       if (!belongs(rows, lines.slice(last, next + 1))) break;
       rows.push(line);

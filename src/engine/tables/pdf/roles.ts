@@ -7,7 +7,9 @@ const CARRIED =
 const TOTAL =
   /^(?:(?:(?:grand|page|invoice|statement) |sub[- ]?)?totals?(?: due| amount| for .*| ?\(.*\))?|(?:amount|balance) due|(?:zwischen|gesamt)?summe|[合小総总][計计]) ?[:：]?$/iu;
 
-export type Role = 'thead' | 'tbody' | 'tfoot';
+const TRAILING_AMOUNT = / \p{Sc}? ?-?\d[\d., ]*[.,]\d\d ?\p{Sc}?$/u;
+
+type Role = 'thead' | 'tbody' | 'tfoot';
 
 export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[] {
   const filled = rows.map((row) => row.filter(({ words }) => words.length > 0));
@@ -17,7 +19,7 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
   const roles = filled.map((row, index): Role => {
     if (index < headerRows) return 'thead';
     const labels = row.filter((cell) => !isValue(textOf(cell)));
-    const label = labels.length === 1 ? textOf(labels[0]!) : '';
+    const label = labels.length === 1 ? textOf(labels[0]!).replace(TRAILING_AMOUNT, '') : '';
     // "Total" is also a company: a row that is as full as the records, with a date, is one of them.
     const sparse = row.length < usual;
     const leads = labels[0] === row[0];

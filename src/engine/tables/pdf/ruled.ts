@@ -1,9 +1,9 @@
 /** Tables whose columns are drawn. Their rows may be drawn too, or be left to the lines of text. */
-import { around, holdsMiddle, middleX, middleY, type Rect, runsOf } from '../../pdf/geometry.ts';
+import { around, between, holdsMiddle, middleX, middleY, type Rect, runsOf } from '../../pdf/geometry.ts';
 import { intoLines, phraseOf } from '../../pdf/lines.ts';
 import type { Word } from '../../pdf/words.ts';
-import { boxesOf, slotOf } from './boxes.ts';
-import { type Lattice, latticesOf } from './lattices.ts';
+import { boxesOf, cellsIn, edgeUnderSpanningName, slotOf } from './boxes.ts';
+import { type Lattice, latticesOf, withLevels } from './lattices.ts';
 import { type Cell, type Line, type Scene, type Table, tableOf, textOf } from './model.ts';
 import { phrasesOf } from './phrases.ts';
 import { type Entry, entryOf, groupRows, recordCount } from './rows.ts';
@@ -139,11 +139,19 @@ function isFragment(table: Table, outside: readonly Word[], scene: Scene): boole
 function tableIn(lattice: Lattice, words: readonly Word[], scene: Scene): Table | undefined {
   const lines = linesOf(words, scene);
   if (hidesColumns(lines, lattice)) return undefined;
-  const rowEdges = undrawnRowEdges(lines, lattice);
-  const ys = [...lattice.ys, ...rowEdges].sort((a, b) => a - b);
-  const filled = withoutBanners(
-    boxesOf({ ...lattice, ys }, words, rowEdges).filter((box) => box.words.length > 0),
+  const byRows = withLevels(
+    lattice,
+    undrawnRowEdges(lines, lattice).map((y) => between(lattice.left, y, lattice.right, y)),
   );
+  const underNames = boxesOf(byRows, words).flatMap((box) => {
+    const y = edgeUnderSpanningName(box, byRows);
+    return y === undefined
+      ? []
+      : between(lattice.xs[box.column]!, y, lattice.xs[box.column + box.columnSpan]!, y);
+  });
+  const whole = withLevels(byRows, underNames);
+  const { ys } = whole;
+  const filled = withoutBanners(cellsIn(whole, words));
   const rows = runsOf(filled, (a, b) => a.row !== b.row);
   if (rows.filter((row) => row.length > 1).length < 2) return undefined;
   const { cells, edges } = withoutSpacers(filled, lattice);

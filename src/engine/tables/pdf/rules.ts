@@ -1,14 +1,5 @@
 /** Finds the lines that a reader sees: strokes, thin rectangles, and the edges where shading changes. */
-import {
-  between,
-  heightOf,
-  median,
-  middleX,
-  middleY,
-  type Rect,
-  runsOf,
-  widthOf,
-} from '../../pdf/geometry.ts';
+import { between, heightOf, median, middleY, type Rect, runsOf, widthOf } from '../../pdf/geometry.ts';
 import type { Fill } from '../../pdf/paths.ts';
 import type { Rules } from './model.ts';
 import { RULE } from './thresholds.ts';
@@ -16,6 +7,8 @@ import { RULE } from './thresholds.ts';
 const PAPER = '#ffffff';
 /** In points: fills are filed by the strips of the page that they touch. */
 const STRIP = 8;
+/** Where along an edge it is looked at. The steps are uneven, so that they cannot all fall on crossing rules. */
+const PROBES = [0.17, 0.46, 0.79];
 
 const flipped = ({ left, top, right, bottom }: Rect): Rect => ({
   left: top,
@@ -43,16 +36,18 @@ function colours(fills: readonly Fill[]): (x: number, y: number) => string {
 function levelEdges(fills: readonly Fill[]): Rect[] {
   const colourAt = colours(fills);
   return fills.flatMap((fill) => {
-    const x = middleX(fill);
+    const xs = PROBES.map((share) => fill.left + share * widthOf(fill));
     const level = (y: number): Rect => between(fill.left, y, fill.right, y);
     if (heightOf(fill) > RULE.thickness) {
       if (widthOf(fill) <= RULE.thickness) return [];
       return [fill.top, fill.bottom]
-        .filter((y) => colourAt(x, y - RULE.probe) !== colourAt(x, y + RULE.probe))
+        .filter(
+          (y) => xs.filter((x) => colourAt(x, y - RULE.probe) !== colourAt(x, y + RULE.probe)).length > 1,
+        )
         .map(level);
     }
-    const shows = [fill.top - RULE.probe, fill.bottom + RULE.probe].some(
-      (y) => colourAt(x, y) !== fill.colour,
+    const shows = [fill.top - RULE.probe, fill.bottom + RULE.probe].some((y) =>
+      xs.some((x) => colourAt(x, y) !== fill.colour),
     );
     return shows ? level(middleY(fill)) : [];
   });

@@ -10,6 +10,8 @@ export const RULE = {
   gap: 2.5,
   /** Lines that come this close to each other meet. */
   reach: 3,
+  /** No text fits between lines this close, so they are one edge of a lattice. */
+  edge: 4,
   /** Anything shorter is a dot or a tick. */
   length: 5,
   /** How far from the edge of a fill the colour beside it is looked at. */
