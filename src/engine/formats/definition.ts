@@ -9,10 +9,12 @@ import type { Action } from './actions.ts';
 import { factpinFormat } from './factpin.ts';
 import { factsFormat } from './facts.ts';
 import type { Compiled, Extensions, Format } from './format.ts';
+import { imprintFormat } from './imprint.ts';
+import { rulesFormat } from './rules.ts';
 import { invalid, isObject, placeOf } from './schema.ts';
 
 /** In the order in which their markers are tried. */
-export const FORMATS: readonly Format[] = [factpinFormat, factsFormat];
+export const FORMATS: readonly Format[] = [factpinFormat, imprintFormat, rulesFormat, factsFormat];
 
 export interface Definition extends Omit<Compiled, 'id' | 'version' | 'plan'> {
   ref: DefinitionRef;
@@ -73,9 +75,9 @@ export function compileDefinition(written: unknown, options: CompileOptions = {}
       `This is no known kind of definition. It needs one of the keys ${FORMATS.map(({ marker }) => `"${marker}"`).join(', ')}.`,
     );
   }
-  const { identity, operations = [] } = options;
+  const { identity, operations = [], ruleTypes = [] } = options;
   agreed('engine', format.engine, identity?.engine);
-  const { id, version, plan, ...compiled } = format.compile(body, { operations });
+  const { id, version, plan, ...compiled } = format.compile(body, { operations, ruleTypes });
   const hash = sha256(canonicalJson(body));
   const parserId = agreed('id', id, identity?.parser_id);
   const name = compiled.name ?? parserId ?? options.name ?? 'Untitled';

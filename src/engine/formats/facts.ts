@@ -12,7 +12,7 @@ import { containerLocator, projectionLocator, type GroupScope } from './facts-gr
 import { factsSchema, type FactsField, type Projection } from './facts-schema.ts';
 import type { Extensions, Format } from './format.ts';
 import { invalid, parseBody } from './schema.ts';
-import { captureOf, each, transformsOf } from './steps.ts';
+import { captureOf, each, transformsOf, viewOfBatch } from './steps.ts';
 
 /** The column that shows each row's group key. No declared field can have this id. */
 const GROUP_COLUMN = '_group';
@@ -160,7 +160,7 @@ export const factsFormat: Format = {
         parserVersion: 'declarative-facts/1',
         configSchemaVersion: 1,
       },
-      outcome: (run) => (run.batches.length === 1 ? plainBatch(run.batches[0]!) : run),
+      outcome: viewOfBatch(plainBatch),
     };
   },
 };

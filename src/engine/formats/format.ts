@@ -4,10 +4,14 @@ import type { Plan } from '../plan/plan.ts';
 import type { Run } from '../plan/run.ts';
 import type { Operation } from '../values/transforms.ts';
 import type { Action } from './actions.ts';
+import type { DocumentSource } from './rules-schema.ts';
+import type { RuleType } from './rules-sources.ts';
+import type { DocumentKind } from '../tree/snapshot.ts';
 
 /** What the program that hosts the engine adds to it. */
 export interface Extensions {
   operations: readonly Operation[];
+  ruleTypes: readonly RuleType[];
 }
 
 /** A definition as its format has understood it. */
@@ -22,6 +26,10 @@ export interface Compiled {
   actions?: Action[];
   /** A selector to wait for after the actions. */
   ready?: string;
+  /** Where the document is, for a caller that supplies none. */
+  source?: DocumentSource;
+  /** The kind of document that it reads, if only one. */
+  documentKind?: DocumentKind;
   /** The format's own JSON, as a view of the run. */
   outcome(run: Run): unknown;
 }

@@ -1,11 +1,12 @@
 // Steps that several formats spell in the same way.
+import type { Batch } from '../plan/batch.ts';
 import type { FieldPlan, Plan } from '../plan/plan.ts';
 import { at, messageOf } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compilePattern } from '../values/pattern.ts';
 import { compileTransform, type Transform, type TransformSpec } from '../values/transforms.ts';
 import type { Action } from './actions.ts';
-import type { Extensions } from './format.ts';
+import type { Compiled, Extensions } from './format.ts';
 import { compileUrlPattern } from './match.ts';
 import { invalid } from './schema.ts';
 
@@ -48,4 +49,9 @@ export function requireSelectors(key: string, selectors: readonly string[] = [])
     const reason = `This is not the expected page: it has no "${missing?.selector}". Check the address, and that you are signed in.`;
     return missing && { field: 'page', state: 'absent', code: 'page_mismatch', reason };
   };
+}
+
+/** For a format whose outcome describes one document. A run over several has no such form, and stays a run. */
+export function viewOfBatch(view: (batch: Batch) => unknown): Compiled['outcome'] {
+  return (run) => (run.batches.length === 1 ? view(run.batches[0]!) : run);
 }

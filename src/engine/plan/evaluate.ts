@@ -136,9 +136,11 @@ export function evaluate(plan: Plan, page: Page): Evaluation {
   const located = locateRecords(page, plan.records);
   const { facts, findings } = assemble(plan, page, located);
   const records = listRecords(plan, inPageOrder(located), facts, findings);
-  const resolutions = findings.map(resolutionOf);
-  const checked = plan.checks.flatMap((check) =>
-    check({ facts, resolutions, records, columns: plan.columns }, page),
-  );
-  return { facts, resolutions: resolutions.concat(checked.map(resolutionOf)), records };
+  let resolutions = findings.map(resolutionOf);
+  for (const check of plan.checks) {
+    resolutions = resolutions.concat(
+      check({ facts, resolutions, records, columns: plan.columns }, page).map(resolutionOf),
+    );
+  }
+  return { facts, resolutions, records };
 }

@@ -8,7 +8,7 @@ import type { ConversionInput, FieldPlan, Problem, Reading, Scope, Source } from
 /** A value as one capture gave it. */
 export interface Observation extends ConversionInput {
   /** The capture as it entered the transforms; `text` is what they, and then the conversion, made of it. */
-  rawInput: string;
+  rawInput: string | undefined;
   currency?: string;
   evidences: Evidence[];
 }
@@ -43,9 +43,14 @@ function observe(
     text = result;
     machine ||= !!transform.machine;
   }
-  return text === rawInput || !isBlank(text)
-    ? { text, machine, baseUrl, rawInput, evidences }
-    : error(EMPTIED, evidences);
+  if (text !== rawInput && isBlank(text)) return error(EMPTIED, evidences);
+  return {
+    text,
+    machine,
+    baseUrl,
+    rawInput: reading.raw === undefined ? rawInput : (reading.raw ?? undefined),
+    evidences,
+  };
 }
 
 function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]): Observed {

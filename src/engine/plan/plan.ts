@@ -27,6 +27,8 @@ export interface Reading {
   target: Target;
   /** More to say about the place: a JSON pointer, or a table cell's coordinates. */
   location?: Location;
+  /** What to report as the raw input where that is not the capture; null for none. */
+  raw?: string | null;
   /** Written for programs, so a number in it ignores the locale. */
   machine?: boolean;
 }
