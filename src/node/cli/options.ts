@@ -1,0 +1,35 @@
+// Options that several commands share.
+import { InvalidArgumentError, Option } from 'commander';
+import type { ExportFormat } from '../../engine/export/export.ts';
+
+export const FORMAT_NAMES: readonly ExportFormat[] = ['json', 'jsonl', 'csv', 'xlsx', 'md'];
+
+export interface OutputOptions {
+  format?: ExportFormat;
+  out?: string;
+  records?: string;
+}
+
+export interface DocumentOptions {
+  url?: string;
+  encoding?: string;
+}
+
+export function address(text: string): string {
+  if (!URL.canParse(text))
+    throw new InvalidArgumentError('Give a whole address, such as https://example.com/page.');
+  return new URL(text).href;
+}
+
+export const formatOption = (): Option =>
+  new Option('-f, --format <format>', "what to write (default: by --out's ending, else json)").choices(
+    FORMAT_NAMES,
+  );
+export const outOption = (): Option =>
+  new Option('-o, --out <file>', 'write to this file, not to standard output');
+export const recordsOption = (): Option =>
+  new Option('--records <name>', 'the record to write, where a flat format holds only one');
+export const urlOption = (): Option =>
+  new Option('--url <url>', 'the address that the document came from').argParser(address);
+export const encodingOption = (): Option =>
+  new Option('--encoding <label>', "the document's encoding, such as windows-1252");

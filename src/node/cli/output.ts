@@ -1,0 +1,70 @@
+// Results go to standard output or a file; everything said about them goes to standard error.
+import { createWriteStream } from 'node:fs';
+import { extname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
+import type { Definition } from '../../engine/formats/definition.ts';
+import type { Run } from '../../engine/plan/run.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { inFile } from '../files.ts';
+import { FORMAT_NAMES, type OutputOptions } from './options.ts';
+
+export const EXIT = { incomplete: 1, refused: 2 } as const;
+
+const MOST_PROBLEMS_SHOWN = 10;
+
+/** Messages quote pages, so control characters are kept from the terminal. */
+export function say(message: string): void {
+  process.stderr.write(`${message.replace(/(?!\n)\p{Cc}/gu, '\ufffd')}\n`);
+}
+
+export function formatOf({ format, out }: OutputOptions): ExportFormat {
+  const chosen =
+    format ?? FORMAT_NAMES.find((name) => extname(out ?? '').toLowerCase() === `.${name}`) ?? 'json';
+  if (chosen === 'xlsx' && !out && process.stdout.isTTY)
+    throw new Refusal('bad_option', 'A workbook cannot be shown here. Add --out FILE.');
+  return chosen;
+}
+
+export async function writeOutput(content: Blob, out: string | undefined): Promise<void> {
+  if (out) return inFile(out, () => pipeline(content.stream(), createWriteStream(out)));
+  await pipeline(content.stream(), process.stdout, { end: false });
+}
+
+function problemsOf({ batches, traversal, coverage }: Run): string[] {
+  const problems = traversal.failures.map(({ url, message }) => `${url}: ${message}`);
+  if (coverage.verdict === 'failed')
+    problems.push(`${coverage.observed} records were read, but ${coverage.expected} were expected.`);
+  for (const { records, resolutions } of batches) {
+    const labels = new Map(
+      records.map(({ id, name, key }, index) => [id, `${name} ${key ?? `#${index + 1}`}, `]),
+    );
+    for (const { state, groupKey, field, reason } of resolutions) {
+      if (state !== 'not_applicable') problems.push(`${labels.get(groupKey ?? '') ?? ''}${field}: ${reason}`);
+    }
+  }
+  return problems;
+}
+
+/** Writes a run in the format asked for. An incomplete one is still written, and sets the exit status. */
+export async function writeRun(
+  run: Run,
+  definition: Pick<Definition, 'outcome'>,
+  options: OutputOptions,
+): Promise<void> {
+  const format = formatOf(options);
+  const content =
+    format === 'json' ? jsonBlob(definition.outcome(run)) : await exportRows(run, format, options);
+  await writeOutput(content, options.out);
+  if (run.complete) return;
+  const problems = problemsOf(run);
+  const more = problems.length - MOST_PROBLEMS_SHOWN;
+  say(
+    [
+      'Incomplete:',
+      ...problems.slice(0, MOST_PROBLEMS_SHOWN),
+      ...(more > 0 ? [`and ${more} more.`] : []),
+    ].join('\n  '),
+  );
+  process.exitCode = EXIT.incomplete;
+}
