@@ -61,18 +61,19 @@ export interface DocumentFile {
   hash: string;
 }
 
+export async function readDocumentBytes(input: DocumentInput): Promise<DocumentFile> {
+  return {
+    snapshot: await readDocument(input),
+    hash: createHash('sha256').update(input.bytes).digest('hex'),
+  };
+}
+
 export function readDocumentFile(
   path: string,
   options: Partial<Omit<DocumentInput, 'bytes'>>,
 ): Promise<DocumentFile> {
   return inFile(path, async () => {
     const bytes = await readBytes(path, 'documentBytes');
-    const snapshot = await readDocument({
-      ...options,
-      pdfAssets,
-      bytes,
-      url: options.url ?? pathToFileURL(path).href,
-    });
-    return { snapshot, hash: createHash('sha256').update(bytes).digest('hex') };
+    return readDocumentBytes({ ...options, bytes, url: options.url ?? pathToFileURL(path).href });
   });
 }

@@ -33,3 +33,7 @@ export const urlOption = (): Option =>
   new Option('--url <url>', 'the address that the document came from').argParser(address);
 export const encodingOption = (): Option =>
   new Option('--encoding <label>', "the document's encoding, such as windows-1252");
+export const allowHostOption = (): Option =>
+  new Option('--allow-host <host>', 'allow this host too; may be repeated').argParser(
+    (host, hosts: string[] = []) => [...hosts, host],
+  );
