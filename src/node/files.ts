@@ -63,7 +63,7 @@ export interface DocumentFile {
 
 export async function readDocumentBytes(input: DocumentInput): Promise<DocumentFile> {
   return {
-    snapshot: await readDocument(input),
+    snapshot: await readDocument({ ...input, pdfAssets }),
     hash: createHash('sha256').update(input.bytes).digest('hex'),
   };
 }

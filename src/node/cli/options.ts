@@ -35,5 +35,5 @@ export const encodingOption = (): Option =>
   new Option('--encoding <label>', "the document's encoding, such as windows-1252");
 export const allowHostOption = (): Option =>
   new Option('--allow-host <host>', 'allow this host too; may be repeated').argParser(
-    (host, hosts: string[] = []) => [...hosts, host],
+    (host, hosts: string[] | undefined) => [...(hosts ?? []), host],
   );
