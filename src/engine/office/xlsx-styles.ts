@@ -37,11 +37,11 @@ function showAs(pattern: string, from1904: boolean): CellStyle['show'] {
     );
     return (stored) => ({ text: format(plain, stored).trim(), value: inFull(stored) });
   }
-  const { year, month, day } = getFormatDateInfo(pattern);
+  const { year, month, day, hours } = getFormatDateInfo(pattern);
   const hasDay = year || month || day;
   return (stored) => {
     const serial = stored + (from1904 && hasDay ? DAYS_FROM_1900_TO_1904 : 0);
-    const iso = Number.isInteger(serial) ? ISO_DATE : `${ISO_DATE}"T"hh:mm:ss`;
+    const iso = hours ? `${ISO_DATE}"T"hh:mm:ss` : ISO_DATE;
     return { text: format(pattern, serial).trim(), value: format(hasDay ? iso : '[hh]:mm:ss', serial) };
   };
 }

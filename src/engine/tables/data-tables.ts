@@ -1,9 +1,9 @@
 // Which of a document's tables hold data, and what each is called. Old pages also use tables for layout.
 import { checkLimit } from '../limits.ts';
 import { perTree } from '../select/per-tree.ts';
-import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
+import { isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { isTable, layOut, roleOf, type Grid } from './grid.ts';
-import { structureOf, type Structure } from './header.ts';
+import { firstPartOf, structureOf, type Structure } from './header.ts';
 import { linesOf } from './lines.ts';
 
 export interface DataTable extends Structure {
@@ -40,7 +40,7 @@ function holdsData(tree: Tree, grid: Grid, { columns }: Structure): boolean {
 /** In document order. Hidden tables are left out. */
 export const dataTables = perTree((tree): DataTable[] => {
   const tables: DataTable[] = [];
-  const ids = new Map<string | ElementNode, string>();
+  const ids = new Map<ElementNode, string>();
   // An ARIA grid may be drawn with tables, whose rows are then its own.
   const takenRows = new Set<ElementNode | undefined>();
   let slots = 0;
@@ -52,7 +52,7 @@ export const dataTables = perTree((tree): DataTable[] => {
     const structure = structureOf(tree, grid);
     if (!holdsData(tree, grid, structure)) continue;
     if (node.name !== 'table') for (const row of grid.rowNodes) takenRows.add(row);
-    const whole = (tree.snapshot.kind === 'pdf' && attributeOf(node, 'data-table')) || node;
+    const whole = firstPartOf(tree, node);
     if (!ids.has(whole)) ids.set(whole, `table-${ids.size + 1}`);
     tables.push({ tableId: ids.get(whole)!, grid, ...structure });
   }

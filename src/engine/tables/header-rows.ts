@@ -12,7 +12,8 @@ const COMMON_HEADERS = new Set(
   (
     'id name firstname lastname title description type category status date email e-mail phone address city ' +
     'country company customer product item sku code price amount quantity qty notes comment role department ' +
-    'owner value vorname nachname datum ort land beschreibung preis nom prénom ville pays nombre fecha ciudad'
+    'owner value age zip weight size color colour model brand cost year ' +
+    'vorname nachname datum ort land beschreibung preis nom prénom ville pays nombre fecha ciudad'
   ).split(' '),
 );
 
@@ -29,21 +30,27 @@ function isMarked({ cells }: Line): boolean {
   return cells.slice(cells.length > 2 ? 1 : 0).every(isColumnHeader);
 }
 
-/** The header that starts at `lines[0]`, with the rows that divide its spanning cells. */
-function stackFrom(lines: readonly Line[], belongs: (line: Line) => boolean): Line[] {
-  const stack = [lines[0]!];
-  for (const line of lines.slice(1, MOST_STACKED)) {
-    const divides = stack
-      .at(-1)!
-      .cells.some(
-        ({ column, columnSpan }) =>
-          columnSpan > 1 &&
-          line.cells.some((cell) => cell.column > column && cell.column < column + columnSpan),
-      );
-    if (!divides || !belongs(line)) break;
-    stack.push(line);
-  }
-  return stack;
+/** Whether the row names the columns that a cell of the row above spans. */
+function divides(above: Line, { cells }: Line): boolean {
+  return above.cells.some(
+    ({ column, columnSpan }) =>
+      columnSpan > 1 && cells.some((cell) => cell.column > column && cell.column < column + columnSpan),
+  );
+}
+
+/** The header that starts at `lines[0]`, with as many further rows as belong to it. */
+function stackFrom(lines: readonly Line[], belongs: (line: Line, above: Line) => boolean): Line[] {
+  const top = lines.slice(0, MOST_STACKED);
+  const end = top.findIndex((line, index) => index > 0 && !belongs(line, top[index - 1]!));
+  return end < 0 ? top : top.slice(0, end);
+}
+
+/** Where every row is of header cells, only the spans say how far the header goes. */
+function markedStack(lines: readonly Line[]): Line[] {
+  const hasPlainRows = !lines.every(isMarked);
+  const addsNames = (line: Line): boolean =>
+    hasPlainRows && !holdsValues(line) && line.cells.at(-1)!.column > 0;
+  return stackFrom(lines, (line, above) => isMarked(line) && (divides(above, line) || addsNames(line)));
 }
 
 /** The kind of most of the texts, if they have one other than words. */
@@ -55,14 +62,26 @@ function typeOf(texts: readonly string[]): ValueKind | undefined {
   return single ?? (share('number', 'year') >= TYPED_SHARE ? 'number' : undefined);
 }
 
+const isCommonHeader = (text: string): boolean => COMMON_HEADERS.has(fold(text));
+
+/** Labels down the side with their values next to them, as in a product's specifications. */
+function isPropertyList(first: Line, below: readonly Line[]): boolean {
+  if (first.cells.length !== 2 || below.some(({ cells }) => cells.length > 2)) return false;
+  if (first.cells.map(textOf).every(isCommonHeader)) return false;
+  const labels = below.map(({ cells }) => textOf(cells[0]));
+  const units = new Set(below.map(({ cells }) => /^\P{L}*\d ?(\p{L}+)$/u.exec(textOf(cells[1]))?.[1]));
+  units.delete(undefined);
+  return units.size > 1 || labels.filter(isCommonHeader).length * 2 >= labels.length;
+}
+
 /** Whether rows of ordinary cells read as names for what stands below them. */
 function namesColumns({ slots }: Grid, stack: readonly Line[], below: readonly Line[]): boolean {
   const last = stack.at(-1)!;
-  // Labels down the side, with their values next to them.
-  const isLabelled = ({ cells: [first] }: Line): boolean =>
-    first!.node.name === 'th' || textOf(first).endsWith(':');
-  if (!below.length || (isLabelled(last) && isLabelled(below[0]!) && last.cells.length === 2)) return false;
-  if (isEmphasised(last) && !below.slice(0, 2).every(isEmphasised) && !holdsValues(last)) return true;
+  const isLabelled = ({ cells }: Line): boolean =>
+    cells.length === 2 && (cells[0]!.node.name === 'th' || textOf(cells[0]).endsWith(':'));
+  if (!below.length || (isLabelled(last) && isLabelled(below[0]!))) return false;
+  if (isEmphasised(stack[0]!) && !below.slice(0, 2).every(isEmphasised) && !holdsValues(last)) return true;
+  if (isPropertyList(last, below)) return false;
   const names = slots[last.row]!.map(textOf);
   const others = below.filter(({ row }) =>
     slots[row]!.some((cell, column) => textOf(cell) !== names[column]),
@@ -72,54 +91,48 @@ function namesColumns({ slots }: Grid, stack: readonly Line[], below: readonly L
     const values = others.map(({ row }) => textOf(slots[row]![column]));
     const [kind, type] = [kindOf(name), typeOf(values)];
     if (kind === 'none') continue;
-    if (values.includes(name)) return false;
+    if (values.includes(name) && !isCommonHeader(name)) return false;
     if (kind === 'words') contrasts ||= type !== undefined;
     else if (kind === 'year' && type === 'number' && !values.some((value) => kindOf(value) === 'year'))
       contrasts ||= last.cells.filter((cell) => kindOf(textOf(cell)) === 'year').length > 1;
     else return false;
   }
-  const common = names.filter((name) => COMMON_HEADERS.has(fold(name))).length;
+  const common = names.filter(isCommonHeader).length;
   return contrasts || (common > 1 && common * 2 >= last.cells.length);
 }
 
-function inHead(grid: Grid, lines: readonly Line[], isBanner: (line: Line) => boolean): Line[] {
-  const head = lines.filter((line) => isWithin(grid, line, 'thead'));
-  // A `thead` that was never closed holds the records too.
-  const firstRecord = head.findIndex(
-    (line, index) =>
-      index > 0 &&
-      isMarked(head[0]!) &&
-      !isMarked(line) &&
-      (head.length === lines.length || holdsValues(line)),
-  );
-  if (firstRecord < 0 && head.length === lines.length && head.some(holdsValues)) return [];
-  return head.slice(0, firstRecord < 0 ? undefined : firstRecord).filter((line) => !isBanner(line));
+const isLone = ({ cells }: Line): boolean => cells.length === 1 && cells[0]!.column === 0;
+
+function declaredHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Line) => boolean): Line[] {
+  const all = lines.filter((line) => isWithin(grid, line, 'thead'));
+  // A `thead` that was never closed holds the records too, and says nothing.
+  if (all.length === lines.length && all.length > 1) return [];
+  const head = all.filter((line) => !isBanner(line));
+  const isTitle = (line: Line, next?: Line): boolean =>
+    isLone(line) && !!next && next.cells.length > 1 && next.cells[0]!.column === 0;
+  const named = head.slice(head.findIndex((line, index) => !isTitle(line, head[index + 1])));
+  // Some tables pin a record under the header.
+  const pinned = named.findIndex((line) => isMarked(named[0]!) && !isMarked(line) && holdsValues(line));
+  return named.slice(0, pinned < 0 ? undefined : pinned).filter(hasText);
 }
 
 /** `isBanner` tells a row that is one cell across the whole table. */
 export function findHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Line) => boolean): Line[] {
-  const declared = inHead(grid, lines, isBanner);
+  const declared = declaredHeader(grid, lines, isBanner);
   if (declared.length) return declared;
   const top = lines.slice(0, MOST_ROWS_ABOVE + SAMPLED_ROWS).filter((line) => !isBanner(line));
   const filled = ({ row }: Line): number => grid.slots[row]!.filter((cell) => textOf(cell) !== '').length;
   const widest = Math.max(...top.map(filled));
   for (const [index, line] of top.slice(0, MOST_ROWS_ABOVE).entries()) {
+    if (!hasText(line) || (isLone(line) && widest > 1)) continue;
     const rest = top.slice(index);
-    // A title, or a few notes such as "Account | 1234", may stand above the header.
-    const isNote =
-      filled(line) * 2 <= widest ||
-      (line.cells.length === 2 && widest === 3 && textOf(line.cells[0]).endsWith(':'));
-    const isLone = line.cells.length === 1 && line.cells[0]!.column === 0 && widest > 1;
-    if (hasText(line) && !isLone) {
-      if (isMarked(line)) {
-        const run = rest.findIndex((each) => !isMarked(each));
-        return run > 0 && widest > 1 ? rest.slice(0, run) : stackFrom(rest, isMarked);
-      }
-      const stack = stackFrom(rest, (each) => !holdsValues(each));
-      const isWide = !isNote || stack.length > 1 || (widest === 2 && line.cells[0]!.column === 1);
-      if (isWide && namesColumns(grid, stack, rest.slice(stack.length))) return stack;
-    }
-    if (!isNote && !isLone) break;
+    if (isMarked(line)) return markedStack(rest);
+    // A few notes such as "Account: | 1234" may stand above the header.
+    const isLabelled = line.cells.length === 2 && textOf(line.cells[0]).endsWith(':');
+    const isNote = widest > 2 && (filled(line) * 2 <= widest || isLabelled);
+    const stack = stackFrom(rest, (each, above) => divides(above, each) && !holdsValues(each));
+    if ((!isNote || stack.length > 1) && namesColumns(grid, stack, rest.slice(stack.length))) return stack;
+    if (!isNote) break;
   }
   return [];
 }

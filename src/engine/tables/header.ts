@@ -1,5 +1,6 @@
 // What the rows of a grid are: the header that names its columns, records, or neither.
-import { attributeOf, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
+import { perTree } from '../select/per-tree.ts';
+import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { layOut, type Grid } from './grid.ts';
 import { findHeader, isWithin } from './header-rows.ts';
 import { fold, isColumnHeader, linesOf, textOf, type Line } from './lines.ts';
@@ -52,25 +53,26 @@ function headerOf(grid: Grid, lines: readonly Line[]): Header | undefined {
   return { columns, rows: lines.map(({ row }) => grid.slots[row]!.map((cell) => fold(textOf(cell)))) };
 }
 
-const knownFirstParts = new WeakMap<Tree, Map<string, { table: ElementNode; header: Header | undefined }>>();
+const partOf = (tree: Tree, table: ElementNode): string | undefined =>
+  tree.snapshot.kind === 'pdf' ? attributeOf(table, 'data-table') : undefined;
 
-/** The first part of a PDF table that runs over pages, unless the grid is that part. */
-function earlierPart(tree: Tree, grid: Grid): { header: Header | undefined } | undefined {
-  const id = tree.snapshot.kind === 'pdf' ? attributeOf(grid.table, 'data-table') : undefined;
-  if (id === undefined) return undefined;
-  let parts = knownFirstParts.get(tree);
-  if (!parts) {
-    knownFirstParts.set(tree, (parts = new Map()));
-    for (const table of tree.nodes) {
-      const each = table.kind === 'element' ? attributeOf(table, 'data-table') : undefined;
-      if (table.kind !== 'element' || each === undefined || parts.has(each)) continue;
-      const first = layOut(table);
-      const lines = linesOf(tree, first);
-      parts.set(each, { table, header: headerOf(first, findHeader(first, lines, bannerTest(lines))) });
-    }
+/** The first part of each PDF table, with its header. */
+const firstParts = perTree((tree) => {
+  const parts = new Map<string, { table: ElementNode; header: Header | undefined }>();
+  for (const table of tree.nodes.filter(isElement)) {
+    const id = partOf(tree, table);
+    if (id === undefined || parts.has(id)) continue;
+    const grid = layOut(table);
+    const lines = linesOf(tree, grid);
+    parts.set(id, { table, header: headerOf(grid, findHeader(grid, lines, bannerTest(lines))) });
   }
-  const part = parts.get(id)!;
-  return part.table === grid.table ? undefined : part;
+  return parts;
+});
+
+/** The table itself, or the first part of a PDF table that runs over pages. */
+export function firstPartOf(tree: Tree, table: ElementNode): ElementNode {
+  const id = partOf(tree, table);
+  return id === undefined ? table : firstParts(tree).get(id)!.table;
 }
 
 function repeats({ rows }: Header, { cells }: Line): boolean {
@@ -93,7 +95,8 @@ function isSectionHeading({ slots }: Grid, { row, cells }: Line): boolean {
 export function structureOf(tree: Tree, grid: Grid): Structure {
   const lines = linesOf(tree, grid);
   const isBanner = bannerTest(lines);
-  const earlier = earlierPart(tree, grid);
+  const isLater = firstPartOf(tree, grid.table) !== grid.table;
+  const earlier = isLater ? firstParts(tree).get(partOf(tree, grid.table)!) : undefined;
   // A later part starts with a record, however much that looks like a header, unless the reader marked one.
   const continues = earlier && !lines.some((line) => isWithin(grid, line, 'thead'));
   const headerLines = continues ? [] : findHeader(grid, lines, isBanner);
@@ -115,7 +118,7 @@ export function structureOf(tree: Tree, grid: Grid): Structure {
   );
   const body = rest.filter((line) => !isWithin(grid, line, 'tfoot'));
   // Without a header, rows such as "Total | 12.00" are what the table is there to say.
-  const records = header ? withoutTotals(grid, body) : body.length ? body : rest;
+  const records = header ? withoutTotals(grid, body, isLater) : body.length ? body : rest;
   return { columns: header?.columns, headerRows, dataRows: records.map(({ row }) => row) };
 }
 

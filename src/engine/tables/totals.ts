@@ -35,11 +35,14 @@ class RunningSums {
           sums[cell.column] = (sums[cell.column] ?? 0) + amount;
       }
     }
-    return line.cells.some((cell) => {
+    const figures = line.cells.slice(1);
+    const matching = figures.filter((cell) => {
       const amount = amountOf(textOf(cell));
       const isSum = (sums: number[]): boolean => Math.abs((sums[cell.column] ?? 0) - amount!) < 0.005;
-      return !!amount && (isSum(this.#overall) || isSum(this.#section));
+      return amount !== undefined && (isSum(this.#overall) || isSum(this.#section));
     });
+    // One column can add up by chance: 1, 2, 3.
+    return matching.length * 2 > figures.filter((cell) => kindOf(textOf(cell)) !== 'none').length;
   }
 
   endSection(): void {
@@ -57,32 +60,35 @@ function isSparse({ slots }: Grid, above: readonly Line[], line: Line): boolean 
   );
 }
 
-export function withoutTotals(grid: Grid, lines: readonly Line[]): Line[] {
+/** The column after the row's first text. Totals often have their label spanning, or far to the right. */
+const labelEnd = ({ cells: [label] }: Line): number => label!.column + label!.columnSpan;
+
+/** `continued` is for a later part of a table, which may open with a total. */
+export function withoutTotals(grid: Grid, lines: readonly Line[], continued: boolean): Line[] {
   const records: Line[] = [];
   const sums = new RunningSums();
-  let recordsAtLastTotal: number | undefined;
-  for (const line of lines) {
+  const isTotal = (line: Line): boolean => {
     const label = textOf(line.cells[0]);
-    const isLast = line === lines.at(-1);
-    if (!records.length || !ANY_LABEL.test(label)) {
-      records.push(line);
-      continue;
-    }
-    const emphasised = isEmphasised(line) && !isEmphasised(records.at(-1)!);
+    const above = records.at(-1);
+    if (!ANY_LABEL.test(label) || (!above && !continued)) return false;
+    const emphasised = isEmphasised(line) && !(above && isEmphasised(above));
     const sparse = isSparse(grid, records, line);
-    const addsUp = sums.addsUp(records, line);
-    const isTotal = PLAIN_LABEL.test(label)
-      ? addsUp || emphasised || (sparse && (isLast || line.cells[0]!.column + line.cells[0]!.columnSpan > 1))
-      : addsUp && (emphasised || (sparse && line.cells[0]!.columnSpan > 1));
-    if (!isTotal) {
+    if (!PLAIN_LABEL.test(label))
+      return (emphasised || (sparse && line.cells[0]!.columnSpan > 1)) && sums.addsUp(records, line);
+    const isSetApart = sparse && (!above || line === lines.at(-1) || labelEnd(line) > labelEnd(above));
+    return emphasised || isSetApart || sums.addsUp(records, line);
+  };
+  let recordsAtLastTotal = Infinity;
+  for (const line of lines) {
+    if (!isTotal(line)) {
       records.push(line);
       continue;
     }
     // Tax and shipping between a subtotal and the last total belong to the footer, if they are laid out like it.
-    const between = records.slice(recordsAtLastTotal ?? records.length);
-    const labelEnd = ({ cells: [first] }: Line): number => first!.column + first!.columnSpan;
-    if (isLast && labelEnd(line) > 1 && between.every((each) => labelEnd(each) === labelEnd(line)))
-      if (labelEnd(records[0]!) !== labelEnd(line)) records.length -= between.length;
+    if (line === lines.at(-1) && records.length && labelEnd(line) > labelEnd(records[0]!)) {
+      const between = records.slice(recordsAtLastTotal);
+      if (between.every((each) => labelEnd(each) === labelEnd(line))) records.length -= between.length;
+    }
     recordsAtLastTotal = records.length;
     sums.endSection();
   }
