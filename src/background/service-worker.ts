@@ -1,7 +1,65 @@
+// Chrome may stop this at any moment, and starts it for an event only if the listener is added at once.
 import browser from 'webextension-polyfill';
+import { dispatch, isEnvelope } from '../protocol/calls.ts';
+import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests.ts';
+import { attempt, unwrap, type Result } from '../protocol/result.ts';
 import { announce } from '../store/changes.ts';
+import { sweepReceipts } from '../store/receipts.ts';
+import { readRecording } from '../store/session.ts';
+import { sweepSnapshots } from '../store/snapshots.ts';
+import { resumeCommands } from './commands.ts';
+import { panelHandlers, recorderHandlers } from './handlers.ts';
+import { captureIfRecording, followTabs } from './recording.ts';
+import { captureByShortcut } from './shortcut.ts';
 
-browser.action.onClicked.addListener((tab) => {
-  void chrome.sidePanel.open({ windowId: tab.windowId! });
-  announce({ topic: 'access', tabId: tab.id! });
+const DAY_MS = 86_400_000;
+/** Chrome stops a service worker that has called no API for 30 s. */
+const KEEP_AWAKE_MS = 20_000;
+
+async function keptAwake<T>(work: () => Promise<T>): Promise<Result<T>> {
+  const timer = setInterval(() => void browser.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
+  return attempt(work).finally(() => clearInterval(timer));
+}
+
+browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
+  if (sender.id !== browser.runtime.id) return undefined;
+  // A content script's `url` is its page's, so only the extension's own pages pass for the panel.
+  if (isEnvelope(message, 'panel') && sender.url?.startsWith(browser.runtime.getURL('')))
+    return keptAwake(async () =>
+      unwrap(await dispatch(panelHandlers, checked(PANEL_REQUESTS, message), sender)),
+    );
+  if (isEnvelope(message, 'wake')) return attempt(() => undefined);
+  if (isEnvelope(message, 'recorder') && sender.tab)
+    return keptAwake(async () =>
+      unwrap(await dispatch(recorderHandlers, checked(RECORDER_REQUESTS, message), sender)),
+    );
+  return undefined;
 });
+
+/** Chrome gives access to the tab with the gesture, and opens the panel only if nothing is awaited first. */
+function onGesture({ id: tabId, windowId }: browser.Tabs.Tab): void {
+  void attempt(() => chrome.sidePanel.open({ windowId: windowId! }));
+  announce({ topic: 'access', tabId: tabId! });
+  void keptAwake(() => captureIfRecording(tabId));
+}
+
+browser.action.onClicked.addListener(onGesture);
+
+browser.commands.onCommand.addListener((name, tab) => {
+  if (name !== 'capture' || tab?.id === undefined) return;
+  onGesture(tab);
+  void keptAwake(async () => (await readRecording())?.tabId === tab.id || captureByShortcut(tab.id!));
+});
+
+browser.runtime.onStartup.addListener(() => {
+  void keptAwake(() =>
+    Promise.all([sweepReceipts(Date.now() - 7 * DAY_MS), sweepSnapshots(Date.now() - DAY_MS)]),
+  );
+});
+
+// A page that has taken over its content script must not read or change the definitions.
+void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+
+followTabs(true);
+void readRecording().then((recording) => recording ?? followTabs(false));
+void keptAwake(resumeCommands);

@@ -19,7 +19,7 @@ export type Handlers<Calls extends CallMap<Calls>, Sender = unknown> = {
   ) => AnswerOf<Calls, Name> | Promise<AnswerOf<Calls, Name>>;
 };
 
-export type Channel = 'panel' | 'recorder' | 'page' | 'engine';
+export type Channel = 'panel' | 'recorder' | 'page' | 'offscreen' | 'engine' | 'wake';
 
 export interface Envelope {
   channel: Channel;
@@ -63,3 +63,5 @@ export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Pro
     sent.then((answer) => (answer ? end(answer as Result<T>) : lost()), lost);
   });
 }
+
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,13 +1,18 @@
 // A command is the one way to have a tab read; see docs/commands.md.
+import type { Action } from '../engine/formats/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
+import type { JoinMode } from '../engine/plan/join.ts';
 import type { Problem } from './result.ts';
 
 export interface ParserRequest extends Identity {
   output_key: string;
   /** A required definition that is missing stops the command before the page is touched. */
   required: boolean;
-  /** Adds the batch to this run, making it if need be. Left out, the batch is a run of its own. */
-  append?: { runId: string; join: 'page' | 'overlap' };
+  /**
+   * Adds the batch to this run, making it if need be. A `visit` that brings no new rows stores nothing.
+   * Left out, the batch is a run of its own.
+   */
+  append?: { runId: string; join: JoinMode };
 }
 
 export interface DeliveredDefinition extends Identity {
@@ -19,7 +24,7 @@ export interface Command {
   id: string;
   tabId: number;
   /** Left out, the definitions' own `actions` are applied. `{ type: 'wait' }` reads the page without them. */
-  action?: { type: string };
+  action?: Action;
   parsers: ParserRequest[];
   capture?: { parser_definitions: DeliveredDefinition[] };
   /** Asks for each format's own JSON as `outcome`. The panel reads rows from the store instead. */
@@ -50,4 +55,14 @@ export const OUTPUT_KEY = 'rows';
 export function captureCommand(tabId: number, { engine, parser_id, version }: Identity): Command {
   const request = { engine, parser_id, version, output_key: OUTPUT_KEY, required: true };
   return { id: crypto.randomUUID(), tabId, parsers: [request] };
+}
+
+export function missingDefinition({ parser_id, version }: Identity): Problem {
+  const message = `Version ${version} of the definition "${parser_id}" is not in this browser.`;
+  return { code: DEFINITION_MISSING, message, nextStep: 'Import it, or attach it to the command.' };
+}
+
+export function otherPage(definitionName: string, url: string): Problem {
+  const message = `"${definitionName}" is not meant for ${url}.`;
+  return { code: 'page_mismatch', message, nextStep: 'Open its page, and check that you are signed in.' };
 }

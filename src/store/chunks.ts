@@ -1,6 +1,6 @@
 // A batch is stored as a head and parts, so that the table can read the rows in view and no others.
 import type { Batch, BatchRecord, Column, Fact, Resolution } from '../engine/plan/batch.ts';
-import { emptyTables, type RowSource } from '../engine/plan/rows.ts';
+import type { RowSource } from '../engine/plan/rows.ts';
 
 /** A chunk is cut at the first top-level record after this many records. */
 const CHUNK_RECORDS = 200;
@@ -19,11 +19,8 @@ export interface Part extends RowSource {
 
 export interface BatchHead {
   batch: Omit<Batch, keyof RowSource | 'groupCompleteness'>;
-  /** JSON text, which the table never parses: it has an entry for each record. */
-  groupCompleteness: string;
   /** What belongs to no record. */
   page: Part;
-  chunks: ChunkAddress[];
 }
 
 function emptyPart(batch: number): Part {
@@ -46,7 +43,7 @@ export function splitBatch(
   index: RowIndex,
   earlier: ReadonlyMap<string, ChunkAddress>,
 ): { head: BatchHead; parts: Map<ChunkAddress, Part> } {
-  const { records, facts, resolutions, groupCompleteness, ...batch } = whole;
+  const { records, facts, resolutions, groupCompleteness: _, ...batch } = whole;
   const page = emptyPart(number);
   const parts = new Map<ChunkAddress, Part>();
   const partAt = (address: ChunkAddress): Part =>
@@ -86,17 +83,15 @@ export function splitBatch(
     const part = ownerOf(resolution.groupKey);
     place<Resolution>(part.resolutions, part.order.resolutions, resolution, position);
   });
-  const head = {
-    batch,
-    groupCompleteness: JSON.stringify(groupCompleteness),
-    page,
-    chunks: [...parts.keys()],
-  };
-  return { head, parts };
+  return { head: { batch, page }, parts };
 }
 
 /** The inverse of `splitBatch`. */
-export function joinBatch({ batch, groupCompleteness, page }: BatchHead, parts: Part[]): Batch {
+export function joinBatch(
+  { batch, page }: BatchHead,
+  parts: Part[],
+  groupCompleteness: Batch['groupCompleteness'],
+): Batch {
   const all = [page, ...parts];
   const gather = <Kind extends keyof RowSource>(kind: Kind): Batch[Kind] => {
     const items: unknown[] = Array.from({ length: all.reduce((sum, part) => sum + part[kind].length, 0) });
@@ -108,12 +103,12 @@ export function joinBatch({ batch, groupCompleteness, page }: BatchHead, parts: 
     records: gather('records'),
     facts: gather('facts'),
     resolutions: gather('resolutions'),
-    groupCompleteness: JSON.parse(groupCompleteness) as Batch['groupCompleteness'],
+    groupCompleteness,
   };
 }
 
-function hasNoRecords(columns: readonly Column[]): boolean {
-  return emptyTables(columns)[0]!.name === null;
+export function hasNoRecords(columns: readonly Column[]): boolean {
+  return columns.every((column) => column.record === null);
 }
 
 /** One row for each record that has no children; one for a chunk of a definition without records. */

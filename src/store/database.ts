@@ -4,9 +4,10 @@
  *   ['run', runId]                          RunHeader     small, whatever the size of the run
  *   ['data', runId, 'index']                RowIndex      how many rows each chunk has
  *   ['data', runId, 'batch', batch]         BatchHead     a batch without its rows
- *   ['data', runId, 'part', table, chunk, batch]  Part    what one batch says about the rows of one chunk
+ *   ['data', runId, 'part', table, chunk, batch]  packed Part: what one batch says about the rows of one chunk
  *   ['data', runId, 'ids', table, chunk]    string[]      the chunk's record ids
  *   ['data', runId, 'join']                 the state that joins the next batch to the run
+ *   ['data', runId, 'groups', batch]        the batch's `groupCompleteness`, which the table does not need
  *   ['snapshot', hash]                      StoredSnapshot
  *   ['use', hash, runId]                    a run cites this snapshot
  *   ['receipt', commandId]                  Receipt

@@ -1,4 +1,5 @@
 // The identity rules of definitions, over any storage that can compare and swap. No browser API is used here.
+import type { Action } from '../engine/formats/actions.ts';
 import type { DefinitionRef, Identity } from '../engine/plan/batch.ts';
 import { Refusal } from '../engine/refusal.ts';
 
@@ -10,7 +11,7 @@ export interface DefinitionSummary {
   /** The body as JSON text, because chrome.storage would sort an object's keys. */
   text: string;
   match: { urls: string[]; selectors: string[] };
-  actions: { type: string }[];
+  actions: Action[];
   ready?: string;
 }
 

@@ -5,6 +5,7 @@ import type { Run } from '../engine/plan/run.ts';
 import { announce } from './changes.ts';
 import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
 import { read, under, write, type Transaction } from './database.ts';
+import { unpackPart } from './packing.ts';
 import { releaseSnapshots } from './snapshots.ts';
 
 export interface RunHeader extends Omit<Run, 'batches'> {
@@ -41,7 +42,9 @@ export function readRunHeader(runId: string): Promise<RunHeader | undefined> {
 }
 
 async function rowsOfChunk(transaction: Transaction, run: RunHeader, table: string, chunk: number) {
-  const parts = await transaction.values<Part>(under('data', run.id, 'part', table, chunk));
+  const parts = (await transaction.values<string>(under('data', run.id, 'part', table, chunk))).map(
+    unpackPart,
+  );
   const { page } = (await transaction.get<BatchHead>(['data', run.id, 'batch', parts[0]!.batch]))!;
   const batches = parts.map((part, at) =>
     at > 0
@@ -84,15 +87,18 @@ export async function readBatchInfo(runId: string, batch: number): Promise<Batch
 /** The whole run in memory. A large one belongs in a Worker. */
 export function readRun(runId: string): Promise<Run | undefined> {
   return read(async (transaction) => {
-    const [header, heads, parts] = await Promise.all([
+    const [header, heads, groups, parts] = await Promise.all([
       transaction.get<RunHeader>(['run', runId]),
       transaction.values<BatchHead>(under('data', runId, 'batch')),
-      transaction.values<Part>(under('data', runId, 'part')),
+      transaction.values<string>(under('data', runId, 'groups')),
+      transaction.values<string>(under('data', runId, 'part')),
     ]);
     if (!header) return undefined;
     const partsOfBatch = heads.map((): Part[] => []);
-    for (const part of parts) partsOfBatch[part.batch]!.push(part);
-    const batches: Batch[] = heads.map((head, number) => joinBatch(head, partsOfBatch[number]!));
+    for (const part of parts.map(unpackPart)) partsOfBatch[part.batch]!.push(part);
+    const batches: Batch[] = heads.map((head, number) =>
+      joinBatch(head, partsOfBatch[number]!, JSON.parse(groups[number]!) as Batch['groupCompleteness']),
+    );
     const { runVersion, definition, columns, traversal, coverage, complete } = header;
     return { runVersion, definition, columns, batches, traversal, coverage, complete };
   });

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { chromium, type BrowserContext, type CDPSession, type Page } from 'playwright-core';
 import { Refusal } from '../../engine/refusal.ts';
-import type { AnswerOf, Envelope, RequestOf } from '../../protocol/calls.ts';
+import { pause, type AnswerOf, type Envelope, type RequestOf } from '../../protocol/calls.ts';
 import type { PanelCalls } from '../../protocol/panel.ts';
 import type { Result } from '../../protocol/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
@@ -38,7 +38,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBr
     const { id } = await session.send('Extensions.loadUnpacked', { path: resolve(options.extension) });
     const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
     while (!(await worker.evaluate(() => globalThis.chrome?.action?.onClicked.hasListeners())))
-      await new Promise((done) => setTimeout(done, 20));
+      await pause(20);
     return new ExtensionBrowser(context, session, id);
   } catch (error) {
     await context.close();
@@ -128,7 +128,7 @@ export class ExtensionBrowser {
     for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
       const page = this.context.pages().find((each) => each.url() === url);
       if (page) return page.waitForLoadState().then(() => page);
-      await new Promise((done) => setTimeout(done, 20));
+      await pause(20);
     }
     throw new Error(`${url} did not open.`);
   }

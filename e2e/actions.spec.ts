@@ -1,0 +1,91 @@
+import { setTimeout as after } from 'node:timers/promises';
+import { redirect } from '../fixtures/site/route.ts';
+import { expect, listDefinition, listOf, PARTNER, STRANGER, test, valuesOf } from './stage.ts';
+
+const clicking = (selector: string, more = {}) =>
+  listDefinition({ actions: [{ type: 'click', selector }], ...more });
+const slowRows = () => after(1000, { body: listOf('new'), headers: { 'access-control-allow-origin': '*' } });
+const SHOW = `.then((reply) => reply.text()).then((text) => (document.body.innerHTML = text))`;
+
+test('a click is waited out through its timer and a slow fetch to an ungranted host', async ({ stage }) => {
+  const rows = stage.serve('/stage/rows', slowRows, STRANGER);
+  await stage.open(
+    `${listOf('old')}<button onclick="setTimeout(() => fetch('${rows}')${SHOW}, 500)">Go</button>`,
+  );
+  const run = await stage.capture(clicking('button'));
+  expect([valuesOf(run), run.complete]).toEqual([[['new']], true]);
+  await expect.poll(() => stage.page.evaluate(() => fetch.toString())).toContain('function fetch()');
+});
+
+test('a click that leads to a page which loads its rows slowly is waited out', async ({ stage }) => {
+  stage.serve('/stage/rows', slowRows);
+  stage.serve('/stage/next', `${listOf('placeholder')}<script>fetch('/stage/rows')${SHOW}</script>`);
+  await stage.open(`${listOf('old')}<a href="/stage/next">Next</a>`);
+  expect(valuesOf(await stage.capture(clicking('a')))).toEqual([['new']]);
+});
+
+test('a tab that lands on another site is not read', async ({ stage, extension }) => {
+  const login = stage.serve('/stage/login', listOf('private'), PARTNER);
+  stage.serve('/stage/next', () => redirect(login));
+  await stage.open('<a href="/stage/next">Next</a>');
+  const result = await extension.call('runCommand', await stage.command(clicking('a')));
+  expect(result).toMatchObject({ ok: false, problem: { code: 'left_site' } });
+  expect(await stage.stored('snapshot')).toEqual([]);
+});
+
+test('each kind of action reaches its element, also in shadow roots and frames', async ({ stage }) => {
+  const frame = stage.serve(
+    '/stage/frame',
+    `<b onclick="this.outerHTML = '<li>in frame</li>'">x</b>`,
+    PARTNER,
+  );
+  await stage.open(`<ul id="log"></ul><x-box></x-box><input><a href="javascript:log('link')">x</a>
+    <select onchange="log(this.value)"><option>A<option value="b">Bee</select>
+    <iframe src="${frame}"></iframe><div style="height: 3000px"></div>
+    <script>
+      const log = (text) => void document.getElementById('log').insertAdjacentHTML('beforeend', '<li>' + text);
+      const root = document.querySelector('x-box').attachShadow({ mode: 'closed' });
+      root.innerHTML = '<button hidden></button><button>x</button>';
+      for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+        root.lastChild.addEventListener(type, () => log(type));
+      document.querySelector('input').oninput = (event) => log(event.target.value);
+      onscroll = () => scrollY > 2000 && !window.ended && (window.ended = true) && log('end');
+    </script>`);
+  const actions = [
+    { type: 'click', selector: 'x-box button' },
+    { type: 'type', selector: 'input', text: 'typed' },
+    { type: 'select', selector: 'select', value: 'Bee' },
+    { type: 'click', selector: 'a' },
+    { type: 'click', selector: 'iframe b' },
+    { type: 'scroll' },
+  ];
+  expect(valuesOf(await stage.capture(listDefinition({ actions }))).join()).toBe(
+    'pointerdown,mousedown,pointerup,mouseup,click,typed,b,link,end,in frame',
+  );
+});
+
+test('`ready` is waited for, and a page read without it is incomplete', async ({
+  stage,
+  extension,
+  page,
+}) => {
+  await stage.open('<p>Wait</p>');
+  const limits = { waitMs: 200 };
+  const definition = listDefinition({ ready: 'li' });
+  expect((await stage.capture(definition, { limits })).traversal).toMatchObject({
+    failures: [{ code: 'not_ready' }],
+  });
+  const missing = await extension.call('runCommand', await stage.command(clicking('button'), { limits }));
+  expect(missing).toMatchObject({ ok: false, problem: { code: 'target_missing' } });
+  await page.evaluate((html) => void setTimeout(() => (document.body.innerHTML = html), 400), listOf('late'));
+  expect(valuesOf(await stage.capture(definition))).toEqual([['late']]);
+});
+
+test('a page that never settles is read in the end, and its run says so', async ({ stage }) => {
+  await stage.open(
+    `${listOf('a')}<p></p><script>setInterval(() => (document.querySelector('p').textContent += '.'), 10)</script>`,
+  );
+  const run = await stage.capture(listDefinition(), { action: { type: 'wait' }, limits: { waitMs: 250 } });
+  expect(valuesOf(run)).toEqual([['a']]);
+  expect(run).toMatchObject({ complete: false, traversal: { failures: [{ code: 'unsettled' }] } });
+});

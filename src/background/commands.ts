@@ -1,0 +1,137 @@
+/**
+ * The one path of a command: preflight, lease the tab, act, settle, read, evaluate and store.
+ *
+ * Its receipt, which is stored with its rows, answers a resend. Until then its journal says how far it came, and
+ * the offscreen document wakes a new service worker to finish it if this one is killed.
+ */
+import { sha256 } from '../engine/hash.ts';
+import type { Capture, Command, CommandResult } from '../protocol/command.ts';
+import type { ParserJob, TabReading } from '../protocol/engine.ts';
+import type { Calm } from '../protocol/page.ts';
+import { attempt, fail, unwrap, type Result } from '../protocol/result.ts';
+import { sitePatternOf } from '../protocol/site.ts';
+import { write } from '../store/database.ts';
+import { definitions } from '../store/definitions.ts';
+import { putReceipt, readReceipt } from '../store/receipts.ts';
+import { readRecording, writeActivity, type Activity } from '../store/session.ts';
+import { requireAccess } from './access.ts';
+import { applyActions, awaitNextState, readSite, waitMsOf } from './acting.ts';
+import { callEngine, callOffscreen } from './engine.ts';
+import { closeJournal, openJournals, readJournal, writeJournal, type Journal } from './journal.ts';
+import { actionsOf, checkPage, jobsOf } from './preflight.ts';
+import { stopWatchingTab } from './settling.ts';
+
+/** One thing at a time is done with a tab, in the order of asking. */
+export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
+  return navigator.locks.request(`tab:${tabId}`, work);
+}
+
+// Text to be typed is left out: it may be a password, and receipts reach the disk.
+const fingerprintOf = ({ action, parsers }: Command): string =>
+  sha256(JSON.stringify([action?.type, action?.selector, parsers]));
+
+export function evaluate(
+  command: Command,
+  jobs: ParserJob[],
+  reading: TabReading,
+  calm: Calm,
+  canWait = false,
+): Promise<CommandResult | 'not_ready'> {
+  const evaluation = {
+    commandId: command.id,
+    fingerprint: fingerprintOf(command),
+    reading,
+    jobs,
+    calm,
+    canWait,
+  };
+  return callEngine('evaluate', evaluation, command.limits?.evaluationMs);
+}
+
+async function actAndRead(journal: Journal, jobs: ParserJob[]): Promise<CommandResult> {
+  const { command } = journal;
+  const actions = actionsOf(command, jobs);
+  // The wait for the lease may have been long.
+  const tab = journal.sent ? undefined : await requireAccess(command.tabId);
+  if (tab) checkPage(command, jobs, tab.url);
+  void writeActivity(command.tabId, { state: actions.length ? 'acting' : 'reading' });
+  if (actions.length)
+    await write((transaction) => putReceipt(transaction, command.id, fingerprintOf(command)));
+  let calm = await applyActions(journal, actions, tab?.loading ?? true);
+  if (actions.length) void writeActivity(command.tabId, { state: 'reading' });
+  // A user who is browsing may well be on a page without the list.
+  const browsing = jobs.every(({ request }) => request.append?.join === 'visit');
+  const deadline = Date.now() + (browsing ? 0 : waitMsOf(journal));
+  for (;;) {
+    const result = await evaluate(command, jobs, await readSite(journal), calm, Date.now() < deadline);
+    if (result !== 'not_ready') return result;
+    calm = await awaitNextState(journal, deadline);
+  }
+}
+
+async function carryOut(command: Command): Promise<CommandResult> {
+  const { id, tabId } = command;
+  const fingerprint = fingerprintOf(command);
+  const [receipt, resumed] = await Promise.all([readReceipt(id), readJournal(id)]);
+  if (receipt && receipt.fingerprint !== fingerprint)
+    fail(
+      'command_id_reused',
+      'Another command was sent with this id.',
+      'Give each command an id of its own.',
+    );
+  if (receipt?.result) return unwrap(receipt.result);
+  if (receipt && !resumed)
+    fail(
+      'outcome_unknown',
+      'The browser closed during this command, and its action may have been applied.',
+      'Look at the page before you send a new one.',
+    );
+
+  const jobs = await jobsOf(command);
+  const journal = resumed ?? { command, site: sitePatternOf((await requireAccess(tabId)).url) };
+  void writeJournal(journal);
+  void attempt(() => callOffscreen('wakeAfter', { lock: `command:${id}` }));
+  let finish!: (result: Result<CommandResult>) => void;
+  // The lease lasts until the page is tidied, but the answer does not wait for that.
+  const finished = new Promise<Result<CommandResult>>((resolve) => (finish = resolve));
+  void withLease(tabId, async () => {
+    finish(await attempt(() => actAndRead(journal, jobs)));
+    if ((await readRecording())?.tabId !== tabId) await stopWatchingTab(tabId);
+  });
+  const result = await finished;
+  return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
+}
+
+function activityOf(result: Result<CommandResult>): Activity | undefined {
+  const [first] = result.ok ? Object.values(result.value._capture) : [result];
+  return (
+    first && (first.ok ? { state: 'done', runId: first.runId } : { state: 'failed', problem: first.problem })
+  );
+}
+
+async function withOutcome(capture: Capture): Promise<Capture> {
+  if (!capture.ok) return capture;
+  const definition = (await definitions.get(capture))!;
+  return { ...capture, outcome: await callEngine('outcome', { runId: capture.runId, definition }) };
+}
+
+export async function runCommand(command: Command): Promise<CommandResult> {
+  const result = unwrap(
+    await navigator.locks.request(`command:${command.id}`, async () => {
+      const ended = await attempt(() => carryOut(command));
+      void closeJournal(command.id);
+      void writeActivity(command.tabId, activityOf(ended));
+      return ended;
+    }),
+  );
+  if (!command.outcomes) return result;
+  const captures = Object.entries(result._capture).map(
+    async ([key, capture]) => [key, await withOutcome(capture)] as const,
+  );
+  return { ...result, _capture: Object.fromEntries(await Promise.all(captures)) };
+}
+
+/** Finishes what a killed service worker left. */
+export async function resumeCommands(): Promise<void> {
+  await Promise.all((await openJournals()).map(({ command }) => attempt(() => runCommand(command))));
+}

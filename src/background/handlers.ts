@@ -1,0 +1,40 @@
+import type { Handlers } from '../protocol/calls.ts';
+import type { RecorderCalls } from '../protocol/page.ts';
+import type { PanelCalls } from '../protocol/panel.ts';
+import { definitions } from '../store/definitions.ts';
+import { readRunHeader } from '../store/runs.ts';
+import { describeTab, requireAccess } from './access.ts';
+import { runCommand, withLease } from './commands.ts';
+import { callEngine } from './engine.ts';
+import { clearEvidence, showEvidence } from './evidence.ts';
+import { readTab } from './pages.ts';
+import { captureIfRecording, keepReading, startRecording, stopRecording } from './recording.ts';
+
+const EXPORT_MS = 480_000;
+
+export const panelHandlers: Handlers<PanelCalls> = {
+  describeTab: ({ tabId }) => describeTab(tabId),
+  importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
+  archiveDefinition: (identity) => definitions.archive(identity),
+  runCommand,
+  startRecording: ({ tabId, definition }) => startRecording(tabId, definition),
+  stopRecording,
+  showEvidence: ({ activate = false, ...request }) => showEvidence(request, activate),
+  clearEvidence,
+  async buildExport(request) {
+    const run = await readRunHeader(request.runId);
+    const definition = run && (await definitions.get(run.definition));
+    return callEngine('buildExport', { ...request, definition }, EXPORT_MS);
+  },
+  async takeSnapshot({ tabId }) {
+    await requireAccess(tabId);
+    return callEngine('keepSnapshot', { reading: await withLease(tabId, () => readTab(tabId)) });
+  },
+  preview: (request) => callEngine('preview', request),
+};
+
+/** A content script is heard only about its own tab, and only while that is being recorded. */
+export const recorderHandlers: Handlers<RecorderCalls, { tab?: { id?: number }; frameId?: number }> = {
+  userActed: (_, { tab }) => captureIfRecording(tab?.id),
+  keepReading: (reading, { tab, frameId }) => (frameId === 0 ? keepReading(tab?.id, reading) : undefined),
+};

@@ -1,0 +1,85 @@
+import type { PROBE_EVENTS } from '../protocol/page.ts';
+
+/**
+ * Runs in the page's own world, where its requests can be seen whatever host they go to, and reports when each
+ * starts and ends. It is sent there as text, so it may use nothing outside itself. It takes itself out again.
+ */
+export function probe(events: typeof PROBE_EVENTS): void {
+  // A timer that an event handler sets is the action's delayed effect, such as a debounced search.
+  const LONGEST_TIMER_MS = 2000;
+  const USER_EVENTS = /^(click|input|change|submit|scroll|key|pointer(down|up)|mouse(down|up))/;
+
+  const send = (type: string): boolean => dispatchEvent(new Event(type, { cancelable: true }));
+  if (!send(events.ping)) return;
+  const removal = new AbortController();
+  const { signal } = removal;
+  addEventListener(events.ping, (event) => event.preventDefault(), { signal });
+  addEventListener(events.remove, () => removal.abort(), { signal });
+
+  const begin = (): (() => void) => {
+    let open = send(events.started);
+    return () => {
+      if (open) send(events.ended);
+      open = false;
+    };
+  };
+  type Call = (callArguments: unknown[]) => unknown;
+  const wrap = (
+    owner: object,
+    name: string,
+    around: (call: Call, given: unknown[], self: unknown) => unknown,
+  ): void => {
+    const original = Reflect.get(owner, name) as () => unknown;
+    const wrapper = new Proxy(original, {
+      apply(target, self, given: unknown[]) {
+        const call: Call = (callArguments) => Reflect.apply(target, self, callArguments);
+        return signal.aborted ? call(given) : around(call, given, self);
+      },
+    });
+    Reflect.set(owner, name, wrapper);
+    signal.addEventListener(
+      'abort',
+      () => Reflect.get(owner, name) === wrapper && Reflect.set(owner, name, original),
+    );
+  };
+
+  const untilAnswered = (call: Call, given: unknown[]): unknown => {
+    const answer = call(given);
+    return answer instanceof Promise ? answer.finally(begin()) : answer;
+  };
+  wrap(window, 'fetch', untilAnswered);
+  for (const name of ['json', 'text', 'blob', 'arrayBuffer']) wrap(Response.prototype, name, untilAnswered);
+  wrap(XMLHttpRequest.prototype, 'send', (call, given, self) => {
+    const request = self as XMLHttpRequest;
+    call(given);
+    if (request.readyState !== request.DONE) request.addEventListener('loadend', begin(), { once: true });
+  });
+
+  const timers = new Map<unknown, () => void>();
+  const later = setTimeout.bind(window);
+  const endTimer = (id: unknown): void => {
+    timers.get(id)?.();
+    timers.delete(id);
+  };
+  wrap(window, 'setTimeout', (call, given) => {
+    const id = call(given);
+    const delay = Number(given[1]);
+    if (delay > 0 && delay <= LONGEST_TIMER_MS && USER_EVENTS.test(window.event?.type ?? '')) {
+      timers.set(id, begin());
+      later(() => endTimer(id), delay);
+    }
+    return id;
+  });
+  wrap(window, 'clearTimeout', (call, given) => {
+    endTimer(given[0]);
+    return call(given);
+  });
+
+  const followScriptLink = (event: Event): void => {
+    const [target] = event.composedPath();
+    if (!(target instanceof Element) || !target.closest('a[href^="javascript:" i]')) return;
+    event.preventDefault();
+    target.dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true }));
+  };
+  addEventListener(events.click, followScriptLink, { signal });
+}

@@ -1,0 +1,63 @@
+// Injected when a tab is first asked for something. It does nothing but answer the service worker.
+import browser from 'webextension-polyfill';
+import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
+import type { PageCalls } from '../protocol/page.ts';
+import { apply } from './actions.ts';
+import { addressOf } from './frames.ts';
+import { clearHighlight, highlight } from './highlight.ts';
+import { documentId, heldNode, readPage, releaseNodes } from './reading.ts';
+import { noteCaptured, startRecorder, stopRecorder } from './recorder.ts';
+import { stopWatching, watch } from './watch.ts';
+
+const steps = new Set<string>();
+
+const handlers: Handlers<PageCalls> = {
+  describe: () => ({ documentId, url: location.href, address: addressOf(window), steps: [...steps] }),
+  read({ hold }) {
+    if (!hold) noteCaptured();
+    return readPage(hold);
+  },
+  act({ step, reading, position, action }) {
+    if (steps.has(step)) return true;
+    const element = heldNode(reading, position);
+    if (!element) return false;
+    releaseNodes();
+    apply(element as Element, action);
+    steps.add(step);
+    return true;
+  },
+  watch({ on }) {
+    if (on) watch();
+    else stopWatching();
+  },
+  settle: ({ timeoutMs }) => watch().settle(timeoutMs),
+  awaitChange: ({ timeoutMs }) => watch().awaitChange(timeoutMs),
+  highlight({ reading, marks }) {
+    const live = marks.flatMap(({ position, span, text }) => {
+      const node = heldNode(reading, position);
+      return node && (!span || (node as Text).data === text) ? { node, span } : [];
+    });
+    releaseNodes();
+    if (live.length === marks.length) highlight(live);
+    return live.length === marks.length;
+  },
+  release() {
+    clearHighlight();
+    releaseNodes();
+  },
+  record: ({ on }) => (on ? startRecorder() : stopRecorder()),
+};
+
+// Each injection runs this file again. A symbol, because an element's id would shadow a name on `window`.
+const INSTANCE = Symbol.for('factpin');
+const world = globalThis as { [INSTANCE]?: typeof browser.runtime };
+
+// An instance from before the extension was reloaded has lost its id.
+if (!world[INSTANCE]?.id) {
+  const runtime = (world[INSTANCE] = browser.runtime);
+  runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
+    sender.id === runtime.id && !sender.tab && isEnvelope(message, 'page')
+      ? dispatch(handlers, message, sender)
+      : undefined,
+  );
+}

@@ -1,0 +1,40 @@
+// The latest reading of this document, and the live nodes behind its positions.
+import { checkLimit } from '../engine/limits.ts';
+import type { FrameReading, ReadingRef } from '../protocol/page.ts';
+import { fail } from '../protocol/result.ts';
+import { isConnected } from './dom.ts';
+import { isHtml } from './frames.ts';
+import { Walk } from './walk.ts';
+import { noteReading } from './watch.ts';
+
+// Pages on plain http have no crypto.randomUUID.
+export const documentId = crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+let serial = 0;
+let held: { serial: number; live: Node[] } | undefined;
+
+export function readPage(hold: boolean): FrameReading {
+  if (!isHtml(document))
+    fail(
+      'not_a_page',
+      'This tab shows a file, not a web page.',
+      'Save it, and read it with "factpin extract".',
+    );
+  const { snapshot, remoteFrames, roots, live } = new Walk(hold);
+  serial++;
+  if (live) held = { serial, live };
+  noteReading(roots);
+  const json = new Blob([JSON.stringify(snapshot)]);
+  checkLimit('documentBytes', json.size);
+  return { documentId, serial, url: snapshot.url, json, remoteFrames };
+}
+
+/** Nothing, if the reading is no longer held or the node has left the page. */
+export function heldNode(reading: ReadingRef, position: number): Node | undefined {
+  const node = reading.documentId === documentId && reading.serial === held?.serial && held.live[position];
+  return node && isConnected(node) ? node : undefined;
+}
+
+export function releaseNodes(): void {
+  held = undefined;
+}

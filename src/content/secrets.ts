@@ -1,0 +1,80 @@
+// What only a live page can tell about secrets. The rules that saved files share are in html-rules.ts.
+import { isSecretControl } from '../engine/tree/html-rules.ts';
+import { attribute, textContent } from './dom.ts';
+
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+// "Show password" makes the field plain text. Chrome remembers what it was, but does not tell.
+const onceSecret = new WeakSet<Node>();
+
+export function rememberSecret(control: Node): void {
+  onceSecret.add(control);
+}
+
+const namesSecret = (words: string | null): boolean =>
+  !!words && words.length < 60 && isSecretControl((name) => (name === 'aria-label' ? words : null));
+
+/** The field's label, or the show-and-hide button beside it, speaks of a secret. */
+function isLabelledSecret(control: Control): boolean {
+  if (!/^(text|tel|number|textarea)$/.test(control.type)) return false;
+  const next = control.nextElementSibling;
+  const toggle = next && Element.prototype.matches.call(next, 'button, [role=button]') ? [next] : [];
+  const toggleWords = toggle.flatMap((button) => [attribute(button, 'aria-label'), textContent(button)]);
+  return (
+    toggleWords.some((words) => /\b(show|hide)\b/i.test(words ?? '') && namesSecret(words)) ||
+    labelsOf(control).some((label) => namesSecret(textContent(label)))
+  );
+}
+
+// `control.labels` searches the whole document for each control, which is quadratic in a long form.
+const labelIndexes = new Map<Node, Map<string, Element[]>>();
+
+function labelsOf(control: Control): Element[] {
+  const around = control.closest('label');
+  if (around || !control.id) return around ? [around] : [];
+  const root = control.getRootNode() as Document | ShadowRoot;
+  if (!labelIndexes.has(root)) {
+    const index = new Map<string, Element[]>();
+    for (const label of root.querySelectorAll<HTMLLabelElement>('label[for]'))
+      (index.get(label.htmlFor) ?? index.set(label.htmlFor, []).get(label.htmlFor)!).push(label);
+    labelIndexes.set(root, index);
+    queueMicrotask(() => labelIndexes.clear());
+  }
+  return labelIndexes.get(root)!.get(control.id) ?? [];
+}
+
+export function isDrawnAsDots(element: Element): boolean {
+  return /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+}
+
+export function isSecret(control: Control): boolean {
+  const secret =
+    onceSecret.has(control) ||
+    isSecretControl((name) => attribute(control, name)) ||
+    isDrawnAsDots(control) ||
+    isLabelledSecret(control);
+  if (secret) rememberSecret(control);
+  return secret;
+}
+
+// Only the prefixes and lengths that card schemes issue: one number in ten passes the check digit by chance,
+// and an article number must not vanish for that.
+const CARD = /^(?:(?:4|5[1-5]|2[2-7]|35|6)\d+(?<=^\d{16})|[46]\d{18}|3[47]\d{13}|3[068]\d{12})$/;
+const DIGIT_GROUPS = /(?<![\d])(?:\d{14,19}|\d{4}([ -])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4}))(?!\d)/g;
+
+function hasCheckDigit(digits: string): boolean {
+  let sum = 0;
+  for (let index = 0; index < digits.length; index++) {
+    const value = Number(digits.at(-1 - index)) * (index % 2 ? 2 : 1);
+    sum += value > 9 ? value - 9 : value;
+  }
+  return sum % 10 === 0;
+}
+
+/** Typed text with dots for the digits of each card number. Its length stays the same. */
+export function withoutCardNumbers(typed: string): string {
+  return typed.replace(DIGIT_GROUPS, (written) => {
+    const digits = written.replace(/\D/g, '');
+    return CARD.test(digits) && hasCheckDigit(digits) ? written.replace(/\d/g, '•') : written;
+  });
+}

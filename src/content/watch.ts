@@ -1,0 +1,114 @@
+/**
+ * Tells when the page has settled: it is loaded, the probe reports no open request or timer, nothing says that
+ * it is busy, and its content has kept still for a moment.
+ */
+import { pause } from '../protocol/calls.ts';
+import { PROBE_EVENTS, type Calm } from '../protocol/page.ts';
+import { attribute, checkVisibility, nodeType, readyState, windowOf } from './dom.ts';
+import { rememberSecret } from './secrets.ts';
+import type { Root } from './walk.ts';
+
+const QUIET_MS = 300;
+const CHECK_MS = 50;
+/** How long a page may go on changing, with nothing to wait for, before we stop expecting an end. */
+const RESTLESS_MS = 5000;
+/** An element whose attributes change more often than this between two readings is being animated. */
+const ANIMATED_AFTER = 8;
+
+let roots: Root[] = [document];
+let watcher: Watcher | undefined;
+
+function looksBusy(root: Root): boolean {
+  const isEnding = (animation: Animation): boolean =>
+    animation.playState === 'running' &&
+    animation.timeline instanceof DocumentTimeline &&
+    Number(animation.effect?.getComputedTiming().endTime) <= 1000;
+  const marked = [...root.querySelectorAll('[aria-busy=true]')];
+  return marked.some((element) => checkVisibility(element)) || root.getAnimations().some(isEnding);
+}
+
+class Watcher {
+  readonly #ending = new AbortController();
+  readonly #observer = new MutationObserver((records) => records.forEach((each) => this.#note(each)));
+  #attributeChanges = new WeakMap<Node, number>();
+  #openWork = 0;
+  #lastEvent = 0;
+  #changed = true;
+
+  // A listener or an observer that is added twice is there once.
+  readonly #onProbe = ({ type }: Event): void => {
+    this.#openWork = Math.max(0, this.#openWork + (type === PROBE_EVENTS.started ? 1 : -1));
+    this.#lastEvent = performance.now();
+  };
+
+  constructor() {
+    this.#cover();
+  }
+
+  noteReading(): void {
+    this.#changed = false;
+    this.#attributeChanges = new WeakMap();
+    this.#cover();
+  }
+
+  async settle(timeoutMs: number): Promise<Calm> {
+    const start = performance.now();
+    let lastLoading = start;
+    for (;;) {
+      await pause(CHECK_MS);
+      const now = performance.now();
+      const loading = this.#openWork > 0 || readyState(document) !== 'complete';
+      if (loading) lastLoading = now;
+      const quiet = now - Math.max(lastLoading, this.#lastEvent) >= QUIET_MS;
+      if (quiet && !roots.some(looksBusy)) return 'settled';
+      if (now - start >= timeoutMs || now - lastLoading >= RESTLESS_MS)
+        return loading ? 'loading' : 'changing';
+    }
+  }
+
+  async awaitChange(timeoutMs: number): Promise<void> {
+    const start = performance.now();
+    while (!this.#changed && performance.now() - start < timeoutMs) await pause(CHECK_MS);
+  }
+
+  end(): void {
+    this.#observer.disconnect();
+    this.#ending.abort();
+  }
+
+  #cover(): void {
+    const changes = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
+    for (const root of roots) {
+      this.#observer.observe(root, changes);
+      const view = nodeType(root) === Node.DOCUMENT_NODE ? windowOf(root as Document) : null;
+      for (const type of [PROBE_EVENTS.started, PROBE_EVENTS.ended])
+        view?.addEventListener(type, this.#onProbe, { signal: this.#ending.signal });
+    }
+  }
+
+  #note({ target, attributeName, oldValue }: MutationRecord): void {
+    if (attributeName !== null) {
+      if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') rememberSecret(target);
+      const count = (this.#attributeChanges.get(target) ?? 0) + 1;
+      this.#attributeChanges.set(target, count);
+      if (count > ANIMATED_AFTER || attribute(target, attributeName) === oldValue) return;
+    }
+    this.#changed = true;
+    this.#lastEvent = performance.now();
+  }
+}
+
+/** A reading finds the shadow roots and frames, whose changes an observer of the document does not see. */
+export function noteReading(found: Root[]): void {
+  roots = found;
+  watcher?.noteReading();
+}
+
+export function watch(): Watcher {
+  return (watcher ??= new Watcher());
+}
+
+export function stopWatching(): void {
+  watcher?.end();
+  watcher = undefined;
+}

@@ -1,0 +1,21 @@
+import { compileDefinition, parseDefinitionText, type Definition } from '../engine/formats/definition.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import { identityKey, type DefinitionSummary } from '../store/registry.ts';
+
+const KEPT = 32;
+const compiled = new Map<string, Definition>();
+
+export function summarise(text: string, name?: string, identity?: Identity): DefinitionSummary {
+  const definition = compileDefinition(parseDefinitionText(text), { name, identity });
+  const { ref, schemaVersion, body, match, actions, ready } = definition;
+  return { ref, name: definition.name, schemaVersion, text: JSON.stringify(body), match, actions, ready };
+}
+
+/** A registered definition, compiled once however many pages it reads. */
+export function definitionOf({ ref, name, text }: DefinitionSummary): Definition {
+  const key = identityKey(ref) + ref.hash;
+  const definition = compiled.get(key) ?? compileDefinition(JSON.parse(text), { name, identity: ref });
+  if (!compiled.has(key) && compiled.size >= KEPT) compiled.clear();
+  compiled.set(key, definition);
+  return definition;
+}

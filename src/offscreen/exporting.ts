@@ -1,0 +1,29 @@
+import { EXPORT_FORMATS, exportFileName, exportRows, jsonBlob } from '../engine/export/export.ts';
+import type { Run } from '../engine/plan/run.ts';
+import type { AnswerOf, RequestOf } from '../protocol/calls.ts';
+import type { EngineCalls } from '../protocol/engine.ts';
+import { fail } from '../protocol/result.ts';
+import { readRun } from '../store/runs.ts';
+import { definitionOf } from './compile.ts';
+
+async function storedRun(runId: string): Promise<Run> {
+  return (await readRun(runId)) ?? fail('run_missing', 'This run was deleted.', 'Capture the page again.');
+}
+
+export async function outcomeOf({ runId, definition }: RequestOf<EngineCalls, 'outcome'>): Promise<unknown> {
+  return definitionOf(definition).outcome(await storedRun(runId));
+}
+
+export async function buildExport(
+  request: RequestOf<EngineCalls, 'buildExport'>,
+): Promise<AnswerOf<EngineCalls, 'buildExport'>> {
+  const { runId, definition, records } = request;
+  const run = await storedRun(runId);
+  const format = request.format === 'run' ? 'json' : EXPORT_FORMATS.find((each) => each === request.format);
+  if (!format)
+    fail('bad_request', `There is no format "${request.format}".`, `Use run, ${EXPORT_FORMATS.join(', ')}.`);
+  const fileName = exportFileName(definition?.name ?? run.definition.parser_id, run, format);
+  if (format !== 'json') return { blob: await exportRows(run, format, { records }), fileName };
+  const asOutcome = request.format === 'json' && definition;
+  return { blob: jsonBlob(asOutcome ? definitionOf(definition).outcome(run) : run), fileName };
+}

@@ -1,0 +1,45 @@
+// A service worker cannot start a Worker, so this hidden page does, and ends one that overruns.
+import browser from 'webextension-polyfill';
+import {
+  answerWithin,
+  dispatch,
+  pause,
+  isEnvelope,
+  type Envelope,
+  type Handlers,
+} from '../protocol/calls.ts';
+import type { OffscreenCalls } from '../protocol/engine.ts';
+import { unwrap } from '../protocol/result.ts';
+import { Lane } from './lane.ts';
+
+// A long export must not hold up a capture.
+const lanes = { reading: new Lane(), exporting: new Lane() };
+
+const WAKE_TRIES = 10;
+const WAKE_AGAIN_MS = 300;
+
+/** Starting is enough: a service worker looks for unfinished commands. One that is just dying drops the message. */
+async function wake(): Promise<void> {
+  const envelope: Envelope = { channel: 'wake', name: 'wake', request: {} };
+  for (let tries = 0; tries < WAKE_TRIES; tries++) {
+    if ((await answerWithin(5000, browser.runtime.sendMessage(envelope))).ok) return;
+    await pause(WAKE_AGAIN_MS);
+  }
+}
+
+const handlers: Handlers<OffscreenCalls> = {
+  async run({ name, request, limitMs }) {
+    const lane = name === 'buildExport' || name === 'outcome' ? lanes.exporting : lanes.reading;
+    return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));
+  },
+  wakeAfter({ lock }) {
+    void navigator.locks.request(lock, () => undefined).then(wake);
+  },
+};
+
+browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
+  // A content script's messages come here too, and always have a tab.
+  sender.id === browser.runtime.id && !sender.tab && isEnvelope(message, 'offscreen')
+    ? dispatch(handlers, message, sender)
+    : undefined,
+);

@@ -1,0 +1,70 @@
+// The engine's host in the extension. It uses no DOM, so it gives the same answers as the command.
+import '../protocol/zod-setup.ts';
+import { compileDefinition, parseDefinitionText } from '../engine/formats/definition.ts';
+import { extract } from '../engine/plan/extract.ts';
+import { buildTree, type Tree } from '../engine/tree/tree.ts';
+import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
+import type { EngineCalls } from '../protocol/engine.ts';
+import { fail } from '../protocol/result.ts';
+import { write } from '../store/database.ts';
+import { readBatchInfo } from '../store/runs.ts';
+import { putSnapshot, readSnapshot } from '../store/snapshots.ts';
+import { summarise } from './compile.ts';
+import { compressLater, evaluate, firstShown } from './evaluate.ts';
+import type { WorkerAnswer } from './lane.ts';
+import { locate } from './locate.ts';
+import { openReading, sealReading } from './stitch.ts';
+
+// Authoring previews one snapshot at each keystroke, and a reader opens one value after another.
+let opened: { hash: string; tree: Tree } | undefined;
+
+async function storedTree(hash: string): Promise<Tree> {
+  if (opened?.hash === hash) return opened.tree;
+  const snapshot = await readSnapshot(hash);
+  if (!snapshot) fail('snapshot_missing', 'The saved page is no longer stored.', 'Capture the page again.');
+  return (opened = { hash, tree: buildTree(snapshot) }).tree;
+}
+
+// Loaded by the Worker that exports, and by no other.
+const exporting = () => import('./exporting.ts');
+
+const handlers: Handlers<EngineCalls> = {
+  compile: ({ text, name, identity }) => summarise(text, name, identity),
+  async find({ reading, selector }) {
+    const stitched = await openReading(reading);
+    const element = firstShown(buildTree(stitched.snapshot), selector);
+    return element ? stitched.placeOf(element.index) : null;
+  },
+  evaluate,
+  async locate({ reading, runId, batch, evidences, context }) {
+    const saved = await storedTree((await readBatchInfo(runId, batch))?.sourceVersion ?? '');
+    const stitched = await openReading(reading);
+    const marks = locate(saved, buildTree(stitched.snapshot), evidences, context);
+    const placed = marks.map((mark) => ({ ...mark, ...stitched.placeOf(mark.position) }));
+    const { frame } = placed[0]!;
+    return { frame, marks: placed.filter((mark) => mark.frame === frame) };
+  },
+  async keepSnapshot({ reading }) {
+    const { tree, json, hash } = await sealReading(reading);
+    await write((transaction) => putSnapshot(transaction, hash, json));
+    compressLater(hash);
+    opened = { hash, tree };
+    return { snapshot: hash, url: tree.snapshot.url };
+  },
+  async preview({ text, snapshot }) {
+    const definition = compileDefinition(parseDefinitionText(text));
+    const tree = await storedTree(snapshot);
+    return extract(definition, tree, {
+      sourceId: tree.snapshot.url,
+      sourceVersion: snapshot,
+      observedAt: new Date(),
+    });
+  },
+  outcome: async (request) => (await exporting()).outcomeOf(request),
+  buildExport: async (request) => (await exporting()).buildExport(request),
+};
+
+addEventListener('message', async ({ data }: MessageEvent<unknown>) => {
+  if (isEnvelope(data, 'engine'))
+    postMessage({ answer: await dispatch(handlers, data, null) } satisfies WorkerAnswer);
+});

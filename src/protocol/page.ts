@@ -1,0 +1,67 @@
+// What the service worker and the content script of one frame say to each other.
+import type { Action } from '../engine/formats/actions.ts';
+
+/** A frame whose document is out of its parent's reach, and needs a content script of its own. */
+export interface RemoteFrame {
+  position: number;
+  address: string;
+  url: string;
+}
+
+/** The snapshot of one frame, with the frames of its own origin. */
+export interface FrameReading {
+  /** Names the content script's instance, and so the document. */
+  documentId: string;
+  /** Requests that name positions name their reading too, so that a later one is never mistaken for it. */
+  serial: number;
+  url: string;
+  json: Blob;
+  remoteFrames: RemoteFrame[];
+}
+
+export type ReadingRef = Pick<FrameReading, 'documentId' | 'serial'>;
+
+/** A part of a text node in UTF-16 units, or a whole element. */
+export interface Mark {
+  position: number;
+  span?: [start: number, end: number];
+  /** With `span`: the node's whole text, which the page must still have. */
+  text?: string;
+}
+
+/** `changing`: the content would not keep still. `loading`: a request or a navigation was not answered. */
+export type Calm = 'settled' | 'changing' | 'loading';
+
+export interface PageCalls {
+  /** `address` is the frame's place among the tab's frames; `steps` are the actions applied here. */
+  describe(request: object): { documentId: string; url: string; address: string; steps: string[] };
+  /** With `hold`, the live nodes are kept for one `act` or `highlight`. */
+  read(request: { hold: boolean }): FrameReading;
+  /** Applies a step at most once. False means that the element left the page, and nothing was done. */
+  act(request: { step: string; reading: ReadingRef; position: number; action: Action }): boolean;
+  /** Starts or ends noting the page's changes and requests. The two calls below need it on. */
+  watch(request: { on: boolean }): void;
+  settle(request: { timeoutMs: number }): Calm;
+  /** Answers once the page differs from its last reading, or when the time is up. */
+  awaitChange(request: { timeoutMs: number }): void;
+  /** False means that the nodes changed since the reading, and nothing was lit. */
+  highlight(request: { reading: ReadingRef; marks: Mark[] }): boolean;
+  /** Takes the highlight away, and lets go of held nodes. */
+  release(request: object): void;
+  record(request: { on: boolean }): void;
+}
+
+export interface RecorderCalls {
+  userActed(request: object): void;
+  /** The user is about to act again before the last state was captured, so the page sends it unasked. */
+  keepReading(request: FrameReading): void;
+}
+
+/** DOM events between the content script and the probe in the page's own world. A page can forge them. */
+export const PROBE_EVENTS = {
+  started: 'factpin:started',
+  ended: 'factpin:ended',
+  click: 'factpin:click',
+  ping: 'factpin:ping',
+  remove: 'factpin:remove',
+} as const;

@@ -1,0 +1,100 @@
+// What the service worker accepts. The panel imports only types from `protocol/`, and so does not load zod.
+import './zod-setup.ts';
+import { z } from 'zod';
+import { actionSchema } from '../engine/formats/actions.ts';
+import { check, text } from '../engine/formats/schema.ts';
+import { LIMITS } from '../engine/limits.ts';
+import type { CallMap, Envelope, RequestOf } from './calls.ts';
+import type { RecorderCalls } from './page.ts';
+import type { PanelCalls } from './panel.ts';
+
+type Schemas<Calls extends CallMap<Calls>> = { [Name in keyof Calls]: z.ZodType<RequestOf<Calls, Name>> };
+
+const count = z.int().min(0);
+const identity = z.object({
+  engine: z.enum(['factpin', 'facts', 'rules', 'crawl', 'imprint']),
+  parser_id: text,
+  version: text,
+});
+
+const parserRequest = z.strictObject({
+  ...identity.shape,
+  output_key: text,
+  required: z.boolean(),
+  append: z.strictObject({ runId: text, join: z.enum(['page', 'overlap', 'visit']) }).optional(),
+});
+
+const NEEDS_BODY =
+  'A signed reference is not accepted in place of the body. Attach the body as "definition".';
+
+const delivered = z
+  .looseObject({ ...identity.shape, definition: z.unknown().optional() })
+  .refine(({ definition }) => typeof definition === 'object' && definition !== null, NEEDS_BODY)
+  .transform(({ engine, parser_id, version, definition }) => ({ engine, parser_id, version, definition }));
+
+const command = z.strictObject({
+  id: text.max(200),
+  tabId: count,
+  action: actionSchema.optional(),
+  parsers: z
+    .array(parserRequest)
+    .max(100)
+    .refine(
+      (requests) => new Set(requests.map((request) => request.output_key)).size === requests.length,
+      'Two requests have the same output_key. Give each its own.',
+    ),
+  capture: z.strictObject({ parser_definitions: z.array(delivered).max(100) }).optional(),
+  outcomes: z.boolean().optional(),
+  limits: z
+    .strictObject({
+      waitMs: count.max(120_000).optional(),
+      evaluationMs: count.max(LIMITS.evaluationMs).optional(),
+    })
+    .optional(),
+});
+
+const evidences = z.array(
+  z.object({
+    url: z.string(),
+    observedAt: z.string(),
+    wording: z.string(),
+    location: z.object({ nodePath: z.string().optional(), offset: count.optional() }).optional(),
+  }),
+);
+
+export const PANEL_REQUESTS: Schemas<PanelCalls> = {
+  describeTab: z.object({ tabId: count }),
+  importDefinition: z.object({ text: z.string(), name: z.string().optional() }),
+  archiveDefinition: identity,
+  runCommand: command,
+  startRecording: z.object({ tabId: count, definition: identity }),
+  stopRecording: z.object({}),
+  showEvidence: z.object({
+    runId: text,
+    batch: count,
+    evidences,
+    context: evidences,
+    activate: z.boolean().optional(),
+  }),
+  clearEvidence: z.object({}),
+  buildExport: z.object({ runId: text, format: text, records: z.string().optional() }),
+  takeSnapshot: z.object({ tabId: count }),
+  preview: z.object({ text: z.string(), snapshot: text }),
+};
+
+export const RECORDER_REQUESTS: Schemas<RecorderCalls> = {
+  userActed: z.object({}),
+  keepReading: z.object({
+    documentId: text,
+    serial: count,
+    url: z.url(),
+    json: z.instanceof(Blob),
+    remoteFrames: z.array(z.object({ position: count, address: z.string(), url: z.string() })),
+  }),
+};
+
+/** An unknown name passes, and is refused where the call is dispatched. */
+export function checked(schemas: Record<string, z.ZodType>, envelope: Envelope): Envelope {
+  if (!Object.hasOwn(schemas, envelope.name)) return envelope;
+  return { ...envelope, request: check(schemas[envelope.name]!, envelope.request, 'bad_request') };
+}

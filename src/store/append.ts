@@ -1,0 +1,115 @@
+// Adds one batch to a stored run. The work depends on the batch, not on how long the run already is.
+import type { Batch } from '../engine/plan/batch.ts';
+import { emptyTables, problemsOutsideRows } from '../engine/plan/rows.ts';
+import { countRecords, isComplete, type Traversal } from '../engine/plan/run.ts';
+import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';
+import { under, type Transaction } from './database.ts';
+import { packPart, unpackPart } from './packing.ts';
+import type { RunHeader } from './runs.ts';
+import { putSnapshot } from './snapshots.ts';
+
+/** How many problems and frames a header lists. */
+const LISTED = 20;
+
+export interface Addition {
+  runId: string;
+  /** The definition's name. */
+  name: string;
+  /** As the run holds it, with record ids that are unique in the run. */
+  batch: Batch;
+  /** The JSON whose hash is the batch's `sourceVersion`. */
+  snapshot: Blob;
+  /** The sentence replaces the run's; the failures are added to its own. */
+  traversal: Omit<Traversal, 'complete'>;
+}
+
+/** The chunks of the records that the batch speaks of without having them, as a detail page does. */
+async function earlierChunks(transaction: Transaction, { runId, batch }: Addition) {
+  const chunks = new Map<string, ChunkAddress>();
+  const own = new Set(batch.records.map(({ id }) => id));
+  const wanted = new Set<string>();
+  const note = (id: string | null | undefined): unknown => id && !own.has(id) && wanted.add(id);
+  for (const { groupKey } of batch.facts) note(groupKey);
+  for (const { groupKey } of batch.resolutions) note(groupKey);
+  for (const { parent } of batch.records) note(parent);
+  if (!wanted.size) return chunks;
+  const range = under('data', runId, 'ids');
+  const [keys, lists] = await Promise.all([transaction.keys(range), transaction.values<string>(range)]);
+  for (const [index, key] of keys.entries()) {
+    const address = key.slice(3) as unknown as ChunkAddress;
+    for (const id of JSON.parse(lists[index]!) as string[]) if (wanted.has(id)) chunks.set(id, address);
+  }
+  return chunks;
+}
+
+/** Returns the bytes written. */
+async function putRows(transaction: Transaction, addition: Addition, number: number, index: RowIndex) {
+  const { runId, batch } = addition;
+  const { head, parts } = splitBatch(batch, number, index, await earlierChunks(transaction, addition));
+  let bytes = 0;
+  for (const [[table, chunk], part] of parts) {
+    const counts = index.get(table)!;
+    const stored = counts[chunk]
+      ? await transaction.values<string>(under('data', runId, 'part', table, chunk))
+      : [];
+    const all = [...stored.map(unpackPart), part];
+    counts[chunk] = countRows(all);
+    const packed = packPart(part);
+    bytes += packed.length;
+    transaction.put(['data', runId, 'part', table, chunk, number], packed);
+    const ids = all.flatMap(({ records }) => records.map(({ id }) => id));
+    transaction.put(['data', runId, 'ids', table, chunk], JSON.stringify(ids));
+  }
+  transaction.put(['data', runId, 'batch', number], head);
+  transaction.put(['data', runId, 'groups', number], JSON.stringify(batch.groupCompleteness));
+  transaction.put(['data', runId, 'index'], index);
+  return bytes;
+}
+
+export async function appendBatch(transaction: Transaction, addition: Addition): Promise<RunHeader> {
+  const { runId, name, batch, snapshot } = addition;
+  const [before, index = new Map()] = await Promise.all([
+    transaction.get<RunHeader>(['run', runId]),
+    transaction.get<RowIndex>(['data', runId, 'index']),
+    putSnapshot(transaction, batch.sourceVersion, snapshot, runId),
+  ]);
+  const batchNumber = before?.batchCount ?? 0;
+  const rowBytes = await putRows(transaction, addition, batchNumber, index);
+
+  const columns = before?.columns ?? batch.columns;
+  const rowsIn = (table: string | null): number =>
+    ((index as RowIndex).get(table ?? '') ?? []).reduce((sum, count) => sum + count, 0);
+  const failures = (before?.traversal.failures ?? []).concat(addition.traversal.failures);
+  const traversal = { complete: !failures.length, stop: addition.traversal.stop, failures };
+  const observed = (before?.coverage.observed ?? 0) + countRecords(batch);
+  const coverage = { verdict: 'unconfirmed' as const, expected: null, ...before?.coverage, observed };
+  const batchesComplete = (before?.batchesComplete ?? true) && batch.complete;
+  const problems = batch.resolutions.filter(({ state }) => state !== 'not_applicable');
+  const outside = problems.length ? problemsOutsideRows(columns, batch) : [];
+  const now = new Date().toISOString();
+  const header: RunHeader = {
+    runVersion: 1,
+    id: runId,
+    name,
+    definition: batch.definition,
+    columns,
+    url: before?.url ?? batch.url,
+    startedAt: before?.startedAt ?? now,
+    updatedAt: now,
+    batchCount: batchNumber + 1,
+    tables: emptyTables(columns).map((table) => ({ name: table.name, rowCount: rowsIn(table.name) })),
+    problemCount: (before?.problemCount ?? 0) + problems.length,
+    problemsOutsideRows: (before?.problemsOutsideRows ?? []).concat(outside).slice(0, LISTED),
+    unreadFrames: [...new Set((before?.unreadFrames ?? []).concat(batch.unreadFrames ?? []))].slice(
+      0,
+      LISTED,
+    ),
+    batchesComplete,
+    traversal,
+    coverage,
+    complete: isComplete(batchesComplete, traversal, coverage),
+    bytes: (before?.bytes ?? 0) + rowBytes + snapshot.size,
+  };
+  transaction.put(['run', runId], header);
+  return header;
+}

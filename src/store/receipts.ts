@@ -1,0 +1,39 @@
+// What became of each command, so that sending it again never acts again.
+import type { CommandResult } from '../protocol/command.ts';
+import type { Result } from '../protocol/result.ts';
+import { read, under, write, type Transaction } from './database.ts';
+
+export interface Receipt {
+  receiptVersion: 1;
+  /** Tells a resend from another command under the same id. */
+  fingerprint: string;
+  /** Absent from just before the first action until the command has ended. */
+  result?: Result<CommandResult>;
+  storedAt: number;
+}
+
+export function readReceipt(commandId: string): Promise<Receipt | undefined> {
+  return read((transaction) => transaction.get(['receipt', commandId]));
+}
+
+/** The first result stands: returns it if there is one already. */
+export async function putReceipt(
+  transaction: Transaction,
+  commandId: string,
+  fingerprint: string,
+  result?: Result<CommandResult>,
+): Promise<Result<CommandResult> | undefined> {
+  const known = await transaction.get<Receipt>(['receipt', commandId]);
+  if (known?.result) return known.result;
+  const receipt: Receipt = { receiptVersion: 1, fingerprint, result, storedAt: Date.now() };
+  transaction.put(['receipt', commandId], receipt);
+  return result;
+}
+
+export function sweepReceipts(time: number): Promise<void> {
+  return write(async (transaction) => {
+    const range = under('receipt');
+    const [keys, receipts] = await Promise.all([transaction.keys(range), transaction.values<Receipt>(range)]);
+    for (const [index, key] of keys.entries()) if (receipts[index]!.storedAt < time) transaction.delete(key);
+  });
+}
