@@ -16,7 +16,9 @@ function cited(html, wording, location) {
 }
 
 test('marks exactly the quoted code points, however the text is split among elements', () => {
-  const piece = fc.array(fc.constantFrom('a', 'b', '🙂', 'e\u0301'), { minLength: 1 }).map((all) => all.join(''));
+  const piece = fc
+    .array(fc.constantFrom('a', 'b', '🙂', 'e\u0301'), { minLength: 1 })
+    .map((all) => all.join(''));
   fc.assert(
     fc.property(fc.array(piece, { minLength: 1 }), fc.nat(), fc.nat(), (pieces, from, length) => {
       const points = Array.from(pieces.join(''));

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
 import { ProblemError } from '../../protocol/result.ts';
@@ -11,6 +11,7 @@ import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
+import { moment, shortAddress } from '../kit/wording.ts';
 import type { ReadableTab } from './active-tab.ts';
 import { LiveRun } from './live-run.tsx';
 import { SiteLine } from './site-line.tsx';
@@ -55,6 +56,8 @@ export function CaptureView({ tab, offered }: Props): VNode {
   const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
   const error = activity?.state === 'failed' ? new ProblemError(activity.problem) : task.error;
 
+  useEffect(() => void (run && task.dismiss()), [run?.id]);
+
   async function capture(): Promise<void> {
     choose(id);
     const result = (await ask('runCommand', captureCommand(tab.id, definition.ref)))._capture[OUTPUT_KEY]!;
@@ -86,7 +89,16 @@ export function CaptureView({ tab, offered }: Props): VNode {
           <Failed title="Nothing was captured" error={error} onDismiss={dismiss} />
         </div>
       );
-    return run && ranId === id ? <LiveRun runId={run.id}>{ready!}</LiveRun> : ready;
+    if (!run || ranId !== id) return ready;
+    return (
+      <>
+        <p class="captured muted small clipped">
+          Captured {moment(run.updatedAt)}
+          {run.url !== tab.url && `, from ${shortAddress(run.url)}`}
+        </p>
+        <LiveRun runId={run.id}>{ready!}</LiveRun>
+      </>
+    );
   }
 
   return (
@@ -99,7 +111,10 @@ export function CaptureView({ tab, offered }: Props): VNode {
             <select
               aria-label="Definition"
               value={id}
-              onChange={({ currentTarget }) => choose(currentTarget.value)}
+              onChange={({ currentTarget }) => {
+                choose(currentTarget.value);
+                if (error) dismiss();
+              }}
             >
               {offered.map(({ ref, name }) => (
                 <option value={identityKey(ref)}>{name}</option>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { definitions } from '../../store/definitions.ts';
-import type { Recording } from '../../store/session.ts';
+import { writeActivity, type Recording } from '../../store/session.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -16,6 +16,13 @@ export function RecordingView({ recording }: { recording: Recording }): VNode {
   const controls = useRef<HTMLDivElement>(null);
   // Record has just gone from under the keyboard's focus.
   useLayoutEffect(() => controls.current!.querySelector('button')!.focus(), []);
+
+  async function stop(): Promise<void> {
+    await ask('stopRecording', {});
+    // The rows stay on the screen, even if the last click failed.
+    await writeActivity(recording.tabId, { state: 'done', runId });
+  }
+
   return (
     <>
       <div ref={controls} class="stack controls">
@@ -23,12 +30,7 @@ export function RecordingView({ recording }: { recording: Recording }): VNode {
           <h2 class="clipped">{name ?? 'Recording'}</h2>
           <p class="muted small">Click through the site. New rows are added as you go.</p>
         </div>
-        <Button
-          kind="primary"
-          icon="stop"
-          busy={stopping.busy}
-          onClick={() => stopping.start(() => ask('stopRecording', {}))}
-        >
+        <Button kind="primary" icon="stop" busy={stopping.busy} onClick={() => stopping.start(stop)}>
           Stop recording
         </Button>
         <Failed title="Still recording" error={stopping.error} />

@@ -7,7 +7,7 @@ import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
-import { IS_FULL_TAB } from '../shell/surface.ts';
+
 import { Rows } from '../table/rows.tsx';
 import { ExportMenu, type ExportFormat } from './export-menu.tsx';
 import { Problems } from './problems.tsx';
@@ -15,6 +15,9 @@ import { originOfRun, sourcesOfRun } from './stored-run.ts';
 import { Verdict } from './verdict.tsx';
 import './run.css';
 
+const IS_FULL_TAB = location.pathname.endsWith('/run.html');
+/** These hold one table, so they get the one in view. */
+const FLAT_FORMATS = ['csv', 'tsv', 'jsonl'];
 const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
 
 /** A stored run: its verdict, problems, exports, rows and evidence. Give it the run's id as its `key`. */
@@ -24,6 +27,8 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
   const origin = useMemo(() => originOfRun(runId), [runId]);
   const recording = useStored('recording', readRecording).value?.runId === runId;
   const exporting = useTask();
+  const build = (format: string, table: string | null) =>
+    ask('buildExport', { runId, format, records: (FLAT_FORMATS.includes(format) && table) || undefined });
   const openInTab = (): void =>
     void browser.tabs.create({ url: `/src/ui/run.html?run=${encodeURIComponent(runId)}` });
   return (
@@ -34,11 +39,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
         <div class="stack run-summary">
           <div class="verdict-card">
             <Verdict run={run} recording={recording}>
-              <ExportMenu
-                build={(format) => ask('buildExport', { runId, format, records: name ?? undefined })}
-                more={RUN_FORMATS}
-                task={exporting}
-              />
+              <ExportMenu build={(format) => build(format, name)} more={RUN_FORMATS} task={exporting} />
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
             </Verdict>
             <Problems run={run} nextButton={nextButton} />
