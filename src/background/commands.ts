@@ -4,7 +4,7 @@
  * Its receipt, which is stored with its rows, answers a resend. Until then its journal says how far it came, and
  * the offscreen document wakes a new service worker to finish it if this one is killed.
  */
-import { sha256 } from '../engine/hash.ts';
+import { canonicalJson, sha256 } from '../engine/hash.ts';
 import type { Capture, Command, CommandResult } from '../protocol/command.ts';
 import type { ParserJob, TabReading } from '../protocol/engine.ts';
 import type { Calm } from '../protocol/page.ts';
@@ -28,7 +28,7 @@ export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> 
 
 // Text to be typed is left out: it may be a password, and receipts reach the disk.
 const fingerprintOf = ({ action, parsers }: Command): string =>
-  sha256(JSON.stringify([action?.type, action?.selector, parsers]));
+  sha256(canonicalJson([action?.type, action?.selector, parsers]));
 
 export function evaluate(
   command: Command,
