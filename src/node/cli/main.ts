@@ -4,8 +4,9 @@ import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
 import { extractCommand } from './extract.ts';
 import { EXIT, say } from './output.ts';
+import { suggestCommand } from './suggest.ts';
 
-const COMMANDS = [extractCommand];
+const COMMANDS = [extractCommand, suggestCommand];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(

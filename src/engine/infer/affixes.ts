@@ -1,0 +1,40 @@
+// The words that all the values of a column start or end with: "SKU: " before, " reviews" after.
+
+export interface Affixes {
+  prefix: string;
+  suffix: string;
+}
+
+function commonStart(texts: readonly string[]): string {
+  let common = texts[0] ?? '';
+  for (const text of texts) while (!text.startsWith(common)) common = common.slice(0, -1);
+  return common;
+}
+
+/** The label that every text starts with, up to its colon. */
+export function leadingLabel(texts: readonly string[]): string {
+  return /^\p{L}[^:：\d]{0,40}[:：](?!\/)/u.exec(commonStart(texts))?.[0] ?? '';
+}
+
+/** Where every text is one number among the same words, those words. A plural ending may differ. */
+export function wordsAroundNumber(texts: readonly string[]): Affixes | undefined {
+  const [befores, afters] = [new Set<string>(), new Set<string>()];
+  for (const text of texts) {
+    const parts =
+      /^(.*?)((?:(?:[A-Z]{1,3} ?)?\p{Sc} ?)?[-+−]?\d(?:[\d.,'’ :/-]*\d)?(?: ?[\p{Sc}%])?)(.*)$/u.exec(text);
+    if (!parts) return undefined;
+    befores.add(parts[1]!.trim());
+    afters.add(parts[3]!.trim());
+    if (befores.size > 1 || afters.size > 2) return undefined;
+  }
+  const [prefix = ''] = befores;
+  const suffix = commonStart([...afters]);
+  const plural =
+    afters.size === 1 ||
+    (suffix.length > 2 && [...afters].every(({ length }) => length <= suffix.length + 3));
+  // "k" and "million" are part of the amount, and so is a word that is glued to its front.
+  const scales =
+    /^(k|m|b|bn|mio|mrd|mil|million|billion|tsd|lakh|crore|万|億|亿)(?![\p{L}²])|^\+/iu.test(suffix) &&
+    suffix !== 'm²';
+  return plural && !scales && (prefix || suffix) ? { prefix, suffix } : undefined;
+}

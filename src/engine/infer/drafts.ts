@@ -1,0 +1,237 @@
+// Which slots of a list hold a value that is worth a column.
+import { attributeOf, closest, isElement, type ElementNode } from '../tree/tree.ts';
+import { Flag } from '../tree/snapshot.ts';
+import { wordsAroundNumber } from './affixes.ts';
+import { valueOf, type Wanted } from './field-selector.ts';
+import { sampleOf, shareOf, type Item } from './kin.ts';
+import { alignItems, type Member, type Slot } from './slots.ts';
+import type { Survey } from './survey.ts';
+
+/** A column before it has a selector, a name and a type. */
+export interface Draft extends Wanted {
+  role: 'text' | 'link' | 'image' | 'attribute';
+  /** By row. The values of a list are joined. */
+  values: (string | undefined)[];
+}
+
+/** A column that fewer of the rows have is left for the user to pick. */
+const LEAST_FILL = 0.2;
+const IMAGE_ATTRIBUTES = [
+  'data-src',
+  'data-lazy-src',
+  'data-original',
+  'data-lazy',
+  'data-image',
+  'data-url',
+  'src',
+  'data-srcset',
+  'srcset',
+];
+const CONTROL =
+  /(^|[-_])(btn|button|tooltip|dropdown|menu|popover|share|wishlist|compare|cta|actions?)([-_]|$)/i;
+const BADGE = /badge|status|stock|sponsor|availab|sold|featured/i;
+const AMOUNT = /^\D{0,5}\d[\d.,'’\s]*(\D{0,5}|[€$£] ?\d\d)$/;
+
+const isAddress = (text: string): boolean =>
+  !!text && !/^(#|(?!https?:|mailto:|tel:)[a-z][a-z\d+.-]*:)/i.test(text);
+const squeeze = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+export function draftOf(survey: Survey, role: Draft['role'], wanted: Wanted): Draft {
+  const values: Draft['values'] = [];
+  const members = wanted.members.filter(({ row, element }) => {
+    const value = valueOf(survey, element, wanted);
+    if (value) values[row] = values[row] ? `${values[row]}, ${value}` : value;
+    return value;
+  });
+  return { ...wanted, role, members, values };
+}
+
+/** Where the real address is: a lazy image keeps it aside until it is scrolled to. */
+export function imageAttribute(survey: Survey, images: readonly ElementNode[]): string {
+  const sample = sampleOf(images, 30);
+  const variety = IMAGE_ATTRIBUTES.map(
+    (name) => new Set(sample.map((image) => survey.read(image, name)).filter(isAddress)).size,
+  );
+  const most = Math.max(...variety);
+  return most ? IMAGE_ATTRIBUTES[variety.indexOf(most)]! : 'src';
+}
+
+function isControl(survey: Survey, element: ElementNode, item: ElementNode): boolean {
+  if (/^(select|input|textarea)$/.test(element.name)) return true;
+  const named =
+    element.name === 'button' ||
+    attributeOf(element, 'role') === 'menu' ||
+    survey.hooks(element).some(({ name }) => name && CONTROL.test(name));
+  // A whole card may be a button.
+  return named && survey.letters(element) * 2 < survey.letters(item) && !/\p{Sc}/u.test(survey.text(element));
+}
+
+function collect(
+  survey: Survey,
+  slot: Slot,
+  rows: number,
+  drafts: Draft[],
+  covered: boolean,
+  root: Slot,
+): void {
+  const { members, repeats } = slot;
+  if (members.length < Math.min(rows * LEAST_FILL, 25) || (members.length === 1 && rows > 2)) return;
+  const sample = sampleOf(members, 12).map(({ element }) => element);
+  const first = sample[0]!;
+  const add = (role: Draft['role'], more: Partial<Wanted> = {}): void =>
+    void drafts.push(draftOf(survey, role, { members, repeats, ...more }));
+  if (first.name === 'a' && !repeats && shareOf(sample, (each) => isAddress(survey.read(each, 'href'))) > 0.5)
+    add('link', { attribute: 'href' });
+  if (first.name === 'img' && !repeats) add('image', { attribute: imageAttribute(survey, sample) });
+  if (
+    slot !== root &&
+    isControl(survey, first, root.members.find(({ row }) => row === members[0]!.row)!.element)
+  )
+    covered = true;
+  const ownTexts = sample
+    .map((each) => valueOf(survey, each, { ownText: true }))
+    .filter((text) => /[\p{L}\p{N}]/u.test(text));
+  if (!covered) {
+    const stamped =
+      first.name === 'time' &&
+      shareOf(sample, (each) => /^\d{4}-\d\d-\d\d/.test(survey.read(each, 'datetime'))) === 1;
+    const inline = slot.children.every(({ members: [child] }) => !(child!.element.flags & Flag.block));
+    const isAmount = sample.every(
+      (each) =>
+        survey.letters(each) < 20 &&
+        AMOUNT.test(survey.text(each)) &&
+        /\p{Sc}|\d[.,]\d/u.test(survey.text(each)),
+    );
+    const speaks =
+      ownTexts.length * 2 >= sample.length &&
+      (new Set(ownTexts).size > 1 || !slot.children.length || rows < 3);
+    // Children that every item has, and that the page names or sets apart, are values of their own.
+    const parted = slot.children.filter((child) => {
+      const { element } = child.members[0]!;
+      const named =
+        element.flags & Flag.block ||
+        element.name === 'time' ||
+        element.name === 'a' ||
+        survey.hooks(element)[0]!.name;
+      return (
+        named &&
+        survey.letters(element) &&
+        child.members.length >= members.length * 0.9 &&
+        !child.repeats &&
+        !/[:：]$/.test(survey.text(element))
+      );
+    });
+    const isOneNumber = (): boolean => inline && !!wordsAroundNumber(sample.map((each) => survey.text(each)));
+    const oneOwnText = (): boolean =>
+      members.every(
+        ({ element }) =>
+          element.children.filter((child) => !isElement(child) && survey.letters(child)).length <= 1,
+      );
+    if (stamped) add('attribute', { attribute: 'datetime' });
+    else if (
+      isAmount &&
+      inline &&
+      slot.children.every((child) => survey.letters(child.members[0]!.element) < survey.letters(first))
+    )
+      add('text');
+    else if (speaks && parted.length && !repeats && !isOneNumber() && oneOwnText())
+      add('text', { ownText: true });
+    else if (speaks) add('text');
+    const last = drafts.at(-1);
+    covered =
+      !!last &&
+      last.members[0]?.element === members.find(({ element }) => survey.letters(element))?.element &&
+      /text|attribute/.test(last.role) &&
+      !last.ownText &&
+      (inline || !parted.length);
+    const described =
+      !survey.letters(first) &&
+      ['content', 'aria-label', 'title'].find((name) => /^\D{0,12}\d/.test(survey.read(first, name)));
+    if (described && !/^(a|img)$/.test(first.name)) add('attribute', { attribute: described });
+  }
+  for (const child of slot.children) collect(survey, child, rows, drafts, covered, root);
+}
+
+function isConstant(survey: Survey, { values, members, role }: Draft, rows: number): boolean {
+  const [first] = members;
+  if (!first) return true;
+  if (role === 'text' && !values.some((value) => value && /[\p{L}\p{N}★✓✔]/u.test(value))) return true;
+  if (rows < 2 || values.some((value) => value !== values[first.row])) return false;
+  // The same words on only some of the items say something about those; so does a price that all share.
+  const isBadge =
+    members.length < rows * 0.8 && survey.hooks(first.element).some(({ name }) => BADGE.test(name));
+  return (
+    role !== 'text' || !(isBadge || (/\p{Sc}/u.test(values[first.row]!) && AMOUNT.test(values[first.row]!)))
+  );
+}
+
+/** Whether a column says nothing that another does not: the same words, or those with "Add … to cart" around. */
+function repeatsColumn(
+  draft: Draft,
+  other: Draft,
+  sample: readonly Member[],
+  squeezed: (draft: Draft, row: number) => string,
+): boolean {
+  if (
+    (draft.role === 'link' || draft.role === 'image' || other.role === 'link' || other.role === 'image') &&
+    draft.role !== other.role
+  )
+    return false;
+  const rests = new Set<string>();
+  let misses = 0;
+  for (const { row } of sample) {
+    const [mine, theirs] = [squeezed(draft, row), squeezed(other, row)];
+    const within = theirs.length > 8 ? mine.indexOf(theirs.slice(0, 16)) : -1;
+    if (theirs && mine === theirs) rests.add('');
+    else if (within > 0) rests.add(mine.slice(0, within));
+    else if (within === 0 && mine.startsWith(theirs) && theirs.length < 190)
+      rests.add(mine.slice(theirs.length));
+    else if (!(mine.length > 15 && theirs.startsWith(mine)) && ++misses > sample.length * 0.1) return false;
+  }
+  return rests.size <= 1;
+}
+
+/** Such as "Threads: 12 Posts: 80", a summary for small screens of what other columns hold. */
+function joinsColumns(draft: Draft, all: readonly Draft[], sample: readonly Member[]): boolean {
+  const holds = (other: Draft): boolean =>
+    other !== draft &&
+    sample.every(({ row }) => other.values[row] && draft.values[row]!.includes(other.values[row]));
+  const parts = draft.role === 'text' && sample.length > 2 ? all.filter(holds) : [];
+  const rest = ({ row }: Member): string =>
+    parts
+      .map(({ values }) => values[row]!)
+      .sort((a, b) => b.length - a.length)
+      .reduce((text, part) => text.replace(part, ''), draft.values[row]!);
+  return (
+    parts.length > 1 &&
+    sample.every((member) => rest(member) === rest(sample[0]!) && /\p{L}{3}/u.test(rest(member)))
+  );
+}
+
+/** The columns of a list in page order, without constants, controls and duplicates. */
+export function draftColumns(survey: Survey, items: readonly Item[]): Draft[] {
+  const all: Draft[] = [];
+  for (const slot of alignItems(survey, items)) collect(survey, slot, items.length, all, false, slot);
+  const known = new Map<string, string>();
+  const squeezed = ({ values, role }: Draft, row: number): string => {
+    const text = values[row] ?? '';
+    if (role === 'link' || role === 'image' || text.length < 4) return text;
+    return known.get(text) ?? known.set(text, squeeze(text.slice(0, 200))).get(text)!;
+  };
+  const inHeading = ({ members: [first] }: Draft): number =>
+    Number(!!closest(first!.element, (each) => /^h\d$/.test(each.name)));
+  const drafts = all.filter((draft) => !isConstant(survey, draft, items.length));
+  const kept = new Set(drafts);
+  // The last to be tried is the one that stays: the fullest, then a heading, then the first on the page.
+  for (const draft of drafts
+    .toReversed()
+    .sort((a, b) => a.members.length - b.members.length || inHeading(a) - inHeading(b))) {
+    const sample = sampleOf(draft.members, 20);
+    if (
+      [...kept].some((other) => other !== draft && repeatsColumn(draft, other, sample, squeezed)) ||
+      joinsColumns(draft, [...kept], sample)
+    )
+      kept.delete(draft);
+  }
+  return [...kept];
+}

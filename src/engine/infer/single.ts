@@ -1,0 +1,267 @@
+// A page about one thing: what it declares for programs, and its label and value pairs.
+import type { FactpinField } from '../formats/factpin-schema.ts';
+import { Failure } from '../refusal.ts';
+import { compileCss } from '../select/css.ts';
+import {
+  attributeOf,
+  closest,
+  isElement,
+  isHidden,
+  textContent,
+  type ElementNode,
+  type TextNode,
+} from '../tree/tree.ts';
+import { parseJson, scalarText, walkJson, type JsonNode } from '../values/json.ts';
+import { leadingLabel } from './affixes.ts';
+import { wordsOf } from './class-names.ts';
+import { columnOf } from './columns.ts';
+import { draftOf } from './drafts.ts';
+import { locate } from './field-selector.ts';
+import { cssString } from './hooks.ts';
+import { groupBy, siblingElement } from './kin.ts';
+import { nameOfLabel } from './names.ts';
+import { regionsOf } from './regions.ts';
+import { labelBefore } from './slots.ts';
+import type { Survey } from './survey.ts';
+import type { Untyped } from './types.ts';
+
+export interface Subject {
+  /** On the scale of a list's score. */
+  score: number;
+  columns(): Untyped[];
+}
+
+/** What a list must score to be suggested before the page's subject. */
+const SCORE = { thing: 260, article: 70, eachPair: 5, mostForPairs: 50, headingOnly: 0.5 } as const;
+const THING =
+  /^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|House|Apartment|Hotel|Restaurant|SoftwareApplication)$/;
+const ARTICLE = /^(\w*Article|BlogPosting)$/;
+const UNWANTED_KEY =
+  /^(@.*|reviews?|potentialAction|mainEntityOfPage|publisher|isPartOf|breadcrumb|logo|width|height|isRelatedTo|isSimilarTo|hasVariant|bestRating|worstRating)$/;
+const JSON_LD = 'script[type="application/ld+json"]';
+const MOST_PAIRS = 40;
+const MOST_DECLARED = 24;
+
+interface Entity {
+  type: string;
+  node: JsonNode;
+  path: string[];
+  script: ElementNode;
+}
+
+function entitiesOf(survey: Survey): Entity[] {
+  const scripts = survey
+    .tagged('script')
+    .filter((script) => attributeOf(script, 'type') === 'application/ld+json');
+  return scripts.flatMap((script) => {
+    const root = parseJson(textContent(script));
+    if (root instanceof Failure) return [];
+    return [[], ['*'], ['@graph', '*'], ['mainEntity']].flatMap((where) =>
+      walkJson(root, where).flatMap(({ node, pointer }) => {
+        const declared =
+          node.kind === 'object' &&
+          (where.length !== 1 || where[0] !== '*' || root.kind === 'array') &&
+          node.members.get('@type');
+        const type = declared
+          ? (
+              scalarText(declared.kind === 'array' ? (declared.items[0] ?? declared) : declared) ?? ''
+            ).replace(/.*\//, '')
+          : '';
+        return THING.test(type) || ARTICLE.test(type)
+          ? { type, node, path: pointer.split('/').slice(1), script }
+          : [];
+      }),
+    );
+  });
+}
+
+function nameOfPath(keys: readonly string[]): string {
+  const [last, before] = keys.filter((key) => !/^(\*|\d+|offers|aggregateRating)$/.test(key)).toReversed();
+  const name =
+    before && /^(name|url|value)$/.test(last!)
+      ? last === 'url'
+        ? `${before} url`
+        : before
+      : (last ?? 'value');
+  return name === 'priceCurrency' ? 'currency' : wordsOf(name).join('_');
+}
+
+function declaredColumn(field: FactpinField, values: string[]): Untyped {
+  if (values.every((value) => /^(https?:\/\/)?schema\.org\/\w+$/.test(value))) field.pattern = '/\\w+$/';
+  if (values.every((value) => /^https?:\/\/\S+$/.test(value) && URL.canParse(value))) field.type = 'url';
+  if (field.pattern || /^(name|title|description|brand)$/.test(field.id)) field.type = 'string';
+  if (new Set(values).size > 1) field.cardinality = 'list';
+  return { field, values, machine: true };
+}
+
+function jsonColumns(survey: Survey, { type, node, path, script }: Entity): Untyped[] {
+  const selector = [JSON_LD, `${JSON_LD}:contains(${cssString(`${type}"`)})`].find((css) => {
+    const found = compileCss(css).all(survey.tree);
+    return found.length === 1 && found[0] === script;
+  });
+  const leaves = new Map<string, { keys: string[]; values: string[] }>();
+  const visit = (each: JsonNode, keys: string[]): void => {
+    const value = scalarText(each)?.trim();
+    if (value)
+      (
+        leaves.get(keys.join()) ?? leaves.set(keys.join(), { keys, values: [] }).get(keys.join())!
+      ).values.push(value);
+    if (keys.length > 3) return;
+    if (each.kind === 'array') for (const item of each.items) visit(item, [...keys, '*']);
+    if (each.kind === 'object')
+      for (const [key, member] of each.members) if (!UNWANTED_KEY.test(key)) visit(member, [...keys, key]);
+  };
+  if (selector) visit(node, []);
+  return [...leaves.values()]
+    .slice(0, MOST_DECLARED)
+    .map(({ keys, values }) =>
+      declaredColumn({ id: nameOfPath(keys), selector, json: [...path, ...keys] }, values),
+    );
+}
+
+const typeOf = (element: ElementNode): string => attributeOf(element, 'itemtype')?.replace(/.*\//, '') ?? '';
+
+function shownColumn(survey: Survey, id: string, element: ElementNode, attribute?: string): Untyped[] {
+  const draft = draftOf(survey, attribute ? 'attribute' : 'text', {
+    members: [{ row: 0, element }],
+    attribute,
+  });
+  const located = draft.members.length ? locate({ survey, items: [[survey.tree.root]] }, draft) : undefined;
+  if (!located || located.positional) return [];
+  const field = { id, ...located.field };
+  return [attribute ? declaredColumn(field, [draft.values[0]!]) : columnOf(survey, draft, field)];
+}
+
+function microdataColumns(survey: Survey, scope: ElementNode): Untyped[] {
+  const properties = survey.tree.nodes
+    .slice(scope.index + 1, scope.end)
+    .filter(isElement)
+    .flatMap((element) => {
+      if (!attributeOf(element, 'itemprop') || attributeOf(element, 'itemscope') !== undefined) return [];
+      const keys: string[] = [];
+      for (
+        let each: ElementNode | undefined = element;
+        each && each.index > scope.index;
+        each = closest(each.parent!, (above) => attributeOf(above, 'itemscope') !== undefined)
+      )
+        keys.unshift(attributeOf(each, 'itemprop') ?? '@other');
+      return keys.some((key) => UNWANTED_KEY.test(key) || key === 'itemListElement')
+        ? []
+        : { id: nameOfPath(keys), element };
+    });
+  return [...groupBy(properties, ({ id }) => id)].slice(0, MOST_DECLARED).flatMap(([id, [first]]) => {
+    const { element } = first!;
+    const attribute = ['content', 'datetime', ...(survey.letters(element) ? [] : ['href', 'src'])].find(
+      (name) => survey.read(element, name),
+    );
+    return shownColumn(survey, id, element, attribute);
+  });
+}
+
+/** Open Graph, as shops write it. */
+function metaColumns(survey: Survey): Untyped[] {
+  const metas = survey
+    .tagged('meta')
+    .filter((meta) =>
+      /^(product|og):(price:\w+|brand|availability|retailer_item_id)$/.test(
+        attributeOf(meta, 'property') ?? '',
+      ),
+    );
+  return metas.flatMap((meta) => {
+    const name = attributeOf(meta, 'property')!.replace(':amount', '').replace('retailer_item_id', 'sku');
+    return shownColumn(survey, name.split(':').at(-1)!, meta, 'content');
+  });
+}
+
+/** The element that reads "Brand: Acme" from this text on, where the value has no element of its own. */
+function lineLedBy(survey: Survey, node: TextNode): ElementNode | undefined {
+  const label = /[:：]/.test(node.text) && leadingLabel([survey.text(node)]);
+  if (!label || label.split(' ').length > 3) return undefined;
+  const line =
+    label === survey.text(node) && survey.pieces(node.parent) === 1 ? node.parent.parent : node.parent;
+  const hasOwnValue = line?.children.some(
+    (child) => !isElement(child) && survey.letters(child) && (child !== node || label !== survey.text(node)),
+  );
+  return hasOwnValue &&
+    survey.pieces(line!) < 3 &&
+    survey.letters(line!) < 100 &&
+    survey.text(line!).startsWith(label) &&
+    !/^h\d$/.test(line!.name)
+    ? line!
+    : undefined;
+}
+
+/** Each value whose label stands once on the page. A label that repeats belongs to a list. */
+function pairsOf(survey: Survey): [name: string, value: ElementNode][] {
+  const regions = regionsOf(survey.tree);
+  const pairs: [string, ElementNode][] = [];
+  for (const node of survey.tree.nodes) {
+    if (isElement(node) || !survey.letters(node) || survey.letters(node) > 80) continue;
+    const line = lineLedBy(survey, node);
+    if (line && regions.isContent(line)) pairs.push([nameOfLabel(leadingLabel([survey.text(line)])), line]);
+    if (line || survey.letters(node) > 40) continue;
+    let label = node.parent;
+    while (label.parent && survey.pieces(label.parent) === 1) label = label.parent;
+    const value = survey.pieces(label) === 1 ? siblingElement(label, 1) : undefined;
+    const isCellPair =
+      label.name === 'td' && value && !siblingElement(label, -1) && !siblingElement(value, 1);
+    if (
+      !value ||
+      !survey.letters(value) ||
+      survey.letters(value) > 300 ||
+      (value.name === label.name && label.name === 'th')
+    )
+      continue;
+    if (label.name === 'label' || !(isCellPair || labelBefore(survey, value)) || !regions.isContent(label))
+      continue;
+    pairs.push([nameOfLabel(survey.text(label)), value]);
+  }
+  return [...groupBy(pairs, ([name]) => name)].flatMap(([name, same]) =>
+    name && same.length === 1 ? same : [],
+  );
+}
+
+export function subjectOf(survey: Survey): Subject {
+  const entities = entitiesOf(survey);
+  const things = entities.filter(({ type }) => THING.test(type));
+  const scopes = [...survey.index.all()]
+    .filter(({ css }) => css.startsWith('[itemtype'))
+    .flatMap(({ elements }) => elements)
+    .filter((each) => THING.test(typeOf(each)));
+  // Related products are often declared too, but they do not hold the page's heading.
+  const heading = survey.tagged('h1').find((each) => !isHidden(each) && survey.letters(each));
+  const scope =
+    scopes.length === 1
+      ? scopes[0]
+      : scopes.find((each) => heading && heading.index > each.index && heading.index < each.end);
+  const entity = things.length === 1 ? things[0] : things.length ? undefined : entities[0];
+  const isProduct = survey
+    .tagged('meta')
+    .some(
+      (meta) =>
+        attributeOf(meta, 'property') === 'og:type' && survey.read(meta, 'content').endsWith('product'),
+    );
+  const pairs = pairsOf(survey);
+  const declared =
+    things.length === 1 || scope || (isProduct && things.length + scopes.length === 0)
+      ? SCORE.thing
+      : entity
+        ? SCORE.article
+        : 0;
+  const paired = pairs.length > MOST_PAIRS ? 1 : Math.min(pairs.length * SCORE.eachPair, SCORE.mostForPairs);
+  const columns = (): Untyped[] => {
+    const all = [
+      ...(heading ? shownColumn(survey, 'title', heading) : []),
+      ...(entity ? jsonColumns(survey, entity) : []),
+      ...(scope ? microdataColumns(survey, scope) : []),
+      ...metaColumns(survey),
+      ...pairs.slice(0, MOST_PAIRS).flatMap(([name, value]) => shownColumn(survey, name, value)),
+    ];
+    const repeatsTitle = ({ field, values }: Untyped): boolean =>
+      field.id === 'name' && all[0]!.field.id === 'title' && values[0] === all[0]!.values[0];
+    return [...groupBy(all, ({ field }) => field.id).values()]
+      .map(([first]) => first!)
+      .filter((column) => !repeatsTitle(column));
+  };
+  return { score: declared + paired || (heading ? SCORE.headingOnly : 0), columns };
+}

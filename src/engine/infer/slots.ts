@@ -1,0 +1,138 @@
+// Lines up the items of a list: a slot is the element that plays the same part in each of them.
+import { isElement, isHidden, attributeOf, type ElementNode } from '../tree/tree.ts';
+import { Flag } from '../tree/snapshot.ts';
+import { COST, type Hook } from './hooks.ts';
+import { firstFrom, groupBy, shareOf, siblingElement, type Item } from './kin.ts';
+import type { Survey } from './survey.ts';
+
+export interface Member {
+  row: number;
+  element: ElementNode;
+}
+
+export interface Slot {
+  /** In document order. */
+  members: Member[];
+  /** An item has any number of these, as it has tags. */
+  repeats: boolean;
+  children: Slot[];
+}
+
+const LEADING_LABEL = /^([\p{L}][\p{L}\p{M} .#'/-]{0,30}?) ?[:：]/u;
+const UNIT = /^[\d.,\s+~-]+(\p{L}[\p{L}² ]*)/u;
+const TAG = /(^|[-_])(tag|chip|pill|skill|keyword)s?$/i;
+
+/** The text before an element that says what it is, as a `dt` does for its `dd`. */
+export function labelBefore(survey: Survey, element: ElementNode): ElementNode | undefined {
+  const before = siblingElement(element, -1);
+  if (!before || !survey.letters(before) || survey.letters(before) > 40) return undefined;
+  const isLabel =
+    /^(dt|th|label)$/.test(before.name) ||
+    /[:：]$/.test(survey.text(before)) ||
+    survey.hooks(before).some(({ name }) => /(label|key|term)$/i.test(name));
+  return isLabel && (before.name !== 'th' || !siblingElement(element, 1)) ? before : undefined;
+}
+
+/** What tells like siblings apart when some are missing: a label, or the unit after a number. */
+function captionOf(survey: Survey, element: ElementNode): string | undefined {
+  const label = labelBefore(survey, element);
+  if (label) return survey.text(label);
+  if (/^t[dh]$/.test(element.name) || survey.letters(element) > 120) return undefined;
+  const text = survey.text(element);
+  const last = element.children.findLast((child) => survey.letters(child));
+  const inner = last && isElement(last) ? labelBefore(survey, last) : undefined;
+  return inner
+    ? survey.text(inner)
+    : (LEADING_LABEL.exec(text)?.[1] ?? UNIT.exec(text)?.[1]!.replace(/(?<=\p{L}{3})\p{L}+/gu, ''));
+}
+
+function mayHoldValue(survey: Survey, element: ElementNode): boolean {
+  if (element.flags & Flag.svg) return false;
+  if (survey.hasContent(element) || /^t[dh]$/.test(element.name)) return true;
+  return (
+    !isHidden(element) &&
+    /\d/.test(
+      attributeOf(element, 'aria-label') ??
+        attributeOf(element, 'title') ??
+        attributeOf(element, 'content') ??
+        '',
+    )
+  );
+}
+
+/** One slot for each part of the items: their own element first, then each sibling that belongs to them. */
+export function alignItems(survey: Survey, items: readonly Item[]): Slot[] {
+  const [from, to] = [items[0]![0]!.index, items.at(-1)!.at(-1)!.end];
+  const counts = new Map<Hook, number>();
+  const countOf = (hook: Hook): number =>
+    counts.get(hook) ??
+    counts.set(hook, firstFrom(hook.elements, to) - firstFrom(hook.elements, from)).get(hook)!;
+  const kindOf = ({ element }: Member): string => {
+    let [usual, rare] = ['', ''];
+    for (const hook of survey.hooks(element)) {
+      if (hook.isTag || hook.cost === COST.state) continue;
+      if (countOf(hook) * 2 > items.length) usual += hook.css;
+      else if (!rare && hook.cost <= COST.attribute && countOf(hook) > 1) rare = hook.css;
+    }
+    // Cells keep their order whatever they are called.
+    return /^t[dh]$/.test(element.name) ? 'cell' : element.name + (usual || rare);
+  };
+
+  const slotOf = (members: Member[]): Slot => {
+    const below: Member[] = [];
+    for (const { row, element } of members)
+      for (const child of element.children)
+        if (isElement(child) && mayHoldValue(survey, child)) below.push({ row, element: child });
+    const children = [...groupBy(below, kindOf).values()].flatMap((alike) => split(alike));
+    const repeats = members.some(({ row }, at) => row === members[at - 1]?.row);
+    return { members, repeats, children: children.sort((one, other) => placeOf(one) - placeOf(other)) };
+  };
+
+  const split = (alike: Member[]): Slot[] => {
+    const families = [...groupBy(alike, ({ element }) => element.parent).values()];
+    if (families.length === alike.length) return [slotOf(alike)];
+    const captioned = groupBy(alike, ({ element }) => captionOf(survey, element));
+    const steady = [...captioned].filter(
+      ([caption, members]) =>
+        caption &&
+        members.length >= Math.min(2, items.length) &&
+        new Set(members.map(({ row }) => row)).size === members.length,
+    );
+    if (steady.length && captioned.size <= 30) {
+      const taken = new Set(steady.flatMap(([, members]) => members));
+      const rest = alike.filter((member) => !taken.has(member));
+      return [...steady.map(([, members]) => slotOf(members)), ...(rest.length ? split(rest) : [])];
+    }
+    const { element } = alike[0]!;
+    const sizes = groupBy(families, ({ length }) => length);
+
+    const tagged = [element, element.parent!].some((each) =>
+      survey.hooks(each).some(({ name }) => TAG.test(name)),
+    );
+    const listed = /^(a|li)$/.test(element.name) || survey.hooks(element).some(({ name }) => name);
+    const simple = shareOf(alike, (member) => survey.pieces(member.element) <= 1) > 0.8;
+    if (
+      !/^t[dh]$/.test(element.name) &&
+      ((listed && simple && sizes.size > 1) || tagged || families[0]!.length > 12)
+    )
+      return [slotOf(alike)];
+    const byOrder: Member[][] = [];
+    for (const family of families)
+      for (const [at, member] of family.entries()) (byOrder[at] ??= []).push(member);
+    return byOrder.slice(0, 60).map((members) => slotOf(members));
+  };
+
+  const parts: Member[][] = [];
+  for (const [row, item] of items.entries())
+    for (const [part, element] of item.entries()) (parts[part] ??= []).push({ row, element });
+  return parts.map((members) => slotOf(members));
+}
+
+function placeOf({ members: [first] }: Slot): number {
+  return firstFrom(first!.element.parent!.children, first!.element.index);
+}
+
+/** The slots and all those below them, in page order. */
+export function everySlot(slots: readonly Slot[]): Slot[] {
+  return slots.flatMap((slot) => [slot, ...everySlot(slot.children)]);
+}

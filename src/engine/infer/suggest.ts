@@ -1,0 +1,194 @@
+// The definitions that a page most likely wants, best first.
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import { isHidden, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
+import { normalise } from '../tree/spaces.ts';
+import { columnsOf, finishRecord, languageOf, settleIds, type Column } from './columns.ts';
+import { feedColumns, findFeeds, Prefixes } from './feed.ts';
+import { rankLists } from './lists.ts';
+import { rowsOfItems, rowsOfTables, type Rows } from './rows.ts';
+import { findPaging, type PagingOffer } from './paging.ts';
+import { subjectOf, type Subject } from './single.ts';
+import { surveyOf, type Survey } from './survey.ts';
+import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables.ts';
+import { typeColumns, type Question } from './types.ts';
+
+export type { Question };
+
+/** `paging` and `expectedCount` are offered beside the definition, which reads this page alone. */
+export interface Suggestion extends PagingOffer {
+  definition: FactpinDefinition;
+  /** Such as "24 rows: title, price, rating". */
+  label: string;
+  rowCount: number;
+  /** The positions of the records' elements, to outline them. */
+  rows: number[];
+  questions: Question[];
+}
+
+const MOST_SUGGESTIONS = 4;
+/** A guess that scores less than this share of the best is not worth the user's click. */
+const LEAST_SHARE = 0.04;
+
+function nameOfPage(survey: Survey): string {
+  const heading = survey.tagged('h1').find((each) => !isHidden(each) && survey.letters(each));
+  const [title] = survey.tagged('title');
+  const address = URL.parse(survey.tree.snapshot.url);
+  const texts = [
+    heading && survey.text(heading),
+    title &&
+      normalise(textContent(title))
+        .split(/(?:^| )[|–—·-] /)
+        .find(Boolean),
+  ];
+  // "227 results for lamps" will be another number next week.
+  const names = texts.map((text) =>
+    text?.replace(/^\d[\d.,]*\+? (\p{L})/u, (_, letter: string) => letter.toUpperCase()),
+  );
+  const name =
+    names.find((each) => each && each.length <= 60) ??
+    names.find(Boolean)?.replace(/^(.{30,60})\s.*/su, '$1');
+  return /^.{1,60}/su.exec(name || address?.hostname || address?.pathname.split('/').at(-1) || 'Page')![0];
+}
+
+/** The same page with another query, and for a page about one thing, its siblings. */
+function urlPattern(url: string, siblings: boolean): string | undefined {
+  const address = URL.parse(url);
+  if (!address || !/^https?:$/.test(address.protocol)) return undefined;
+  const steps = address.pathname.replace(/\/page\/\d+\/?$/, '').split('/');
+  const general = steps
+    .map((step, at) => (/\d{3}/.test(step) || (siblings && at > 1 && at === steps.length - 1) ? '*' : step))
+    .join('/');
+  return address.origin + (/\*$|^\/?$/.test(general) ? general || '/' : `${general}*`);
+}
+
+/** A definition with a name and `match`, and nothing to read yet. */
+export function blankDefinition(tree: Tree, aboutOneThing = false): FactpinDefinition {
+  const pattern = urlPattern(tree.snapshot.url, aboutOneThing);
+  return { factpin: 1, name: nameOfPage(surveyOf(tree)), ...(pattern && { match: { urls: [pattern] } }) };
+}
+
+function labelOf(what: string, fields: readonly FactpinField[]): string {
+  return `${what}: ${fields
+    .slice(0, 3)
+    .map(({ id }) => id)
+    .join(', ')}${fields.length > 3 ? '…' : ''}`;
+}
+
+function recordSuggestion(
+  survey: Survey,
+  start: Omit<FactpinRecord, 'fields'>,
+  columns: Column[],
+  rows: readonly ElementNode[],
+  more: Pick<FactpinDefinition, 'namespaces'> = {},
+): Suggestion | undefined {
+  if (!columns.length) return undefined;
+  settleIds(columns, new Set([start.name]));
+  const { locale, questions } = typeColumns(columns, languageOf(survey));
+  const record = finishRecord(start, columns, rows.length);
+  return {
+    definition: { ...blankDefinition(survey.tree), ...(locale && { locale }), ...more, records: [record] },
+    label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
+    rowCount: rows.length,
+    rows: rows.map(({ index }) => index),
+    questions,
+    ...(survey.tree.snapshot.kind === 'html' && findPaging(survey.tree, rows)),
+  };
+}
+
+function rowsSuggestion({ record, scope, tables }: Rows): Suggestion | undefined {
+  const columns = tables ? tableColumns(scope.survey, tables) : columnsOf(scope);
+  return recordSuggestion(
+    scope.survey,
+    record,
+    columns,
+    scope.items.map(([first]) => first!),
+  );
+}
+
+function subjectSuggestion(survey: Survey, subject: Subject): Suggestion | undefined {
+  const columns = subject.columns();
+  if (!columns.length) return undefined;
+  settleIds(columns.map(({ field }) => ({ field, filled: 1 })));
+  const { locale, questions } = typeColumns(columns, languageOf(survey));
+  const fields = columns.map(({ field }) => field);
+  // One page cannot show which details its siblings have too.
+  for (const field of fields) {
+    if (field === fields[0] || field.id === 'price') field.required = true;
+    if (field.type === 'string') delete field.type;
+  }
+  const definition = { ...blankDefinition(survey.tree, true), ...(locale && { locale }), fields };
+  return { definition, label: labelOf('This page', fields), rowCount: 1, rows: [], questions };
+}
+
+type Guess = () => Suggestion | undefined;
+
+function pageGuesses(survey: Survey): Guess[] {
+  const subject = subjectOf(survey);
+  const scored = rankLists(survey).map((list) => ({
+    score: list.score,
+    guess: () => rowsSuggestion(rowsOfItems(survey, list.items)),
+  }));
+  scored.push({ score: subject.score, guess: () => subjectSuggestion(survey, subject) });
+  // A table with one row is no list yet, but will be.
+  for (const table of survey.tagged('table').filter((each) => each.end - each.index < 200)) {
+    const row = [...survey.shown(table)].find(({ name }) => name === 'tr');
+    const data = row && headedTableOf(survey, row);
+    if (data?.dataRows.length === 1)
+      scored.push({
+        score: data.columns!.length * 2,
+        guess: () => rowsSuggestion(rowsOfTables(survey, [data])),
+      });
+  }
+  scored.sort((one, other) => other.score - one.score);
+  return scored.filter(({ score }) => score > scored[0]!.score * LEAST_SHARE).map(({ guess }) => guess);
+}
+
+function feedGuesses(survey: Survey): Guess[] {
+  const prefixes = new Prefixes(survey);
+  return findFeeds(survey, prefixes).map((feed) => () => {
+    const columns = feedColumns(survey, feed, prefixes);
+    const more = prefixes.namespaces.size ? { namespaces: Object.fromEntries(prefixes.namespaces) } : {};
+    return recordSuggestion(
+      survey,
+      { name: feed.name, selector: { xpath: feed.xpath } },
+      columns,
+      feed.elements,
+      more,
+    );
+  });
+}
+
+function guessesFor(survey: Survey): Guess[] {
+  const { kind } = survey.tree.snapshot;
+  if (kind === 'html') return pageGuesses(survey);
+  if (kind === 'xml') return feedGuesses(survey);
+  return groupTables(tablesIn(survey)).map((tables) => () => rowsSuggestion(rowsOfTables(survey, tables)));
+}
+
+/** Empty where the page has no list, table or labelled value. */
+export function suggest(tree: Tree, most = MOST_SUGGESTIONS): Suggestion[] {
+  const suggestions: Suggestion[] = [];
+  for (const guess of guessesFor(surveyOf(tree))) {
+    const suggestion = guess();
+    const isNew = suggestion && !suggestions.some(({ rows }) => rows[0] === suggestion.rows[0]);
+    if (isNew && suggestions.push(suggestion) === most) break;
+  }
+  return suggestions;
+}
+
+/** The definition with the question's column typed, and read in the chosen locale. */
+export function answerQuestion(
+  definition: FactpinDefinition,
+  question: Question,
+  locale: string,
+): FactpinDefinition {
+  const own = locale === definition.locale ? {} : { locale };
+  const answer = (fields: FactpinField[]): FactpinField[] =>
+    fields.map((field) => (field.id === question.field ? { ...field, type: question.type, ...own } : field));
+  const { fields, records } = definition;
+  return {
+    ...definition,
+    ...(fields && { fields: answer(fields) }),
+    ...(records && { records: records.map((record) => ({ ...record, fields: answer(record.fields) })) }),
+  };
+}

@@ -1,0 +1,114 @@
+/** What one pass over a tree learns, so that any later question about a subtree is a subtraction. */
+import { perTree } from '../select/per-tree.ts';
+import { Flag } from '../tree/snapshot.ts';
+import {
+  attributeOf,
+  isElement,
+  isHidden,
+  type ElementNode,
+  type Tree,
+  type TreeNode,
+} from '../tree/tree.ts';
+import { visibleText } from '../tree/passage.ts';
+import { HookIndex, type Hook } from './hooks.ts';
+
+function shownLength(text: string): number {
+  let length = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    // A Chinese, Japanese or Korean character says as much as about two letters.
+    if (code > 32 && code !== 0xa0 && code !== 0x200b) length += code >= 0x2e80 ? 2 : 1;
+  }
+  return length;
+}
+
+export class Survey {
+  readonly tree: Tree;
+  readonly index = new HookIndex();
+  readonly #hooks: (Hook[] | undefined)[] = [];
+  readonly #texts = new Map<TreeNode, string>();
+  // Running totals before each position.
+  readonly #letters: Int32Array;
+  readonly #pieces: Int32Array;
+  readonly #media: Int32Array;
+
+  constructor(tree: Tree) {
+    this.tree = tree;
+    const size = tree.nodes.length + 1;
+    [this.#letters, this.#pieces, this.#media] = [
+      new Int32Array(size),
+      new Int32Array(size),
+      new Int32Array(size),
+    ];
+    let [letters, pieces, media] = [0, 0, 0];
+    for (const node of tree.nodes) {
+      if (node.kind === 'element') {
+        this.#hooks.push(this.index.add(node));
+        if (!isHidden(node) && (node.name === 'img' || node.name === 'a' || tree.values.has(node.index)))
+          media++;
+      } else {
+        this.#hooks.push(undefined);
+        const length = isHidden(node) ? 0 : shownLength(node.text);
+        letters += length;
+        if (length) pieces++;
+      }
+      this.#letters[node.index + 1] = letters;
+      this.#pieces[node.index + 1] = pieces;
+      this.#media[node.index + 1] = media;
+    }
+  }
+
+  /** The cheapest first. */
+  hooks(element: ElementNode): Hook[] {
+    return this.#hooks[element.index]!;
+  }
+
+  /** How much text is shown. */
+  letters(node: TreeNode): number {
+    return this.#letters[node.end]! - this.#letters[node.index]!;
+  }
+
+  /** How much text is shown after one node and before a later one. */
+  lettersBetween(earlier: TreeNode, later: TreeNode): number {
+    return this.#letters[later.index]! - this.#letters[earlier.end]!;
+  }
+
+  /** How many text nodes are shown. */
+  pieces(node: TreeNode): number {
+    return this.#pieces[node.end]! - this.#pieces[node.index]!;
+  }
+
+  /** Whether text, a link, an image or a form control is shown. */
+  hasContent(node: TreeNode): boolean {
+    return this.letters(node) > 0 || this.#media[node.end]! > this.#media[node.index]!;
+  }
+
+  /** What a field without an attribute reads. */
+  text(node: TreeNode): string {
+    let text = this.#texts.get(node);
+    if (text === undefined) {
+      text = this.tree.values.get(node.index) ?? (this.letters(node) ? visibleText(node) : '');
+      this.#texts.set(node, text);
+    }
+    return text;
+  }
+
+  read(element: ElementNode, attribute?: string): string {
+    return attribute ? (attributeOf(element, attribute)?.trim() ?? '') : this.text(element);
+  }
+
+  tagged(name: string): ElementNode[] {
+    return this.index.tag(name).elements;
+  }
+
+  /** The shown elements at or below `element`, without the insides of drawings. */
+  *shown(element: ElementNode): Generator<ElementNode> {
+    for (let index = element.index; index < element.end;) {
+      const node = this.tree.nodes[index]!;
+      if (isElement(node) && !isHidden(node)) yield node;
+      index = isElement(node) && node.flags & Flag.svg ? node.end : index + 1;
+    }
+  }
+}
+
+export const surveyOf = perTree((tree) => new Survey(tree));

@@ -1,0 +1,142 @@
+// Data tables as `table` records, whose columns are found by their header and so may be reordered.
+import type { FactpinField } from '../formats/factpin-schema.ts';
+import { isTable, layOut, type Grid } from '../tables/grid.ts';
+import { findColumn, structureOf, type Structure } from '../tables/header.ts';
+import { attributeOf, closest, isHidden, textContent, type ElementNode } from '../tree/tree.ts';
+import { columnOf, columnsOf, type Column } from './columns.ts';
+import { draftColumns, draftOf } from './drafts.ts';
+import { cssString } from './hooks.ts';
+import { groupBy, sampleOf, shareOf } from './kin.ts';
+import { plainSteps, selectorFor } from './record-selector.ts';
+import type { Survey } from './survey.ts';
+
+export interface DataTable extends Structure {
+  grid: Grid;
+}
+
+const MOST_LINK_COLUMNS = 2;
+const known = new WeakMap<ElementNode, DataTable>();
+
+export function dataTableOf({ tree }: Survey, table: ElementNode): DataTable {
+  if (!known.has(table)) {
+    const grid = layOut(table);
+    known.set(table, { grid, ...structureOf(tree, grid) });
+  }
+  return known.get(table)!;
+}
+
+/** The table of which the element is a row, if its columns have names. */
+export function headedTableOf(survey: Survey, row: ElementNode): DataTable | undefined {
+  const table = row.name === 'tr' || attributeOf(row, 'role') === 'row' ? closest(row, isTable) : undefined;
+  const data = table && dataTableOf(survey, table);
+  return data?.columns && data.dataRows.length && data.columns.filter(Boolean).length > 1 ? data : undefined;
+}
+
+/** Tables with one header are parts of one table. The largest comes first. */
+export function groupTables(tables: readonly DataTable[]): DataTable[][] {
+  const parts = groupBy(
+    tables,
+    ({ columns, grid }) => columns?.join('\n') ?? attributeOf(grid.table, 'data-table') ?? grid,
+  );
+  const size = (group: DataTable[]): number =>
+    rowsOf(group).length * group[0]!.grid.slots[0]!.length * (group[0]!.columns ? 3 : 1);
+  return [...parts.values()].sort((one, other) => size(other) - size(one));
+}
+
+export function tablesIn(survey: Survey): DataTable[] {
+  const shown = survey.tagged('table').filter((table) => !isHidden(table));
+  return shown.map((table) => dataTableOf(survey, table)).filter(({ dataRows }) => dataRows.length);
+}
+
+export function rowsOf(tables: readonly DataTable[]): ElementNode[] {
+  return tables.flatMap(({ grid, dataRows }) => dataRows.map((row) => grid.rowNodes[row]!));
+}
+
+export function cellsOf(tables: readonly DataTable[], column: number): (ElementNode | undefined)[] {
+  return tables.flatMap(({ grid, dataRows }) => dataRows.map((row) => grid.slots[row]![column]?.node));
+}
+
+/** A column's header, or its position where the header is blank or repeated. */
+export function columnReference([first]: readonly DataTable[], column: number): string | number {
+  const header = first!.columns?.[column];
+  return header && findColumn(first!.columns!, header).length === 1 ? header : column + 1;
+}
+
+export function tableSelector(survey: Survey, tables: readonly DataTable[]): string {
+  const elements = tables.map(({ grid }) => grid.table);
+  const { columns = [], grid, headerRows } = tables[0]!;
+  if (survey.tree.snapshot.kind !== 'html') {
+    // In a file, the headers that the fields name choose among the tables.
+    const headers = columns.filter(Boolean);
+    const fits = (other: DataTable): boolean =>
+      !headers.length || shareOf(headers, (header) => findColumn(other.columns ?? [], header).length) > 0.3;
+    if (tablesIn(survey).every((other) => tables.includes(other) || !fits(other))) return 'table';
+    const ids = new Set(elements.map((element) => attributeOf(element, 'data-table')));
+    if (!ids.has(undefined)) return [...ids].map((id) => `table[data-table=${cssString(id!)}]`).join(', ');
+  }
+  const header = headerRows.length ? textContent(grid.rowNodes[headerRows.at(-1)!]!) : '';
+  const words = columns
+    .filter((name) => name.length > 3 && name.length < 30 && header.includes(name))
+    .slice(0, 4);
+  const found = selectorFor(survey, elements, [
+    ...plainSteps(survey, elements),
+    ...words.map((contains) => ({ hooks: [survey.index.tag(grid.table.name)], contains })),
+  ]);
+  return found.elements.length === elements.length
+    ? found.css
+    : elements.map((element) => selectorFor(survey, [element]).css).join(', ');
+}
+
+function columnsAt(survey: Survey, tables: readonly DataTable[], index: number): Column[] {
+  const column = columnReference(tables, index);
+  const header = tables[0]!.columns?.[index]?.replace(/\[\w{1,3}\]/g, '').trim();
+  const cells = cellsOf(tables, index);
+  const members = cells.flatMap((element, row) => (element ? { row, element } : []));
+  const whole = draftOf(survey, 'text', { members });
+  const sample = sampleOf(members, 12);
+  // A cell that spans rows stands in each of them, but is one item.
+  const distinct = [...new Set(members.map(({ element }) => element))];
+  const isRich =
+    distinct.length === cells.length &&
+    shareOf(sample, ({ element }) => element.end - element.index > 2 || !survey.letters(element)) > 0.5;
+  const items = distinct.map((cell) => [cell]);
+  const drafts = isRich ? draftColumns(survey, items) : [];
+  const texts = drafts.filter(
+    ({ role, ownText, members: [first] }) =>
+      (role === 'text' || role === 'attribute') && (ownText || first!.element !== cells[first!.row]),
+  );
+  const splits =
+    texts.filter((draft) => draft.members.length >= cells.length * 0.8).length > 1 ||
+    (texts.length === 1 && texts[0]!.attribute === 'datetime');
+  const inner = drafts.filter((draft) =>
+    texts.includes(draft) ? splits : draft.role !== 'text' && draft.members.length >= cells.length * 0.6,
+  );
+  const columns = inner.length ? columnsOf({ survey, items }, inner) : [];
+  for (const [at, each] of columns.entries()) {
+    const { id, ...rest } = each.field;
+    const name = !header ? id : splits && at === 0 ? header : `${header} ${id.replaceAll('_', ' ')}`;
+    each.field = { id: name, column, ...rest } satisfies FactpinField;
+  }
+  const isDebris = !header && tables[0]!.columns && new Set(whole.values.filter(Boolean)).size < 2;
+  const isControl =
+    cells.length > 2 &&
+    new Set(whole.values).size === 1 &&
+    sample.every(({ element }) =>
+      [...survey.shown(element)].some(({ name }) => /^(a|button|input)$/.test(name)),
+    );
+  if (!splits && whole.members.length && !isDebris && !isControl)
+    columns.unshift(columnOf(survey, whole, { id: header || `column_${index + 1}`, column }));
+  return columns;
+}
+
+export function tableColumns(survey: Survey, tables: readonly DataTable[]): Column[] {
+  const spanned = (index: number): boolean =>
+    index > 0 &&
+    tables.every(({ grid, dataRows }) =>
+      dataRows.every((row) => grid.slots[row]![index] === grid.slots[row]![index - 1]),
+    );
+  let links = 0;
+  return tables[0]!.grid.slots[0]!.flatMap((_, index) =>
+    spanned(index) ? [] : columnsAt(survey, tables, index),
+  ).filter(({ role }) => role !== 'link' || links++ < MOST_LINK_COLUMNS);
+}

@@ -1,0 +1,258 @@
+// The type and locale of each column, told from all of its values and from those of its neighbours.
+import type { FactpinField } from '../formats/factpin-schema.ts';
+import { Failure } from '../refusal.ts';
+import { convertColumn } from '../values/convert.ts';
+import { readDate } from '../values/date.ts';
+import { findLocale, type Locale } from '../values/locale.ts';
+import { readNumber } from '../values/number.ts';
+import { escapePattern } from '../values/pattern.ts';
+import type { Reading } from '../values/reading.ts';
+import { leadingLabel, wordsAroundNumber } from './affixes.ts';
+import { wordsOf } from './class-names.ts';
+import { maxBy } from './kin.ts';
+
+type LocalType = 'integer' | 'number' | 'money' | 'percent' | 'date' | 'datetime';
+
+/** A column that can be read in two ways. It stays text until one of the readings is chosen. */
+export interface Question {
+  field: string;
+  type: LocalType;
+  /** A value of the column, as the page has it. */
+  example: string;
+  readings: { value: string; locale: string }[];
+}
+
+export interface Untyped {
+  field: FactpinField;
+  /** Every value of the column, in no order. */
+  values: readonly string[];
+  /** Written for programs, as in JSON or a `content` attribute. */
+  machine?: boolean;
+}
+
+/** How a column's texts can be read: under each locale that fits them all, their values. */
+export interface Typing {
+  type?: LocalType;
+  /** What sets the value apart from the words around it. */
+  shaping: Pick<FactpinField, 'pattern' | 'transforms'>;
+  texts: string[];
+  byLocale: Map<string, string[]>;
+  /** Every locale fits. */
+  neutral?: boolean;
+}
+
+/** One locale for each way of writing. Bare `en` comes first, as a region would also say what `$` means. */
+const NUMBER_LOCALES = ['en', 'de', 'fr', 'de-CH'];
+const DATE_LOCALES = ['en', 'en-GB', 'en-US', 'de', 'fr', 'es', 'it', 'nl', 'pt'];
+const PLACEHOLDER = /^([-–—?]|n\/a)$/i;
+const DAY_AND_MONTH = /(?<![\d./-])\d\d?[./-]\d\d?[./-]\d\d/;
+const CENTS_AFTER_SIGN = /^[\d .]+€ ?\d\d$/;
+const IDENTIFIER =
+  /^(id|sku|no|nr|number|nummer|code|ref|reference|zip|postcode|plz|phone|tel|isbn|ean|gtin|mpn|upc|guid|version|model)$/;
+
+export const namesIdentifier = (name: string): boolean =>
+  name.includes('#') || IDENTIFIER.test(wordsOf(name.normalize('NFD').replace(/\p{M}/gu, '')).at(-1) ?? '');
+
+function readAll(type: LocalType, texts: string[], page: Locale | undefined): Reading[][] | undefined {
+  const all: Reading[][] = [];
+  for (const text of texts) {
+    const readings =
+      type === 'date' || type === 'datetime' ? readDate(text, type, page) : readNumber(text, type, page);
+    if (readings instanceof Failure) return undefined;
+    all.push(readings);
+  }
+  return all;
+}
+
+function typesToTry(texts: string[]): LocalType[] {
+  const some = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
+  const date = some(/\d:\d\d/) ? 'datetime' : 'date';
+  if (some(/[%％]/)) return ['percent'];
+  if (some(/[\p{Sc}\p{L}]/u)) return some(/\p{Sc}/u) ? ['money'] : [date, 'money'];
+  // Such as 007, a phone number, a card number, or a version.
+  const isCode = some(/^0\d|^\+\d+ \d|^\d{12}/) || texts.every((text) => /^\d{7,}$/.test(text));
+  const mayBeDate = some(/\d[./-] ?\d+[./-] ?\d{4}|\d{4}[./-]\d+[./-]\d|\d\d[./]\d\d[./]\d\d|\d\/\d+\/\d\d/);
+  return [...(mayBeDate ? ([date] as const) : []), ...(isCode ? [] : (['number'] as const))];
+}
+
+function readAs(texts: string[], shaping: Typing['shaping'], lang: string | undefined): Typing | undefined {
+  const page = lang ? findLocale(lang) : undefined;
+  for (const type of typesToTry(texts)) {
+    const all = readAll(type, texts, page);
+    if (!all) continue;
+    const needsOrder = type.startsWith('date') && texts.some((text) => DAY_AND_MONTH.test(text));
+    const tags = new Set([
+      ...(page ? [page.tag] : []),
+      ...(type.startsWith('date') ? DATE_LOCALES : NUMBER_LOCALES),
+    ]);
+    const byLocale = new Map<string, string[]>();
+    for (const tag of tags) {
+      const locale = findLocale(tag)!;
+      if (needsOrder && locale.dayFirst === undefined) continue;
+      const values: string[] = [];
+      const fits = all.every((readings) => {
+        const [first, ...others] = readings.filter((reading) => reading.fits(locale));
+        return first && others.every(({ value }) => value === first.value) && values.push(first.value);
+      });
+      if (fits) byLocale.set(tag, values);
+    }
+    if (byLocale.size)
+      return {
+        type,
+        shaping,
+        texts,
+        byLocale,
+        neutral: byLocale.size === tags.size && all.every(({ length }) => length === 1),
+      };
+  }
+  return undefined;
+}
+
+export function examine(values: readonly string[], lang: string | undefined): Typing {
+  const distinct = [...new Set(values)];
+  const label = distinct.length > 1 || values.length === 1 ? leadingLabel(distinct) : '';
+  const labelled = label && distinct.every((text) => text.length > label.length);
+  const asText: Typing = {
+    shaping: labelled ? { pattern: `/^${escapePattern(label)} ?(?<value>.+)/u` } : {},
+    texts: [],
+    byLocale: new Map(),
+  };
+  const texts = distinct.filter((text) => !PLACEHOLDER.test(text));
+  if (!texts.length || !texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text))) return asText;
+  if (texts.length < distinct.length)
+    return readAs(texts, { pattern: '/^(?![-–—?]$|n\\/a$).+/iu' }, lang) ?? asText;
+  if (labelled)
+    return (
+      readAs(
+        texts.map((text) => text.slice(label.length).trim()),
+        asText.shaping,
+        lang,
+      ) ?? asText
+    );
+  if (texts.every((text) => CENTS_AFTER_SIGN.test(text))) {
+    const transforms: FactpinField['transforms'] = [
+      { op: 'replacePattern', pattern: '/€ ?(\\d\\d)$/u', with: ',$1 €' },
+    ];
+    return (
+      readAs(
+        texts.map((text) => text.replace(/€ ?(\d\d)$/, ',$1 €')),
+        { transforms },
+        lang,
+      ) ?? asText
+    );
+  }
+  // Brackets around every value are decoration, as in "(120)" after a rating, and no minus sign.
+  const whole = texts.every((text) => /^\(.*\)$|^\d+\.$/.test(text)) ? undefined : readAs(texts, {}, lang);
+  const around = whole || values.length < 3 ? undefined : wordsAroundNumber(texts);
+  // "A-1001" is a name, not the number -1001.
+  if (!around || /[\p{L}#]$/u.test(around.prefix) !== texts[0]!.startsWith(`${around.prefix} `))
+    return whole ?? asText;
+  // Whatever stands in the number's place is captured, so that "1.2k" is an error and not a blank.
+  const before = around.prefix && `${escapePattern(around.prefix)} ?`;
+  const source = `^${before}(?<value>.+?)${around.suffix ? ` ?${escapePattern(around.suffix)}` : '$'}`;
+  const inner = new RegExp(source, 'u');
+  return (
+    readAs(
+      texts.map((text) => inner.exec(text)?.groups!.value ?? ''),
+      { pattern: `/${source}/u` },
+      lang,
+    ) ?? asText
+  );
+}
+
+const familyOf = ({ type }: Typing): boolean => !!type?.startsWith('date');
+
+/** The locales that are left for a column, one for each different reading of it. */
+function openLocales(typing: Typing, all: readonly Typing[], lang: string | undefined): string[] {
+  const own = [...typing.byLocale.keys()];
+  const kin = all.filter((other) => other.type && familyOf(other) === familyOf(typing));
+  const agreed = own.filter((tag) => kin.every(({ byLocale }) => byLocale.has(tag)));
+  const page = lang && findLocale(lang)?.tag;
+  // Ratings are written 4.5 on many a German page. That casts doubt on its language, but does not replace it.
+  const keepsPage = page && own.includes(page) && !page.startsWith('en');
+  const tags = agreed.length ? [...new Set([...(keepsPage ? [page] : []), ...agreed])] : own;
+  const values = (tag: string): string[] => typing.byLocale.get(tag)!;
+  // Templates say "en" whatever the page's language, so that alone does not make 3.350 a little over three.
+  const doubtful =
+    /^en\b/.test(lang ?? '') &&
+    !familyOf(typing) &&
+    typing.texts.some((text) => /\d\.\d{3}(?!\d)/.test(text));
+  if (page && agreed[0] === page && !doubtful) return [page];
+  const readings = tags.map((tag) => values(tag).join(' '));
+  return tags.filter((_, at) => readings.indexOf(readings[at]!) === at);
+}
+
+function convertsWhole(
+  type: LocalType,
+  texts: string[],
+  written: string | undefined,
+  machine = false,
+): boolean {
+  const results = convertColumn(
+    type,
+    texts.map((text) => ({ text, machine, baseUrl: '' })),
+    { written },
+  );
+  return !results.some((result) => result instanceof Failure);
+}
+
+/** Writes types, patterns and locales into the fields. `locale` is for the definition as a whole. */
+export function typeColumns(
+  columns: readonly (Untyped & { typing?: Typing })[],
+  lang: string | undefined,
+  written?: string,
+): { locale?: string; questions: Question[] } {
+  const questions: Question[] = [];
+  const open = columns.filter(({ field }) => !field.type);
+  const typings = open.map(
+    ({ field, values, machine, typing = examine(values, machine ? 'en' : (written ?? lang)) }): Typing => {
+      if (typing.type !== 'number' || !namesIdentifier(field.id)) return typing;
+      return {
+        ...typing,
+        type: undefined,
+        shaping: /[:：]/.test(typing.shaping.pattern ?? '') ? typing.shaping : {},
+      };
+    },
+  );
+  const shown = typings.filter((_, at) => !open[at]!.machine);
+  const settled: { field: FactpinField; typing: Typing; locale: string }[] = [];
+  for (const [at, { field, machine }] of open.entries()) {
+    const typing = typings[at]!;
+    const { texts, byLocale } = typing;
+    Object.assign(field, typing.shaping);
+    if (!typing.type) continue;
+    const literal = machine && texts.every((text) => /^-?\d+(\.\d+)?$/.test(text));
+    const locales = literal
+      ? ['en']
+      : written && byLocale.has(written)
+        ? [written]
+        : openLocales(typing, shown, lang);
+    if (locales.length > 1) {
+      const [one, other] = locales.map((tag) => byLocale.get(tag)!);
+      const row = one!.findIndex((value, index) => value !== other![index]);
+      const readings = locales.map((locale) => ({ value: byLocale.get(locale)![row]!, locale }));
+      questions.push({ field: field.id, type: typing.type, example: texts[row]!, readings });
+      continue;
+    }
+    const locale = locales[0]!;
+    if (!convertsWhole(typing.type, texts, locale, machine)) continue;
+    // A whole number today may be a price with cents tomorrow, so only counts are integers.
+    const counts =
+      typing.type === 'number' &&
+      /count|qty|quantity|posts|replies|views|votes|reviews|comments|year|rank/i.test(field.id);
+    field.type =
+      counts && !byLocale.get(locale)!.some((value) => value.includes('.')) ? 'integer' : typing.type;
+    if (!literal && !(typing.neutral && (!lang || machine))) settled.push({ field, typing, locale });
+  }
+  const suits = (tag: string, { typing, locale }: (typeof settled)[number]): boolean =>
+    tag === locale ||
+    (familyOf(typing) && typing.byLocale.get(tag)?.join() === typing.byLocale.get(locale)!.join());
+  const locale =
+    written ??
+    maxBy(
+      new Set(settled.map((each) => each.locale)),
+      (tag) => settled.filter((each) => suits(tag, each)).length,
+    );
+  for (const each of settled) if (!suits(locale!, each)) each.field.locale = each.locale;
+  return { locale, questions };
+}
