@@ -62,7 +62,8 @@ function stateOf({ facts, resolution, batch }: Cell, { type, list }: Column): Fi
   };
 }
 
-const isEmpty = (cell: Cell): boolean => cell.facts.length === 0 && !cell.resolution;
+const isEmpty = ({ facts, resolution }: Cell): boolean => facts.length === 0 && !resolution?.evidences.length;
+const isBlank = (node: RecordNode): boolean => [...node.cells.values()].every(isEmpty);
 
 function changeOf(
   { name, key, url }: RecordNode,
@@ -89,7 +90,10 @@ class Comparison {
   /** Pages pair by their address, unless there is just one on each side. */
   comparePages(): void {
     if (!this.matcher.fields.has(null)) return;
-    let [before, after] = [pageNodes(this.before), pageNodes(this.after)];
+    // A followed page has a batch, but none of these fields.
+    const pagesOf = (run: Run): RecordNode[] =>
+      pageNodes(run).filter((page) => page.batch === 0 || !isBlank(page));
+    let [before, after] = [pagesOf(this.before), pagesOf(this.after)];
     if (this.after.columns.some(({ record }) => record !== null))
       [before, after] = [this.distinctPages(before, after), this.distinctPages(after, before)];
     if (before.length === 1 && after.length === 1) return this.compareFields(before[0]!, after[0]!, []);
@@ -118,8 +122,6 @@ class Comparison {
   private distinctPages(pages: RecordNode[], others: RecordNode[]): RecordNode[] {
     const seen = new Set(others.map((page) => this.matcher.values(page)));
     return pages.filter((page) => {
-      // A followed page has a batch, but none of these fields.
-      if (page.batch > 0 && [...page.cells.values()].every(isEmpty)) return false;
       const values = this.matcher.values(page);
       return !seen.has(values) && seen.add(values);
     });
@@ -131,8 +133,9 @@ class Comparison {
       const { id } = field.after;
       const [earlier, later] = [before.cells.get(id), after.cells.get(id)];
       if (!earlier || !later || cellSignature(earlier, field) === cellSignature(later, field)) continue;
-      // The value came from a followed page, and the later run may never have reached that page.
-      const isUnread = !this.after.complete && isEmpty(later) && earlier.batch !== before.batch;
+      // The later run may never have reached the followed page with this value, or have met a login form.
+      const isUnread =
+        !this.after.complete && isEmpty(later) && (earlier.batch !== before.batch || isBlank(after));
       const change = {
         field: id,
         before: stateOf(earlier, field.before),

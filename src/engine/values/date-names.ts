@@ -1,5 +1,6 @@
 // The names of months and weekdays, from `Intl`, in the forms that pages use.
 import type { Locale } from './locale.ts';
+import { plainForm } from './reading.ts';
 
 export interface DateNames {
   /** From 1. Several where languages disagree: listopad is November in Polish and October in Croatian. */
@@ -38,6 +39,7 @@ export function wordsOf(text: string): string[] {
         .toLowerCase()
         .normalize('NFD')
         .replace(/[\u0300-\u036f]/g, '')
+        .replace(/ที่|[พค]\.ศ\./g, ' ')
         .replaceAll('ı', 'i')
         .replaceAll('ς', 'σ');
   return folded.split(/[ .,/'()°،-]+/).filter((word) => word && !FILLERS.has(word));
@@ -64,7 +66,8 @@ function addLanguage({ months, weekdays }: DateNames, tag: string, language: str
     for (let index = 0; index < (part === 'month' ? 12 : 7); index++) {
       // 1 January 2023 was a Sunday.
       const day = part === 'month' ? Date.UTC(2023, index, 1) : Date.UTC(2023, 0, 1 + index);
-      const key = wordsOf(format.formatToParts(day).find(({ type }) => type === part)?.value ?? '').join('');
+      const written = format.formatToParts(day).find(({ type }) => type === part)?.value ?? '';
+      const key = wordsOf(plainForm(written)).join('');
       if (part === 'weekday') add(weekdays, key, index);
       // Hebrew joins "in" to the name of the month.
       else for (const name of language === 'he' ? [key, `ב${key}`] : [key]) add(months, name, index + 1);
@@ -98,6 +101,9 @@ export function namesOfCommonLanguages(): DateNames {
   if (!commonNames) {
     commonNames = { months: new Map(), weekdays: new Map() };
     for (const language of COMMON_LANGUAGES) addLanguage(commonNames, language, language);
+    // Outside its language one letter is no weekday: the h of "4 mars 10h" is not the Hungarian Monday.
+    for (const name of commonNames.weekdays.keys())
+      if (/^[a-z]$/.test(name)) commonNames.weekdays.delete(name);
   }
   return commonNames;
 }

@@ -11,7 +11,7 @@ const ISO = /^(\d{4})-(\d\d)-(\d\d)$/;
 const ISO_BASIC = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?(?=$|[.,Z+-])|$)/;
 const NUMERIC = /^(\D*)(\d{1,4})(\. ?| ?[/-] ?)(\d\d?)\3(\d{1,4})(\D*)$/;
 const EAST_ASIAN = /^(\D*)(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일号](\D*)$/;
-const VIETNAMESE = /^(\D*)(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})$/i;
+const VIETNAMESE = /^(Th(?:ứ)? \d, |\D*)(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})$/i;
 const NAMED = /^(\D*)(\d{1,4})(\D+)(\d{1,4})(\D*)$/;
 
 /** Years in figures outside this span belong to another calendar: 1405 is Persian, 2570 Buddhist. */
@@ -46,7 +46,8 @@ function inFigures(text: string): { around: string; candidates: Candidate[] } | 
   }
   if ((match = VIETNAMESE.exec(text))) {
     const [, lead = '', day = '', month = '', year = ''] = match;
-    return { around: lead, candidates: candidate(year, month, day, anywhere) };
+    // "Th 3" and "Thứ 3" number the weekday, which the date does not need.
+    return { around: /\d/.test(lead) ? '' : lead, candidates: candidate(year, month, day, anywhere) };
   }
   if (!(match = NUMERIC.exec(text))) return undefined;
   const [, lead = '', first = '', , second = '', third = '', tail = ''] = match;
@@ -74,13 +75,15 @@ function withWeekday(candidates: Candidate[], words: string[], names: DateNames)
 function withMonthName(match: RegExpExecArray, names: DateNames): Candidate[] {
   const [, lead = '', first = '', between = '', second = '', tail = ''] = match;
   const [before, middle, after] = [wordsOf(lead), wordsOf(between), wordsOf(tail)];
-  const [year, day] = first.length === 4 && middle.length > 0 ? [first, second] : [second, first];
+  const [year, day] = first.length === 4 ? [first, second] : [second, first];
   const read = (monthWords: string[], others: string[]): Candidate[] => {
     const months = names.months.get(monthWords.join('')) ?? [];
     const candidates = months.flatMap((month) => candidate(year, month, day, anywhere));
     return withWeekday(candidates, [...others, ...after], names);
   };
   if (middle.length > 0) return read(middle, before);
+  // Latvian has the month last.
+  if (first.length === 4) return read(after.splice(0), before);
   // In "March 4-12" the second number is a day.
   if (year.length === 2 && !/[,']/.test(between)) return [];
   return before.flatMap((_, cut) => read(before.slice(cut), before.slice(0, cut)));

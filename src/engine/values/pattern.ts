@@ -60,12 +60,31 @@ function execute(expression: RegExp, text: string, from: number): RegExpExecArra
   }
 }
 
-function* matchesOf(expression: RegExp, text: string): Generator<RegExpExecArray> {
-  for (let match = execute(expression, text, 0); match;) {
+interface Expressions {
+  search: RegExp;
+  /** Finds a match that is not empty at one place, since JavaScript lets no optional group match nothing. */
+  retry: RegExp;
+}
+
+function expressionsOf({ source, flags }: Translation, withIndices: boolean): Expressions {
+  const all = `${flags}g${withIndices ? 'd' : ''}`;
+  try {
+    return {
+      search: new RegExp(source, all),
+      retry: new RegExp(`(?:${source})?`, `${all.replace('y', '')}y`),
+    };
+  } catch {
+    throw invalid('it is too large');
+  }
+}
+
+/** After an empty match, PCRE looks for a longer one at the same place before it moves on. */
+function* matchesOf({ search, retry }: Expressions, text: string): Generator<RegExpExecArray> {
+  for (let from = 0, match; (match = execute(search, text, from));) {
     yield match;
-    const end = match.index + match[0].length;
-    const step = match[0] ? 0 : (text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
-    match = execute(expression, text, end + step);
+    const longer = match[0] ? match : execute(retry, text, match.index)!;
+    if (longer !== match && longer[0]) yield longer;
+    from = match.index + (longer[0].length || ((text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1));
   }
 }
 
@@ -78,7 +97,7 @@ function numbersOf(translation: Translation, group: Group): number[] {
 function namesToRead(translation: Translation, group: Group): string[] {
   const numbers = numbersOf(translation, group);
   if (numbers.some((number) => translation.forgetful.has(number)))
-    throw unsupported(`a captured group (${group}) that is optional inside a repetition`);
+    throw unsupported(`a captured group (${group}) that can be skipped or empty inside a repetition`);
   return numbers.map((number) => `g${number}`);
 }
 
@@ -88,17 +107,12 @@ export function compilePattern(source: string): Pattern {
   const { body, flags } = splitDelimiters(source);
   const translation = translatePcre(body, flags);
   const valueNames = namesToRead(translation, 'value');
-  let plain: RegExp, indexed: RegExp;
-  try {
-    // Recording the indices of groups costs several times as much as a short match.
-    indexed = new RegExp(translation.source, `${translation.flags}gd`);
-    plain = translation.hasKeep ? indexed : new RegExp(translation.source, `${translation.flags}g`);
-  } catch {
-    throw invalid('it is too large');
-  }
+  // Recording the indices of groups costs several times as much as a short match.
+  const indexed = expressionsOf(translation, true);
+  const plain = expressionsOf(translation, translation.hasKeep);
   return {
     source,
-    test: (text) => execute(plain, text, 0) !== null,
+    test: (text) => execute(plain.search, text, 0) !== null,
     hasGroup: (group) => group === 0 || numbersOf(translation, group).length > 0,
     *captures(text, group = 'value') {
       const names = group === 'value' ? valueNames : namesToRead(translation, group);

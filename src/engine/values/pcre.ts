@@ -10,9 +10,18 @@ export interface Translation {
   groupCount: number;
   /** Several numbers only under the flag `J`. */
   names: Map<string, number[]>;
-  /** Groups that a repetition can skip. PCRE keeps what they caught in an earlier round; JavaScript forgets it. */
+  /** Groups that can be skipped or empty in a round of a repetition, after which the two engines differ on them. */
   forgetful: Set<number>;
   hasKeep: boolean;
+}
+
+/**
+ * A translated part, and when it matches the empty text: never, as its last resort, or ahead of a longer match.
+ * It matters in a repetition, which PCRE ends at an empty round where JavaScript looks for a longer one.
+ */
+interface Piece {
+  source: string;
+  empty: 'never' | 'last' | 'early';
 }
 
 /** PCRE's own limits. */
@@ -33,6 +42,16 @@ const UNSUPPORTED: [RegExp, string][] = [
   [/\\C/y, 'the code unit escape \\C'],
   [/\\[1-9]\d(?!\d)/y, 'a backreference of two digits without braces'],
 ];
+
+function repetition({ source, empty }: Piece, min: number, max: number, lazy: boolean): Piece {
+  const bounds = `{${min},${max === Infinity ? '' : max}}${lazy ? '?' : ''}`;
+  if (empty === 'never')
+    return { source: `(?:${source})${bounds}`, empty: min > 0 ? 'never' : lazy ? 'early' : 'last' };
+  if (min === 0 && max === 1)
+    return { source: lazy ? `(?:|${source})` : `(?:${source}|)`, empty: lazy ? 'early' : empty };
+  if (empty === 'early' && max > min) throw unsupported('a repeated group that prefers to match nothing');
+  return { source: `(?:${source})${bounds}`, empty: lazy ? 'early' : empty };
+}
 
 class Translator {
   private readonly scanner: Scanner;
@@ -56,7 +75,7 @@ class Translator {
 
   translate(): Translation {
     const anchored = this.options.has('A');
-    const source = this.alternatives();
+    const { source } = this.alternatives();
     if (this.scanner.sees(/\)/y)) throw invalid('a ) has no (');
     // Only JavaScript's own flag makes a backreference ignore case, and it holds for the whole pattern.
     if (this.hasCaselessReference && this.hasCaseSensitivePart)
@@ -66,25 +85,29 @@ class Translator {
     return { source, flags, groupCount, names, forgetful, hasKeep };
   }
 
-  private alternatives(): string {
+  private alternatives(): Piece {
     const matchedBefore = this.matched.length;
-    let source = this.sequence();
+    let { source, empty } = this.sequence();
     while (this.scanner.take(/\|/y)) {
       this.matched.length = matchedBefore;
-      source += `|${this.sequence()}`;
+      const next = this.sequence();
       this.matched.length = matchedBefore;
+      source += `|${next.source}`;
+      empty = empty === 'never' ? next.empty : 'early';
     }
-    return source;
+    return { source, empty };
   }
 
-  private sequence(): string {
-    let source = '';
+  private sequence(): Piece {
+    const pieces: Piece[] = [];
     for (this.skipLayout(); !this.scanner.sees(/[|)]|$/y); this.skipLayout()) {
       const setting = this.scanner.take(/\(\?(\^?[imnsxJU]*(?:-[imnsxJU]*)?)\)/y);
+      const anchor = setting ? undefined : this.anchor();
       if (setting) this.setOptions(setting[1]!);
-      else source += this.anchor() ?? this.repeated();
+      else pieces.push(anchor ? { source: anchor, empty: 'last' } : this.repeated());
     }
-    return source;
+    const empty = (['never', 'early'] as const).find((kind) => pieces.some((piece) => piece.empty === kind));
+    return { source: pieces.map(({ source }) => source).join(''), empty: empty ?? 'last' };
   }
 
   private skipLayout(): void {
@@ -121,7 +144,7 @@ class Translator {
     return `(?:(?<=${word})(?${afterWord}${word})|(?<!${word})(?${afterOther}${word}))`;
   }
 
-  private repeated(): string {
+  private repeated(): Piece {
     const matchedBefore = this.matched.length;
     const groupsBefore = this.groupCount;
     const atom = this.atom();
@@ -136,14 +159,14 @@ class Translator {
     if (max > 1) {
       const sure = new Set(this.matched.slice(matchedBefore));
       for (let group = groupsBefore + 1; group <= this.groupCount; group++)
-        if (!sure.has(group)) this.forgetful.add(group);
+        if (!sure.has(group) || atom.empty !== 'never') this.forgetful.add(group);
     }
     if (min === 0) this.matched.length = matchedBefore;
     this.skipLayout();
     const manner = this.scanner.take(/[+?]/y)?.[0];
-    const repeated = `(?:${atom}){${min},${max === Infinity ? '' : max}}`;
-    if (manner === '+') return this.atomic(repeated);
-    return (manner === '?') === this.options.has('U') ? repeated : `${repeated}?`;
+    const lazy = manner !== '+' && (manner === '?') !== this.options.has('U');
+    const piece = repetition(atom, min, max, lazy);
+    return manner === '+' ? { ...piece, source: this.atomic(piece.source) } : piece;
   }
 
   /** A lookahead never gives back what it took, and the backreference then consumes just that. */
@@ -153,16 +176,21 @@ class Translator {
     return `(?=(?<${name}>${source}))\\k<${name}>`;
   }
 
-  private atom(): string {
+  private atom(): Piece {
     const { scanner } = this;
     for (const [expression, construct] of UNSUPPORTED)
       if (scanner.sees(expression)) throw unsupported(construct);
     if (scanner.sees(QUANTIFIER)) throw invalid(`${scanner.take(QUANTIFIER)![0]} has nothing to repeat`);
     const reference = scanner.take(BACKREFERENCE);
     if (!reference && scanner.take(/\(/y)) return this.group();
+    this.hasCaseSensitivePart ||= !this.options.has('i');
+    if (reference) return { source: this.backreference(reference.slice(1).join('')), empty: 'last' };
+    return { source: this.character(), empty: 'never' };
+  }
+
+  private character(): string {
+    const { scanner } = this;
     const caseless = this.options.has('i');
-    this.hasCaseSensitivePart ||= !caseless;
-    if (reference) return this.backreference(reference.slice(1).join(''));
     if (scanner.take(/\[/y)) return scanner.characterClass(caseless);
     if (scanner.take(/\./y)) return this.options.has('s') ? '[^]' : '[^\\n]';
     if (scanner.take(/\\N(?!\{U)/y)) return '[^\\n]';
@@ -184,22 +212,23 @@ class Translator {
   }
 
   /** Translates a group whose `(` has been consumed. */
-  private group(): string {
+  private group(): Piece {
     const { scanner, options, inLookbehind } = this;
     if (++this.depth > MAX_NESTING) throw invalid(`groups nest deeper than ${MAX_NESTING} levels`);
     const matchedBefore = this.matched.length;
     const kind = scanner.take(/\?(?:<?[=!]|>)/y)?.[0];
     const number = kind ? undefined : this.openGroup();
     if (kind && kind !== '?>') this.inLookbehind = kind.startsWith('?<');
-    const inner = this.alternatives();
+    const { source, empty } = this.alternatives();
     if (!scanner.take(/\)/y)) throw invalid('a ( is never closed');
     this.depth--;
     this.options = options;
     this.inLookbehind = inLookbehind;
     if (kind?.endsWith('!')) this.matched.length = matchedBefore;
-    if (number === undefined) return kind === '?>' ? this.atomic(inner) : `(${kind ?? '?:'}${inner})`;
-    this.matched.push(number);
-    return `(?<g${number}>${inner})`;
+    if (kind === '?>') return { source: this.atomic(source), empty: empty === 'never' ? empty : 'last' };
+    if (kind) return { source: `(${kind}${source})`, empty: 'last' };
+    if (number !== undefined) this.matched.push(number);
+    return { source: `(${number === undefined ? '?:' : `?<g${number}>`}${source})`, empty };
   }
 
   /** Reads a group's name or options, and gives its number if it captures. */

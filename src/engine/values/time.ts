@@ -43,19 +43,22 @@ const OFFSETS = new Map(
   Object.entries(ZONES).flatMap(([offset, names]) => names.split(' ').map((name) => [name, offset] as const)),
 );
 
-const LINK = 'at|um|à|a las?|às|alle(?: ore)?|ore|om|kl\\.?|klo|в|о|o|godz\\.?|v|[-|·•@]';
-const MORNING = '午前|上午|오전|ص';
-const AFTERNOON = '午後|下午|오후|م';
+/** What stands between a date and its time. */
+const LINK =
+  'at|um|à|a l[ae]s?|às|alle(?: ore)?|ore|la|om|kl\\.?|klo|kell|plkst\\.|godz\\.?|ob?|v|u|pukul|lúc|в|о|' +
+  'στις|בשעה|في|को|এ|เวลา|[-|·•@]';
+const MORNING = '午前|上午|오전|ص|π';
+const AFTERNOON = '午後|下午|오후|م|μ';
 const TIME =
   `(?:(?<lead>${MORNING}|${AFTERNOON}) ?)?(?<hour>\\d{1,2})` +
   `(?:(?<mark>[:.]| ?[h時时시] ?)(?:(?<minute>\\d\\d|\\d(?=[分분]))` +
   `(?:(?:[:.]|[分분] ?)(?<second>\\d\\d|\\d(?=[秒초]))(?:[.,](?<fraction>\\d{1,9}))?[秒초]?|[分분])?)?)?` +
-  `(?: ?(?<trail>[ap]\\.? ?m\\.?|ص|م|uhr|uur|hrs|hs?))?` +
+  `(?: ?(?<trail>[ap]\\.? ?m\\.?|[πμ]\\.μ\\.|ص|م|uhr|uur|hrs|hs?|ч\\.|น\\.))?(?: बजे)?` +
   `(?: ?(?<open>\\()?(?:(?:utc|gmt)? ?(?<sign>[+-])(?<hours>\\d\\d?)(?::?(?<minutes>\\d\\d))?|` +
   `(?<zone>${[...OFFSETS.keys(), ...Object.keys(SHARED_ZONES)].join('|')}))(?<close>\\))?)?`;
 
 const TIME_LAST = new RegExp(`^(?<date>.{5,}?)(?:(?<=\\d)t|,? (?:(?:${LINK}) )?|(?<=[日일)]))${TIME}$`, 'i');
-const TIME_FIRST = new RegExp(`^${TIME},? (?:[-|·•] )?(?<date>.{5,})$`, 'i');
+const TIME_FIRST = new RegExp(`^(?:lúc )?${TIME},? (?:[-|·•] )?(?<date>.{5,})$`, 'i');
 const IS_MORNING = new RegExp(`^(?:a|${MORNING})`, 'i');
 const IS_AFTERNOON = new RegExp(`^(?:p|${AFTERNOON})`, 'i');
 
