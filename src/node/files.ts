@@ -7,7 +7,7 @@ import { compileDefinition, parseDefinitionText, type Definition } from '../engi
 import { checkLimit, type Limit } from '../engine/limits.ts';
 import { messageOf, Refusal } from '../engine/refusal.ts';
 import { decodeText } from '../engine/tree/decode.ts';
-import { readDocument, type DocumentInput } from '../engine/tree/document.ts';
+import { mimeTypeOfName, readDocument, type DocumentInput } from '../engine/tree/document.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { pdfAssets } from './pdf-assets.ts';
 
@@ -74,6 +74,11 @@ export function readDocumentFile(
 ): Promise<DocumentFile> {
   return inFile(path, async () => {
     const bytes = await readBytes(path, 'documentBytes');
-    return readDocumentBytes({ ...options, bytes, url: options.url ?? pathToFileURL(path).href });
+    return readDocumentBytes({
+      mimeType: mimeTypeOfName(path),
+      ...options,
+      bytes,
+      url: options.url ?? pathToFileURL(path).href,
+    });
   });
 }

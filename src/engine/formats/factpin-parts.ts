@@ -5,6 +5,7 @@ import {
   finderOf,
   locatorOf,
   readAttribute,
+  readStoredDate,
   readVisible,
   shownScopes,
   sourceOf,
@@ -32,8 +33,10 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   if (owner?.json && selector === undefined && attribute === undefined) {
     return [(_page, scope) => readScalars(scope!.json!, json ?? [])];
   }
+  const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
+  const readText = isWholeDate ? readStoredDate : readVisible;
   const reader = json && readJson(json);
-  const read = attribute === undefined ? (reader ?? readVisible) : readAttribute(attribute, reader);
+  const read = attribute === undefined ? (reader ?? readText) : readAttribute(attribute, reader);
   const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
   return column === undefined ? sources : sources.map((source) => columnSource(column, source));
 }
@@ -58,7 +61,8 @@ export function compileField(
     convert:
       type === 'string'
         ? undefined
-        : (inputs, page) => convertColumn(type, inputs, { written: locale, page: page.lang }),
+        : (inputs, page) =>
+            convertColumn(type, inputs, { written: locale, page: page.lang, machine: page.machineLocale }),
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,
     // Without its key a record could not be recognised next time.

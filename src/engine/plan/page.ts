@@ -26,6 +26,11 @@ export class Page {
     return attributeOf(this.tree.root, 'lang') ?? attributeOf(this.tree.root, 'xml:lang');
   }
 
+  /** The XLSX reader shows stored numbers with these separators, whoever made the workbook. */
+  get machineLocale(): string | undefined {
+    return this.tree.snapshot.kind === 'xlsx' ? 'en-US' : undefined;
+  }
+
   /** What relative addresses resolve against, in the document or frame that holds the node. */
   baseUrlAt(node: TreeNode): string {
     const frameRoot =

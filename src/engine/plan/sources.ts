@@ -4,7 +4,14 @@ import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { Passage, visiblePassage } from '../tree/passage.ts';
 import type { Target } from '../tree/path.ts';
-import { attributeOf, isHidden, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
+import {
+  attributeOf,
+  isHidden,
+  textContent,
+  type ElementNode,
+  type Tree,
+  type TreeNode,
+} from '../tree/tree.ts';
 import type { Page } from './page.ts';
 import type { Locator, Problem, Reading, Scope, Source } from './plan.ts';
 
@@ -71,11 +78,17 @@ export function rawText(tree: Tree, { node, attribute, formValue }: Target): str
   return node.kind === 'element' ? attributeOf(node, attribute) : undefined;
 }
 
+/** A number or date of a spreadsheet. Its text is our reader's, which does not follow the definition's locale. */
+function isSheetValue({ snapshot }: Tree, node: TreeNode): boolean {
+  return snapshot.kind === 'xlsx' && node.kind === 'element' && attributeOf(node, 'data-value') !== undefined;
+}
+
 export function readRaw(spacing: 'keep' | 'collapse' | 'tidy'): Reader {
   return ({ tree }, target) => {
     const text = rawText(tree, target);
     if (text === undefined) return undefined;
-    return { words: new Passage(text, spacing), target, machine: target.attribute === 'content' };
+    const machine = target.attribute === 'content' || isSheetValue(tree, target.node);
+    return { words: new Passage(text, spacing), target, machine };
   };
 }
 
@@ -110,8 +123,16 @@ export const readVisible: Reader = (page, target) => {
   if (target.attribute !== undefined) return readKept(page, target);
   if (node.kind === 'element' && tree.values.has(node.index)) return readControl(tree, node);
   const words = visiblePassage(node);
+  if (isSheetValue(tree, node)) return { words, target, machine: true };
   const control = !words.text && node.kind === 'element' && tree.values.size > 0 && onlyControl(tree, node);
   return control ? readControl(tree, control) : { words, target };
+};
+
+/** A spreadsheet knows which day `3/4/27` is. */
+export const readStoredDate: Reader = (page, target) => {
+  const { node, attribute } = target;
+  const isStored = attribute === undefined && !isHidden(node) && isSheetValue(page.tree, node);
+  return isStored ? readKept(page, { node, attribute: 'data-value' }) : readVisible(page, target);
 };
 
 const NOT_ELEMENTS = new Failure(

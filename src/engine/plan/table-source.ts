@@ -1,7 +1,7 @@
 // Records from the rows of a table, and fields from its columns.
 import { Failure } from '../refusal.ts';
 import { isTable, layOut, type Grid, type GridCell } from '../tables/grid.ts';
-import { findColumn, structureOf } from '../tables/header.ts';
+import { findColumn, firstPartOf, structureOf } from '../tables/header.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
 import type { Page } from './page.ts';
@@ -45,7 +45,12 @@ export function tableScopes(
     const columns = table instanceof Failure ? [] : (table.columns ?? []);
     return headers.filter((header) => findColumn(columns, header).length > 0).length * 2 > headers.length;
   });
-  const chosen = page.tree.snapshot.kind !== 'html' && fitting.length ? fitting : tables;
+  // The later parts of a PDF table go with it, so that one whose columns came out differently is reported.
+  const wholeOf = (table: (typeof tables)[number]): unknown =>
+    table instanceof Failure ? table : firstPartOf(page.tree, table.grid.table);
+  const wanted = new Set(fitting.map(wholeOf));
+  const chooses = page.tree.snapshot.kind !== 'html' && wanted.size > 0;
+  const chosen = chooses ? tables.filter((table) => wanted.has(wholeOf(table))) : tables;
   return chosen.flatMap((table): (Scope | Failure)[] => {
     if (table instanceof Failure) return [table];
     const { grid, columns } = table;

@@ -23,6 +23,23 @@ export interface DocumentInput {
   pdfAssets?: PdfAssets;
 }
 
+const OFFICE = 'application/vnd.openxmlformats-officedocument';
+
+export const MIME_TYPES: Record<DocumentKind, string> = {
+  html: 'text/html',
+  xml: 'application/xml',
+  pdf: 'application/pdf',
+  docx: `${OFFICE}.wordprocessingml.document`,
+  xlsx: `${OFFICE}.spreadsheetml.sheet`,
+  pptx: `${OFFICE}.presentationml.presentation`,
+};
+
+/** What a file's name implies, so that a sign-in page saved as `statement.pdf` is not read as if it were that. */
+export function mimeTypeOfName(name: string): string | undefined {
+  const lower = name.toLowerCase();
+  return Object.entries(MIME_TYPES).find(([ending]) => lower.endsWith(`.${ending}`))?.[1];
+}
+
 async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snapshot> {
   const { bytes, url, mimeType, encoding, kind } = input;
   // PDF, Office and gzip code is loaded on demand, so that reading a page does not pay for it.

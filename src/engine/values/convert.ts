@@ -24,6 +24,8 @@ export interface Locales {
   written?: string;
   /** The page's `lang`. */
   page?: string;
+  /** That of machine-written numbers with separators, where it is known. */
+  machine?: string;
 }
 
 type LocalType = NumberType | 'date' | 'datetime';
@@ -110,7 +112,7 @@ function convertNumbers(type: NumberType, inputs: readonly Input[], locales: Loc
     inputs.filter((input, index) => input.machine === machine && !literals[index]).map(({ text }) => text);
   const shown = convertTexts(type, textsOf(false), locales);
   // Such as "$1,299.00" in JSON: the language of the page around it says nothing about it.
-  const embedded = convertTexts(type, textsOf(true), { written: locales.written });
+  const embedded = convertTexts(type, textsOf(true), { written: locales.machine ?? locales.written });
   return inputs.map(({ text, machine }, index) => {
     const literal = literals[index];
     const result = literal ? { value: literal } : (machine ? embedded : shown).get(text)!;

@@ -5,8 +5,9 @@ import { Refusal } from '../../engine/refusal.ts';
 import { extractCommand } from './extract.ts';
 import { EXIT, say } from './output.ts';
 import { suggestCommand } from './suggest.ts';
+import { tablesCommand } from './tables.ts';
 
-const COMMANDS = [extractCommand, suggestCommand];
+const COMMANDS = [extractCommand, suggestCommand, tablesCommand];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(

@@ -1,0 +1,128 @@
+import { basename } from 'node:path';
+import { Command } from 'commander';
+import { exportWorkbook, jsonBlob } from '../../engine/export/export.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { findTables, type FoundTable } from '../../engine/tables/find.ts';
+import { tableRuns, tablesWorkbook, type TableRun } from '../../engine/tables/runs.ts';
+import { MIME_TYPES } from '../../engine/tree/document.ts';
+import { attributeOf, buildTree, isElement, type Tree } from '../../engine/tree/tree.ts';
+import { withinDeadline } from '../deadline.ts';
+import { readDocumentBytes, readDocumentFile, type DocumentFile } from '../files.ts';
+import { download } from '../http.ts';
+import { allowHostOption, encodingOption, formatOption, outOption, type OutputOptions } from './options.ts';
+import { EXIT, formatOf, say, writeOutput } from './output.ts';
+
+interface TablesOptions extends OutputOptions {
+  encoding?: string;
+  password?: string;
+  allowHost?: string[];
+}
+
+interface Result {
+  source: string;
+  mimeType: string;
+  tables: FoundTable[];
+}
+
+interface Fault {
+  source: string;
+  code: string;
+  message: string;
+}
+
+async function readSource(source: string, options: TablesOptions): Promise<DocumentFile> {
+  const { encoding, password, allowHost } = options;
+  if (!/^https?:\/\//i.test(source)) return readDocumentFile(source, { encoding, password });
+  return readDocumentBytes({ ...(await download(source, { allowHost, typed: true })), encoding, password });
+}
+
+/** A table on a scanned page would otherwise be missing without a word. */
+function scannedPages({ root, snapshot }: Tree): Omit<Fault, 'source'>[] {
+  const pages = snapshot.kind === 'pdf' ? root.children.filter(isElement) : [];
+  const numbers = pages.flatMap((page) =>
+    attributeOf(page, 'data-no-text') === undefined ? [] : attributeOf(page, 'number')!,
+  );
+  const message = `These pages are pictures without text: ${numbers.join(', ')}. Run OCR on the file to read them.`;
+  return numbers.length ? [{ code: 'no_text', message }] : [];
+}
+
+function rowFaults(runs: readonly TableRun[]): Omit<Fault, 'source'>[] {
+  return runs.flatMap(({ tableId, run }) => {
+    const problem = run.batches[0]!.resolutions[0];
+    return problem ? { code: problem.code ?? problem.state, message: `${tableId}: ${problem.reason}` } : [];
+  });
+}
+
+function chosen<Table extends { tableId: string }>(tables: Table[], id: string | undefined): Table[] {
+  return tables.filter(({ tableId }) => id === undefined || tableId === id);
+}
+
+async function printTables(sources: string[], options: TablesOptions): Promise<void> {
+  const format = formatOf(options);
+  const results: Result[] = [];
+  const runs: TableRun[] = [];
+  const errors: Fault[] = [];
+  let [read, count] = [0, 0];
+  for (const source of sources) {
+    try {
+      const { snapshot, hash } = await readSource(source, options);
+      const tree = buildTree(snapshot);
+      const faults = scannedPages(tree);
+      let ids: string[];
+      if (format === 'json') {
+        const tables = chosen(
+          withinDeadline(() => findTables(tree)),
+          options.records,
+        );
+        results.push({ source, mimeType: MIME_TYPES[snapshot.kind], tables });
+        ids = tables.map(({ tableId }) => tableId);
+      } else {
+        const origin = { sourceId: source, sourceVersion: hash, observedAt: new Date() };
+        const prefix = sources.length > 1 ? `${basename(source)} ` : '';
+        const found = chosen(
+          withinDeadline(() => tableRuns(tree, origin, prefix)),
+          options.records,
+        );
+        for (const run of found) runs.push(run);
+        for (const fault of rowFaults(found)) faults.push(fault);
+        ids = found.map(({ tableId }) => tableId);
+      }
+      if (!ids.length && options.records !== undefined)
+        faults.push({
+          code: 'unknown_records',
+          message: `There is no ${options.records}. Leave out --records to list the tables.`,
+        });
+      else if (!ids.length) say(`${source}: No tables were found.`);
+      for (const fault of faults) errors.push({ source, ...fault });
+      read++;
+      count += ids.length;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      errors.push({
+        source,
+        code: error.code,
+        message: error.place === source ? error.reason : error.message,
+      });
+    }
+  }
+  for (const { source, message } of errors) say(`${source}: ${message}`);
+  if (format === 'json') {
+    const summary = { inputs: sources.length, tables: count, errors: errors.length };
+    await writeOutput(jsonBlob({ results, errors, summary }), options.out);
+  } else if (read) {
+    const problems = errors.map(({ source, message }) => `${source}: ${message}`);
+    await writeOutput(await exportWorkbook(tablesWorkbook(runs, format, problems), format), options.out);
+  }
+  if (errors.length) process.exitCode = read ? EXIT.incomplete : EXIT.refused;
+}
+
+export const tablesCommand = new Command('tables')
+  .description('list the tables of files or pages, with no definition')
+  .argument('<documents...>', 'HTML, PDF, DOCX, XLSX or PPTX files, or addresses')
+  .addOption(formatOption())
+  .option('--records <id>', 'only this table of each document, such as table-2')
+  .addOption(outOption())
+  .option('--password <password>', 'the password of protected PDFs')
+  .addOption(encodingOption())
+  .addOption(allowHostOption())
+  .action(printTables);
