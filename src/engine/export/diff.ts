@@ -188,7 +188,19 @@ function notesOn(before: Run, after: Run, { fields, rekeyed }: Matcher): string[
   return notes;
 }
 
-export function diffRuns(before: Run, after: Run): Diff {
+/** A stored fact batch shows only the fields that had something to say. Under one definition, the rest were empty. */
+function withColumnsOf(run: Run, other: Run): Run {
+  if (
+    run.definition.hash !== other.definition.hash ||
+    run.definition.parser_id !== other.definition.parser_id
+  )
+    return run;
+  const own = new Set(run.columns.map(labelOf));
+  return { ...run, columns: run.columns.concat(other.columns.filter((column) => !own.has(labelOf(column)))) };
+}
+
+export function diffRuns(earlier: Run, later: Run): Diff {
+  const [before, after] = [withColumnsOf(earlier, later), withColumnsOf(later, earlier)];
   const matcher = new Matcher(before.columns, after.columns);
   if ([...matcher.fields.values()].every((fields) => fields.length === 0))
     throw new Refusal(

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { check, isObject } from '../formats/schema.ts';
 import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
+import { parseDecimal } from '../values/decimal.ts';
 import type { Batch, Column, FactBatch } from './batch.ts';
 import { failureIdOf } from './resolution.ts';
 import { runOfBatch, type Run } from './run.ts';
@@ -160,8 +161,13 @@ export function readBatch(json: unknown): FactBatch & Partial<Batch> {
 function withRows(batch: FactBatch & Partial<Batch>): Batch {
   const entries = [...batch.facts, ...batch.resolutions];
   const implied = new Map<string, Column>();
+  // Such a batch names no types. A field that holds only plain decimals is a number, so that 4.0 equals 4.
+  const texts = new Set(
+    batch.facts.flatMap(({ field, value }) => (parseDecimal(value) === value ? [] : field)),
+  );
   for (const { field, groupKey } of entries) {
-    implied.set(`${!groupKey} ${field}`, { id: field, record: groupKey ? 'group' : null, type: 'string' });
+    const type = texts.has(field) ? 'string' : 'number';
+    implied.set(`${!groupKey} ${field}`, { id: field, record: groupKey ? 'group' : null, type });
   }
   const hash = batch.configHash ?? '';
   return {
