@@ -1,6 +1,7 @@
 // Saved HTML to a snapshot. No style sheet is applied: visibility comes from attributes and inline styles.
-import { defaultTreeAdapter, html, parse, type DefaultTreeAdapterTypes as Parsed } from 'parse5';
+import { defaultTreeAdapter, html, type DefaultTreeAdapterTypes as Parsed } from 'parse5';
 import { checkLimit } from '../limits.ts';
+import { parseHtml } from './html-parser.ts';
 import { BLOCK_NAMES, isSecretControl, UNSHOWN_NAMES } from './html-rules.ts';
 import { Flag, SnapshotWriter, type Snapshot } from './snapshot.ts';
 import { normalise } from './spaces.ts';
@@ -14,10 +15,21 @@ interface Inherited {
 }
 
 const isElement = (node: Parsed.ChildNode): node is Parsed.Element => 'tagName' in node;
-const attribute = (element: Parsed.Element, name: string): string | undefined =>
-  element.attrs.find((each) => each.name === name)?.value;
 const ownText = (element: Parsed.Element): string =>
   element.childNodes.map((child) => ('value' in child ? child.value : '')).join('');
+
+function attribute({ attrs }: Parsed.Element, name: string): string | undefined {
+  for (const each of attrs) if (each.name === name) return each.value;
+  return undefined;
+}
+
+function shadowRootIn({ childNodes }: Parsed.Element): Parsed.Template | undefined {
+  for (const child of childNodes) {
+    if (child.nodeName === 'template' && 'content' in child && attribute(child, 'shadowrootmode'))
+      return child;
+  }
+  return undefined;
+}
 
 function inlineStyle(style: string | undefined, property: RegExp): string | undefined {
   return style && [...style.matchAll(property)].at(-1)?.[1]!.toLowerCase();
@@ -50,11 +62,10 @@ function isUndisplayed(element: Parsed.Element, display: string | undefined): bo
   if (tagName === 'dialog') return attribute(element, 'open') === undefined;
   if (tagName === 'input') return attribute(element, 'type')?.toLowerCase() === 'hidden';
   // A control's text is its value, and fallback content is not drawn.
-  if (/^(select|video|audio)$/.test(parent?.nodeName ?? '')) return true;
+  const within = parent?.nodeName;
+  if (within === 'select' || within === 'video' || within === 'audio') return true;
   return (
-    parent?.nodeName === 'details' &&
-    tagName !== 'summary' &&
-    attribute(parent as Parsed.Element, 'open') === undefined
+    within === 'details' && tagName !== 'summary' && attribute(parent as Parsed.Element, 'open') === undefined
   );
 }
 
@@ -66,10 +77,7 @@ function write(writer: SnapshotWriter, element: Parsed.Element, above: Inherited
   const undisplayed = above.undisplayed || isUndisplayed(element, display);
   const invisible =
     visibility && visibility !== 'inherit' ? /^(hidden|collapse)$/.test(visibility) : above.invisible;
-  const shadow = element.childNodes.find(
-    (child): child is Parsed.Template =>
-      child.nodeName === 'template' && !!attribute(child, 'shadowrootmode'),
-  );
+  const shadow = shadowRootIn(element);
   const control = name === 'input' || name === 'select' || name === 'textarea';
   const secret = control && isSecretControl((each) => attribute(element, each));
 
@@ -124,7 +132,7 @@ export function readHtml(source: string, url: string): Snapshot {
     },
   };
   const writer = new SnapshotWriter('html', url);
-  write(writer, parse(source, { treeAdapter }).childNodes.find(isElement)!, {
+  write(writer, parseHtml(source, { treeAdapter }).childNodes.find(isElement)!, {
     undisplayed: false,
     invisible: false,
   });
