@@ -12,8 +12,9 @@ export interface DataTable extends Structure {
   grid: Grid;
 }
 
-const PAGE_PARTS = /^(table|form|h1|h2|nav|main|article|iframe)$/;
-/** A cell with more than this share of a table's nodes is the page's content, if it holds parts of a page. */
+const LANDMARKS = /^(h1|nav|main)$/;
+const CONTAINERS = /^(table|form|h2|article|iframe)$/;
+/** A cell with more than this share of a table's nodes is the page's content, if it holds one of those. */
 const DOMINANT_SHARE = 0.5;
 
 function holdsData(tree: Tree, grid: Grid, { columns }: Structure): boolean {
@@ -25,16 +26,17 @@ function holdsData(tree: Tree, grid: Grid, { columns }: Structure): boolean {
   const cells = lines.flatMap((line) => line.cells.map(({ node }) => node));
   const isDeclared = table.children.some((child) => isElement(child) && /^(caption|thead)$/.test(child.name));
   if (isDeclared) return true;
-  const holdsPageParts = ({ index, end }: ElementNode): boolean =>
-    tree.nodes.slice(index + 1, end).some((node) => isElement(node) && PAGE_PARTS.test(node.name));
+  const holds = (names: RegExp, { index, end }: ElementNode): boolean =>
+    tree.nodes.slice(index + 1, end).some((node) => isElement(node) && names.test(node.name));
   const wideRows = lines.filter((line) => line.cells.length > 1).length;
   if (columns && wideRows > 1) return true;
+  const containers = cells.filter((cell) => holds(CONTAINERS, cell));
   const isDominant = ({ index, end }: ElementNode): boolean =>
     end - index > (table.end - table.index) * DOMINANT_SHARE;
-  if (cells.some((cell) => isDominant(cell) && holdsPageParts(cell))) return false;
+  if (holds(LANDMARKS, table) || containers.some(isDominant)) return false;
   if (columns) return cells.length > 1;
   if (wideRows && cells.some(({ name }) => name === 'th')) return true;
-  return wideRows > 1 && cells.filter(holdsPageParts).length * 2 < wideRows;
+  return wideRows > 1 && containers.length * 2 < wideRows;
 }
 
 /** In document order. Hidden tables are left out. */

@@ -92,6 +92,10 @@ function isSectionHeading({ slots }: Grid, { row, cells }: Line): boolean {
   return /group$/i.test(scope) || slots[row]!.every((cell) => !cell || isColumnHeader(cell));
 }
 
+function isFilterRow(grid: Grid, line: Line): boolean {
+  return isWithin(grid, line, 'thead') && !line.cells.some(textOf);
+}
+
 export function structureOf(tree: Tree, grid: Grid): Structure {
   const lines = linesOf(tree, grid);
   const isBanner = bannerTest(lines);
@@ -114,6 +118,7 @@ export function structureOf(tree: Tree, grid: Grid): Structure {
       !inHeader.has(line.row) &&
       !isTitle(line) &&
       !isBanner(line) &&
+      !isFilterRow(grid, line) &&
       !(header && (repeats(header, line) || isSectionHeading(grid, line))),
   );
   const body = rest.filter((line) => !isWithin(grid, line, 'tfoot'));

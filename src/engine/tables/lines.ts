@@ -44,13 +44,15 @@ export function linesOf(tree: Tree, { slots, rowNodes }: Grid): Line[] {
   return lines;
 }
 
-// A spanning cell is asked for its text once for each of its slots.
-const spanningTexts = new WeakMap<GridCell, string>();
+// A cell is asked for its text several times, and once for each slot. Only the costly ones are remembered.
+const knownTexts = new WeakMap<ElementNode, string>();
+const FEW_NODES = 8;
 
 export function textOf(cell: GridCell | undefined): string {
   if (!cell) return '';
-  if (cell.rowSpan * cell.columnSpan === 1) return visibleText(cell.node);
-  return spanningTexts.get(cell) ?? spanningTexts.set(cell, visibleText(cell.node)).get(cell)!;
+  const { node, rowSpan, columnSpan } = cell;
+  if (rowSpan * columnSpan === 1 && node.end - node.index <= FEW_NODES) return visibleText(node);
+  return knownTexts.get(node) ?? knownTexts.set(node, visibleText(node)).get(node)!;
 }
 
 export function isColumnHeader({ node }: GridCell): boolean {
