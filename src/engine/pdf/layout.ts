@@ -1,7 +1,7 @@
 /** Turns what is drawn on a page into paragraphs and tables, in the order of reading. */
 import { findAlignedTables } from '../tables/pdf/aligned.ts';
 import type { Scene, Table } from '../tables/pdf/model.ts';
-import { phrasesOf } from '../tables/pdf/phrases.ts';
+import { linesOf } from '../tables/pdf/phrases.ts';
 import { findRuledTables } from '../tables/pdf/ruled.ts';
 import { rulesOf } from '../tables/pdf/rules.ts';
 import type { Drawing } from './drawing.ts';
@@ -42,7 +42,7 @@ function without(words: readonly Word[], tables: readonly Table[]): Word[] {
 
 const paragraphOf = (lines: Word[][]): Paragraph => ({ ...around(lines.flat()), lines });
 
-function blocksOf(flow: Flow<Table>, scene: Scene, earlier: Table | undefined): Sheet['blocks'] {
+function blocksOf(flow: Flow<Table>, scene: Scene, earlier: readonly Table[]): Sheet['blocks'] {
   const aligned = findAlignedTables(intoLines(flow.phrases), scene, earlier);
   const tables = [...flow.blocks, ...aligned];
   const lines = readingLines(
@@ -67,8 +67,8 @@ function mainTurn(words: readonly Word[]): Turn {
   return letters.indexOf(Math.max(...letters)) as Turn;
 }
 
-/** `earlier` is the last table of the page before, which may run on. */
-export function layOutPage(drawing: Drawing, earlier: Table | undefined): PageLayout {
+/** `earlier` are the tables of the page before that may run on. */
+export function layOutPage(drawing: Drawing, earlier: readonly Table[]): PageLayout {
   const { words, typedRules } = wordsOf(drawing.glyphs);
   const sheets: Sheet[] = [];
   let left = words.filter(({ slanted }) => !slanted);
@@ -82,9 +82,7 @@ export function layOutPage(drawing: Drawing, earlier: Table | undefined): PageLa
     const all = left.map((word) => ({ ...turned(word), turn: ((word.turn + 4 - turn) % 4) as Turn }));
     const { tables, charts } = findRuledTables(all, scene);
     const rest = new Set(without(all, tables));
-    const phrases = intoLines([...rest].filter((word) => word.turn === 0)).flatMap((line) =>
-      phrasesOf(line, scene),
-    );
+    const phrases = linesOf([...rest], scene).flat();
     const flows = flowsOf({ phrases, blocks: tables }, scene.levels);
     const withCharts = { ...scene, figures: [...scene.figures, ...charts] };
     sheets.push({ turn, blocks: flows.flatMap((flow) => blocksOf(flow, withCharts, earlier)) });

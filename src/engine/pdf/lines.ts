@@ -9,12 +9,15 @@ export interface Text extends Rect {
   size: number;
 }
 
+/** The smaller size, with some allowance where the other is larger: a small mark sits high on its line. */
+const emOf = (a: Text, b: Text): number => Math.min(1.2 * Math.min(a.size, b.size), Math.max(a.size, b.size));
+
 /** From the top down, and each line from the left. */
 export function intoLines<T extends Text>(items: readonly T[]): T[][] {
   const lines: T[][] = [];
   let largest: T | undefined;
   for (const item of items.toSorted((a, b) => middleY(a) - middleY(b))) {
-    if (largest && middleY(item) - middleY(largest) <= SAME_LINE * Math.min(item.size, largest.size)) {
+    if (largest && middleY(item) - middleY(largest) <= SAME_LINE * emOf(item, largest)) {
       lines.at(-1)!.push(item);
       if (item.size > largest.size) largest = item;
     } else {

@@ -3,6 +3,7 @@ import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Drawing, interpret } from './drawing.ts';
+import { checkIntegrity, damaged } from './integrity.ts';
 import { type PdfJs, withPdfJs } from './pdfjs.ts';
 
 export interface PdfAssets {
@@ -19,21 +20,11 @@ export interface OpenOptions {
 const CONTENT_LOST =
   /ignoring (errors|XObject|sub-stream)|Error during font loading|Invalid stream|Empty "FlateDecode"/;
 
-function damaged(cause: string, place?: string): Refusal {
-  return new Refusal('bad_pdf', `The PDF is damaged (${cause}). Download it again.`, place);
-}
+/** After these, a page with nothing on it has more likely lost its content than been left blank. */
+const REPAIRED = /Indexing all PDF objects|Unknown command|XRef|not supported/;
 
-/** pdf.js rebuilds what it can of a cut-off file, which would pass for the whole of it. */
-function checkWhole(bytes: Uint8Array): void {
-  const ascii = (part: Uint8Array): string => new TextDecoder().decode(part);
-  if (!ascii(bytes.subarray(0, 1024)).includes('%PDF-')) {
-    throw new Refusal('bad_pdf', 'This is not a PDF file. If it is behind a login, sign in and try again.');
-  }
-  // Servers append padding or a whole web page to some downloads, so the end mark need not come last.
-  const tail = ascii(bytes.subarray(-1_000_000));
-  const end = tail.lastIndexOf('%%EOF');
-  if (end < 0 || /\d \d+ obj\b/.test(tail.slice(end))) throw damaged('its end is cut off');
-}
+const isBare = ({ glyphs, pictures, strokes, fills, figures }: Drawing): boolean =>
+  [glyphs, pictures, strokes, fills, figures].every(({ length }) => length === 0);
 
 function refusalFor(error: unknown, password: string | undefined): Refusal {
   if (!(error instanceof Error && error.name === 'PasswordException')) return damaged(messageOf(error));
@@ -65,7 +56,7 @@ export async function forEachPage(
   read: (drawing: Drawing) => void,
 ): Promise<void> {
   checkLimit('documentBytes', bytes.length);
-  checkWhole(bytes);
+  checkIntegrity(bytes);
   return withPdfJs(async (pdfjs, warnings) => {
     const task = pdfjs.getDocument({
       // A copy, because pdf.js takes the buffer away from its owner.
@@ -87,9 +78,12 @@ export async function forEachPage(
     try {
       const document = await task.promise.catch(refuse);
       checkLimit('pdfPages', document.numPages);
+      let repaired = false;
       for (let number = 1; number <= document.numPages; number++) {
         const drawing = await draw(pdfjs, await document.getPage(number).catch(refuse));
-        if (warnings.splice(0).some((warning) => CONTENT_LOST.test(warning))) {
+        const heard = warnings.splice(0);
+        repaired ||= heard.some((warning) => REPAIRED.test(warning));
+        if (heard.some((warning) => CONTENT_LOST.test(warning)) || (repaired && isBare(drawing))) {
           throw damaged('part of this page cannot be decoded', `page ${number}`);
         }
         read(drawing);

@@ -30,8 +30,7 @@ export class PdfWriter {
     this.#writer.open('pdf', Flag.block);
   }
 
-  /** `idOf` gives the parts of one table the same number. */
-  addPage({ width, height, noText, sheets }: PageLayout, idOf: (table: Table) => number): void {
+  addPage({ width, height, noText, sheets }: PageLayout, tableNumbers: ReadonlyMap<Table, number>): void {
     if (this.#page++) this.#writer.text('\n');
     this.#height = height;
     const attributes = ['number', this.#page, 'width', rounded(width), 'height', rounded(height)].map(String);
@@ -43,7 +42,7 @@ export class PdfWriter {
       '\n',
       ({ block, turn }) => {
         this.#turn = turn;
-        if (isTable(block)) this.#table(block, idOf(block));
+        if (isTable(block)) this.#table(block, tableNumbers.get(block)!);
         else this.#paragraph(block);
       },
     );

@@ -1,4 +1,5 @@
 // The one evaluator: a plan and a page give facts, resolutions and records.
+import { unreadPages } from '../pdf/unread.ts';
 import type { Batch, BatchRecord, Fact } from './batch.ts';
 import { disagree, FieldResults, type Outcome } from './fields.ts';
 import type { Observation } from './observe.ts';
@@ -136,6 +137,8 @@ export function evaluate(plan: Plan, page: Page): Evaluation {
   const located = locateRecords(page, plan.records);
   const { facts, findings } = assemble(plan, page, located);
   const records = listRecords(plan, inPageOrder(located), facts, findings);
+  const unread = unreadPages(page.tree);
+  if (unread) findings.push({ field: 'page', state: 'error', code: 'no_text', reason: unread });
   let resolutions = findings.map(resolutionOf);
   for (const check of plan.checks) {
     resolutions = resolutions.concat(

@@ -8,6 +8,18 @@ import { isNumber, isValue } from './wording.ts';
 
 const shared = (a: Span, b: Span): number => Math.min(a.right, b.right) - Math.max(a.left, b.left);
 
+/** What helps to tell one name over several columns from several names that stand close. */
+export interface HeaderHints {
+  names: Phrase[];
+  underlined: Set<Phrase>;
+}
+
+/** Whether a phrase is flush left, flush right or centred with something above or below it. */
+export function isAligned({ left, right, size }: Phrase, other: Span, ems = COLUMN.aligned): boolean {
+  const [atLeft, atRight] = [left - other.left, right - other.right];
+  return [atLeft, atRight, (atLeft + atRight) / 2].some((offset) => Math.abs(offset) < ems * size);
+}
+
 /** The x at which the fewest phrases stand, if enough more stand on both sides of it. */
 function deepestValley(phrases: readonly Phrase[]): number | undefined {
   const steps = phrases
@@ -104,8 +116,8 @@ function place(phrase: Phrase, columns: readonly Span[]): Placed {
 }
 
 /** Cells that stand as close as words do are parted at the gap between their columns. */
-function parted(whole: Placed, columns: readonly Span[], inHeader: boolean): Placed[] {
-  if (whole.columnSpan === 1) return [whole];
+function parted(whole: Placed, columns: readonly Span[], header: HeaderHints | undefined): Placed[] {
+  if (whole.columnSpan === 1 || header?.underlined.has(whole.phrase)) return [whole];
   const columnOf = (span: Span): number =>
     place({ ...whole.phrase, left: span.left, right: span.right }, columns).column;
   const pieces = runsOf(
@@ -115,22 +127,21 @@ function parted(whole: Placed, columns: readonly Span[], inHeader: boolean): Pla
   )
     .map(phraseOf)
     .map((phrase) => place(phrase, columns));
-  const fits = ({ phrase, column, columnSpan }: Placed): boolean => {
-    const span = columns[column]!;
-    const flush = Math.min(
-      Math.abs(phrase.left - span.left),
-      Math.abs(phrase.right - span.right),
-      Math.abs(phrase.left + phrase.right - span.left - span.right) / 2,
-    );
-    return columnSpan === 1 && (flush < COLUMN.aligned * phrase.size || (!inHeader && isValue(phrase.text)));
-  };
-  if (pieces.length > 1 && pieces.every(fits)) return pieces;
+  const fits = ({ phrase, column }: Placed): boolean =>
+    isAligned(phrase, columns[column]!) ||
+    (header
+      ? header.names.some(
+          (name) =>
+            name !== whole.phrase && Math.abs(middleX(name) - middleX(phrase)) < COLUMN.aligned * name.size,
+        )
+      : isValue(phrase.text));
+  if (pieces.length > 1 && pieces.every((piece) => piece.columnSpan === 1 && fits(piece))) return pieces;
   // A long description may run right up to the amount beside it.
   const last = place(phraseOf(whole.phrase.words.slice(-1)), columns);
   const flushRight =
     Math.abs(last.phrase.right - columns[last.column]!.right) < COLUMN.aligned * last.phrase.size;
   if (
-    inHeader ||
+    header ||
     whole.phrase.words.length < 2 ||
     last.column === whole.column ||
     !flushRight ||
@@ -141,8 +152,8 @@ function parted(whole: Placed, columns: readonly Span[], inHeader: boolean): Pla
   return [place(phraseOf(whole.phrase.words.slice(0, -1)), columns), last];
 }
 
-export function entryIn(line: Line, columns: readonly Span[], inHeader: boolean): Entry {
-  const parts = line.flatMap((phrase) => parted(place(phrase, columns), columns, inHeader));
+export function entryIn(line: Line, columns: readonly Span[], header?: HeaderHints): Entry {
+  const parts = line.flatMap((phrase) => parted(place(phrase, columns), columns, header));
   for (const [index, part] of parts.entries()) {
     const [previous, next] = [parts[index - 1], parts[index + 1]];
     // A phrase that only reaches into its neighbour's column leaves that column to the neighbour.

@@ -1,10 +1,10 @@
-/** Tells when a table is the next part of the last table of the page before. */
-import type { Rect } from '../../pdf/geometry.ts';
-import type { Word } from '../../pdf/words.ts';
+/** Follows tables from page to page, and past notes that interrupt them. */
 import { type Line, type Span, type Table, textOf } from './model.ts';
 import { hasMeasures } from './regions.ts';
-import { RULE } from './thresholds.ts';
+import { TABLE } from './thresholds.ts';
 import { isCaption } from './wording.ts';
+
+const CONTINUED = /continued|cont['’.]|fortsetzung|suite/i;
 
 const overlaps = (a: Span, b: Span): boolean => a.left < b.right && b.left < a.right;
 
@@ -27,24 +27,70 @@ export function fitsColumns(lines: readonly Line[], { columns }: Table): boolean
     );
   return (
     rows.some(hasMeasures) &&
-    fitting.length >= RULE.across * rows.length &&
+    fitting.length >= TABLE.nearlyAll * rows.length &&
     new Set(fitting.flat(2)).size * 2 > columns.length
   );
 }
 
-/** `blocks` are the page's paragraphs and tables in the order of reading. */
-export function continues(
-  earlier: Table,
-  table: Table,
-  blocks: readonly (Table | (Rect & { lines: Word[][] }))[],
-): boolean {
-  if (earlier.columns.length !== table.columns.length) return false;
-  const above = blocks
-    .slice(0, blocks.indexOf(table))
-    .flatMap((block) => ('lines' in block ? block.lines : []));
-  const titles = above.map((line) => line.map(({ text }) => text).join(' '));
-  const saysSo = /continued|cont['’.]|fortsetzung|suite/i.test(titles.join(' '));
-  if (titles.some(isCaption) && !saysSo) return false;
-  if (table.headerRows) return headerOf(earlier) === headerOf(table);
-  return table.columns.every((column, index) => overlaps(column, earlier.columns[index]!));
+interface Series {
+  id: number;
+  /** The latest part with a header, or else the first part. */
+  model: Table;
+  lastPage: number;
+  /** Whether its latest part was the last or the largest table of its page. */
+  open: boolean;
+}
+
+function resembles(model: Table, table: Table): boolean {
+  if (model.columns.length !== table.columns.length) return false;
+  if (table.headerRows) return headerOf(model) === headerOf(table);
+  return table.columns.every((column, index) => overlaps(column, model.columns[index]!));
+}
+
+/** Numbers the tables of a document. The parts of one table get the same number. */
+export class TableNumbers {
+  #series: Series[] = [];
+  #count = 0;
+  #page = 0;
+
+  /** The tables that may go on, the latest first. */
+  get open(): Table[] {
+    return this.#series
+      .filter(({ open }) => open)
+      .map(({ model }) => model)
+      .reverse();
+  }
+
+  /** Takes a page's tables and its other lines of text, in the order of reading. */
+  addPage(items: readonly (Table | string)[]): Map<Table, number> {
+    const page = ++this.#page;
+    const tables = items.filter((item) => typeof item !== 'string');
+    const largest = tables.toSorted((a, b) => b.cells.length - a.cells.length)[0];
+    const numbers = new Map<Table, number>();
+    let titled = false;
+    for (const item of items) {
+      if (typeof item === 'string') {
+        titled = (titled || isCaption(item)) && !CONTINUED.test(item);
+        continue;
+      }
+      // A page's own small tables, such as the details of the account, may stand before the one that runs on.
+      const leads = item === tables[0] || item === largest;
+      const earlier = this.#series.findLast(
+        ({ model, lastPage, open }) =>
+          (lastPage === page
+            ? !item.headerRows && model.headerRows > 0
+            : open && (leads || !item.headerRows)) && resembles(model, item),
+      );
+      const series = titled ? undefined : earlier;
+      const id = series?.id ?? ++this.#count;
+      const model = series && !item.headerRows ? series.model : item;
+      this.#series = this.#series.filter((each) => each !== series);
+      this.#series.push({ id, model, lastPage: page, open: item === tables.at(-1) || item === largest });
+      numbers.set(item, id);
+      titled = false;
+    }
+    // One page without tables may come between: statements print their terms on the back.
+    this.#series = this.#series.filter(({ lastPage }) => lastPage >= (tables.length ? page : page - 1));
+    return numbers;
+  }
 }

@@ -1,17 +1,18 @@
 /** The header of a table without drawn columns: where it ends, and how its stacked names span the columns. */
-import { around, middleX, middleY, overlapX, type Rect } from '../../pdf/geometry.ts';
+import { around, middleX, middleY, overlapX, type Rect, widthOf } from '../../pdf/geometry.ts';
+import { entryIn, isAligned } from './columns.ts';
 import type { Cell, Line, Span } from './model.ts';
 import { hasMeasures } from './regions.ts';
 import type { Entry, Placed } from './rows.ts';
-import { coverOf, rulesBetween } from './rules.ts';
+import { rulesBetween, runsAcross } from './rules.ts';
 import { LEADING, RULE, TABLE } from './thresholds.ts';
-import { isDate, isMeasure, startsMidSentence } from './wording.ts';
+import { isDate, isMeasure, isValue, startsMidSentence } from './wording.ts';
 
 /** How many of the region's lines are its header. */
 export function headerLength(lines: readonly Line[], levels: readonly Rect[]): number {
   const whole = around(lines.flat());
   const ruledAbove = (index: number): boolean =>
-    coverOf(rulesBetween(levels, lines[index - 1]![0]!, lines[index]![0]!), whole) >= RULE.across;
+    runsAcross(rulesBetween(levels, lines[index - 1]![0]!, lines[index]![0]!), whole);
   const isBold = (line: Line): boolean => line.every(({ bold }) => bold);
   const labelEnd = Math.min(...lines.filter((line) => line.length > 1).map((line) => line[0]!.right));
   const hasLabel = (line: Line): boolean => line[0]!.left < labelEnd;
@@ -24,7 +25,10 @@ export function headerLength(lines: readonly Line[], levels: readonly Rect[]): n
     const next = lines[index + 1];
     const ruledOff =
       next !== undefined && ruledAbove(index + 1) && !(lines[index + 2] && ruledAbove(index + 2) && !index);
-    return plain && next !== undefined && (ruledOff || !hasLabel(line) || (isBold(line) && !isBold(next)));
+    const setApart = next !== undefined && (ruledOff || (isBold(line) && !isBold(next)));
+    const mostlyWords =
+      line.filter(({ text }) => isValue(text)).length * 3 <= line.length - 1 && !isValue(line.at(-1)!.text);
+    return setApart ? plain || mostlyWords : plain && next !== undefined && !hasLabel(line);
   };
   const body = lines.findIndex((line, index) => hasMeasures(line) && !namesColumns(line, index));
   const firstRow = lines.findIndex((line) => line.length > 1);
@@ -46,6 +50,24 @@ export function headerLength(lines: readonly Line[], levels: readonly Rect[]): n
     (isBold(line) && isBold(lines[firstRow]!)) || line.every(({ text }) => startsMidSentence(text));
   while (end < reach && wraps(lines[end]!)) end++;
   return end < reach ? end : firstRow + 1;
+}
+
+/** Leaves out what stands above the names of the columns without belonging to them: an address, an account number. */
+export function withoutPreamble(header: readonly Line[], levels: readonly Rect[]): Line[] {
+  const most = Math.max(...header.map((line) => line.length));
+  const widest = header.findIndex((line) => line.length === most);
+  const last = header.findLastIndex((line, index) => {
+    if (index >= widest) return false;
+    const [above, below] = [around(line), around(header[index + 1]!)];
+    const underlined = rulesBetween(levels, above, below).length > 0;
+    const apart = below.top - above.bottom > (underlined ? 2 : 1) * LEADING.blank * line[0]!.size;
+    return (
+      apart ||
+      line.some(({ text }) => /: \S/.test(text)) ||
+      (line[0]!.text.endsWith(':') && line.length * 2 <= most)
+    );
+  });
+  return header.slice(last + 1);
 }
 
 interface Name extends Cell {
@@ -82,16 +104,7 @@ function widen(
   const wraps =
     !under ||
     (Math.abs(under.size - phrase.size) < 0.5 && under.top - phrase.bottom < LEADING.wrapped * phrase.size);
-  const flush = [
-    phrase.left - stacked.left,
-    phrase.right - stacked.right,
-    (phrase.left + phrase.right - stacked.left - stacked.right) / 2,
-  ];
-  if (
-    part.column === 0 ||
-    (part.columnSpan === 1 && wraps && flush.some((offset) => Math.abs(offset) < phrase.size / 2))
-  )
-    return part;
+  if (part.column === 0 || (part.columnSpan === 1 && wraps && isAligned(phrase, stacked, 0.5))) return part;
   let best = part;
   let least = Infinity;
   for (let from = part.column; from > 0 && isFree(from, part.column); from--) {
@@ -119,10 +132,19 @@ const distance = ({ phrase }: Placed, { left, right }: Span): number =>
 
 /** The header's cells, and the number of rows that they take. */
 export function headerCells(
-  entries: readonly Entry[],
+  lines: readonly Line[],
   columns: readonly Span[],
   levels: readonly Rect[],
 ): { cells: Cell[]; rows: number } {
+  const underlined = lines
+    .slice(1)
+    .flatMap(([below], index) =>
+      lines[index]!.filter((name) =>
+        rulesBetween(levels, name, below!).some((rule) => overlapX(rule, name) > RULE.across * widthOf(name)),
+      ),
+    );
+  const hints = { names: lines.flat(), underlined: new Set(underlined) };
+  const entries = lines.map((line) => entryIn(line, columns, hints));
   const names: Name[] = [];
   const meet = (a: Cell | Placed, b: Cell | Placed): boolean =>
     a.column < b.column + b.columnSpan && b.column < a.column + a.columnSpan;

@@ -1,6 +1,6 @@
 /** Cuts a line of words wherever one cell may end and the next begin. */
 import { middleY, runsOf, widthOf } from '../../pdf/geometry.ts';
-import { phraseOf } from '../../pdf/lines.ts';
+import { intoLines, phraseOf } from '../../pdf/lines.ts';
 import type { Word } from '../../pdf/words.ts';
 import type { Line, Rules } from './model.ts';
 import { GAP } from './thresholds.ts';
@@ -19,7 +19,7 @@ function fixedPitch(a: Word, b: Word): number | undefined {
 const areTwoAmounts = (a: Word, b: Word): boolean =>
   /\d[.,]\d+%?$/.test(a.text) && /^[-−$]?\d+[.,]\d/.test(b.text) && isNumber(a.text) && isNumber(b.text);
 
-export function phrasesOf(line: readonly Word[], { uprights }: Rules): Line {
+function phrasesOf(line: readonly Word[], { uprights }: Rules): Line {
   const y = middleY(line[0]!);
   const crossing = uprights.filter(({ top, bottom }) => top < y && bottom > y);
   const drawsSpaces = line.some((word, index) => index > 0 && word.spaced);
@@ -41,6 +41,11 @@ export function phrasesOf(line: readonly Word[], { uprights }: Rules): Line {
     return gap > (tight ? GAP.tight : GAP.cell) * em;
   };
   return runsOf(line, parts).map(phraseOf);
+}
+
+/** The upright words, as lines of phrases from the top down. */
+export function linesOf(words: readonly Word[], rules: Rules): Line[] {
+  return intoLines(words.filter(({ turn }) => turn === 0)).map((line) => phrasesOf(line, rules));
 }
 
 /** Whether only running text follows the first word. With more cells, a leading number is a column of its own. */

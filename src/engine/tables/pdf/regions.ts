@@ -1,9 +1,10 @@
 /** Finds the runs of lines that may be a table: lines of several phrases, and the lone lines among them. */
-import { around, middleX, overlapX, overlapY, type Rect, widthOf } from '../../pdf/geometry.ts';
+import { around, overlapX, overlapY, type Rect, widthOf } from '../../pdf/geometry.ts';
 import type { Phrase } from '../../pdf/lines.ts';
+import { isAligned } from './columns.ts';
 import type { Line } from './model.ts';
-import { coverOf, rulesBetween } from './rules.ts';
-import { COLUMN, LEADING, RULE, TABLE } from './thresholds.ts';
+import { runsAcross, rulesBetween } from './rules.ts';
+import { COLUMN, LEADING, TABLE } from './thresholds.ts';
 import { isCaption, isMeasure, isNote, isValue, startsMidSentence } from './wording.ts';
 
 /** How many of the latest rows a line is compared with. */
@@ -20,11 +21,6 @@ const endsTables = (line: Line): boolean => {
 };
 const bridges = (phrase: Phrase, line: Line): boolean =>
   line.filter((other) => overlapX(phrase, other) > 0).length > 1;
-
-function isAligned(a: Phrase, b: Phrase): boolean {
-  const offsets = [a.left - b.left, a.right - b.right, middleX(a) - middleX(b)];
-  return offsets.some((offset) => Math.abs(offset) < COLUMN.aligned * a.size);
-}
 
 function matches(line: Line, rows: readonly Line[]): boolean {
   const others = rows.flat();
@@ -79,6 +75,14 @@ function belongs(rows: readonly Line[], path: readonly Line[]): boolean {
     (gap > LEADING.blank || (lone.length > 0 && overValues.length > 1 && gap > LEADING.wrapped))
   )
     return false;
+  const summary = recent.filter(
+    (row) => hasMeasures(row) && !isValue(row[0]!.text) && row[0]!.left < line[0]!.right,
+  );
+  const namesMore =
+    line.length > 2 &&
+    recent.every((row) => row.length < line.length) &&
+    !line.some(({ text }) => isValue(text));
+  if (summary.length && namesMore) return false;
   if (gap <= LEADING.blank || matches(line, known)) return true;
   return (
     hasMeasures(line) &&
@@ -100,13 +104,7 @@ function linesAbove(
   for (let index = start - 1; index >= Math.max(floor, start - TABLE.headerLines); index--) {
     const [line, below] = [lines[index]!, lines[index + 1]!];
     const [phrase] = line as [Phrase];
-    if (coverOf(rulesBetween(levels, phrase, below[0]!), whole) >= RULE.across) {
-      // A rule under a spanning header leaves out the column of labels.
-      const spans = rulesBetween(levels, phrase, below[0]!).every(
-        ({ left }) => left > whole.left + phrase.size,
-      );
-      if (!spans) return start - 1 - index;
-    }
+    if (runsAcross(rulesBetween(levels, phrase, below[0]!), whole)) return start - 1 - index;
     if (endsTables(line) || gapAbove(line, below) > LEADING.blank || overlapX(phrase, whole) < 0) break;
     const underlined = rulesBetween(levels, phrase, below[0]!).some((rule) => overlapX(rule, phrase) > 0);
     const offLabels = phrase.left > rows.at(-1)![0]!.right;
@@ -120,8 +118,7 @@ function linesAbove(
       top: phrase.top - LEADING.blank * phrase.size,
       bottom: phrase.top - LEADING.blank * phrase.size,
     };
-    if (index === floor && coverOf(rulesBetween(levels, over, phrase), whole) >= RULE.across)
-      return start - index;
+    if (index === floor && runsAcross(rulesBetween(levels, over, phrase), whole)) return start - index;
   }
   return taken;
 }
@@ -133,14 +130,14 @@ function linesBelow(lines: readonly Line[], end: number, rows: Line[], levels: r
   for (const line of lines.slice(end, end + TABLE.loneLines)) {
     const above = lines[end + taken - 1]!;
     const [phrase] = line as [Phrase];
-    const closed = coverOf(rulesBetween(levels, above[0]!, phrase), whole) >= RULE.across;
+    const closed = runsAcross(rulesBetween(levels, above[0]!, phrase), whole);
     if (closed || line.length > 1 || endsTables(line) || gapAbove(above, line) > LEADING.wrapped) break;
     const recent = rows.slice(-RECENT_ROWS);
     if (recent.some((row) => bridges(phrase, row)) || phrase.size < 0.7 * above[0]!.size) break;
     const isLabel =
       phrase.left < rows.at(-1)![0]!.right && rows.at(-1)![0]!.left < whole.left + 2 * phrase.size;
     const under = { ...phrase, top: phrase.bottom + phrase.size, bottom: phrase.bottom + phrase.size };
-    const framed = coverOf(rulesBetween(levels, phrase, under), whole) >= RULE.across;
+    const framed = runsAcross(rulesBetween(levels, phrase, under), whole);
     const wrapsElsewhere = lines
       .slice(Math.max(0, end - rows.length), end)
       .some((each) => each.length === 1 && isAligned(each[0]!, phrase));

@@ -23,9 +23,13 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
     // "Total" is also a company: a row that is as full as the records, with a date, is one of them.
     const sparse = row.length < usual;
     const leads = labels[0] === row[0];
-    const isTotal = TOTAL.test(label) && leads && index > headerRows && (sparse || index === rows.length - 1);
+    const isTotal =
+      TOTAL.test(label) &&
+      leads &&
+      index > headerRows &&
+      (sparse || index === rows.length - 1 || row[0]!.column > 0);
     // Tax and shipping stand between a subtotal and the total.
-    afterTotal = isTotal || (afterTotal && sparse && leads && row.length === 2 && row[0]!.column > 0);
+    afterTotal = isTotal || (afterTotal && leads && row.length === 2 && row[0]!.column > 0);
     return afterTotal || CARRIED.test(label) ? 'tfoot' : 'tbody';
   });
   // No span may reach out of its group of rows.

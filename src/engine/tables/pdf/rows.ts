@@ -1,8 +1,8 @@
 /** Decides which printed lines are one row, where no rule says so. */
 import { around, median, overlapY, type Rect, runsOf, widthOf } from '../../pdf/geometry.ts';
 import type { Phrase } from '../../pdf/lines.ts';
-import { coverOf, rulesBetween } from './rules.ts';
-import { COLUMN, LEADING, RULE, TABLE } from './thresholds.ts';
+import { runsAcross, rulesBetween } from './rules.ts';
+import { COLUMN, LEADING, TABLE } from './thresholds.ts';
 import { endsMidSentence, isBullet, isDate, isValue, startsMidSentence } from './wording.ts';
 
 export interface Placed {
@@ -77,6 +77,10 @@ class Habits {
     this.rowGap = median(widest);
   }
 
+  holdsValues(column: number): boolean {
+    return column > 0 && this.#valueColumns.has(column);
+  }
+
   /** The columns of values in which the line has one. */
   values({ parts }: Entry): number[] {
     return parts
@@ -109,6 +113,12 @@ function continuesRow(row: readonly Entry[], entry: Entry, next: Entry | undefin
   // A line that stands nearer to the next belongs to that one.
   if (next && !hasAmounts && gapBetween(entry, next) < gap - LEADING.closer && (hadAmounts || label))
     return false;
+  if (
+    entry.parts.length === 1 &&
+    entry.parts[0]!.columnSpan > 1 &&
+    habits.holdsValues(entry.parts[0]!.column)
+  )
+    return false;
   if (!label) return !isHeading || gap < habits.rowGap - LEADING.closer || hasAmounts;
   if (!above) return !hadAmounts && gap < habits.rowGap - LEADING.closer;
   if (has.includes(0) && habits.dated) return false;
@@ -128,18 +138,18 @@ function continuesRow(row: readonly Entry[], entry: Entry, next: Entry | undefin
 /** Under a heading the labels of several rows are indented; the rest of a wrapped label is indented alone. */
 function isIndentedLike(entry: Entry, next: Entry | undefined, heading: Phrase): boolean {
   const near = COLUMN.aligned * entry.size;
-  return next !== undefined && entry.left > heading.left + near && Math.abs(next.left - entry.left) < near;
+  return next !== undefined && entry.left > heading.left + near && next.left > heading.left + near;
 }
 
 export function groupRows(entries: readonly Entry[], levels: readonly Rect[]): Entry[][] {
   const habits = new Habits(entries);
   const whole = around(entries);
-  const bands = runsOf(entries, (a, b) => coverOf(rulesBetween(levels, a, b), whole) >= RULE.across);
+  const bands = runsOf(entries, (a, b) => runsAcross(rulesBetween(levels, a, b), whole));
   const single = bands.filter(
     (band) =>
       recordCount(band, false) <= 1 && band.filter((entry) => habits.values(entry).some(Boolean)).length <= 1,
   );
-  const ruledByRow = bands.length >= TABLE.unruledRecords && single.length >= RULE.across * bands.length;
+  const ruledByRow = bands.length >= TABLE.unruledRecords && single.length >= TABLE.nearlyAll * bands.length;
   return bands.flatMap((band) => {
     if (ruledByRow && single.includes(band)) return [band];
     return runsOf(band, (_, entry, row) => !continuesRow(row, entry, band[band.indexOf(entry) + 1], habits));

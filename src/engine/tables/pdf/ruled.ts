@@ -1,17 +1,15 @@
 /** Tables whose columns are drawn. Their rows may be drawn too, or be left to the lines of text. */
 import { around, between, holdsMiddle, middleX, middleY, type Rect, runsOf } from '../../pdf/geometry.ts';
-import { intoLines, phraseOf } from '../../pdf/lines.ts';
+import { phraseOf } from '../../pdf/lines.ts';
 import type { Word } from '../../pdf/words.ts';
 import { boxesOf, cellsIn, edgeUnderSpanningName, slotOf } from './boxes.ts';
 import { type Lattice, latticesOf, withLevels } from './lattices.ts';
 import { type Cell, type Line, type Scene, type Table, tableOf, textOf } from './model.ts';
-import { phrasesOf } from './phrases.ts';
+import { linesOf } from './phrases.ts';
+import { isOnlyHeader, withLabels, withNames } from './surroundings.ts';
 import { type Entry, entryOf, groupRows, recordCount } from './rows.ts';
-import { LEADING, TABLE } from './thresholds.ts';
+import { COLUMN, TABLE } from './thresholds.ts';
 import { isMeasure, isNumber } from './wording.ts';
-
-const linesOf = (words: readonly Word[], scene: Scene): Line[] =>
-  intoLines(words.filter(({ turn }) => turn === 0)).map((line) => phrasesOf(line, scene));
 
 /** Whether some drawn column holds several columns of numbers. Then alignment is the better guide. */
 function hidesColumns(lines: readonly Line[], { xs }: Lattice): boolean {
@@ -66,7 +64,10 @@ function headerEnd(cells: readonly Cell[]): number {
   const measures = (row: Cell[]): Cell[] => row.filter((cell) => isMeasure(textOf(cell)));
   const isBold = (row: Cell[]): boolean => row.every(({ words }) => words[0]!.bold);
   const [top, next] = rows;
-  const setApart = top![0]!.column > next![0]!.column || (isBold(top!) && !isBold(next!));
+  const hasCorner =
+    rows.slice(1).every((row) => row[0]!.column < top![0]!.column) &&
+    !measures(top!).some((cell) => /[.,]\d/.test(textOf(cell)));
+  const setApart = hasCorner || (isBold(top!) && !isBold(next!));
   if (measures(top!).length && !setApart) return 0;
   if (top!.length === 2 && textOf(top![0]!).endsWith(':')) return 0;
   let end = 0;
@@ -82,8 +83,12 @@ function headerEnd(cells: readonly Cell[]): number {
   return end > rows.at(-1)![0]!.row ? next![0]!.row : end;
 }
 
-/** Leaves out the slivers and gutters between columns. An empty column that is wide enough for text stays. */
-function withoutSpacers(cells: Cell[], { xs }: Lattice): { cells: Cell[]; edges: number[] } {
+/** Leaves out empty columns. Without a header the wide ones stay, since a page before may fill them. */
+function withoutSpacers(
+  cells: Cell[],
+  { xs }: Lattice,
+  hasHeader: boolean,
+): { cells: Cell[]; edges: number[] } {
   const starts = [...new Set(cells.map(({ column }) => column))].sort((a, b) => a - b);
   // Two starts are one column where no cell ends between them.
   const kept = starts.filter(
@@ -94,6 +99,13 @@ function withoutSpacers(cells: Cell[], { xs }: Lattice): { cells: Cell[]; edges:
           cell.column + cell.columnSpan > starts[index - 1]! && cell.column + cell.columnSpan <= start,
       ),
   );
+  const isEmpty = (column: number): boolean =>
+    cells.every((cell) => column < cell.column || column >= cell.column + cell.columnSpan);
+  for (const [column, right] of hasHeader ? [] : xs.slice(1).entries()) {
+    if (right - xs[column]! > COLUMN.leastWidth * cells[0]!.words[0]!.size && isEmpty(column))
+      kept.push(column);
+  }
+  kept.sort((a, b) => a - b);
   const at = (column: number): number => kept.findLastIndex((start) => start <= column);
   return {
     edges: [...kept.map((start) => xs[start]!), xs.at(-1)!],
@@ -118,24 +130,6 @@ function isChart(lattice: Lattice, boxes: readonly Cell[], { figures }: Scene): 
   );
 }
 
-/** Whether the boxes are only the header of a table, or leave out its labels. */
-function isFragment(table: Table, outside: readonly Word[], scene: Scene): boolean {
-  const em = table.cells.find(({ words }) => words.length)!.words[0]!.size;
-  if (table.cells.some((cell) => cell.row >= table.headerRows && isMeasure(textOf(cell)))) return false;
-  const [below] = linesOf(
-    outside.filter((word) =>
-      holdsMiddle({ ...table, top: table.bottom, bottom: table.bottom + (1 + LEADING.blank) * em }, word),
-    ),
-    scene,
-  );
-  return (
-    table.cells.at(-1)!.row < 3 &&
-    below !== undefined &&
-    below.length > 1 &&
-    below.some(({ text }) => isMeasure(text))
-  );
-}
-
 function tableIn(lattice: Lattice, words: readonly Word[], scene: Scene): Table | undefined {
   const lines = linesOf(words, scene);
   if (hidesColumns(lines, lattice)) return undefined;
@@ -154,10 +148,11 @@ function tableIn(lattice: Lattice, words: readonly Word[], scene: Scene): Table 
   const filled = withoutBanners(cellsIn(whole, words));
   const rows = runsOf(filled, (a, b) => a.row !== b.row);
   if (rows.filter((row) => row.length > 1).length < 2) return undefined;
-  const { cells, edges } = withoutSpacers(filled, lattice);
+  const headerRows = headerEnd(filled);
+  const { cells, edges } = withoutSpacers(filled, lattice, headerRows > 0);
   const columns = edges.slice(1).map((right, index) => ({ left: edges[index]!, right }));
   const bottom = cells.reduce((most, cell) => Math.max(most, ys[cell.row + cell.rowSpan]!), -Infinity);
-  return tableOf({ ...lattice, top: ys[cells[0]!.row]!, bottom }, cells, columns, headerEnd(cells));
+  return tableOf({ ...lattice, top: ys[cells[0]!.row]!, bottom }, cells, columns, headerRows);
 }
 
 /** `charts` are the rules of the lattices that turned out to be axes, bars and grid lines. */
@@ -165,17 +160,21 @@ export function findRuledTables(words: readonly Word[], scene: Scene): { tables:
   const tables: Table[] = [];
   let charts: Rect[] = [];
   let free = words;
-  for (const lattice of latticesOf(scene)) {
-    if (lattice.xs.length < 3 || lattice.ys.length < 3) continue;
+  const lattices = latticesOf(scene).filter(({ xs, ys }) => xs.length > 2 && ys.length > 2);
+  for (const lattice of lattices) {
     const inside = free.filter((word) => holdsMiddle(lattice, word));
     if (isChart(lattice, boxesOf(lattice, inside), scene)) {
       charts = charts.concat(lattice.uprights, lattice.levels);
       continue;
     }
     const table = tableIn(lattice, inside, scene);
-    if (!table || isFragment(table, free, scene)) continue;
-    tables.push(table);
-    free = free.filter((word) => !holdsMiddle(lattice, word));
+    if (!table || isOnlyHeader(table, free, scene)) continue;
+    const loose = free.filter((word) => !lattices.some((each) => holdsMiddle(each, word)));
+    const whole = withNames(withLabels(lattice, table, loose, scene), table, loose, scene);
+    const all = [...inside, ...loose.filter((word) => holdsMiddle(whole, word))];
+    tables.push(whole === lattice ? table : (tableIn(whole, all, scene) ?? table));
+    const taken = new Set(all);
+    free = free.filter((word) => !taken.has(word));
   }
   return { tables, charts };
 }

@@ -88,7 +88,7 @@ export function rulesBetween(levels: readonly Rect[], above: Rect, below: Rect):
 }
 
 /** The share of a table's width that these rules cover. */
-export function coverOf(rules: readonly Rect[], { left, right }: { left: number; right: number }): number {
+function coverOf(rules: readonly Rect[], { left, right }: { left: number; right: number }): number {
   let covered = 0;
   let reached = left;
   for (const rule of rules.toSorted((a, b) => a.left - b.left)) {
@@ -97,4 +97,13 @@ export function coverOf(rules: readonly Rect[], { left, right }: { left: number;
     reached = Math.max(reached, end);
   }
   return covered / (right - left);
+}
+
+/** Whether rules cross a table. Those under spanning names may be as long, but leave out the labels. */
+export function runsAcross(rules: readonly Rect[], table: Rect): boolean {
+  const start = table.left + RULE.inset;
+  return (
+    coverOf(rules, table) >= RULE.across &&
+    rules.some(({ left, right }) => left <= start && right > table.left)
+  );
 }

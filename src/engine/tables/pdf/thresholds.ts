@@ -20,6 +20,8 @@ export const RULE = {
   cover: 0.6,
   /** The share of a table's width that a line must cover to run across the table. */
   across: 0.8,
+  /** How far inside the table's left edge such a line may start. */
+  inset: 12,
 };
 
 /** Gaps between words on a line, in ems. */
@@ -57,6 +59,10 @@ export const COLUMN = {
   values: 0.6,
   /** The share of a line's phrases that must be aligned for it to match a table. */
   matching: 0.6,
+  /** In ems. Values that stray further from their column's line are the labels of bars. */
+  ragged: 0.8,
+  /** In ems. An empty column that is narrower is a gutter. */
+  leastWidth: 2.5,
 };
 
 export const TABLE = {
@@ -73,4 +79,8 @@ export const TABLE = {
   figures: 4,
   /** Columns that average more words a line than this are prose side by side. */
   proseWords: 5,
+  /** The share of rows that makes a habit of the table, leaving room for headings and totals. */
+  nearlyAll: 0.8,
+  /** In ems: how far to the left of its boxes the labels of a table are looked for. */
+  labelWidth: 25,
 };
