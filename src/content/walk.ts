@@ -4,9 +4,10 @@ import { checkLimit } from '../engine/limits.ts';
 import { Flag, SnapshotWriter, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
 import { normalise } from '../engine/tree/spaces.ts';
 import type { RemoteFrame } from '../protocol/page.ts';
+import { withoutCardNumbers } from './cards.ts';
 import * as dom from './dom.ts';
 import { addressOf, showsItsPage } from './frames.ts';
-import { isDrawnAsDots, isSecret, withoutCardNumbers, type Control } from './secrets.ts';
+import { isDrawnAsDots, isSecret, type Control } from './secrets.ts';
 import { ALL_HIDDEN, displayFlags, UNDISPLAYED } from './visibility.ts';
 
 export type Root = Document | ShadowRoot;

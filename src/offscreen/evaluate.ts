@@ -97,12 +97,12 @@ export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 
   const isReady = jobs.map(({ definition }) => !definition?.ready || !!firstShown(tree, definition.ready));
   if (canWait && jobs.some((job, index) => !isReady[index] && expects(job, url))) return 'not_ready';
 
-  const origin = { sourceId: url, sourceVersion: hash, observedAt: new Date() };
+  const origin = { sourceVersion: hash, observedAt: new Date() };
   const prepare = (job: ParserJob, index: number): Addition => {
     const { request, definition } = job;
     if (!definition) throw new ProblemError(missingDefinition(request));
     if (!expects(job, url)) throw new ProblemError(otherPage(definition.name, url));
-    const batch = extract(definitionOf(definition), tree, origin);
+    const batch = extract(definitionOf(definition), tree, { ...origin, sourceId: request.parser_id });
     if (request.append?.join === 'visit' && !hasRows(batch))
       fail('no_rows', `This page has no rows for "${definition.name}".`, 'Open a page that lists them.');
     const failures = earlyReading(definition.ready, isReady[index]!, calm, url);

@@ -55,7 +55,7 @@ const handlers: Handlers<EngineCalls> = {
     const definition = compileDefinition(parseDefinitionText(text));
     const tree = await storedTree(snapshot);
     return extract(definition, tree, {
-      sourceId: tree.snapshot.url,
+      sourceId: definition.ref.parser_id,
       sourceVersion: snapshot,
       observedAt: new Date(),
     });
