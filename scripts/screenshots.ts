@@ -1,27 +1,27 @@
 // Makes the pictures in docs/images from the demo site and the real side panel.
-import type { Page } from 'playwright-core';
+import type { Page, PageScreenshotOptions } from 'playwright-core';
 import { startSite } from '../fixtures/site/server.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
 import { capture, openDemo } from './demo.ts';
 
-const HEIGHT_PX = 660;
-const PAGE_WIDTH_PX = 800;
-
 const site = await startSite();
 const extension = await launchBrowser({
   extension: 'dist/extension',
-  args: ['--force-device-scale-factor=2', '--window-size=1280,900'],
+  args: ['--force-device-scale-factor=2', '--window-size=1200,850'],
 });
 
-async function save(page: Page, name: string): Promise<void> {
+async function picture(page: Page, options: PageScreenshotOptions): Promise<Buffer> {
   await page.mouse.move(0, 0);
-  await page.screenshot({ path: `docs/images/${name}.png` });
+  return page.screenshot(options);
 }
 
 /** No screenshot holds both a page and the side panel, so the two are put side by side in a drawn window. */
 async function saveSideBySide(page: Page, panel: Page, name: string): Promise<void> {
-  const image = async (each: Page): Promise<string> =>
-    `<img height="${HEIGHT_PX}" src="data:image/png;base64,${(await each.screenshot()).toString('base64')}">`;
+  const height = await panel.evaluate(() => innerHeight);
+  const image = async (each: Page): Promise<string> => {
+    const bytes = await picture(each, { clip: { x: 0, y: 0, width: 2000, height } });
+    return `<img height="${height}" src="data:image/png;base64,${bytes.toString('base64')}">`;
+  };
   const [left, right] = [await image(page), await image(panel)];
   const sheet = await extension.context.newPage();
   await sheet.setContent(`<body style="margin: 0; font: 12px system-ui; color: #444a5a">
@@ -40,18 +40,20 @@ try {
   const page = extension.context.pages()[0]!;
   await extension.grantSite(site.url);
   const panel = await openDemo(extension, page, site);
-  await page.setViewportSize({ width: PAGE_WIDTH_PX, height: HEIGHT_PX });
-  await panel.setViewportSize({ width: await panel.evaluate(() => innerWidth), height: HEIGHT_PX });
+
   await capture(panel);
   await panel.getByRole('gridcell', { name: site.data.orders[1]!.total }).click();
   await panel.getByText('Lit up in the page').waitFor();
   await page.evaluate(() => scrollTo(0, 0));
+  await page.locator('#show-orders').blur();
   await saveSideBySide(page, panel, 'hero');
 
   await panel.emulateMedia({ colorScheme: 'dark' });
-  await panel.getByRole('button', { name: 'Show saved copy' }).click();
+  await page.goto('about:blank');
+  await panel.getByRole('button', { name: 'Larkfield orders' }).click();
+  await panel.getByRole('gridcell', { name: site.data.orders[4]!.total }).click();
   await panel.locator('.saved-page mark').waitFor();
-  await save(panel, 'saved-copy');
+  await picture(panel, { path: 'docs/images/saved-copy.png' });
 } finally {
   await Promise.all([extension.close(), site.close()]);
 }

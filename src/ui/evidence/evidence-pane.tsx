@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Column, Evidence } from '../../engine/plan/batch.ts';
 import type { Cell } from '../../engine/plan/rows.ts';
 import { Button } from '../kit/button.tsx';
@@ -74,8 +75,15 @@ export default function EvidencePane({ source, position, origin, onClose }: Prop
     const cited = { batch: cell.batch, evidences: evidencesOf(cell), context: others.flatMap(evidencesOf) };
     return { cell, cited, column: source.columns[position.column]!, row: position.row };
   }, [source, position]);
+  const pane = useRef<HTMLElement>(null);
+  // In a low window there is no room for the controls, some rows and this pane at once.
+  useEffect(() => {
+    const growth = new ResizeObserver(() => pane.current?.scrollIntoView({ block: 'nearest' }));
+    growth.observe(pane.current!);
+    return () => growth.disconnect();
+  }, [position]);
   return (
-    <section class="evidence" aria-label="Evidence">
+    <section ref={pane} class="evidence" aria-label="Evidence">
       <div class="line">
         <h2 class="grow clipped">
           {shown?.column.id}{' '}

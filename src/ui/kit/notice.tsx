@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { messageOf } from '../../engine/refusal.ts';
+
 import { Button } from './button.tsx';
 import { Icon, type IconName } from './icon.tsx';
+import { explain } from './wording.ts';
 
 export type Tone = 'info' | 'good' | 'warn' | 'bad';
 
@@ -36,7 +37,7 @@ export function Failed({ error, ...notice }: Omit<Props, 'tone'> & { error: unkn
   if (error === undefined) return null;
   return (
     <Notice tone="bad" {...notice}>
-      {messageOf(error)}
+      {explain(error)}
     </Notice>
   );
 }

@@ -13,8 +13,14 @@ export function toast(text: string): void {
 export function Toasts(): VNode {
   const message = latest.use();
   useEffect(() => {
-    const timer = setTimeout(() => latest.set(undefined), SHOWN_MS);
-    return () => clearTimeout(timer);
+    if (!message) return;
+    const hide = (): void => latest.set(undefined);
+    const timer = setTimeout(hide, SHOWN_MS);
+    addEventListener('pointerdown', hide);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener('pointerdown', hide);
+    };
   }, [message]);
   return <div role="status">{message && <p class="toast">{message.text}</p>}</div>;
 }

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { checkLimit } from '../../engine/limits.ts';
-import { messageOf } from '../../engine/refusal.ts';
+
 import { ask } from '../extension.ts';
 import type { ButtonProps } from '../kit/button.tsx';
 import { FileButton } from '../kit/file-button.tsx';
 import type { Task } from '../kit/hooks.ts';
 import { toast } from '../kit/toast.tsx';
+import { explain } from '../kit/wording.ts';
 
 async function importFile(file: File): Promise<string> {
   checkLimit('definitionBytes', file.size);
@@ -21,7 +22,7 @@ async function importFiles(files: File[]): Promise<void> {
   for (const file of files) {
     await importFile(file).then(
       (name) => names.push(`“${name}”`),
-      (error: unknown) => failures.push(`${file.name}: ${messageOf(error)}`),
+      (error: unknown) => failures.push(`${file.name}: ${explain(error)}`),
     );
   }
   if (names.length) toast(`Added ${names.join(', ')}`);

@@ -18,7 +18,7 @@ import { SiteLine } from './site-line.tsx';
 
 interface Props {
   tab: ReadableTab;
-  /** The best first. That is the one which the shortcut runs. */
+  /** The best first. */
   offered: DefinitionRecord[];
 }
 
@@ -70,7 +70,9 @@ export function CaptureView({ tab, offered }: Props): VNode {
   }
 
   function body(): VNode | undefined {
-    const ready = latest && <Ready definition={definition} hasShortcut={definition === offered[0]} />;
+    // The shortcut is named only where it can mean no other definition.
+    const hasShortcut = offered.length === 1 && definition.match.urls.length > 0;
+    const ready = latest && <Ready definition={definition} hasShortcut={hasShortcut} />;
     if (busy)
       return (
         <div class="view" role="status">

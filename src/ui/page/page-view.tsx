@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { definitions } from '../../store/definitions.ts';
-import { offeredFor } from '../../store/offered.ts';
+import { offeredFor } from './offered.ts';
 import { readRecording } from '../../store/session.ts';
 import { useStored } from '../extension.ts';
 import { Failed } from '../kit/notice.tsx';

@@ -1,5 +1,5 @@
-import { matchesUrl } from '../engine/formats/match.ts';
-import type { DefinitionRecord } from './registry.ts';
+import { matchesUrl } from '../../engine/formats/match.ts';
+import type { DefinitionRecord } from '../../store/registry.ts';
 
 /**
  * The definitions for an address, from a list that has the latest first: the latest active version of each,
