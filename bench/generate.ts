@@ -28,7 +28,7 @@ function order(index: number): string {
       <p class="goods"><b>${(index % 9) + 1} ×</b> ${GOODS[index % GOODS.length]!.replace('&', '&amp;')}</p>
       <dl class="facts"><dt>Placed</dt><dd><time>${day}</time></dd><dt>Total</dt><dd class="total">${total}</dd></dl>
     </div>
-    <div class="card__menu"><button type="button" class="button">Order again</button><span class="hint" hidden>Copied</span></div>
+    <div class="card__menu"><button type="button" class="button">Order again</button><span class="hint" hidden><b>Copied</b></span></div>
   </li>`;
 }
 
