@@ -45,8 +45,11 @@ function* changeRows(diff: Diff): Generator<SheetCell[]> {
   for (const [kind, label] of KINDS) {
     for (const { record, key, parents, fields } of diff[kind]) {
       const head = [String(++number), label, record, key, pathOf(parents)];
-      if (fields.length === 0) yield head;
-      for (const { field, before, after } of fields) {
+      const filled = fields.filter(({ before, after }) =>
+        [before, after].some((side) => side?.value ?? side?.problem),
+      );
+      if (filled.length === 0) yield head;
+      for (const { field, before, after } of filled) {
         const later = cellsOf(after);
         yield [...head, field, ...cellsOf(before).flatMap((cell, index) => [cell, later[index]!])];
       }

@@ -85,7 +85,7 @@ export function cellSignature(cell: Cell | undefined, { before, after }: SharedF
   const areNumbers = isNumeric(before.type) || isNumeric(after.type);
   const haveCurrency = before.type === 'money' && after.type === 'money';
   const values = facts.map(({ value, currency }) => {
-    const text = areNumbers && parseDecimal(value) ? canonicalDecimal(value) : value;
+    const text = areNumbers && parseDecimal(value) ? canonicalDecimal(value) : value.normalize();
     return haveCurrency && currency ? `${text} ${currency}` : text;
   });
   return values.length === 1 ? `=${values[0]}` : JSON.stringify(values.sort());

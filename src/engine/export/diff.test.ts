@@ -54,6 +54,10 @@ describe('diffRuns', () => {
     expect(diffRuns(before, before)).toEqual({ added: [], removed: [], changed: [], notSeen: [] });
   });
 
+  it('takes two encodings of one accent for the same text', () => {
+    expect(changes(list('Zo\u00eb=1'), list('Zoe\u0308=1'))).toEqual([]);
+  });
+
   it('counts a currency, a lost value and another failure as changes', () => {
     const found = changes(list('A=€4 B=5 C=ask D=ask'), list('A=£4 B C=gone D=ask'));
     expect(found).toEqual(['changed A 4>4', 'changed B 5>', 'changed C >']);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkLocale, convertColumn, readingsOf } from './convert.ts';
+import { checkLocale, convertColumn } from './convert.ts';
 import { converted } from './testing.ts';
 
 describe('a column', () => {
@@ -42,8 +42,6 @@ describe('a column', () => {
   it('names both readings', () => {
     const [failure] = convertColumn('number', [{ text: '3.350', machine: false, baseUrl: '' }], {});
     expect(failure).toMatchObject({ reason: expect.stringContaining('3.350 or 3350') });
-    expect(readingsOf('date', '03/04/2027')).toEqual([{ value: '2027-04-03' }, { value: '2027-03-04' }]);
-    expect(readingsOf('money', '3.350 €', 'de')).toEqual([{ value: '3350', currency: 'EUR' }]);
   });
 
   it('reads machine-written numbers without the locale', () => {

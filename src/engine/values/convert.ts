@@ -44,13 +44,6 @@ const fitting = (readings: Reading[], locale: Locale | undefined): Reading[] =>
 
 const typed = ({ value, currency }: Typed): Typed => (currency ? { value, currency } : { value });
 
-/** The values that a text can have: all of them, or those that fit a locale. For telling a column's type. */
-export function readingsOf(type: LocalType, text: string, localeTag?: string): Typed[] {
-  const locale = localeTag === undefined ? undefined : findLocale(localeTag);
-  const readings = read(type, text, locale);
-  return readings instanceof Failure ? [] : fitting(readings, locale).map(typed);
-}
-
 function ambiguous(text: string, readings: Reading[], doubt: string): Failure {
   const values = readings.map(({ value }) => value);
   const hasTwoCenturies = values.some(

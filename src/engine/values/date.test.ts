@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readingsOf } from './convert.ts';
+import { Failure } from '../refusal.ts';
+import { readDate } from './date.ts';
 import { converted, LOCALES } from './testing.ts';
 
 const DAY = '2027-03-04';
@@ -94,7 +95,8 @@ describe('dates', () => {
     const mark = fc.constantFrom('/', '.', '-', ' ', ', ', ':', 'T');
     fc.assert(
       fc.property(fc.tuple(number, mark, number, mark, number), (parts) => {
-        for (const { value } of readingsOf('date', parts.join(''))) {
+        const readings = readDate(parts.join(''), 'date');
+        for (const { value } of readings instanceof Failure ? [] : readings) {
           expect(new Date(value).toISOString().slice(0, 10)).toBe(value);
           const numbers = parts.map((part) => (part === 'Feb' ? 2 : Number(part) % 100));
           for (const part of value.split('-')) expect(numbers).toContain(Number(part) % 100);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readingsOf } from './convert.ts';
+import { Failure } from '../refusal.ts';
+import { readNumber } from './number.ts';
 import { converted, LOCALES } from './testing.ts';
 
 describe('numbers', () => {
@@ -95,7 +96,8 @@ describe('numbers', () => {
     fc.assert(
       fc.property(fc.string({ unit, maxLength: 7 }), (text) => {
         const digitsOf = (number: string) => number.replace(/\D/g, '').replace(/^0+/, '');
-        for (const { value } of readingsOf('money', text)) {
+        const readings = readNumber(text, 'money');
+        for (const { value } of readings instanceof Failure ? [] : readings) {
           expect(value).toMatch(/^-?(0|[1-9]\d*)(\.\d+)?$/);
           expect(digitsOf(value)).toBe(digitsOf(text));
           expect(text).not.toContain('k');

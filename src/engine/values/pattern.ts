@@ -17,6 +17,7 @@ export type Group = string | number;
 export interface Pattern {
   source: string;
   test(text: string): boolean;
+  /** Refuses a group that is there but cannot be read as PCRE would. */
   hasGroup(group: Group): boolean;
   /**
    * For each match, lazily: the group (by default `value`) if the pattern has it, else the whole match. An
@@ -88,14 +89,10 @@ function* matchesOf({ search, retry }: Expressions, text: string): Generator<Reg
   }
 }
 
-function numbersOf(translation: Translation, group: Group): number[] {
-  if (typeof group === 'string') return translation.names.get(group) ?? [];
-  return group >= 1 && group <= translation.groupCount ? [group] : [];
-}
-
 /** The names, in the translation, of a group that is about to be read. */
 function namesToRead(translation: Translation, group: Group): string[] {
-  const numbers = numbersOf(translation, group);
+  const numbered = typeof group === 'number' && group >= 1 && group <= translation.groupCount;
+  const numbers = numbered ? [group] : (translation.names.get(String(group)) ?? []);
   if (numbers.some((number) => translation.forgetful.has(number)))
     throw unsupported(`a captured group (${group}) that can be skipped or empty inside a repetition`);
   return numbers.map((number) => `g${number}`);
@@ -113,7 +110,7 @@ export function compilePattern(source: string): Pattern {
   return {
     source,
     test: (text) => execute(plain.search, text, 0) !== null,
-    hasGroup: (group) => group === 0 || numbersOf(translation, group).length > 0,
+    hasGroup: (group) => group === 0 || namesToRead(translation, group).length > 0,
     *captures(text, group = 'value') {
       const names = group === 'value' ? valueNames : namesToRead(translation, group);
       for (const match of matchesOf(names.length > 0 ? indexed : plain, text)) {
