@@ -1,5 +1,7 @@
 // What an address says about itself. Hosts are as `URL` spells them, so 0x7f.1 has become 127.0.0.1.
 
+import type { Numbering } from './course.ts';
+
 const RESERVED_V4: [first: string, bits: number][] = [
   ['0.0.0.0', 8],
   ['10.0.0.0', 8],
@@ -75,4 +77,15 @@ export function withParameter(address: string, name: string, value: number): str
   else pairs[index] = `${pairs[index]!.split('=')[0]}=${value}`;
   url.search = pairs.join('&');
   return url.href;
+}
+
+/** The number of the page after this one, unless this is the last. `number` is this page's, where it is known. */
+export function numberAfter(
+  address: string,
+  { name = '', first, step, last = Infinity }: Numbering,
+  number?: number,
+): number | undefined {
+  const written = URL.parse(address)?.searchParams.get(name) ?? '';
+  const next = (number ?? (/^\d{1,15}$/.test(written) ? Number(written) : first)) + step;
+  return next > last ? undefined : next;
 }

@@ -47,10 +47,5 @@ export async function followRedirects(
 }
 
 export function documentOf({ bytes, url, contentType }: Arrival): DocumentInput {
-  return {
-    bytes,
-    url,
-    mimeType: contentType,
-    encoding: /;\s*charset="?([^\s";]+)/i.exec(contentType ?? '')?.[1],
-  };
+  return { bytes, url, mimeType: contentType };
 }

@@ -6,6 +6,7 @@ import { columnsOf, type Plan } from '../plan/plan.ts';
 import { Failure } from '../refusal.ts';
 import { parseJson } from '../values/json.ts';
 import type { Action } from './actions.ts';
+import { crawlFormat } from './crawl.ts';
 import { factpinFormat } from './factpin.ts';
 import { factsFormat } from './facts.ts';
 import type { Compiled, Extensions, Format } from './format.ts';
@@ -14,7 +15,13 @@ import { rulesFormat } from './rules.ts';
 import { invalid, isObject, placeOf } from './schema.ts';
 
 /** In the order in which their markers are tried. */
-export const FORMATS: readonly Format[] = [factpinFormat, imprintFormat, rulesFormat, factsFormat];
+export const FORMATS: readonly Format[] = [
+  factpinFormat,
+  imprintFormat,
+  crawlFormat,
+  rulesFormat,
+  factsFormat,
+];
 
 export interface Definition extends Omit<Compiled, 'id' | 'version' | 'plan'> {
   ref: DefinitionRef;

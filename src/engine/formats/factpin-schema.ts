@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { actionSchema } from './actions.ts';
 import { conditionSchema } from './conditions.ts';
+import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from './crawl-keys.ts';
 import { jsonPathSchema, namespacesSchema, text } from './schema.ts';
 import { transformSchema } from '../values/transforms.ts';
 
@@ -48,8 +49,25 @@ const recordSchema = z
     get records() {
       return z.array(recordSchema).optional();
     },
+    get follow() {
+      return followSchema.optional();
+    },
   })
   .meta({ id: 'record' });
+
+const followSchema = z
+  .strictObject({
+    field: text.describe("The record's field that holds the address of its detail page"),
+    ready: text.optional().describe('A selector to wait for on that page'),
+    fields: z.array(fieldSchema).optional(),
+    get records() {
+      return z.array(recordSchema).optional();
+    },
+    get follow() {
+      return followSchema.optional();
+    },
+  })
+  .meta({ id: 'follow' });
 
 export const factpinSchema = z.strictObject({
   factpin: z.literal(1),
@@ -63,6 +81,15 @@ export const factpinSchema = z.strictObject({
   ready: text.optional().describe('A selector to wait for after the actions'),
   fields: z.array(fieldSchema).optional(),
   records: z.array(recordSchema).optional(),
+  url: startUrlSchema.optional().describe('Where a crawl starts, if not on the open page'),
+  paging: pagingSchema.optional(),
+  expectedCount: fieldSchema
+    .pick({ selector: true, attribute: true, json: true, pattern: true, locale: true, transforms: true })
+    .extend({ record: text.optional().describe('The record that is counted; the first by default') })
+    .optional()
+    .describe('Where the page says how many records there are in all'),
+  limits: limitsSchema(10_000_000).optional(),
+  allowedHosts: hostsSchema.optional(),
   totals: z
     .array(z.strictObject({ sum: text, equals: text }))
     .optional()

@@ -1,12 +1,13 @@
 // Our own format; see docs/formats/factpin.md.
 import { checkLimit } from '../limits.ts';
-import type { Check, FieldPlan, RecordPlan } from '../plan/plan.ts';
-import { totalCheck } from '../plan/totals.ts';
+import type { FieldPlan, RecordPlan } from '../plan/plan.ts';
+
 import { isNumeric } from '../plan/value.ts';
 import { at } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { checkLocale } from '../values/convert.ts';
 import { attachConditions, type Conditional } from './conditions.ts';
+import { compileCourse, type Part, type Total } from './factpin-paging.ts';
 import { compileField, locatorsOf, type Settings } from './factpin-parts.ts';
 import {
   factpinSchema,
@@ -34,6 +35,7 @@ const outermost = (record: RecordPlan): RecordPlan => (record.parent ? outermost
 class Collector {
   readonly conditionals: Conditional[] = [];
   readonly records: RecordPlan[] = [];
+  readonly followed: Part['followed'] = [];
 
   constructor(private readonly settings: Settings) {}
 
@@ -72,13 +74,16 @@ class Collector {
     prefix: string,
     level: number,
   ): void {
-    for (const [index, spec] of specs.entries()) {
-      const place = `${prefix}records[${index}]`;
-      const plan = at(place, () => this.#compileRecord(spec, parent, level));
-      this.records.push(plan);
-      this.addFields(spec.fields, { spec, plan }, `${place}.`);
-      this.addRecords(spec.records, { spec, plan }, `${place}.`, level + 1);
-    }
+    for (const [index, spec] of specs.entries())
+      this.addRecord(spec, parent, `${prefix}records[${index}]`, level);
+  }
+
+  addRecord(spec: FactpinRecord, parent: Owner | undefined, place: string, level: number): void {
+    const plan = at(place, () => this.#compileRecord(spec, parent, level));
+    this.records.push(plan);
+    if (spec.follow) this.followed.push({ spec, place, level });
+    this.addFields(spec.fields, { spec, plan }, `${place}.`);
+    this.addRecords(spec.records, { spec, plan }, `${place}.`, level + 1);
   }
 
   #compileRecord(spec: FactpinRecord, parent: Owner | undefined, level: number): RecordPlan {
@@ -94,7 +99,7 @@ class Collector {
   }
 }
 
-function totalChecks(totals: FactpinDefinition['totals'], fields: readonly FieldPlan[]): Check[] {
+function totalsOf(totals: FactpinDefinition['totals'], fields: readonly FieldPlan[]): Total[] {
   return each('totals', totals, ({ sum, equals }) => {
     const numeric = fields.filter((field) => isNumeric(field.type));
     const [column, twin] = numeric.filter(({ id }) => id === sum);
@@ -103,11 +108,12 @@ function totalChecks(totals: FactpinDefinition['totals'], fields: readonly Field
       (field) => field.id === equals && field !== column && encloses(field.record, column.record),
     );
     if (!total || total.cardinality === 'list') {
-      throw invalid(`"${equals}" must be one number of the page, or of a record around "${sum}".`, 'equals');
+      throw invalid(
+        `"${equals}" must be one number of the page, or of a record around "${sum}" on the same page.`,
+        'equals',
+      );
     }
-    // A total that has gone from the page must not turn the check off.
-    total.required ||= true;
-    return totalCheck(column, total);
+    return { column, total };
   });
 }
 
@@ -125,17 +131,32 @@ export const factpinFormat: Format = {
     if (ready !== undefined) at('ready', () => compileCss(ready));
     checkActions(actions);
     checkUrlPatterns('match.urls', match?.urls);
-    const collector = new Collector({ ...extensions, locale, namespaces });
+    const settings = { ...extensions, locale, namespaces };
+    const collector = new Collector(settings);
     collector.addFields(spec.fields, undefined, '');
     collector.addRecords(spec.records, undefined, '', 1);
     attachConditions(collector.conditionals);
     const { fields, records } = collector;
+    const precondition = requireSelectors('match.selectors', match?.selectors);
+    const { course, checks } = compileCourse({
+      spec,
+      settings,
+      list: collector,
+      precondition,
+      partOf(record, place, level) {
+        const detail = new Collector(settings);
+        detail.addRecord(record, undefined, place, level);
+        attachConditions(detail.conditionals);
+        return detail;
+      },
+      totalsAmong: (all) => totalsOf(spec.totals, all),
+    });
     return {
       plan: {
         fields,
         records,
-        precondition: requireSelectors('match.selectors', match?.selectors),
-        checks: totalChecks(spec.totals, fields),
+        precondition,
+        checks,
         parserVersion: 'factpin/1',
         configSchemaVersion: 1,
       },
@@ -145,10 +166,9 @@ export const factpinFormat: Format = {
       match: { urls: match?.urls ?? [], selectors: match?.selectors ?? [] },
       actions,
       ready,
+      course,
       outcome: (run) =>
-        run.batches.length === 1 && run.traversal.complete && run.coverage.expected === null
-          ? run.batches[0]
-          : run,
+        run.batches.length === 1 && run.traversal.complete && !run.traversal.report ? run.batches[0] : run,
     };
   },
 };

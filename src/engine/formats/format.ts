@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Course } from '../crawl/course.ts';
 import type { Engine } from '../plan/batch.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Run } from '../plan/run.ts';
@@ -30,6 +31,8 @@ export interface Compiled {
   source?: DocumentSource;
   /** The kind of document that it reads, if only one. */
   documentKind?: DocumentKind;
+  /** How it is crawled, where the format can lead beyond one page. */
+  course?: Course;
   /** The format's own JSON, as a view of the run. */
   outcome(run: Run): unknown;
 }

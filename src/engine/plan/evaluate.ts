@@ -10,6 +10,8 @@ import { resolutionOf } from './resolution.ts';
 
 export type Evaluation = Pick<Batch, 'facts' | 'resolutions' | 'records'>;
 
+type Steps = Pick<Plan, 'fields' | 'records' | 'columns' | 'precondition' | 'checks'>;
+
 const identityOf = (field: string, group: string | null | undefined): string =>
   JSON.stringify([field, group ?? null]);
 
@@ -38,7 +40,7 @@ function conflictOf(field: FieldPlan, { group, observations }: Outcome): Finding
 
 /** Turns outcomes into facts and findings. Outcomes of one field in one named record are pooled first. */
 function assemble(
-  plan: Plan,
+  plan: Steps,
   page: Page,
   located: ReadonlyMap<RecordPlan, Located>,
 ): { facts: Fact[]; findings: Finding[] } {
@@ -93,7 +95,7 @@ function assemble(
 
 /** Gives each record its key. Two records of one key under one parent are both kept, with a conflict. */
 function listRecords(
-  plan: Plan,
+  plan: Steps,
   contexts: readonly Context[],
   facts: readonly Fact[],
   findings: Finding[],
@@ -131,7 +133,7 @@ function listRecords(
   return [...records.values()];
 }
 
-export function evaluate(plan: Plan, page: Page): Evaluation {
+export function evaluate(plan: Steps, page: Page): Evaluation {
   const mismatch = plan.precondition?.(page);
   if (mismatch) return { facts: [], resolutions: [resolutionOf(mismatch)], records: [] };
   const located = locateRecords(page, plan.records);

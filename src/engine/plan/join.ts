@@ -1,6 +1,6 @@
 // Joins the batches of a run, so that a record seen in several snapshots is one row and no other rows merge.
-import { sha256 } from '../hash.ts';
 import type { Batch, BatchRecord, Fact, Resolution } from './batch.ts';
+import { digestOf, DigestSet } from './digests.ts';
 import { completenessOf, resolutionOf } from './resolution.ts';
 import { comparable } from './value.ts';
 
@@ -13,20 +13,26 @@ import { comparable } from './value.ts';
  */
 export type JoinMode = 'page' | 'overlap' | 'visit';
 
+/** A joiner's whole state, or what one batch changed in it. */
 export interface JoinState {
   joinVersion: 1;
   batches: number;
-  /** A digest of each key, with the digests of the values that it was seen with. */
-  keys: [key: string, contents: string][];
-  /** For each record name, the digests of the last snapshot's rows without a key. */
-  windows: [name: string, rows: string[]][];
-  /** The digests of whole lists that were visited. */
-  visited: string[];
+  /** Digests of keys, of keys with their values, and of whole lists that were visited. */
+  known: string[];
+  /** For each record name, the last snapshot's rows without a key: how many of the earlier ones stay, then the rest. */
+  windows: [name: string, kept: number, rows: string[]][];
 }
 
-// 96 bits: a million records collide with a chance below one in 10^17.
-const DIGEST_LENGTH = 24;
-const digestOf = (content: unknown): string => sha256(JSON.stringify(content)).slice(0, DIGEST_LENGTH);
+export interface Joined {
+  batch: Batch;
+  change: JoinState;
+  /** The run's id for a record of the given batch, unless that record was left out. */
+  idOf(id: string): string | undefined;
+  /** How many top-level records were there already. */
+  repeated: number;
+  /** Some new records found no room. */
+  cut: boolean;
+}
 
 /** Each group's values and problems, then for a record those of its children. The page's group is ''. */
 function contentsOf(batch: Batch): Map<string, unknown[]> {
@@ -46,6 +52,13 @@ function contentsOf(batch: Batch): Map<string, unknown[]> {
   return contents;
 }
 
+/** Equal for two snapshots that show the same rows, whatever else has changed around them. */
+export function rowsDigest(batch: Batch): string {
+  const contents = contentsOf(batch);
+  const top = batch.records.filter(({ parent }) => parent === null);
+  return digestOf(top.length ? top.map(({ id }) => contents.get(id)) : contents.get(''));
+}
+
 /** Every length for which the end of `before` equals the start of `after`, longest first. */
 function overlaps(before: readonly string[], after: readonly string[]): number[] {
   // The borders of after + separator + before, by the prefix function of Knuth, Morris and Pratt.
@@ -62,35 +75,46 @@ function overlaps(before: readonly string[], after: readonly string[]): number[]
 }
 
 export class Joiner {
-  #batches: number;
-  readonly #keys: Map<string, string>;
-  readonly #windows: Map<string, string[]>;
-  readonly #visited: Set<string>;
+  #batches = 0;
+  readonly #known = new DigestSet();
+  readonly #windows = new Map<string, string[]>();
 
   constructor(saved?: JoinState) {
-    this.#batches = saved?.batches ?? 0;
-    this.#keys = new Map(saved?.keys);
-    this.#windows = new Map(saved?.windows);
-    this.#visited = new Set(saved?.visited);
+    if (saved) this.apply(saved);
   }
 
   get state(): JoinState {
     return {
       joinVersion: 1,
       batches: this.#batches,
-      keys: [...this.#keys],
-      windows: [...this.#windows],
-      visited: [...this.#visited],
+      known: [...this.#known],
+      windows: [...this.#windows].map(([name, rows]) => [name, 0, rows]),
     };
+  }
+
+  /** Applying each `change` in turn rebuilds a joiner, so a long run need not save its whole state each time. */
+  apply({ batches, known, windows }: JoinState): void {
+    this.#batches = batches;
+    for (const digest of known) this.#known.add(digest);
+    for (const [name, kept, rows] of windows) {
+      const before = this.#windows.get(name) ?? [];
+      this.#windows.set(name, before.slice(before.length - kept).concat(rows));
+    }
   }
 
   /** The batch as its run holds it: without the records seen before, and with ids that are unique in the run. */
   add(batch: Batch, mode: JoinMode): Batch {
+    return this.join(batch, mode).batch;
+  }
+
+  /** As `add`, keeping at most `room` new top-level records. */
+  join(batch: Batch, mode: JoinMode, room = Infinity): Joined {
+    const position = this.#batches;
+    const change: JoinState = { joinVersion: 1, batches: position + 1, known: [], windows: [] };
     const contents = contentsOf(batch);
     const top = batch.records.filter((record) => record.parent === null);
     const seen = new Set<string>();
-    const conflicts: Resolution[] = [];
-    this.#joinKeyed(batch, top, contents, seen, conflicts);
+    const conflicts = this.#joinKeyed(batch, contents, seen, change);
     for (const name of new Set(top.map((record) => record.name))) {
       const keyless = top.filter((record) => record.name === name && record.key === null);
       if (!keyless.length) continue;
@@ -98,6 +122,7 @@ export class Joiner {
         name,
         keyless.map(({ id }) => digestOf(contents.get(id))),
         mode,
+        change,
       );
       for (const { id } of keyless.slice(0, repeated)) seen.add(id);
       if (doubtful) {
@@ -107,82 +132,99 @@ export class Joiner {
       }
     }
     const oneRow = batch.columns.every((column) => column.record === null);
-    if (oneRow && mode !== 'page' && this.#joinKeyless('', [digestOf(contents.get(''))], 'visit').repeated)
+    if (
+      oneRow &&
+      mode !== 'page' &&
+      this.#joinKeyless('', [digestOf(contents.get(''))], 'visit', change).repeated
+    )
       seen.add('');
+    const fresh = top.filter(({ id }) => !seen.has(id));
+    for (const { id } of fresh.slice(room)) seen.add(id);
     for (const { id, parent } of batch.records) if (parent !== null && seen.has(parent)) seen.add(id);
-    return this.#rewrite({ ...batch, resolutions: batch.resolutions.concat(conflicts) }, seen);
+    this.apply(change);
+    const idOf = (id: string): string | undefined =>
+      seen.has(id) ? undefined : position ? `${position}/${id}` : id;
+    const whole = conflicts.length ? { ...batch, resolutions: batch.resolutions.concat(conflicts) } : batch;
+    return {
+      batch: position || seen.size || conflicts.length ? renameRecords(whole, idOf, !seen.has('')) : batch,
+      change,
+      idOf,
+      repeated: top.length - fresh.length,
+      cut: fresh.length > room,
+    };
   }
 
   #joinKeyed(
     batch: Batch,
-    top: BatchRecord[],
     contents: Map<string, unknown[]>,
     seen: Set<string>,
-    conflicts: Resolution[],
-  ): void {
-    // Keys are noted afterwards: two records of one key in one snapshot are both new.
-    const added: [string, string][] = [];
-    const matched = new Set<string>();
-    for (const { id, name, key } of top) {
-      if (key === null) continue;
-      const [place, content] = [digestOf([name, key]), digestOf(contents.get(id))];
-      const known = this.#keys.get(place);
-      const times = known?.split(' ').filter((each) => each === content).length ?? 0;
-      if (times > 1 || (times === 1 && !matched.has(place + content))) {
-        matched.add(place + content);
+    change: JoinState,
+  ): Resolution[] {
+    const conflicts: Resolution[] = [];
+    // Equal records of one snapshot are all kept, so each is known by how many came before it there.
+    const copies = new Map<string, number>();
+    for (const { id, name, key, parent } of batch.records) {
+      if (key === null || parent !== null) continue;
+      const content = digestOf([key, contents.get(id)]);
+      const copy = copies.get(content) ?? 0;
+      copies.set(content, copy + 1);
+      const mark = copy ? digestOf([content, copy]) : content;
+      if (this.#known.has(mark)) {
         seen.add(id);
         continue;
       }
-      added.push([place, content]);
-      if (known === undefined || times > 0) continue;
+      const place = digestOf([name, key]);
+      change.known.push(place, mark);
+      if (!this.#known.has(place) || this.#known.has(content)) continue;
       const field = batch.columns.find((column) => column.key && column.record === name)?.id ?? name;
       const reason = `The key "${key}" was seen earlier in this run with other values. Both rows are kept.`;
       conflicts.push(
         resolutionOf({ field, groupKey: id, state: 'conflict', code: 'changed_in_run', reason }),
       );
     }
-    for (const [place, content] of added) {
-      const known = this.#keys.get(place);
-      this.#keys.set(place, known === undefined ? content : `${known} ${content}`);
-    }
+    return conflicts;
   }
 
   /** How many of the first rows were there already, and whether that could be read another way. */
-  #joinKeyless(name: string, rows: string[], mode: JoinMode): { repeated: number; doubtful: boolean } {
-    if (mode === 'page') {
-      this.#windows.set(name, rows);
-      return { repeated: 0, doubtful: false };
-    }
-    const before = this.#windows.get(name) ?? [];
+  #joinKeyless(
+    name: string,
+    rows: string[],
+    mode: JoinMode,
+    change: JoinState,
+  ): { repeated: number; doubtful: boolean } {
+    const before = mode === 'page' ? [] : (this.#windows.get(name) ?? []);
     const [longest = 0, shorter] = overlaps(before, rows);
     const grown = longest === before.length && rows.length > longest;
-    this.#windows.set(name, rows);
-    if (mode === 'overlap') return { repeated: longest, doubtful: !grown && shorter !== undefined };
+    change.windows.push([name, longest, rows.slice(longest)]);
+    if (mode !== 'visit') return { repeated: longest, doubtful: !grown && shorter !== undefined };
     const whole = digestOf([name, rows]);
-    const visited = this.#visited.has(whole);
-    this.#visited.add(whole);
-    if (visited) return { repeated: rows.length, doubtful: false };
+    if (this.#known.has(whole)) return { repeated: rows.length, doubtful: false };
+    change.known.push(whole);
     return { repeated: grown ? longest : 0, doubtful: false };
   }
+}
 
-  #rewrite(batch: Batch, seen: ReadonlySet<string>): Batch {
-    const position = this.#batches++;
-    if (position === 0 && !seen.size) return batch;
-    const idOf = (id: string): string => (position ? `${position}/${id}` : id);
-    const isNew = ({ groupKey }: Fact | Resolution): boolean => !seen.has(groupKey ?? '');
-    const facts = batch.facts
-      .filter(isNew)
-      .map((fact) => (fact.groupKey ? { ...fact, groupKey: idOf(fact.groupKey) } : fact));
-    const resolutions = batch.resolutions.filter(isNew).map((each) =>
-      resolutionOf({
-        ...each,
-        code: each.code ?? each.state,
-        groupKey: each.groupKey && idOf(each.groupKey),
-      }),
-    );
-    const records = batch.records
-      .filter(({ id }) => !seen.has(id))
-      .map((record) => ({ ...record, id: idOf(record.id), parent: record.parent && idOf(record.parent) }));
-    return { ...batch, records, facts, resolutions, ...completenessOf({ facts, resolutions }) };
-  }
+/** Gives records other ids, and drops those that get none with all that belongs to them. */
+export function renameRecords(
+  batch: Batch,
+  idOf: (id: string) => string | undefined,
+  keepPage = true,
+): Batch {
+  const isKept = ({ groupKey }: Fact | Resolution): boolean =>
+    groupKey ? idOf(groupKey) !== undefined : keepPage;
+  const facts = batch.facts
+    .filter(isKept)
+    .map((fact) => (fact.groupKey ? { ...fact, groupKey: idOf(fact.groupKey) } : fact));
+  const resolutions = batch.resolutions.filter(isKept).map((each) =>
+    resolutionOf({
+      ...each,
+      code: each.code ?? each.state,
+      groupKey: each.groupKey && idOf(each.groupKey),
+    }),
+  );
+  const records = batch.records.flatMap((record): BatchRecord[] => {
+    const id = idOf(record.id);
+    return id === undefined ? [] : [{ ...record, id, parent: record.parent && idOf(record.parent)! }];
+  });
+  return { ...batch, records, facts, resolutions, ...completenessOf({ facts, resolutions }) };
 }

@@ -5,6 +5,38 @@ export interface TraversalFailure {
   code: string;
   message: string;
   url: string;
+  stage?: string;
+  /** The record that led to the page, or else an address. */
+  branch?: string;
+  attempts?: number;
+}
+
+/** One page, or one click or scroll on it. */
+export interface PageReport {
+  /** Numbers the page in the order of discovery. */
+  visit: number;
+  /** The visit that led here. */
+  from: number | null;
+  stage: string;
+  url: string;
+  /** How many clicks or scrolls came before. */
+  step: number;
+  /** The records that it added to the run. */
+  rows: number;
+  /** The position of its batch in the run. A step that adds nothing may have none. */
+  batch?: number;
+  empty?: true;
+  /** The code of the failure that kept it from being read. */
+  failed?: string;
+}
+
+export interface CrawlReport {
+  pages: PageReport[];
+  /** The addresses of empty pages that stand between full ones. */
+  emptyPages: string[];
+  /** Pages found, whether they were read or not. */
+  discovered: number;
+  warnings: string[];
 }
 
 /** Did we reach every page that we found? */
@@ -13,6 +45,8 @@ export interface Traversal {
   /** Why the run ended, as a sentence. */
   stop: string;
   failures: TraversalFailure[];
+  /** Only a crawl has one. */
+  report?: CrawlReport;
 }
 
 /** Do the rows agree with the site's own count? */
@@ -20,6 +54,8 @@ export interface Coverage {
   verdict: 'confirmed' | 'unconfirmed' | 'failed';
   expected: number | null;
   observed: number;
+  /** In a crawl: each count or total that was not met. */
+  failures?: TraversalFailure[];
 }
 
 /** What is stored, shown and exported, for every format. */

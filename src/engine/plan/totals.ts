@@ -1,10 +1,12 @@
 // A check against the page itself: a column must add up to a total that the page prints.
 import { addDecimals, compareDecimals } from '../values/decimal.ts';
-import type { Fact } from './batch.ts';
+import type { Batch, Fact } from './batch.ts';
 import type { Check, FieldPlan, Finding } from './plan.ts';
 
+export type Amount = Pick<Fact, 'value' | 'currency'>;
+
 /** Why the amounts do not make the total, if they do not. */
-export function totalMismatch(column: string, amounts: readonly Fact[], total: Fact): Finding | undefined {
+export function totalMismatch(column: string, amounts: readonly Amount[], total: Fact): Finding | undefined {
   const about = {
     field: total.field,
     ruleId: `sum:${column}`,
@@ -26,19 +28,32 @@ export function totalMismatch(column: string, amounts: readonly Fact[], total: F
   return { ...about, code: 'total_mismatch', reason };
 }
 
+type Result = Pick<Batch, 'facts' | 'records'>;
+
+export function factsOf({ facts, records }: Result, { id, record }: FieldPlan): Fact[] {
+  const names = new Map(records.map((each) => [each.id, each.name]));
+  return facts.filter((fact) => fact.field === id && names.get(fact.groupKey ?? '') === record?.name);
+}
+
+/** The amounts as one for each currency, so that a run's sum stays small. */
+export function subtotals(amounts: readonly Amount[]): Amount[] {
+  const sums = new Map<string | undefined, string>();
+  for (const { value, currency } of amounts)
+    sums.set(currency, addDecimals(sums.get(currency) ?? '0', value));
+  return [...sums].map(([currency, value]) => ({ value, currency }));
+}
+
 /** `total` is a field of the page, or of a record around those of `column`: then each has its own sum. */
 export function totalCheck(column: FieldPlan, total: FieldPlan): Check {
   return ({ facts, records }) => {
     const byId = new Map(records.map((record) => [record.id, record]));
-    const factsOf = ({ id, record }: FieldPlan): Fact[] =>
-      facts.filter((fact) => fact.field === id && byId.get(fact.groupKey ?? '')?.name === record?.name);
     const amounts = new Map<string | undefined, Fact[]>();
-    for (const fact of factsOf(column)) {
+    for (const fact of factsOf({ facts, records }, column)) {
       let owner = byId.get(fact.groupKey ?? '');
       while (owner && owner.name !== total.record?.name) owner = byId.get(owner.parent ?? '');
       (amounts.get(owner?.id) ?? amounts.set(owner?.id, []).get(owner?.id)!).push(fact);
     }
-    return factsOf(total).flatMap(
+    return factsOf({ facts, records }, total).flatMap(
       (fact) => totalMismatch(column.id, amounts.get(fact.groupKey) ?? [], fact) ?? [],
     );
   };

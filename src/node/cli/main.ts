@@ -2,13 +2,14 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
+import { crawlCommand } from './crawl.ts';
 import { diffCommand } from './diff.ts';
 import { extractCommand } from './extract.ts';
 import { EXIT, say } from './output.ts';
 import { suggestCommand } from './suggest.ts';
 import { tablesCommand } from './tables.ts';
 
-const COMMANDS = [extractCommand, suggestCommand, tablesCommand, diffCommand];
+const COMMANDS = [extractCommand, crawlCommand, suggestCommand, tablesCommand, diffCommand];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(

@@ -33,7 +33,8 @@ export async function writeOutput(content: Blob, out: string | undefined): Promi
 
 function problemsOf({ batches, traversal, coverage }: Run): string[] {
   const problems = traversal.failures.map(({ url, message }) => `${url}: ${message}`);
-  if (coverage.verdict === 'failed')
+  for (const { message } of coverage.failures ?? []) problems.push(message);
+  if (coverage.verdict === 'failed' && !coverage.failures)
     problems.push(`${coverage.observed} records were read, but ${coverage.expected} were expected.`);
   for (const { records, resolutions } of batches) {
     const labels = new Map(

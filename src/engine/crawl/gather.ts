@@ -1,0 +1,57 @@
+// A whole crawl in memory with nobody there to sign in, as the command and the library run it.
+import type { Definition } from '../formats/definition.ts';
+import type { Batch } from '../plan/batch.ts';
+import { isComplete, type Run } from '../plan/run.ts';
+import { Crawl, type CrawlOptions, type Progress } from './crawl.ts';
+import type { CrawlHost } from './host.ts';
+import { courseOf } from './read.ts';
+
+/** One forbidden page should not end a run, but a lapsed login should not be tried a thousand times. */
+const MOST_WALLS_IN_A_ROW = 3;
+
+/** `saved` are the batches in the order in which they were saved. */
+export function runOf(
+  definition: Definition,
+  crawl: Pick<Crawl<unknown>, 'account'>,
+  saved: readonly Batch[],
+): Run {
+  const { traversal, coverage, batchOrder } = crawl.account();
+  return {
+    runVersion: 1,
+    definition: definition.ref,
+    columns: courseOf(definition).columns,
+    batches: batchOrder.map((position) => saved[position]!),
+    traversal,
+    coverage,
+    complete: isComplete(
+      saved.every(({ complete }) => complete),
+      traversal,
+      coverage,
+    ),
+  };
+}
+
+export interface GatherOptions extends Omit<CrawlOptions, 'entries'> {
+  /** Aborting it ends the run with what was gathered. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+export async function gather<Shot>(
+  definition: Definition,
+  host: Omit<CrawlHost<Shot>, 'save'>,
+  options: GatherOptions,
+): Promise<Run> {
+  const batches: Batch[] = [];
+  let walls = 0;
+  const save: CrawlHost<Shot>['save'] = async ({ batch }) => {
+    if (batch) walls = 0;
+    if (batch) batches.push(batch);
+    options.onProgress?.(crawl.progress);
+  };
+  const crawl: Crawl<Shot> = new Crawl(definition, { ...host, save }, options);
+  for (let pause; (pause = await crawl.run(options.signal)); await crawl.skip())
+    if (pause.reason === 'asked' || pause.reason === 'rate_limit' || ++walls >= MOST_WALLS_IN_A_ROW) break;
+  await crawl.close();
+  return runOf(definition, crawl, batches);
+}

@@ -1,0 +1,77 @@
+// All that a crawl needs from the program that runs it. `Shot` is a snapshot in whatever form suits that program.
+import type { Action } from '../formats/actions.ts';
+import type { Batch } from '../plan/batch.ts';
+import type { DocumentInput } from '../tree/document.ts';
+import type { Control, PageReading } from './course.ts';
+import type { Entry } from './frontier.ts';
+import type { Fetch } from './redirects.ts';
+
+/**
+ * - `moved`: it was done, and the page has settled. A control that is disabled only while rows load must be
+ *   waited for, since a disabled one ends the list.
+ * - `end`: the container is at its end, and waiting brought nothing more.
+ * - `gone`: the control is no longer there, or is disabled.
+ * - `stuck`: the control was clicked, and the page did not change.
+ * - `hidden`: the tab is not visible, so it would load nothing. The run pauses.
+ */
+export type Advance = 'moved' | 'end' | 'gone' | 'stuck' | 'hidden';
+
+export interface Preparation {
+  actions: Action[];
+  /** A selector to wait for. If it never comes, return all the same: the engine judges the page. */
+  ready?: string;
+  /** The actions were done once in this run. Do them again only if `ready` is set and does not come without. */
+  again: boolean;
+}
+
+/** One page in a browser. If a call throws, as for a closed tab, the page is opened again and brought to its place. */
+export interface Session<Shot> {
+  /** Asked before the page is touched or read. */
+  where(): Promise<{ url: string; status?: number; retryAfter?: string }>;
+  /** Returns why an action could not be done, if one could not. */
+  prepare(preparation: Preparation): Promise<string | undefined>;
+  snapshot(): Promise<Shot>;
+  /**
+   * Clicks the first usable match once, or scrolls the container of the rows by a little less than one screen,
+   * so that two views always share a row.
+   */
+  advance(control: Control): Promise<Advance>;
+  close(): Promise<void>;
+}
+
+export type Source<Shot> = { document: DocumentInput } | { shot: Shot };
+
+export interface Step<Shot> {
+  entry: Entry;
+  batch?: Batch;
+  /** The very object that `read` was given for the batch. Absent if an earlier step brought it. */
+  source?: Source<Shot>;
+}
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Rejects when the signal aborts. */
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
+}
+
+export interface CrawlHost<Shot> extends Clock {
+  /** A redirect whose target is hidden, as in a browser, has no `location`. That page is then rendered. */
+  fetch: Fetch;
+  /** Absent where there is no browser. */
+  open?(url: string, signal: AbortSignal): Promise<Session<Shot>>;
+  /** Runs `readStage`, here or in a Worker. */
+  read(stage: string, source: Source<Shot>): Promise<PageReading>;
+  /**
+   * Stores the entry and its batch together or not at all. If this throws, the crawl is over: make a new one
+   * from the entries that were stored.
+   */
+  save(step: Step<Shot>): Promise<void>;
+}
+
+export interface Pause {
+  reason: 'login' | 'challenge' | 'elsewhere' | 'hidden' | 'rate_limit' | 'asked';
+  message: string;
+  /** The page that the run goes on from. */
+  url: string;
+}

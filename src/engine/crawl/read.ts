@@ -1,0 +1,104 @@
+// One page of a crawl, read by the one evaluator. This is the part that a host may run in a Worker.
+import type { Definition } from '../formats/definition.ts';
+import type { Batch } from '../plan/batch.ts';
+import { extract, type Origin } from '../plan/extract.ts';
+import { rowsDigest } from '../plan/join.ts';
+import { Page } from '../plan/page.ts';
+import { compileCss } from '../select/css.ts';
+import { decodeText } from '../tree/decode.ts';
+import type { DocumentInput } from '../tree/document.ts';
+import { isHidden, textContent, type Tree, type TreeNode } from '../tree/tree.ts';
+import { DEFAULT_LIMITS, type Course, type PageReading, type Stage } from './course.ts';
+import { RowLedger } from './row-ledger.ts';
+
+const PASSWORD = compileCss('input[type=password i]');
+const CHALLENGE = compileCss(
+  '#challenge-form, #challenge-running, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], iframe[src*=captcha i], input[autocomplete=one-time-code]',
+);
+const TITLE = compileCss('title');
+const CHALLENGE_TITLE =
+  /just a moment|attention required|are you a (human|robot)|verify (that )?you are|captcha/i;
+
+/** A definition of a format without paging is a crawl of one page. */
+export function courseOf({ course, plan, actions, ready }: Definition): Course {
+  if (course) return course;
+  const stage: Stage = {
+    id: 'page',
+    plan,
+    render: 'auto',
+    actions,
+    ready,
+    leadsOf: () => ({ links: [], next: [] }),
+  };
+  return {
+    allowedHosts: [],
+    start: stage.id,
+    stages: new Map([[stage.id, stage]]),
+    columns: plan.columns,
+    limits: DEFAULT_LIMITS,
+    follows: [],
+    newLedger: () => new RowLedger({ maxItems: DEFAULT_LIMITS.maxItems, totals: [] }),
+  };
+}
+
+function markupOf(node: TreeNode): string {
+  const escape = (text: string): string =>
+    text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('\u00a0', '&nbsp;');
+  if (node.kind === 'text') return /^(script|style)$/.test(node.parent.name) ? node.text : escape(node.text);
+  const attributes = node.attributes.map((part, index) =>
+    index % 2 ? `="${escape(part).replaceAll('"', '&quot;')}"` : ` ${part}`,
+  );
+  const isVoid = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/.test(node.name);
+  return `<${node.name}${attributes.join('')}>${isVoid ? '' : `${node.children.map(markupOf).join('')}</${node.name}>`}`;
+}
+
+function wallOf(tree: Tree): PageReading['wall'] {
+  if (PASSWORD.all(tree).some((input) => !isHidden(input))) return 'login';
+  const title = TITLE.first(tree);
+  return CHALLENGE.first(tree) || (title && CHALLENGE_TITLE.test(textContent(title)))
+    ? 'challenge'
+    : undefined;
+}
+
+/** The fields that the page has nowhere. A value that is there and cannot be read is not missing. */
+function missingFields({ plan }: Stage, { facts, resolutions }: Batch): string[] {
+  const found = new Set(facts.map(({ field }) => field));
+  for (const { field, state } of resolutions) if (state !== 'absent') found.add(field);
+  return [...new Set(plan.fields.map(({ id }) => id))].filter((id) => !found.has(id));
+}
+
+/** `document` is what the tree was read from, if it was fetched. */
+export function readStage(
+  definition: Definition,
+  stageId: string,
+  tree: Tree,
+  origin: Origin,
+  document?: DocumentInput,
+): PageReading {
+  const course = courseOf(definition);
+  const stage = course.stages.get(stageId)!;
+  const plan = { ...definition.plan, ...stage.plan, columns: course.columns };
+  const batch = extract({ plan, ref: definition.ref }, tree, origin);
+  const isHtml = tree.snapshot.kind === 'html';
+  const source = (): string =>
+    document && isHtml ? decodeText(document.bytes, { ...document, markup: true }) : markupOf(tree.root);
+  const leads = stage.leadsOf(new Page(tree, origin.sourceId, batch.observedAt), batch, source);
+  const fields = missingFields(stage, batch);
+  // A detail page stands for its row's record, so it always has that one.
+  const hasRecords = plan.records.length > 0 && !stage.aboutOwner;
+  const empty = hasRecords ? !batch.records.length : plan.fields.every(({ id }) => fields.includes(id));
+  const missing = fields.map((id) => `field ${id}`);
+  if (stage.ready !== undefined && !compileCss(stage.ready).first(tree)) missing.push('ready');
+  // A sign-in page has a heading too, so where there are no records to go by, any missing field casts doubt.
+  const doubtful = empty || (!hasRecords && fields.length > 0);
+  const wall = isHtml && doubtful ? wallOf(tree) : undefined;
+  return {
+    ...leads,
+    batch,
+    digest: stage.control || stage.watchful ? rowsDigest(batch) : '',
+    empty,
+    missing: isHtml ? missing : [],
+    // A page with some of its fields may well have a contact form with a captcha.
+    wall: wall === 'challenge' && !empty && !batch.resolutions.length ? undefined : wall,
+  };
+}

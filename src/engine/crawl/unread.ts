@@ -1,0 +1,34 @@
+// A definition that pages or follows links, run on one page alone, must say what it left unread.
+import type { Check, Finding } from '../plan/plan.ts';
+import { numberAfter } from './addresses.ts';
+import type { Stage } from './course.ts';
+
+const unread = (code: string, what: string): Finding => ({
+  field: 'page',
+  ruleId: code,
+  state: 'absent',
+  code,
+  reason: `${what} Run the definition as a crawl to get them.`,
+});
+
+/** `whenWhole` runs if nothing is unread. `counted` names the record that the page's count is about. */
+export function unreadCheck(
+  { control, numbering, leadsOf }: Stage,
+  whenWhole?: Check,
+  counted?: string,
+): Check {
+  return (result, page) => {
+    const leads = leadsOf(page, result, () => '');
+    const findings: Finding[] = [];
+    const mayGoOn =
+      control?.type === 'scroll' || (numbering && numberAfter(page.url, numbering) !== undefined);
+    const isAll = leads.count === result.records.filter(({ name }) => name === counted).length;
+    if (leads.next.length || leads.control === 'usable')
+      findings.push(unread('unread_pages', 'The list has more rows than this page shows.'));
+    else if (mayGoOn && !isAll)
+      findings.push(unread('unread_pages', 'The list may have more rows than this page shows.'));
+    if (leads.links.length)
+      findings.push(unread('unread_details', 'The pages that the rows link to were not read.'));
+    return findings.length ? findings : (whenWhole?.(result, page) ?? []);
+  };
+}
