@@ -18,6 +18,13 @@ const PROSE = {
   flanked: 0.4,
   /** In ems. A row of cells further off than this belongs to a table across the page. */
   mostBlank: 3,
+  /** In ems: the widest gutter that is looked at. Beyond it, ragged headings may stand out from their column. */
+  gutter: 3,
+  /** The least width of a line beside the one before it, and the share of lines that reach the margin. */
+  alike: 0.6,
+  full: 0.8,
+  /** In ems. Heights that differ by less are the same. */
+  level: 0.15,
 };
 
 const MID_SENTENCE = /^[\p{Ll}\p{Lo}]/u;
@@ -36,7 +43,8 @@ function proseBlocks(lines: readonly Phrase[][]): Phrase[][] {
     open = open.filter((block) => phrase.top - block.at(-1)!.bottom < PROSE.leading * phrase.size);
     const block = open.find((each) => {
       const last = each.at(-1)!;
-      const alike = Math.min(widthOf(last), widthOf(phrase)) > 0.6 * Math.max(widthOf(last), widthOf(phrase));
+      const alike =
+        Math.min(widthOf(last), widthOf(phrase)) > PROSE.alike * Math.max(widthOf(last), widthOf(phrase));
       return alike && Math.abs(last.left - phrase.left) < PROSE.indent * phrase.size;
     });
     if (block) block.push(phrase);
@@ -68,11 +76,11 @@ function gutterBeside(
   if (flanked.length < PROSE.flanked * block.length) return undefined;
   const others = around(beside);
   // Numbers or dates in the margin belong to their lines.
-  if (widthOf(others) < (PROSE.width * em) / 2 || startsRows(block, beside)) return undefined;
+  if (widthOf(others) < (PROSE.width * em) / 2 || isColumnOfCells(block, beside, em)) return undefined;
   const x =
     side > 0
-      ? (rect.right + Math.min(others.left, rect.right + 3 * em)) / 2
-      : (rect.left + Math.max(others.right, rect.left - 3 * em)) / 2;
+      ? (rect.right + Math.min(others.left, rect.right + PROSE.gutter * em)) / 2
+      : (rect.left + Math.max(others.right, rect.left - PROSE.gutter * em)) / 2;
   const crosses = (other: Rect): boolean => other.left < x && other.right > x;
   const gutter = { x, top: rect.top, bottom: rect.bottom };
   const follow = (ahead: readonly Phrase[][]): void => {
@@ -92,16 +100,22 @@ function gutterBeside(
   return gutter;
 }
 
-/** Whether the text beside a block sits on its lines and is mostly figures, as the amounts of a statement do. */
-function startsRows(block: readonly Phrase[], beside: readonly Phrase[]): boolean {
-  const level = beside.filter((other) =>
-    block.some((line) => Math.abs(line.bottom - other.bottom) < 0.1 * line.size),
+/** Whether a block is a column of wrapped cells: the short texts beside it go with its paragraphs or its lines. */
+function isColumnOfCells(block: readonly Phrase[], beside: readonly Phrase[], em: number): boolean {
+  if (median(beside.map(widthOf)) >= PROSE.width * em) return false;
+  const gaps = block.slice(1).map((line, index) => line.top - block[index]!.bottom);
+  const leading = Math.min(...gaps);
+  const starts = block.filter(
+    ({ text }, index) => !index || !MID_SENTENCE.test(text) || gaps[index - 1]! > leading + PROSE.level * em,
   );
-  const figures = level.filter((other) => !/\p{L}{4}/u.test(other.text));
-  const full = block.filter((line) => widthOf(line) > 0.9 * widthOf(around(block)));
-  return (
-    level.length === beside.length && figures.length * 2 > level.length && full.length < 0.8 * block.length
+  if (intoLines(beside).length <= starts.length + 1) return true;
+  const onItsLines = beside.every((other) =>
+    block.some((line) => Math.abs(line.bottom - other.bottom) < PROSE.level * em),
   );
+  const figures = beside.filter(({ text }) => !/\p{L}{4}/u.test(text));
+  const width = widthOf(around(block));
+  const full = block.filter((line) => widthOf(line) > width - PROSE.indent * em);
+  return onItsLines && figures.length * 2 > beside.length && full.length < PROSE.full * block.length;
 }
 
 export interface Flow<T> {

@@ -38,7 +38,7 @@ export type ShownGlyph = number | { unicode: string; width: number; isSpace: boo
 /** Fonts state their ascent unreliably, so every glyph gets the usual share of the em above its baseline. */
 const ASCENT = 0.8;
 /** Wider spacing than this many ems is a way to place columns, not letters. */
-const MOST_TRACKING = 0.35;
+export const MOST_TRACKING = 0.35;
 /** Shorter strings use letter spacing to make the gap between two words. */
 const LEAST_TRACKED_GLYPHS = 4;
 /** In quarter turns: about 9 degrees, more than the skew of a recognised scan. */

@@ -1,6 +1,6 @@
 /** Joins glyphs into words, by the order in which they are drawn and the gaps between them. */
 import { around, asShown, middleY, type Rect, runsOf, type Turn, upright, widthOf } from './geometry.ts';
-import type { Glyph } from './glyphs.ts';
+import { type Glyph, MOST_TRACKING } from './glyphs.ts';
 
 export interface Word extends Rect {
   text: string;
@@ -24,6 +24,9 @@ const MOST_STEP_BACK = 0.7;
 const MOST_SHIFT = 0.5;
 /** In ems. Text drawn twice this close together imitates bold or a shadow. */
 const OVERPRINT = 0.1;
+
+/** A footnote mark is smaller than this share of its text, and raised by more than this many ems. */
+const MARK = { size: 0.85, shift: 0.15 };
 
 const LEADER = /\.{5,}|…{2,}\.*|·{5,}|_{5,}/g;
 const TYPED_RULE = /^[-=─━═—]{5,}$/;
@@ -69,9 +72,30 @@ function startsWord(previous: Placed, next: Placed): boolean {
   const backwards = RIGHT_TO_LEFT.test(next.text) && Math.abs(previous.left - next.right) < LEAST_SPACE * em;
   if (backwards) return next.spaced || shift > MOST_SHIFT;
   // A footnote mark must not pass for one more digit.
-  if (/\d$/.test(previous.text) && /^\d/.test(next.text) && next.size < previous.size * 0.85 && shift > 0.15)
+  if (
+    /\d$/.test(previous.text) &&
+    /^\d/.test(next.text) &&
+    next.size < previous.size * MARK.size &&
+    shift > MARK.shift
+  )
     return true;
   return gap > (next.spaced ? LEAST_DRAWN_SPACE : LEAST_SPACE) || gap < -MOST_STEP_BACK || shift > MOST_SHIFT;
+}
+
+/** Some writers place each letter of a spaced-out heading by itself, and still draw its real spaces. */
+function joinSpacedLetters(words: Placed[][]): Placed[][] {
+  const runs = runsOf(words, (previous, [next]) => {
+    const last = previous.at(-1)!;
+    const gap = (next!.left - last.right) / last.size;
+    return (
+      next!.spaced ||
+      gap < 0 ||
+      gap > MOST_TRACKING ||
+      last.top !== next!.top ||
+      !/^\p{L}+$/u.test(last.text + next!.text)
+    );
+  });
+  return runs.flatMap((run) => (run.length > 2 && run.flat().length < 1.5 * run.length ? [run.flat()] : run));
 }
 
 /** Dots that lead the eye to a value are no text, and they hide the gap between two columns. */
@@ -139,7 +163,9 @@ function withoutOverprints(words: Word[]): Word[] {
 
 /** Words as the page shows them, and the rules that are typed as rows of dashes. */
 export function wordsOf(glyphs: readonly Glyph[]): { words: Word[]; typedRules: Rect[] } {
-  const all = runsOf(inked(glyphs), startsWord).flatMap(withoutLeaders).map(wordOf);
+  const all = joinSpacedLetters(runsOf(inked(glyphs), startsWord))
+    .flatMap(withoutLeaders)
+    .map(wordOf);
   const spacedLeaders = runsOf(all, (a, b) => a.text !== '.' || b.text !== '.');
   const words = withoutOverprints(spacedLeaders.filter((run) => run.length < 4).flat());
   return {

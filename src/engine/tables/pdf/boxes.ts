@@ -57,7 +57,7 @@ function splitDown(box: Cell, { ys }: Lattice): Cell[] {
   const onePerRow = rows.size === box.rowSpan && box.rowSpan > 2;
   const parts = runsOf(lines, (above, below) => {
     const [edge, first] = [ys[rowOf(below)]!, below[0]!];
-    if (rowOf(above) === rowOf(below) || first.top < edge - 0.25 * first.size) return false;
+    if (rowOf(above) === rowOf(below) || first.top < edge - LEADING.overhang * first.size) return false;
     if (isValue(textOf(above)) && isValue(textOf(below))) return true;
     if (-overlapY(above[0]!, first) > LEADING.wrapped * first.size) return true;
     return (

@@ -2,7 +2,7 @@
 import { around, middleX, runsOf } from '../../pdf/geometry.ts';
 import { type Phrase, phraseOf } from '../../pdf/lines.ts';
 import type { Line, Span } from './model.ts';
-import { type Entry, entryOf, type Placed } from './rows.ts';
+import { type Entry, entryOf, type Placed } from './entries.ts';
 import { COLUMN } from './thresholds.ts';
 import { isNumber, isValue } from './wording.ts';
 
@@ -52,54 +52,53 @@ function spansOf(phrases: readonly Phrase[]): Span[] {
   ];
 }
 
-/** The lowest line of the header also knows the columns that are empty on this page. */
-export function columnsOf(body: readonly Line[], header: readonly Line[]): Span[] {
-  const rows = body.filter((line) => line.length > 1);
-  let columns = spansOf(rows.flat());
-  const names = header.flat();
-  const namesOf = (column: Span): Phrase[] =>
-    names.filter(
-      (name) => shared(name, column) > 0 && columns.filter((other) => shared(name, other) > 0).length === 1,
-    );
-  const together = (a: Span, b: Span): boolean =>
+/** Whether each of two columns has its own nearest name. */
+function areNamedApart(a: Span, b: Span, names: Line): boolean {
+  const nearest = (column: Span): Phrase =>
+    names.reduce((best, name) => (shared(name, column) > shared(best, column) ? name : best));
+  const isNear = (column: Span): boolean =>
+    -shared(nearest(column), column) < COLUMN.offset * nearest(column).size;
+  return nearest(a) !== nearest(b) && isNear(a) && isNear(b);
+}
+
+/** Indented labels, or centred dashes among right-aligned numbers, are one column though they never overlap. */
+function joinUnnamed(columns: readonly Span[], rows: readonly Line[], header: readonly Line[]): Span[] {
+  const names = header
+    .flat()
+    .filter((name) => columns.filter((column) => shared(name, column) > 0).length === 1);
+  const isNamed = (column: Span): boolean => names.some((name) => shared(name, column) > 0);
+  const shareLine = (a: Span, b: Span): boolean =>
     rows.some((line) =>
       line.some((one) => shared(one, a) > 0 && line.some((other) => other !== one && shared(other, b) > 0)),
     );
-  // Indented labels, or centred dashes among right-aligned numbers, are one column though they never overlap.
-  const isOne = (a: Span, b: Span): boolean =>
-    names.length > 0 &&
-    !(namesOf(a).length && namesOf(b).length) &&
-    !together(a, b) &&
-    !isNamedApart(a, b, header.at(-1)!);
-  columns = runsOf(
-    columns,
-    (_, next, run) => !isOne({ left: run[0]!.left, right: run.at(-1)!.right }, next),
-  ).map((run) => ({ left: run[0]!.left, right: run.at(-1)!.right }));
-  for (const name of header.at(-1) ?? []) {
-    if (columns.some((column) => shared(name, column) > 0)) continue;
-    const after = columns.findLastIndex(({ left }) => left < name.left) + 1;
-    const unnamed = [columns[after], after > 1 ? columns[after - 1] : undefined].filter(
-      (column) => column && !names.some((each) => shared(each, column) > 0),
-    );
-    const [nearest] = unnamed.sort((a, b) => shared(name, b!) - shared(name, a!));
-    if (nearest)
-      Object.assign(nearest, {
-        left: Math.min(nearest.left, name.left),
-        right: Math.max(nearest.right, name.right),
-      });
-    else columns.splice(after, 0, { left: name.left, right: name.right });
-  }
-  return columns;
+  const spanOf = (run: Span[]): Span => ({ left: run[0]!.left, right: run.at(-1)!.right });
+  const areTwo = (a: Span, b: Span): boolean =>
+    (isNamed(a) && isNamed(b)) || shareLine(a, b) || areNamedApart(a, b, header.at(-1)!);
+  return runsOf(columns, (_, next, run) => areTwo(spanOf(run), next)).map(spanOf);
 }
 
-/** Whether each of two columns has its own nearest name. */
-function isNamedApart(a: Span, b: Span, names: Line): boolean {
-  const nearest = (column: Span): Phrase =>
-    names.reduce((best, name) => (shared(name, column) > shared(best, column) ? name : best));
-  return (
-    nearest(a) !== nearest(b) &&
-    [a, b].every((column) => shared(nearest(column), column) > -2 * nearest(column).size)
-  );
+/** A name over no column belongs to a neighbour without one, or to a column that is empty on this page. */
+function addName(columns: Span[], name: Phrase, names: readonly Phrase[]): void {
+  if (columns.some((column) => shared(name, column) > 0)) return;
+  const after = columns.findLastIndex(({ left }) => left < name.left) + 1;
+  const [nearest] = columns
+    .slice(Math.max(1, after - 1), after + 1)
+    .concat(after ? [] : columns.slice(0, 1))
+    .filter((column) => !names.some((each) => shared(each, column) > 0))
+    .sort((a, b) => shared(name, b) - shared(name, a));
+  if (!nearest) columns.splice(after, 0, { left: name.left, right: name.right });
+  else
+    [nearest.left, nearest.right] = [Math.min(nearest.left, name.left), Math.max(nearest.right, name.right)];
+}
+
+export function columnsOf(body: readonly Line[], header: readonly Line[]): Span[] {
+  const rows = body.filter((line) => line.length > 1);
+  const spans = spansOf(rows.flat());
+  if (!header.length) return spans;
+  const columns = joinUnnamed(spans, rows, header);
+  const fullest = header.reduce((best, line) => (line.length >= best.length ? line : best));
+  for (const name of new Set([...header.at(-1)!, ...fullest])) addName(columns, name, header.flat());
+  return columns;
 }
 
 function place(phrase: Phrase, columns: readonly Span[]): Placed {

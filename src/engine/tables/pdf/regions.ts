@@ -4,7 +4,7 @@ import type { Phrase } from '../../pdf/lines.ts';
 import { isAligned } from './columns.ts';
 import type { Line } from './model.ts';
 import { runsAcross, rulesBetween } from './rules.ts';
-import { COLUMN, LEADING, TABLE } from './thresholds.ts';
+import { COLUMN, GAP, LEADING, TABLE } from './thresholds.ts';
 import { isCaption, isMeasure, isNote, isValue, startsMidSentence } from './wording.ts';
 
 /** How many of the latest rows a line is compared with. */
@@ -22,11 +22,12 @@ const endsTables = (line: Line): boolean => {
 const bridges = (phrase: Phrase, line: Line): boolean =>
   line.filter((other) => overlapX(phrase, other) > 0).length > 1;
 
-function matches(line: Line, rows: readonly Line[]): boolean {
-  const others = rows.flat();
-  const aligned = line.filter((phrase) => others.some((other) => isAligned(phrase, other)));
-  return aligned.length >= Math.max(2, COLUMN.matching * line.length);
+function countAligned(line: Line, rows: readonly Line[]): number {
+  return line.filter((phrase) => rows.some((row) => row.some((other) => isAligned(phrase, other)))).length;
 }
+
+const matches = (line: Line, rows: readonly Line[]): boolean =>
+  countAligned(line, rows) >= Math.max(2, COLUMN.matching * line.length);
 
 function isSentence([phrase]: Line, rows: readonly Line[]): boolean {
   return (
@@ -41,7 +42,7 @@ function isLooseProse(line: Line): boolean {
   const words = line.flatMap((phrase) => phrase.words);
   const plain = words.filter(({ text }) => /^\p{Ll}/u.test(text));
   return (
-    Math.max(...gaps) < 2 &&
+    Math.max(...gaps) < GAP.justified &&
     words.length > TABLE.proseWords &&
     plain.length * 2 > words.length &&
     !isValue(line.at(-1)!.text)
@@ -50,44 +51,47 @@ function isLooseProse(line: Line): boolean {
 
 const isRow = (line: Line): boolean => line.length > 1 && !endsTables(line) && !isLooseProse(line);
 
-/** Whether `line` is the next row, with `path` the lines from the last row down to it. */
+/** Whether a line names the columns of another table, below rows that already have their values. */
+function isNewHeader(line: Line, recent: readonly Line[], gap: number, afterHeading: boolean): boolean {
+  if (!recent.some(hasMeasures) || line.some(({ text }) => isMeasure(text))) return false;
+  const overValues = line
+    .slice(1)
+    .filter((phrase) => recent.at(-1)!.some((other) => isMeasure(other.text) && overlapX(phrase, other) > 0));
+  const names = overValues.some(({ text }) => isValue(text) && !/\d/.test(text)) ? 0 : overValues.length;
+  if (names && gap > (afterHeading && names > 1 ? LEADING.wrapped : LEADING.blank)) return true;
+  // A summary of labels and amounts may stand right above a header with more columns.
+  const summary = recent.some(
+    (row) => hasMeasures(row) && !isValue(row[0]!.text) && row[0]!.left < line[0]!.right,
+  );
+  return (
+    summary &&
+    line.length > 2 &&
+    recent.every((row) => row.length < line.length) &&
+    !line.some(({ text }) => isValue(text))
+  );
+}
+
+/** Whether the last line of `path`, which leads down from the latest row, is the next row. */
 function belongs(rows: readonly Line[], path: readonly Line[]): boolean {
   const line = path.at(-1)!;
   const lone = path.slice(1, -1);
   const recent = rows.slice(-RECENT_ROWS);
-  const gap = Math.max(...path.slice(1).map((each, index) => gapAbove(path[index]!, each)));
-  if (gap > LEADING.end || lone.some(endsTables)) return false;
-  const inBody = recent.some(hasMeasures);
-  const sentences = lone.filter((each) => isSentence(each, [...recent, line])).length;
   const known = [...rows.slice(0, RECENT_ROWS), ...recent];
-  if (sentences) return sentences <= 2 && inBody && hasMeasures(line) && matches(line, known);
-  // Words over the columns of values are the header of another table.
-  const overValues = line
-    .slice(1)
-    .filter((phrase) => recent.at(-1)!.some((other) => isMeasure(other.text) && overlapX(phrase, other) > 0));
-  const isHeader =
-    inBody &&
-    overValues.length > 0 &&
-    !line.some(({ text }) => isMeasure(text)) &&
-    !overValues.some(({ text }) => isValue(text) && !/\d/.test(text));
-  if (
-    isHeader &&
-    (gap > LEADING.blank || (lone.length > 0 && overValues.length > 1 && gap > LEADING.wrapped))
-  )
-    return false;
-  const summary = recent.filter(
-    (row) => hasMeasures(row) && !isValue(row[0]!.text) && row[0]!.left < line[0]!.right,
-  );
-  const namesMore =
-    line.length > 2 &&
-    recent.every((row) => row.length < line.length) &&
-    !line.some(({ text }) => isValue(text));
-  if (summary.length && namesMore) return false;
+  const latest = rows.at(-1)!;
+  const gap = Math.max(...path.slice(1).map((each, index) => gapAbove(path[index]!, each)));
+  const inBody = recent.some(hasMeasures);
+  if (gap > LEADING.end || lone.some(endsTables)) return false;
+  const sentences = lone.filter((each) => isSentence(each, [...recent, line])).length;
+  if (sentences) return sentences <= TABLE.sentences && inBody && hasMeasures(line) && matches(line, known);
+  if (isNewHeader(line, recent, gap, lone.length > 0)) return false;
+  // The foot of the page may follow closely, but it keeps to no column.
+  const strays = rows.length > RECENT_ROWS && line.length < latest.length && !countAligned(line, known);
+  if (strays && gap > LEADING.wrapped) return false;
   if (gap <= LEADING.blank || matches(line, known)) return true;
   return (
     hasMeasures(line) &&
-    !line.some((phrase) => bridges(phrase, recent.at(-1)!)) &&
-    (!inBody || line.length >= recent.at(-1)!.length)
+    !line.some((phrase) => bridges(phrase, latest)) &&
+    (!inBody || line.length >= latest.length)
   );
 }
 
@@ -133,7 +137,7 @@ function linesBelow(lines: readonly Line[], end: number, rows: Line[], levels: r
     const closed = runsAcross(rulesBetween(levels, above[0]!, phrase), whole);
     if (closed || line.length > 1 || endsTables(line) || gapAbove(above, line) > LEADING.wrapped) break;
     const recent = rows.slice(-RECENT_ROWS);
-    if (recent.some((row) => bridges(phrase, row)) || phrase.size < 0.7 * above[0]!.size) break;
+    if (recent.some((row) => bridges(phrase, row)) || phrase.size < TABLE.smallPrint * above[0]!.size) break;
     const isLabel =
       phrase.left < rows.at(-1)![0]!.right && rows.at(-1)![0]!.left < whole.left + 2 * phrase.size;
     const under = { ...phrase, top: phrase.bottom + phrase.size, bottom: phrase.bottom + phrase.size };

@@ -1,30 +1,11 @@
 /** Decides which printed lines are one row, where no rule says so. */
-import { around, median, overlapY, type Rect, runsOf, widthOf } from '../../pdf/geometry.ts';
+import { around, type Rect, runsOf } from '../../pdf/geometry.ts';
 import type { Phrase } from '../../pdf/lines.ts';
-import { runsAcross, rulesBetween } from './rules.ts';
+import { type Entry, gapBetween, labelOf } from './entries.ts';
+import { Habits } from './habits.ts';
+import { rulesBetween, runsAcross } from './rules.ts';
 import { COLUMN, LEADING, TABLE } from './thresholds.ts';
-import { endsMidSentence, isBullet, isDate, isValue, startsMidSentence } from './wording.ts';
-
-export interface Placed {
-  phrase: Phrase;
-  column: number;
-  columnSpan: number;
-}
-
-/** A printed line with its phrases in their columns. */
-export interface Entry extends Rect {
-  parts: Placed[];
-  size: number;
-}
-
-export function entryOf(parts: Placed[]): Entry {
-  const phrases = parts.map(({ phrase }) => phrase);
-  return { ...around(phrases), parts, size: median(phrases.map(({ size }) => size)) };
-}
-
-const labelOf = ({ parts: [first] }: Entry): Phrase | undefined =>
-  first!.column === 0 ? first!.phrase : undefined;
-const gapBetween = (above: Entry, below: Entry): number => -overlapY(above, below) / below.size;
+import { endsMidSentence, isBullet, isValue, startsMidSentence } from './wording.ts';
 
 /** How many lines of a ruled band are records in their own right. `byText` counts those without values too. */
 export function recordCount(band: readonly Entry[], byText: boolean): number {
@@ -38,107 +19,49 @@ export function recordCount(band: readonly Entry[], byText: boolean): number {
   return started.length >= TABLE.unruledRecords ? started.length : 1;
 }
 
-/** What the table as a whole says about its rows. */
-class Habits {
-  readonly #valueColumns = new Set<number>();
-  readonly #rights = new Map<number, number>();
-  /** The usual space above a new row, in ems. */
-  readonly rowGap: number;
-  /** Rows start with a date, so a line without one is seldom a row. */
-  readonly dated: boolean;
-
-  constructor(entries: readonly Entry[]) {
-    const parts = entries.flatMap((entry) => entry.parts).filter(({ columnSpan }) => columnSpan === 1);
-    for (const run of runsOf(
-      parts.sort((a, b) => a.column - b.column),
-      (a, b) => a.column !== b.column,
-    )) {
-      const phrases = run.map(({ phrase }) => phrase);
-      this.#rights.set(run[0]!.column, around(phrases).right);
-      if (phrases.filter(({ text }) => isValue(text)).length >= COLUMN.values * run.length)
-        this.#valueColumns.add(run[0]!.column);
-    }
-    const labels = entries.flatMap((entry) => labelOf(entry) ?? []);
-    this.dated = labels.filter(({ text }) => isDate(text)).length > COLUMN.values * labels.length;
-    const hasValues = [...this.#valueColumns].some((column) => column > 0);
-    const isAnchor = (entry: Entry): boolean =>
-      hasValues
-        ? this.values(entry).some((column) => column > 0)
-        : entry.parts.length > 1 && !startsMidSentence(labelOf(entry)?.text ?? 'a');
-    // Between two lines that are surely in different rows, the widest gap is the one between the rows.
-    const widest: number[] = [];
-    let gap: number | undefined;
-    for (const [index, entry] of entries.entries()) {
-      if (gap !== undefined) gap = Math.max(gap, gapBetween(entries[index - 1]!, entry));
-      if (!isAnchor(entry)) continue;
-      if (gap !== undefined) widest.push(gap);
-      gap = -Infinity;
-    }
-    this.rowGap = median(widest);
-  }
-
-  holdsValues(column: number): boolean {
-    return column > 0 && this.#valueColumns.has(column);
-  }
-
-  /** The columns of values in which the line has one. */
-  values({ parts }: Entry): number[] {
-    return parts
-      .filter(({ column, phrase }) => this.#valueColumns.has(column) && isValue(phrase.text))
-      .map(({ column }) => column);
-  }
-
-  /** Whether the first word of `next` would not have fitted behind `label`. */
-  wraps(label: Phrase, next: Phrase): boolean {
-    return (
-      label.words.length > 1 &&
-      label.right + widthOf(next.words[0]!) >= (this.#rights.get(0) ?? Infinity) - label.size
-    );
-  }
+/** Under a heading the labels of several rows are indented; the rest of a wrapped label is indented alone. */
+function startsIndentedGroup(heading: Phrase, entry: Entry, next: Entry | undefined): boolean {
+  const indent = heading.left + COLUMN.aligned * entry.size;
+  return next !== undefined && entry.left > indent && next.left > indent;
 }
 
+/** Where the spacing is even, only the wording shows that a label goes on. */
+function continuesLabel(row: readonly Entry[], label: Phrase): boolean {
+  const labels = row.flatMap((entry) => labelOf(entry) ?? []);
+  return (
+    endsMidSentence(labels.at(-1)!.text) ||
+    (startsMidSentence(label.text) && !startsMidSentence(labels[0]!.text))
+  );
+}
+
+/** The tests run from the surest sign to the weakest. An amount is a value outside the column of labels. */
 function continuesRow(row: readonly Entry[], entry: Entry, next: Entry | undefined, habits: Habits): boolean {
   const last = row.at(-1)!;
   const gap = gapBetween(last, entry);
   const [had, has] = [row.flatMap((each) => habits.values(each)), habits.values(entry)];
-  if (has.some((column) => had.includes(column))) return false;
-  if (gap < -LEADING.staggered && habits.rowGap > -LEADING.staggered) return true;
-  if (gap > Math.max(LEADING.wrapped, 0)) return false;
   const [hadAmounts, hasAmounts] = [had.some(Boolean), has.some(Boolean)];
-  if (hadAmounts && hasAmounts) return false;
   const label = labelOf(entry);
   const above = row.map(labelOf).findLast(Boolean);
-  const isHeading = row.length === 1 && last.parts.length === 1 && above !== undefined;
-  if (label && isHeading && (above.text.endsWith(':') || above.bold !== label.bold)) return false;
-  // A line that stands nearer to the next belongs to that one.
-  if (next && !hasAmounts && gapBetween(entry, next) < gap - LEADING.closer && (hadAmounts || label))
-    return false;
-  if (
-    entry.parts.length === 1 &&
-    entry.parts[0]!.columnSpan > 1 &&
-    habits.holdsValues(entry.parts[0]!.column)
-  )
-    return false;
-  if (!label) return !isHeading || gap < habits.rowGap - LEADING.closer || hasAmounts;
-  if (!above) return !hadAmounts && gap < habits.rowGap - LEADING.closer;
-  if (has.includes(0) && habits.dated) return false;
-  if (gap < habits.rowGap - LEADING.closer || endsMidSentence(above.text)) return true;
-  const first = row.map(labelOf).find(Boolean)!;
-  if (startsMidSentence(label.text) && !startsMidSentence(first.text)) return true;
-  if (isBullet(label.words[0]!.text)) return false;
-  return (
-    isHeading &&
-    hasAmounts &&
-    !above.bold &&
-    habits.wraps(above, label) &&
-    !isIndentedLike(entry, next, above)
-  );
-}
+  const tight = gap < habits.rowGap - LEADING.closer;
+  const afterHeading = row.length === 1 && last.parts.length === 1 && above !== undefined;
 
-/** Under a heading the labels of several rows are indented; the rest of a wrapped label is indented alone. */
-function isIndentedLike(entry: Entry, next: Entry | undefined, heading: Phrase): boolean {
-  const near = COLUMN.aligned * entry.size;
-  return next !== undefined && entry.left > heading.left + near && next.left > heading.left + near;
+  if (has.some((column) => had.includes(column))) return false;
+  if (gap < -LEADING.staggered && habits.rowGap > -LEADING.staggered) return true;
+  if (hadAmounts && hasAmounts) return false;
+  const mayBeWrapped = tight || (habits.dated && !label && gap < habits.rowGap + LEADING.closer);
+  if (gap > (mayBeWrapped ? LEADING.blank : LEADING.wrapped)) return false;
+  if (label && afterHeading && (above.text.endsWith(':') || above.bold !== label.bold)) return false;
+  const leansDown = next !== undefined && !hasAmounts && gapBetween(entry, next) < gap - LEADING.closer;
+  if (leansDown && (hadAmounts || label || !tight)) return false;
+  const [first] = entry.parts;
+  if (entry.parts.length === 1 && first!.columnSpan > 1 && habits.holdsValues(first!.column)) return false;
+  if (!label) return !afterHeading || tight || hasAmounts;
+  if (!above)
+    return !hadAmounts && (tight || (last.parts.length === 1 && !habits.holdsValues(last.parts[0]!.column)));
+  if (has.includes(0) && habits.dated) return false;
+  if (tight || continuesLabel(row, label)) return true;
+  if (!afterHeading || !hasAmounts || above.bold || isBullet(label.words[0]!.text)) return false;
+  return habits.wraps(above, label) && !startsIndentedGroup(above, entry, next);
 }
 
 export function groupRows(entries: readonly Entry[], levels: readonly Rect[]): Entry[][] {
@@ -147,7 +70,7 @@ export function groupRows(entries: readonly Entry[], levels: readonly Rect[]): E
   const bands = runsOf(entries, (a, b) => runsAcross(rulesBetween(levels, a, b), whole));
   const single = bands.filter(
     (band) =>
-      recordCount(band, false) <= 1 && band.filter((entry) => habits.values(entry).some(Boolean)).length <= 1,
+      recordCount(band, true) <= 1 && band.filter((entry) => habits.values(entry).some(Boolean)).length <= 1,
   );
   const ruledByRow = bands.length >= TABLE.unruledRecords && single.length >= TABLE.nearlyAll * bands.length;
   return bands.flatMap((band) => {

@@ -7,7 +7,8 @@ import { type Lattice, latticesOf, withLevels } from './lattices.ts';
 import { type Cell, type Line, type Scene, type Table, tableOf, textOf } from './model.ts';
 import { linesOf } from './phrases.ts';
 import { isOnlyHeader, withLabels, withNames } from './surroundings.ts';
-import { type Entry, entryOf, groupRows, recordCount } from './rows.ts';
+import { type Entry, entryOf } from './entries.ts';
+import { groupRows, recordCount } from './rows.ts';
 import { COLUMN, TABLE } from './thresholds.ts';
 import { isMeasure, isNumber } from './wording.ts';
 

@@ -34,6 +34,8 @@ export const GAP = {
   typed: 1.6,
   /** How far a bullet or a currency sign may stand from what it belongs to. */
   marker: 4,
+  /** Justified prose never spreads its words this far. */
+  justified: 2,
 };
 
 /** Space between lines, in ems. */
@@ -44,6 +46,8 @@ export const LEADING = {
   closer: 0.17,
   /** Lines that overlap by this much hold cells that are centred on each other. */
   staggered: 0.15,
+  /** How far the box of a line may reach over the rule above it. */
+  overhang: 0.25,
   /** After this much space a line must match the columns above it to belong to their table. */
   blank: 1.4,
   /** After this much the table has ended. */
@@ -63,6 +67,9 @@ export const COLUMN = {
   ragged: 0.8,
   /** In ems. An empty column that is narrower is a gutter. */
   leastWidth: 2.5,
+  /** In ems: how far a name may stand off what it names, and off the name that it is stacked on. */
+  offset: 2,
+  stacked: 0.5,
 };
 
 export const TABLE = {
@@ -71,6 +78,8 @@ export const TABLE = {
   loneLines: 8,
   /** A lone phrase over this share of the table's width, across its columns, is a sentence. */
   sentence: 0.55,
+  /** The most lines of such sentences between two rows. After more, what follows is another part. */
+  sentences: 2,
   /** This many records between two rules show that the rows are not ruled one by one. */
   unruledRecords: 3,
   /** A grid with text in a smaller share of its cells is a chart or a drawing. */
@@ -83,4 +92,6 @@ export const TABLE = {
   nearlyAll: 0.8,
   /** In ems: how far to the left of its boxes the labels of a table are looked for. */
   labelWidth: 25,
+  /** Text below the last row that is smaller than this share of its size is a footnote. */
+  smallPrint: 0.7,
 };
