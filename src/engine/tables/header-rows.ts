@@ -79,7 +79,11 @@ function namesColumns({ slots }: Grid, stack: readonly Line[], below: readonly L
   const last = stack.at(-1)!;
   const isLabelled = ({ cells }: Line): boolean =>
     cells.length === 2 && (cells[0]!.node.name === 'th' || textOf(cells[0]).endsWith(':'));
-  if (!below.length || (isLabelled(last) && isLabelled(below[0]!))) return false;
+  if (!below.length) {
+    const isNamed = last.cells.map(textOf).filter(isCommonHeader).length > 1;
+    return !holdsValues(last) && (isNamed || (last.cells.length > 2 && isEmphasised(last)));
+  }
+  if (isLabelled(last) && isLabelled(below[0]!)) return false;
   if (isEmphasised(stack[0]!) && !below.slice(0, 2).every(isEmphasised) && !holdsValues(last)) return true;
   if (isPropertyList(last, below)) return false;
   const names = slots[last.row]!.map(textOf);
@@ -107,7 +111,9 @@ function declaredHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Lin
   const all = lines.filter((line) => isWithin(grid, line, 'thead'));
   // A `thead` that was never closed holds the records too, and says nothing.
   if (all.length === lines.length && all.length > 1) return [];
-  const head = all.filter((line) => !isBanner(line));
+  // Browsers take only the first `thead` for the header. Later ones open sections.
+  const names = all.filter((line) => !isBanner(line));
+  const head = names.filter(({ node }) => node.parent === names[0]!.node.parent);
   const isTitle = (line: Line, next?: Line): boolean =>
     isLone(line) && !!next && next.cells.length > 1 && next.cells[0]!.column === 0;
   const named = head.slice(head.findIndex((line, index) => !isTitle(line, head[index + 1])));
@@ -122,7 +128,9 @@ export function findHeader(grid: Grid, lines: readonly Line[], isBanner: (line: 
   if (declared.length) return declared;
   const top = lines.slice(0, MOST_ROWS_ABOVE + SAMPLED_ROWS).filter((line) => !isBanner(line));
   const filled = ({ row }: Line): number => grid.slots[row]!.filter((cell) => textOf(cell) !== '').length;
-  const widest = Math.max(...top.map(filled));
+  // One stray row must not set the width, or the header would pass for a note above it.
+  const [most = 0, next = 0] = top.map(filled).sort((a, b) => b - a);
+  const widest = next > 1 && top.length > 2 ? next : most;
   for (const [index, line] of top.slice(0, MOST_ROWS_ABOVE).entries()) {
     if (!hasText(line) || (isLone(line) && widest > 1)) continue;
     const rest = top.slice(index);

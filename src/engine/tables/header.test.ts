@@ -20,6 +20,7 @@ describe('gives the same rows as a clean table', () => {
     ['a bold td header', ['<b>Item</b>|{style="font-weight: 700"}Price', ...BODY]],
     ['a thead that is never closed', ['<thead>', HEAD, ...BODY]],
     ['a thead after the body', ['<tbody>', ...BODY, '<thead>', HEAD]],
+    ['a second thead', ['<thead>', HEAD, '<tbody>', BODY[0]!, '<thead>', '#Ware|#', '<tbody>', BODY[1]!]],
     ['a row of filters', ['<thead>', HEAD, '<input value=t>|<input>', '<tbody>', ...BODY]],
     ['blank and spacer rows', [HEAD, '&nbsp;|', BODY[0]!, '<img height=1>|', BODY[1]!]],
     ['a hidden row', [HEAD, '<tr hidden><td>Old<td>1</tr>', ...BODY]],
@@ -75,6 +76,11 @@ test('years can be headers, and notes can stand above one', () => {
   const rows = ['Region|2026|2027', 'North|12|14', 'South|7|9'];
   expect(read(['Account:|4471|', ...rows])).toEqual(rows);
 });
+
+test('a td header alone makes no record', () => expect(read(['Item|Price'])).toEqual(['Item|Price']));
+
+test('one overlong row does not unseat the header', () =>
+  expect(read([...CLEAN, 'Pot|9.00|a|b'])![0]).toBe('Item|Price|Column 3|Column 4'));
 
 test('tax between a subtotal and the total is part of the footer', () => {
   const rows = ['Item|Qty|Price', 'Tea|1|3.50', 'Mug|1|6.50'];

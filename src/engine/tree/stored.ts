@@ -4,7 +4,7 @@ import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import type { Snapshot, SnapshotNode } from './snapshot.ts';
 
-/** One plain test for a node: a union of tuples takes some twenty times as long over 2,000,000 of them. */
+/** One plain test for a node: a schema for it would copy each of up to 2,000,000. */
 function isNode(node: unknown): boolean {
   if (!Array.isArray(node)) return typeof node === 'string';
   const fits = (part: unknown, index: number): boolean =>
