@@ -62,6 +62,8 @@ export interface Leads {
   sightings?: Sighting[];
 }
 
+export type Gate = 'login' | 'challenge';
+
 /** Plain data, so that it can come from a Worker. */
 export interface PageReading extends Leads {
   batch: Batch;
@@ -70,7 +72,10 @@ export interface PageReading extends Leads {
   empty: boolean;
   /** What was looked for and is nowhere on a web page. Its scripts may add it. */
   missing: string[];
-  wall?: 'login' | 'challenge';
+  /** It has a sign-in form or a challenge. */
+  gate?: Gate;
+  /** It lacks so much that a gate on it is taken for a wall. */
+  bare: boolean;
 }
 
 export interface Stage {
@@ -98,6 +103,8 @@ export interface Visit {
   owner: string | null;
   /** The page's number, where the stage has a numbering and this is not its first page. */
   number?: number;
+  /** A gate that stood beside the rows of the page that led here, so that it is a part of the site's layout. */
+  usualGate?: Gate;
   /** How many views of it are saved. */
   step: number;
   /** The last of those views. */

@@ -23,6 +23,8 @@ export interface CrawlOptions extends Partial<Pace> {
   policy: HostPolicy;
   /** The saved entries of a run to resume, in order. */
   entries?: Iterable<Entry>;
+  /** Called after each saved step. */
+  onProgress?: (progress: Progress) => void;
 }
 
 export interface Progress {
@@ -47,6 +49,7 @@ export class Crawl<Shot> {
   readonly #loader: Loader<Shot>;
   readonly #url: string;
   readonly #concurrency: number;
+  readonly #onProgress: CrawlOptions['onProgress'];
   readonly #loads = new Map<string, Promise<Loaded<Shot>>>();
   #pause: Pause | undefined;
   /** When the run would have started, had it never been interrupted. */
@@ -55,7 +58,14 @@ export class Crawl<Shot> {
   constructor(
     private readonly definition: Definition,
     private readonly host: CrawlHost<Shot>,
-    { url, policy, entries = [], delayMs = POLITE.delayMs, concurrency = POLITE.concurrency }: CrawlOptions,
+    {
+      url,
+      policy,
+      entries = [],
+      onProgress,
+      delayMs = POLITE.delayMs,
+      concurrency = POLITE.concurrency,
+    }: CrawlOptions,
   ) {
     const course = (this.#course = courseOf(definition));
     const barred = policy.check(url);
@@ -63,6 +73,7 @@ export class Crawl<Shot> {
     // The fragment of the start may be a route of the page's scripts.
     this.#url = url.includes('#/') || url.includes('#!') ? url : linkTarget(url)!;
     this.#concurrency = concurrency;
+    this.#onProgress = onProgress;
     this.#setting = { course, frontier: this.#frontier, ledger: course.newLedger(), policy };
     this.#loader = new Loader(course, host, policy, delayMs);
     for (const entry of entries) {
@@ -211,5 +222,6 @@ export class Crawl<Shot> {
     const entry: Entry = { ...move, entryVersion: 1, elapsedMs };
     await this.host.save({ entry, ...more });
     this.#frontier.apply(entry);
+    this.#onProgress?.(this.progress);
   }
 }

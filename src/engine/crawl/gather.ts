@@ -2,7 +2,7 @@
 import type { Definition } from '../formats/definition.ts';
 import type { Batch } from '../plan/batch.ts';
 import { isComplete, type Run } from '../plan/run.ts';
-import { Crawl, type CrawlOptions, type Progress } from './crawl.ts';
+import { Crawl, type CrawlOptions } from './crawl.ts';
 import type { CrawlHost } from './host.ts';
 import { courseOf } from './read.ts';
 
@@ -34,7 +34,6 @@ export function runOf(
 export interface GatherOptions extends Omit<CrawlOptions, 'entries'> {
   /** Aborting it ends the run with what was gathered. */
   signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
 }
 
 export async function gather<Shot>(
@@ -45,11 +44,11 @@ export async function gather<Shot>(
   const batches: Batch[] = [];
   let walls = 0;
   const save: CrawlHost<Shot>['save'] = async ({ batch }) => {
-    if (batch) walls = 0;
-    if (batch) batches.push(batch);
-    options.onProgress?.(crawl.progress);
+    if (!batch) return;
+    batches.push(batch);
+    walls = 0;
   };
-  const crawl: Crawl<Shot> = new Crawl(definition, { ...host, save }, options);
+  const crawl = new Crawl(definition, { ...host, save }, options);
   for (let pause; (pause = await crawl.run(options.signal)); await crawl.skip())
     if (pause.reason === 'asked' || pause.reason === 'rate_limit' || ++walls >= MOST_WALLS_IN_A_ROW) break;
   await crawl.close();

@@ -17,6 +17,8 @@ const needsBrowser = (what: string): Fault => ({
   message: `${what} a browser. Run this in the extension.`,
 });
 
+const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
+
 const HIDDEN = pauseFor(
   'hidden',
   'The tab is hidden, so the list cannot load more. Show the tab, then resume.',
@@ -27,6 +29,9 @@ const CHANGED: Fault = {
   message: 'The list changed while the run was interrupted, so rows may be missing or repeated.',
   doubt: true,
 };
+
+const wallOf = ({ gate, bare }: PageReading, { usualGate }: Visit): Setback | undefined =>
+  gate && bare && gate !== usualGate ? WALLS[gate] : undefined;
 
 export class Loader<Shot> {
   readonly #attempts: Attempts;
@@ -78,8 +83,10 @@ export class Loader<Shot> {
     const { reading } = fetched;
     if (canRender && this.#mayNeedScripts(stage, visit, reading))
       return this.#compare(stage, visit, fetched, signal);
-    if (reading.wall) return WALLS[reading.wall];
-    return acts ? { ...fetched, fault: needsBrowser("The definition's actions need") } : fetched;
+    return (
+      wallOf(reading, visit) ??
+      (acts ? { ...fetched, fault: needsBrowser("The definition's actions need") } : fetched)
+    );
   }
 
   #mayNeedScripts(stage: Stage, visit: Visit, reading: PageReading): boolean {
@@ -117,7 +124,9 @@ export class Loader<Shot> {
         }
       );
     if (isRedirect(arrival.status)) return undefined;
-    const source = { document: documentOf(arrival) };
+    // A file with nothing in it is refused, but a site may well answer so for a page without rows.
+    const isBlank = arrival.bytes.every((byte) => byte <= 0x20);
+    const source = { document: documentOf(isBlank ? { ...arrival, ...BLANK_PAGE } : arrival) };
     return (
       judgeArrival(url, arrival, this.policy) ?? { reading: await this.host.read(stage.id, source), source }
     );
@@ -203,14 +212,15 @@ export class Loader<Shot> {
     );
   }
 
-  async #look(stage: Stage, { url }: Visit, session: Session<Shot>): Promise<View<Shot> | Setback> {
+  async #look(stage: Stage, visit: Visit, session: Session<Shot>): Promise<View<Shot> | Setback> {
+    const { url } = visit;
     const setback = judgeArrival(url, await session.where(), this.policy);
     if (setback) return setback;
     const source = { shot: await session.snapshot() };
     const reading = await this.host.read(stage.id, source);
     // The tab may have left between the two questions.
     const left = judgeArrival(url, { url: reading.batch.url }, this.policy);
-    return left ?? (reading.wall ? WALLS[reading.wall] : { reading, source, live: true });
+    return left ?? wallOf(reading, visit) ?? { reading, source, live: true };
   }
 }
 

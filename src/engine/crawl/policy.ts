@@ -11,7 +11,8 @@ export interface Access {
   allowed?: readonly string[];
 }
 
-const hostOf = (name: string): string =>
+/** The host as `URL` spells it, from a name that may have been typed with a scheme or a port. */
+export const hostOf = (name: string): string =>
   URL.parse(name.includes('://') ? name : `http://${name}`)?.hostname ?? name.toLowerCase();
 
 export class HostPolicy {

@@ -8,7 +8,7 @@ import { compileCss } from '../select/css.ts';
 import { decodeText } from '../tree/decode.ts';
 import type { DocumentInput } from '../tree/document.ts';
 import { isHidden, textContent, type Tree, type TreeNode } from '../tree/tree.ts';
-import { DEFAULT_LIMITS, type Course, type PageReading, type Stage } from './course.ts';
+import { DEFAULT_LIMITS, type Course, type Gate, type PageReading, type Stage } from './course.ts';
 import { RowLedger } from './row-ledger.ts';
 
 const PASSWORD = compileCss('input[type=password i]');
@@ -52,7 +52,7 @@ function markupOf(node: TreeNode): string {
   return `<${node.name}${attributes.join('')}>${isVoid ? '' : `${node.children.map(markupOf).join('')}</${node.name}>`}`;
 }
 
-function wallOf(tree: Tree): PageReading['wall'] {
+function gateOf(tree: Tree): Gate | undefined {
   if (PASSWORD.all(tree).some((input) => !isHidden(input))) return 'login';
   const title = TITLE.first(tree);
   return CHALLENGE.first(tree) || (title && CHALLENGE_TITLE.test(textContent(title)))
@@ -89,16 +89,17 @@ export function readStage(
   const empty = hasRecords ? !batch.records.length : plan.fields.every(({ id }) => fields.includes(id));
   const missing = fields.map((id) => `field ${id}`);
   if (stage.ready !== undefined && !compileCss(stage.ready).first(tree)) missing.push('ready');
-  // A sign-in page has a heading too, so where there are no records to go by, any missing field casts doubt.
-  const doubtful = empty || (!hasRecords && fields.length > 0);
-  const wall = isHtml && doubtful ? wallOf(tree) : undefined;
+  const gate = isHtml ? gateOf(tree) : undefined;
+  // A sign-in page has a heading too, so without records to go by, any missing field casts doubt. A captcha
+  // beside all that is required is more likely that of a contact form.
+  const partial = !hasRecords && fields.length > 0 && (gate === 'login' || !batch.complete);
   return {
     ...leads,
     batch,
     digest: stage.control || stage.watchful ? rowsDigest(batch) : '',
     empty,
     missing: isHtml ? missing : [],
-    // A page with some of its fields may well have a contact form with a captcha.
-    wall: wall === 'challenge' && !empty && !batch.resolutions.length ? undefined : wall,
+    gate,
+    bare: empty || partial,
   };
 }

@@ -19,7 +19,11 @@ function sessionOf(url: string, frames: readonly string[]): Session<DocumentInpu
   return {
     where: async () => ({ url }),
     prepare: async () => undefined,
-    snapshot: async () => ({ bytes: new TextEncoder().encode(frames[frame]), url, mimeType: MIME_TYPE }),
+    snapshot: async () => ({
+      bytes: new TextEncoder().encode(frames[frame]!.trim() ? frames[frame] : '<html></html>'),
+      url,
+      mimeType: MIME_TYPE,
+    }),
     async advance({ type }) {
       if (frame + 1 === frames.length) return type === 'scroll' ? 'end' : 'stuck';
       frame++;

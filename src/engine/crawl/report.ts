@@ -92,11 +92,15 @@ export function accountOf(
     expected === null ? `${observed} ${observed === 1 ? 'record' : 'records'}` : `${observed} of ${expected}`;
   const reason =
     halt?.message ?? frontier.stop ?? (failures.length ? 'no page was left to try' : 'every page was read');
+  const blank = pages.filter((page) => page.empty && page.stage !== course.start);
+  const blanks = blank.length
+    ? [`Nothing was found on ${blank.length} of the linked pages, such as ${blank[0]!.url}.`]
+    : [];
   const report = {
     pages,
     emptyPages: empty.map(({ url }) => url),
     discovered: frontier.discovered,
-    warnings,
+    warnings: [...warnings, ...blanks],
   };
   return {
     traversal: { complete: !failures.length, stop: `${tally}; ${reason}`, failures, report },

@@ -45,18 +45,21 @@ export class StepWriter {
   batch: Batch | undefined;
   readonly #stage: Stage;
   readonly #queued = new Set<string>();
+  #usualGate: Visit['usualGate'];
 
   constructor(
     private readonly setting: Setting,
     private readonly visit: Visit,
   ) {
     this.#stage = setting.course.stages.get(visit.stage)!;
+    this.#usualGate = visit.usualGate;
   }
 
   read({ reading, live = false, again, fault: flaw }: Seen): void {
     const { visit, entry } = this;
     const { control, numbering, watchful } = this.#stage;
     const { digest, size, next, empty } = reading;
+    this.#usualGate = reading.gate;
     if (flaw) this.fault(flaw);
     if (again) entry.again = true;
     entry.last = { digest, size, next };
@@ -216,7 +219,13 @@ export class StepWriter {
       return 'barred';
     }
     const { found } = this.entry;
-    found.push({ ...target, id: frontier.discovered + found.length, from: this.visit.id, step: 0 });
+    found.push({
+      ...target,
+      id: frontier.discovered + found.length,
+      from: this.visit.id,
+      usualGate: this.#usualGate,
+      step: 0,
+    });
     return 'queued';
   }
 }

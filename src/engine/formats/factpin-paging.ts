@@ -35,6 +35,13 @@ export interface PagingInput {
   totalsAmong(fields: readonly FieldPlan[]): Total[];
 }
 
+// A count is whole, so 1,250 and 1.250 are the same in any locale.
+const UNGROUP = {
+  op: 'replacePattern',
+  pattern: "/(?<=\\d)[.,'’\\s](?=(?:\\d{2},)*\\d{3}(?!\\d))/u",
+  with: '',
+} as const;
+
 const LIST = 'list';
 const detailStage = (record: string, level: number): string =>
   `${record} details${level ? ` ${level + 1}` : ''}`;
@@ -65,7 +72,11 @@ function counterOf({
   if (!list.records.some(({ name }) => name === record))
     throw invalid('There is no such record to count.', 'expectedCount.record');
   const field = at('expectedCount', () =>
-    compileField({ ...source, id: 'count', type: 'integer' }, undefined, settings),
+    compileField(
+      { ...source, transforms: [...(source.transforms ?? []), UNGROUP], id: 'count', type: 'integer' },
+      undefined,
+      settings,
+    ),
   );
   const plan = { fields: [field], records: [], columns: [], checks: [] };
   return {

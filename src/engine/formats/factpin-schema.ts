@@ -84,7 +84,7 @@ export const factpinSchema = z.strictObject({
   url: startUrlSchema.optional().describe('Where a crawl starts, if not on the open page'),
   paging: pagingSchema.optional(),
   expectedCount: fieldSchema
-    .pick({ selector: true, attribute: true, json: true, pattern: true, locale: true, transforms: true })
+    .pick({ selector: true, attribute: true, json: true, pattern: true, transforms: true })
     .extend({ record: text.optional().describe('The record that is counted; the first by default') })
     .optional()
     .describe('Where the page says how many records there are in all'),

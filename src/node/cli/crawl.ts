@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { POLITE } from '../../engine/crawl/attempts.ts';
 import type { Progress } from '../../engine/crawl/crawl.ts';
 import { gather } from '../../engine/crawl/gather.ts';
-import { HostPolicy } from '../../engine/crawl/policy.ts';
+import { hostOf, HostPolicy } from '../../engine/crawl/policy.ts';
 import { courseOf } from '../../engine/crawl/read.ts';
 import { readSavedPages, replayOf } from '../../engine/crawl/replay.ts';
 import { exportRows } from '../../engine/export/export.ts';
@@ -57,13 +57,24 @@ async function crawl(
   const url = options.url ?? written ?? Object.keys(pages ?? {})[0];
   if (url === undefined)
     throw new Refusal('bad_option', 'The definition has no "url". Say where to start with --url.');
-  // Saved pages touch no network, so there the definition's own list of hosts is enough.
+  // A definition's list of hosts narrows what the user allows. Only saved pages, which touch no network, go by it alone.
+  const granted = allowHost.filter((host) => !allowedHosts.length || allowedHosts.includes(hostOf(host)));
   const policy = pages
-    ? new HostPolicy({ start: url, granted: allowHost, allowed: allowedHosts })
-    : commandPolicy(url, { allowHost, typed: options.url !== undefined });
+    ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
+    : commandPolicy(url, { allowHost: granted, typed: options.url !== undefined });
   const host = { ...nodeHost(definition), ...(pages ? replayOf(pages) : { fetch: httpFetch(policy) }) };
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
-  return gather(definition, host, { url, policy, delayMs, concurrency, signal, onProgress });
+  const run = await gather(definition, host, { url, policy, delayMs, concurrency, signal, onProgress });
+  if (onProgress) process.stderr.write(CLEAR_LINE);
+  if (
+    run.traversal.failures.some(
+      ({ code, url }) => code === 'paused_elsewhere' || policy.check(url)?.code === 'host_not_allowed',
+    )
+  )
+    say(
+      `Another host needs --allow-host HOST${allowedHosts.length ? ', and a place in "allowedHosts"' : ''}.`,
+    );
+  return run;
 }
 
 export const crawlCommand = new Command('crawl')
@@ -89,12 +100,10 @@ export const crawlCommand = new Command('crawl')
     const interrupt = new AbortController();
     process.once('SIGINT', () => interrupt.abort());
     const run = await crawl(definition, options, interrupt.signal);
-    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+
     await writeRun(run, definition, options);
     const { traversal, coverage } = run;
     for (const warning of traversal.report!.warnings) say(`Warning: ${warning}`);
-    if (traversal.failures.some(({ message }) => message.includes('is not allowed')))
-      say('To allow a host, add --allow-host HOST.');
     say(
       `${traversal.stop.replace(/\.?$/, '.')} Traversal is ${traversal.complete ? 'complete' : 'incomplete'}; coverage is ${coverage.verdict}.`,
     );

@@ -5,11 +5,12 @@ import { Refusal } from '../../engine/refusal.ts';
 import { crawlCommand } from './crawl.ts';
 import { diffCommand } from './diff.ts';
 import { extractCommand } from './extract.ts';
+import { importCommand } from './import.ts';
 import { EXIT, say } from './output.ts';
 import { suggestCommand } from './suggest.ts';
 import { tablesCommand } from './tables.ts';
 
-const COMMANDS = [extractCommand, crawlCommand, suggestCommand, tablesCommand, diffCommand];
+const COMMANDS = [extractCommand, crawlCommand, suggestCommand, tablesCommand, diffCommand, importCommand];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(
