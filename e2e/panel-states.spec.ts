@@ -149,4 +149,9 @@ test('everything can be done from the keyboard', async ({ extension, page, site 
   await press('Tab', 'Escape');
   await expect(panel.getByRole('region', { name: 'Evidence' })).toHaveCount(0);
   await expect(panel.getByRole('grid')).toBeFocused();
+
+  await press('Home', 'ControlOrMeta+c');
+  await page.evaluate(() => document.body.append(document.createElement('textarea')));
+  await page.locator('textarea').press('ControlOrMeta+V');
+  await expect(page.locator('textarea')).toHaveValue('004794');
 });

@@ -26,12 +26,15 @@ const extension = await launchBrowser({
 });
 try {
   const page = extension.context.pages()[0]!;
+  // Signing in through the form would have Chrome's offer to save the password cover the panel.
+  await page.request.post(`${site.url}/login`, { form: site.data.account });
   const panel = await openDemo(extension, page, site);
   if (headless) {
     console.log('Signed in to the demo portal without a window. Capturing its orders with the extension.\n');
     await captureAndExport(panel);
   } else {
     await (await extension.controlPage()).close();
+    await panel.emulateMedia({ colorScheme: null });
     // Playwright would keep the user's exports in a temporary folder, under made-up names.
     const session = await extension.context.browser()!.newBrowserCDPSession();
     await session.send('Browser.setDownloadBehavior', { behavior: 'default' });

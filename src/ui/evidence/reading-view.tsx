@@ -71,9 +71,9 @@ function isLine({ children, index, end }: ElementNode): boolean {
   return end - index < LINE_NODES && children.filter(isItem).length > 1;
 }
 
-function tagOf({ name, flags, parent }: ElementNode): string {
+function tagOf({ name, flags }: ElementNode): string {
   if (name === 'table' || name === 'br') return name;
-  if (Object.hasOwn(TABLE_PARTS, name) && parent) return TABLE_PARTS[name]!;
+  if (Object.hasOwn(TABLE_PARTS, name)) return TABLE_PARTS[name]!;
   return flags & Flag.block ? 'div' : 'span';
 }
 
@@ -108,7 +108,8 @@ export function readingView(tree: Tree, citation: Citation, { start, end }: Span
     return h(
       tag,
       { class: looks.filter(Boolean).join(' '), colSpan: span('colspan'), rowSpan: span('rowspan') },
-      own ?? children,
+      own,
+      node.name !== 'textarea' && children,
       asides,
     );
   }

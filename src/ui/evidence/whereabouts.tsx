@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { Button } from '../kit/button.tsx';
 import { Icon } from '../kit/icon.tsx';
 import { lazy } from '../kit/lazy.tsx';
@@ -10,7 +10,9 @@ import type { Origin } from './origin.ts';
 const SavedPage = lazy(() => import('./saved-page.tsx'));
 
 /** Lights the quote up in the live page, and shows the saved one where that is out of sight or is asked for. */
-export function Whereabouts({ origin, cited }: { origin: Origin; cited: Cited }): VNode {
+export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: Cited }): VNode {
+  // A growing run is read again and again. The page must not scroll back to the same quote each time.
+  const cited = useMemo(() => given, [JSON.stringify(given)]);
   const [wantsSaved, setWantsSaved] = useState(false);
   const [live, goToPage] = useLivePage(origin.runId, cited);
   const showsSaved = wantsSaved || !origin.runId || (live && live.state !== 'in_view');

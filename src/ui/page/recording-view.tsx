@@ -11,6 +11,8 @@ import { LiveRun } from './live-run.tsx';
 
 export function RecordingView({ recording }: { recording: Recording }): VNode {
   const { runId, problem } = recording;
+  // Passing through other pages is part of browsing, and no cause for a warning.
+  const noRowsHere = problem?.code === 'no_rows';
   const name = useLoaded(() => definitions.get(recording.definition), []).value?.name;
   const stopping = useTask();
   const controls = useRef<HTMLDivElement>(null);
@@ -28,13 +30,17 @@ export function RecordingView({ recording }: { recording: Recording }): VNode {
       <div ref={controls} class="stack controls">
         <div>
           <h2 class="clipped">{name ?? 'Recording'}</h2>
-          <p class="muted small">Click through the site. New rows are added as you go.</p>
+          <p class="muted small">
+            {noRowsHere
+              ? 'No rows here. Go on to a page that lists them.'
+              : 'Click through the site. New rows are added as you go.'}
+          </p>
         </div>
         <Button kind="primary" icon="stop" busy={stopping.busy} onClick={() => stopping.start(stop)}>
           Stop recording
         </Button>
         <Failed title="Still recording" error={stopping.error} />
-        {problem && (
+        {problem && !noRowsHere && (
           <Notice tone="warn" title="The last click added nothing">
             {problem.message} {problem.nextStep}
           </Notice>

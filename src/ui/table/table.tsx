@@ -60,6 +60,7 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== scroller.current || !count) return;
+    if (event.key === 'c' && (event.ctrlKey || event.metaKey)) return copy();
     const from = cursor ?? FIRST;
     const opens = event.key === 'Enter' || event.key === ' ';
     const extent = { rows: count, columns: columns.length, rowsInView: view.rowsInView };
@@ -69,11 +70,9 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
     onCursor(to, opens);
   }
 
-  function onCopy(event: ClipboardEvent): void {
+  function copy(): void {
     const cell = cursor && rowAt(cursor.row)?.cells[cursor.column];
-    if (!cell?.facts.length || getSelection()?.toString()) return;
-    event.preventDefault();
-    event.clipboardData!.setData('text/plain', cellText(cell));
+    if (cell?.facts.length && !getSelection()?.toString()) void navigator.clipboard.writeText(cellText(cell));
   }
 
   const indexes = Array.from({ length: end - start }, (_, index) => start + index);
@@ -95,7 +94,7 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
           '--columns': [numberPx, ...widths].map((width) => `${width}px`).join(' '),
         }}
         onKeyDown={onKeyDown}
-        onCopy={onCopy}
+
         onFocus={() =>
           !cursor && count && scroller.current!.matches(':focus-visible') && onCursor(FIRST, false)
         }
