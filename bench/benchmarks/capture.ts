@@ -22,7 +22,12 @@ export default {
       };
       const scrape = async (): Promise<unknown[]> => cheerioRows(await tab.content(), page);
       const note = describeRows((await capture(true)) as Batch, await scrape());
-      const times = await race({ factpin: timed(() => capture(false)), cheerio: timed(scrape) }, rounds);
+      const factpin = async (): Promise<number> => {
+        // A snapshot that is stored already would not be written again.
+        await tab.evaluate(() => void (document.documentElement.dataset.round = String(Math.random())));
+        return timed(() => capture(false))();
+      };
+      const times = await race({ factpin, cheerio: timed(scrape) }, rounds);
       yield { subject: page.name, measured: times.factpin, against: times.cheerio, target: 1 / 5, note };
     }
   },

@@ -47,9 +47,10 @@ async function costOf(work: () => unknown): Promise<Cost> {
   const before = bytesInUse();
   const profiler = new GCProfiler();
   profiler.start();
-  const start = performance.now();
+  // The sizes do not take turns, so the clock would count whatever else the machine did meanwhile.
+  const start = process.cpuUsage();
   const result = await work();
-  const ms = performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
   const held = profiler
     .stop()
     .statistics.map(
@@ -57,7 +58,10 @@ async function costOf(work: () => unknown): Promise<Cost> {
     );
   const peak = held.reduce((most, each) => Math.max(most, each), bytesInUse());
   // Node keeps a Blob's bytes where V8 does not count them.
-  return { ms, MB: (peak - before + (result instanceof Blob ? result.size : 0)) / 1e6 };
+  return {
+    ms: (user + system) / 1000,
+    MB: (peak - before + (result instanceof Blob ? result.size : 0)) / 1e6,
+  };
 }
 
 /** One size at a time: the larger run, kept in memory, would slow every collection for the smaller. */
@@ -84,7 +88,7 @@ export default {
     const [small, large] = [await costsAt(10_000, rounds), await costsAt(100_000, rounds)];
     for (const [name, cost] of large) {
       for (const unit of ['ms', 'MB'] as const) {
-        const subject = `${name}, ${unit === 'ms' ? 'time' : 'memory'}`;
+        const subject = `${name}, ${unit === 'ms' ? 'CPU time' : 'memory'}`;
         yield { subject, measured: cost[unit], against: small.get(name)![unit], unit, target: 12 };
       }
     }

@@ -22,7 +22,8 @@ function stepName(tree: Tree, node: TreeNode): string {
   return tree.snapshot.kind === 'xml' && !node.name.includes(':') && defaultNamespace(node) ? '*' : node.name;
 }
 
-function childSteps(tree: Tree, { children }: ElementNode): string[] {
+/** `children` are all of a parent's, or all of one kind. */
+function childSteps(tree: Tree, children: readonly TreeNode[]): string[] {
   const names = children.map((child) => stepName(tree, child));
   if (names.length === 1) return names;
   const counts = new Map<string, number>();
@@ -44,14 +45,15 @@ function boundary({ flags }: ElementNode): string {
 
 export function pathOf(tree: Tree, node: TreeNode): string {
   let paths = knownPaths.get(tree);
-  if (!paths) knownPaths.set(tree, (paths = Array.from(tree.nodes, () => undefined)));
+  if (!paths) knownPaths.set(tree, (paths = Array<string | undefined>(tree.nodes.length).fill(undefined)));
   const known = paths[node.index];
   if (known) return known;
   const { parent } = node;
   if (!parent) return (paths[0] = `/${stepName(tree, node)}`);
   const prefix = pathOf(tree, parent) + boundary(parent);
-  for (const [index, step] of childSteps(tree, parent).entries())
-    paths[parent.children[index]!.index] = prefix + step;
+  const siblings = parent.children.filter(({ kind }) => kind === node.kind);
+  const steps = childSteps(tree, siblings);
+  for (let index = 0; index < steps.length; index++) paths[siblings[index]!.index] = prefix + steps[index]!;
   return paths[node.index]!;
 }
 
@@ -67,7 +69,9 @@ const knownSteps = new WeakMap<ElementNode, Map<string, TreeNode>>();
 function childAt(tree: Tree, parent: ElementNode, step: string): TreeNode | undefined {
   let children = knownSteps.get(parent);
   if (!children) {
-    children = new Map(childSteps(tree, parent).map((each, index) => [each, parent.children[index]!]));
+    children = new Map(
+      childSteps(tree, parent.children).map((each, index) => [each, parent.children[index]!]),
+    );
     knownSteps.set(parent, children);
   }
   return children.get(step);

@@ -40,12 +40,17 @@ const HTML_ADAPTER = adapter(
 );
 const XML_ADAPTER = adapter(({ name }) => withoutPrefix(name), attributeOf);
 
-const endsWord = (text: string, at: number): boolean => ' \t\n\f\r'.includes(text.charAt(at));
+function endsWord(text: string, at: number): boolean {
+  if (at < 0 || at === text.length) return true;
+  const code = text.charCodeAt(at);
+  return code === 0x20 || (code >= 0x09 && code <= 0x0d && code !== 0x0b);
+}
 
 /** Only ASCII spaces part class names. css-select would part them at a no-break space too. */
 function classTest(name: string): Test {
   return (element) => {
-    const classes = attributeOf(element, 'class') ?? '';
+    const classes = attributeOf(element, 'class');
+    if (classes === undefined) return false;
     for (let at = classes.indexOf(name); at >= 0; at = classes.indexOf(name, at + 1)) {
       if (endsWord(classes, at - 1) && endsWord(classes, at + name.length)) return true;
     }
