@@ -1,12 +1,12 @@
 // The demo's starting point, for `npm start`, the screenshots and the panel's tests.
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import type { Site } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/protocol/result.ts';
 
-const DEFINITIONS = 'fixtures/definitions';
+const DEFINITIONS = ['orders', 'rates'];
 
 /** Imports the demo's definitions, signs in and clicks the toolbar button. Returns the side panel. */
 export async function openDemo(
@@ -15,10 +15,10 @@ export async function openDemo(
   site: Site,
   path?: string,
 ): Promise<Page> {
-  for (const name of await readdir(DEFINITIONS))
-    unwrap(
-      await extension.call('importDefinition', { text: await readFile(`${DEFINITIONS}/${name}`, 'utf8') }),
-    );
+  for (const name of DEFINITIONS) {
+    const text = await readFile(`fixtures/definitions/${name}.json`, 'utf8');
+    unwrap(await extension.call('importDefinition', { text }));
+  }
   await signIn(page, site, path);
   return extension.clickToolbar(page);
 }
