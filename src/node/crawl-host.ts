@@ -7,6 +7,7 @@ import type { Definition } from '../engine/formats/definition.ts';
 import { readDocument, type DocumentInput } from '../engine/tree/document.ts';
 import { buildTree } from '../engine/tree/tree.ts';
 import { withinDeadline } from './deadline.ts';
+import { pdfAssets } from './pdf-assets.ts';
 
 /** A rendered page comes as a document too: HTML, or a stored snapshot. */
 export function nodeHost(definition: Definition): Pick<CrawlHost<DocumentInput>, 'now' | 'sleep' | 'read'> {
@@ -15,7 +16,7 @@ export function nodeHost(definition: Definition): Pick<CrawlHost<DocumentInput>,
     sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
     async read(stage, source) {
       const document = 'shot' in source ? source.shot : source.document;
-      const snapshot = await readDocument(document);
+      const snapshot = await readDocument({ ...document, pdfAssets });
       const sourceVersion = createHash('sha256').update(document.bytes).digest('hex');
       const origin = { sourceId: definition.ref.parser_id, sourceVersion, observedAt: new Date() };
       const markup =

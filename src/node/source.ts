@@ -7,7 +7,7 @@ import type { DocumentInput } from '../engine/tree/document.ts';
 import { inFile, readDocumentBytes, readDocumentFile, type DocumentFile } from './files.ts';
 import { download } from './http.ts';
 
-export interface SourceOptions extends Pick<DocumentInput, 'encoding'> {
+export interface SourceOptions extends Pick<DocumentInput, 'encoding' | 'password'> {
   /** The definition's folder, which a file source is relative to. */
   folder: string;
   /** File sources stay under this folder. The default is `folder`. */

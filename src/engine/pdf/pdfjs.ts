@@ -28,9 +28,14 @@ async function load(): Promise<PdfJs> {
   // Node 20 lacks these, and even the legacy build counts on them.
   supply(Promise, 'withResolvers', withResolvers);
   supply(ArrayBuffer.prototype, 'transferToFixedLength', transferToFixedLength);
+  const { push } = Array.prototype;
+  const { parse, stringify } = JSON;
   const pdfjs = await import('pdfjs-dist/legacy/build/pdf.mjs');
   // With this global set, pdf.js starts no Worker of its own.
   Object.assign(globalThis, { pdfjsWorker: await import('pdfjs-dist/legacy/build/pdf.worker.mjs') });
+  // Its polyfills replace these for the whole program with far slower ones, for corner cases that it never meets.
+  Object.assign(Array.prototype, { push });
+  Object.assign(JSON, { parse, stringify });
   return pdfjs;
 }
 

@@ -11,6 +11,7 @@ import {
   encodingOption,
   formatOption,
   outOption,
+  passwordOption,
   recordsOption,
   urlOption,
   type DocumentOptions,
@@ -26,6 +27,7 @@ export const extractCommand = new Command('extract')
   .argument('[document]', "an HTML, XML, PDF, Office or snapshot file (default: the definition's source)")
   .addOption(urlOption())
   .addOption(encodingOption())
+  .addOption(passwordOption())
   .option('--root <folder>', "the folder that a file source must be in (default: the definition's)")
   .addOption(allowHostOption())
   .addOption(formatOption())

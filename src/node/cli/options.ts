@@ -13,6 +13,7 @@ export interface OutputOptions {
 export interface DocumentOptions {
   url?: string;
   encoding?: string;
+  password?: string;
 }
 
 export function address(text: string): string {
@@ -33,6 +34,8 @@ export const urlOption = (): Option =>
   new Option('--url <url>', 'the address that the document came from').argParser(address);
 export const encodingOption = (): Option =>
   new Option('--encoding <label>', "the document's encoding, such as windows-1252");
+export const passwordOption = (): Option =>
+  new Option('--password <password>', 'the password of a protected PDF');
 export const allowHostOption = (): Option =>
   new Option('--allow-host <host>', 'allow this host too; may be repeated').argParser(
     (host, hosts: string[] | undefined) => [...(hosts ?? []), host],

@@ -4,7 +4,14 @@ import { Refusal } from '../../engine/refusal.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from '../deadline.ts';
 import { readDocumentFile } from '../files.ts';
-import { encodingOption, outOption, urlOption, type DocumentOptions, type OutputOptions } from './options.ts';
+import {
+  encodingOption,
+  outOption,
+  passwordOption,
+  urlOption,
+  type DocumentOptions,
+  type OutputOptions,
+} from './options.ts';
 import { say, writeOutput } from './output.ts';
 
 function ask({ field, type, example, readings }: Question): string {
@@ -17,6 +24,7 @@ export const suggestCommand = new Command('suggest')
   .argument('<document>', 'an HTML, XML, PDF, Office or snapshot file')
   .addOption(urlOption())
   .addOption(encodingOption())
+  .addOption(passwordOption())
   .addOption(outOption())
   .action(async (path: string, options: DocumentOptions & Pick<OutputOptions, 'out'>) => {
     const { snapshot } = await readDocumentFile(path, options);

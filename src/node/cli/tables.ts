@@ -1,15 +1,23 @@
 import { basename } from 'node:path';
 import { Command } from 'commander';
 import { exportWorkbook, jsonBlob } from '../../engine/export/export.ts';
+import { unreadPages } from '../../engine/pdf/unread.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { findTables, type FoundTable } from '../../engine/tables/find.ts';
 import { tableRuns, tablesWorkbook, type TableRun } from '../../engine/tables/runs.ts';
 import { MIME_TYPES } from '../../engine/tree/document.ts';
-import { attributeOf, buildTree, isElement, type Tree } from '../../engine/tree/tree.ts';
+import { buildTree, type Tree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from '../deadline.ts';
 import { readDocumentBytes, readDocumentFile, type DocumentFile } from '../files.ts';
 import { download } from '../http.ts';
-import { allowHostOption, encodingOption, formatOption, outOption, type OutputOptions } from './options.ts';
+import {
+  allowHostOption,
+  encodingOption,
+  formatOption,
+  outOption,
+  passwordOption,
+  type OutputOptions,
+} from './options.ts';
 import { EXIT, formatOf, say, writeOutput } from './output.ts';
 
 interface TablesOptions extends OutputOptions {
@@ -37,18 +45,14 @@ async function readSource(source: string, options: TablesOptions): Promise<Docum
 }
 
 /** A table on a scanned page would otherwise be missing without a word. */
-function scannedPages({ root, snapshot }: Tree): Omit<Fault, 'source'>[] {
-  const pages = snapshot.kind === 'pdf' ? root.children.filter(isElement) : [];
-  const numbers = pages.flatMap((page) =>
-    attributeOf(page, 'data-no-text') === undefined ? [] : attributeOf(page, 'number')!,
-  );
-  const message = `These pages are pictures without text: ${numbers.join(', ')}. Run OCR on the file to read them.`;
-  return numbers.length ? [{ code: 'no_text', message }] : [];
+function scannedPages(tree: Tree): Omit<Fault, 'source'>[] {
+  const message = unreadPages(tree);
+  return message ? [{ code: 'no_text', message }] : [];
 }
 
 function rowFaults(runs: readonly TableRun[]): Omit<Fault, 'source'>[] {
   return runs.flatMap(({ tableId, run }) => {
-    const problem = run.batches[0]!.resolutions[0];
+    const problem = run.batches[0]!.resolutions.find(({ code }) => code !== 'no_text');
     return problem ? { code: problem.code ?? problem.state, message: `${tableId}: ${problem.reason}` } : [];
   });
 }
@@ -122,7 +126,7 @@ export const tablesCommand = new Command('tables')
   .addOption(formatOption())
   .option('--records <id>', 'only this table of each document, such as table-2')
   .addOption(outOption())
-  .option('--password <password>', 'the password of protected PDFs')
+  .addOption(passwordOption())
   .addOption(encodingOption())
   .addOption(allowHostOption())
   .action(printTables);

@@ -25,9 +25,9 @@ interface Candidate {
 const mostly = (column: readonly Phrase[], test: (text: string) => boolean): boolean =>
   column.filter(({ text }) => test(text)).length * 2 > column.length;
 
-/** The ticks of an axis fall by equal steps. */
-function isAxis(column: readonly Phrase[]): boolean {
-  const numbers = column
+/** The ticks of an axis differ by equal steps: they fall down the page, and rise across it. */
+function areTicks(falling: readonly { text: string }[]): boolean {
+  const numbers = falling
     .map(({ text }) => Number(text.replace(/[,%$ ]/g, '').replace('−', '-')))
     .filter(Number.isFinite);
   const steps = numbers.slice(1).map((number, index) => numbers[index]! - number);
@@ -53,7 +53,7 @@ function isChart({
   ruled,
   amongFigures,
 }: Candidate): boolean {
-  const hasAxis = columns.some(isAxis);
+  const hasAxis = columns.some(areTicks);
   // A watermark or icons may lie among the rows of a table, but the labels of a chart never fill rows so evenly.
   const even =
     fullRows >= Math.max(TABLE.unruledRecords, TABLE.nearlyAll * rows) && phrases * 2 > rows * columns.length;
@@ -121,5 +121,7 @@ export function looksLikeTable(
     ruled: scene.levels.filter((rule) => overlapY(rule, rect) > -em && runsAcross([rule], rect)).length > 1,
     amongFigures: scene.figures.filter((figure) => holdsMiddle(rect, figure)).length >= TABLE.figures,
   };
+  const topLine = rows[0]![0]!.parts.flatMap(({ phrase }) => phrase.words);
+  if (!hasHeader && candidate.fullRows < TABLE.unruledRecords && areTicks(topLine.reverse())) return false;
   return hasSubstance(candidate) && ![isChart, isList, isContents, isProse].some((test) => test(candidate));
 }
