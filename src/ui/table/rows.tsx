@@ -7,6 +7,7 @@ import { EmptyState } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
+import { toast } from '../kit/toast.tsx';
 import { nextProblem, type Spot, type TableSource } from './source.ts';
 import { Table } from './table.tsx';
 
@@ -41,7 +42,7 @@ export function Rows({ sources, origin, above, header }: Props): VNode {
 
   async function jump(): Promise<void> {
     const found = await nextProblem(sources, cursor ?? { table, row: 0, column: -1 });
-    if (!found) return;
+    if (!found) return toast('No cell has a problem. The JSON export lists them all.');
     choose(found.table);
     setSpot(found);
     setOpen(true);
