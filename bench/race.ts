@@ -2,6 +2,8 @@
 export type Contender = () => Promise<number>;
 
 const WARM_UP_ROUNDS = 3;
+/** On a small page, a few rounds end before the code is compiled. */
+const WARM_UP_MS = 1500;
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -26,11 +28,12 @@ export async function race<Name extends string>(
     run,
     times: [] as number[],
   }));
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
-    for (const side of round % 2 ? sides.toReversed() : sides) {
-      const time = await side.run();
-      if (round >= 0) side.times.push(time);
-    }
+  const warmAt = performance.now() + WARM_UP_MS;
+  for (let round = 0; round < WARM_UP_ROUNDS || performance.now() < warmAt; round++) {
+    for (const { run } of sides) await run();
+  }
+  for (let round = 0; round < rounds; round++) {
+    for (const { run, times } of round % 2 ? sides.toReversed() : sides) times.push(await run());
   }
   return Object.fromEntries(sides.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
 }
