@@ -5,6 +5,12 @@ export interface Affixes {
   suffix: string;
 }
 
+// Today every row says "hours ago", and tomorrow some say "day".
+const TIME_AGO = /\bago\b|前|назад|(\bvor|il y a|hace|há) #|# (fa|geleden|[dhwy]|min|hrs?|hours?|days?)$/i;
+
+/** The words as they also stand after the number 1. */
+export const singular = (words: string): string => words.replace(/(?<=\p{L}{3})(ies|s|en)$/u, '');
+
 function commonStart(texts: readonly string[]): string {
   let common = texts[0] ?? '';
   for (const text of texts) while (!text.startsWith(common)) common = common.slice(0, -1);
@@ -36,5 +42,7 @@ export function wordsAroundNumber(texts: readonly string[]): Affixes | undefined
   const scales =
     /^(k|m|b|bn|mio|mrd|mil|million|billion|tsd|lakh|crore|万|億|亿)(?![\p{L}²])|^\+/iu.test(suffix) &&
     suffix !== 'm²';
-  return plural && !scales && (prefix || suffix) ? { prefix, suffix } : undefined;
+  return plural && !scales && !TIME_AGO.test(`${prefix} # ${suffix}`) && (prefix || suffix)
+    ? { prefix, suffix }
+    : undefined;
 }

@@ -1,6 +1,7 @@
 // Tells the names that an author chose from those that a build tool made or that only describe a look.
 
 const TOOL_PREFIX = /^(css|sc|jsx|jss|svelte|emotion|astro|ng|tw|makeStyles)-|^jss\d/;
+const PLAIN_WORDS = /^(?!.*[^aeiouy_-]{6})[a-z_-]+$/;
 const MODULE_HASH = /(?<=[a-z\d]_{2,3})(?=[\w-]{0,5}[A-Z\d])(?![A-Z]?[a-z]+\d?$)[\w-]{5,6}$/;
 const STYLED_HASH = /(?<=[a-z]-)sc-(?=[a-z]*\d|[a-z]{6}-\d)[a-z\d]+(-\d+)?$/;
 
@@ -11,7 +12,7 @@ const LOOK = new RegExp(
     'shrink|grow|basis|inline|display|hidden|visible|small|medium|large)-.+|' +
     '(?:flex|grid|row|col|block|inline|relative|absolute|container|wrapper|wrap|inner|clearfix|clear|cf|left|' +
     'right|center|bold|italic|small|large|truncate|border|rounded|shadow|group|underline|uppercase|nowrap|' +
-    'muted|grow|transition|lazy|lazyload|lazyloaded|img-fluid|img-responsive|[a-z]{1,2}\\d*))$|' +
+    'muted|sortable|[a-z]-[a-z]|grow|transition|lazy|lazyload|lazyloaded|img-fluid|img-responsive|[a-z]{1,2}\\d*))$|' +
     '[:[/!]|(?:^|-)(?:size|color|spacing|padding|margin|text-(?:bold|normal))(?:-[a-z\\d]+)+$|-(?:xs|sm|md|lg|xl)(?:-|$)',
 );
 const STATE =
@@ -31,7 +32,7 @@ function isHash(segment: string): boolean {
 
 /** The name itself if an author wrote all of it, else its longest written part, which may be empty. */
 export function writtenPart(name: string): string {
-  if (/^[a-z]+$/.test(name)) return isHash(name) ? '' : name;
+  if (PLAIN_WORDS.test(name) && !TOOL_PREFIX.test(name)) return name;
   if (TOOL_PREFIX.test(name) && name.split('-').length <= 3 && !/^sc-[a-z]+-[a-z]+$/.test(name)) return '';
   const bare = name.replace(MODULE_HASH, '').replace(STYLED_HASH, '');
   const parts = bare.replace(/[^-_]+/g, (segment) => (isHash(segment) ? ' ' : segment)).split(' ');
@@ -50,9 +51,10 @@ export function describesState(name: string): boolean {
 }
 
 export function wordsOf(name: string): string[] {
-  return name
-    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .toLowerCase()
-    .split(/[^\p{L}]+/u)
-    .filter(Boolean);
+  return (
+    name
+      .replace(/([a-z])(?=[A-Z])/g, '$1 ')
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  );
 }

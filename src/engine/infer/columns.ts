@@ -1,15 +1,16 @@
-// From drafts to the fields of a record: selectors, names, and which are required or the key.
-import type { FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+// From drafts to the fields of a record: their selectors and names.
+import type { FactpinField } from '../formats/factpin-schema.ts';
 import { Failure } from '../refusal.ts';
 import { attributeOf, closest, contains, isElement, type ElementNode } from '../tree/tree.ts';
 import { readUrl } from '../values/url.ts';
 import { draftColumns, draftOf, type Draft } from './drafts.ts';
-import { locate, valueOf, type Scope } from './field-selector.ts';
+import { locate, type Scope } from './field-selector.ts';
+import { valueOf } from './trial.ts';
 import { maxBy, sampleOf, shareOf, siblingElement } from './kin.ts';
-import { freeName, isInHeading, nameOf, nameOfLabel } from './names.ts';
+import { isInHeading, nameOf, nameOfLabel } from './names.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';
-import { examine, namesIdentifier, type Typing, type Untyped } from './types.ts';
+import { examine, type Typing, type Untyped } from './types.ts';
 
 export interface Column extends Untyped {
   role: Draft['role'];
@@ -36,7 +37,6 @@ const NAME_BY_LOOK: [RegExp, string][] = [
   [/^(https?:\/\/)?([\w-]+\.)+[a-z]{2,}(\/\S*)?$/, 'site'],
 ];
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|clipped|screen-?reader|hide-text/i;
-const TRACKING = /[?&](utm_|ref|sid|session|token|hash|qid|track|pos|rank|click|sp=|sr=)|\/ref=/i;
 
 export function languageOf({ tree: { root } }: Survey): string | undefined {
   return (attributeOf(root, 'lang') ?? attributeOf(root, 'xml:lang'))?.trim().replace('_', '-') || undefined;
@@ -62,7 +62,9 @@ function typeAsAddress(survey: Survey, field: FactpinField, values: readonly str
   const hasBase = survey.tree.snapshot.url.startsWith('http');
   const resolves = field.pattern
     ? hasBase
-    : values.every((text) => (/^\/\w/.test(text) ? hasBase : isGood(text)));
+    : values.every(
+        (text) => /^https?:\/\/[a-z][\w.-]*\//.test(text) || (/^\/\w/.test(text) ? hasBase : isGood(text)),
+      );
   field.type = resolves ? 'url' : 'string';
   return !field.pattern || field.pattern.length < 20;
 }
@@ -104,7 +106,13 @@ function headerAbove({ survey, items }: Scope, { row, element }: Member): string
   if (
     cells.length < 3 ||
     names.length !== cells.length ||
-    names.some((name) => survey.letters(name) > 30 || /\d\d/.test(survey.text(name)))
+    names.some(
+      (name, at) =>
+        survey.pieces(name) > 1 ||
+        name.name.replace('th', 'td') !== cells[at]!.name.replace('th', 'td') ||
+        survey.letters(name) > 30 ||
+        /\d\d/.test(survey.text(name)),
+    )
   )
     return '';
   const name = names[cells.findIndex((cell) => contains(cell, element))];
@@ -177,7 +185,9 @@ export function nameColumns(scope: Scope, columns: readonly Column[]): void {
       : meanLength(column) > 70
         ? 'description'
         : field.cardinality === 'list'
-          ? 'tags'
+          ? meanLength(column) < 16
+            ? 'tags'
+            : 'items'
           : 'text';
     const struck =
       typing?.type === 'money' &&
@@ -263,59 +273,4 @@ export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scop
   const rank = ({ role, field }: Column): number =>
     field.id === 'title' ? 0 : { text: 1, attribute: 1, link: 2, image: 3 }[role];
   return all.flatMap((column) => columns.get(column) ?? []).sort((a, b) => rank(a) - rank(b));
-}
-
-/** Where two columns want one name, the fuller has it as it is. */
-export function settleIds(
-  columns: readonly Pick<Column, 'field' | 'filled'>[],
-  taken = new Set<string>(),
-): void {
-  for (const { field } of columns.toSorted((a, b) => b.filled - a.filled))
-    field.id = freeName(field.id, taken);
-}
-
-type Keyed = Pick<Column, 'field' | 'values' | 'filled'>;
-
-function keyMerit({ field, values }: Keyed, first: boolean): number {
-  const sample = sampleOf(values, 20);
-  const countsRows = values.every(
-    (value, at) =>
-      Number(/\d+/.exec(value)?.[0]) === Number(/\d+/.exec(values[0]!)?.[0]) + at && value.length < 5,
-  );
-  if (countsRows || field.cardinality === 'list' || /image/.test(field.id)) return 0;
-  const isText = (field.type ?? 'string') === 'string';
-  if (isText && namesIdentifier(field.id) && !/phone|tel|zip|post|plz|model|version/i.test(field.id))
-    return 4;
-  if (isText && first && sample.every((value) => /^#?[A-Z\d][A-Z\d/_-]{2,}$/.test(value))) return 4;
-  if (field.type === 'url')
-    return shareOf(sample, (value) => TRACKING.test(value) || /\?.{60}/.test(value)) ? 0 : 2;
-  return field.column !== undefined && first && (isText || field.type === 'date') ? 3 : 0;
-}
-
-/** A column that every row has is required, so that a redesign is noticed. One that is also unique and stable is the key. */
-export function finishRecord(
-  record: Omit<FactpinRecord, 'fields'>,
-  columns: readonly Keyed[],
-  rows: number,
-): FactpinRecord {
-  const full = columns.filter(({ filled, field }) => filled === rows && !field.pattern?.includes('(?!'));
-  for (const { field } of full) field.required = true;
-  for (const { field } of columns) if (field.type === 'string') delete field.type;
-  const merits = full.map((column) => ({
-    column,
-    merit: rows > 1 && new Set(column.values).size === rows ? keyMerit(column, column === columns[0]) : 0,
-  }));
-  const best = maxBy(merits, ({ merit }) => merit);
-  // Two spellings of one address or day would be one key.
-  const key = best?.merit && !differOnlyInSpelling(best.column) ? { key: best.column.field.id } : {};
-  const { name, selector, table } = record;
-  return { name, ...(table ? { table } : { selector }), ...key, fields: columns.map(({ field }) => field) };
-}
-
-function differOnlyInSpelling({ field, values }: Keyed): boolean {
-  return (
-    field.type === 'url' &&
-    new Set(values.map((value) => value.replace(/^(https?:)?\/\/[^/]*/, ''))).size < values.length &&
-    values.some((value) => /^\/\w/.test(value))
-  );
 }

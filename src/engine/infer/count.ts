@@ -29,7 +29,7 @@ const ANY_COUNTED = new RegExp(`^(?<total>${NUMBER}) (?<word>\\p{L}{3,})`, 'u');
 const NO_TOTAL =
   /\b(about|around|approx\w*|over|more than|ungefähr|etwa|mehr als|über|environ|plus de|más de|circa|per page|pro seite|par page|cart|basket|warenkorb|panier|selected|load|show)\b|约|約/i;
 /** How far from the list, in letters shown, a count may stand. */
-const FARTHEST = 4000;
+const FARTHEST = 3000;
 
 function countIn(
   survey: Survey,
@@ -58,8 +58,14 @@ export function findCount(survey: Survey, rows: readonly ElementNode[]): Expecte
   const { nodes } = survey.tree;
   const [first, last] = [rows[0]!, rows.at(-1)!];
   const found = [];
-  for (const node of [...nodes.slice(0, first.index), ...nodes.slice(last.end)]) {
-    if (isElement(node) || !survey.letters(node) || !/\d/.test(node.text)) continue;
+  for (const node of nodes) {
+    if (
+      isElement(node) ||
+      (node.index > first.index && node.index < last.end) ||
+      !survey.letters(node) ||
+      !/\d/.test(node.text)
+    )
+      continue;
     const distance =
       node.index < first.index ? survey.lettersBetween(node, first) : survey.lettersBetween(last, node);
     // The number is often set in bold, apart from its words.

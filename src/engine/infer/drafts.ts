@@ -2,9 +2,9 @@
 import { attributeOf, closest, isElement, type ElementNode } from '../tree/tree.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { wordsAroundNumber } from './affixes.ts';
-import { valueOf, type Wanted } from './field-selector.ts';
-import { sampleOf, shareOf, type Item } from './kin.ts';
-import { alignItems, type Member, type Slot } from './slots.ts';
+import { valueOf, type Wanted } from './trial.ts';
+import { holdsAny, sampleOf, shareOf, siblingElement, type Item } from './kin.ts';
+import { alignItems, labelBefore, type Member, type Slot } from './slots.ts';
 import type { Survey } from './survey.ts';
 
 /** A column before it has a selector, a name and a type. */
@@ -76,7 +76,7 @@ function collect(
 ): void {
   const { members, repeats } = slot;
   if (members.length < Math.min(rows * LEAST_FILL, 25) || (members.length === 1 && rows > 2)) return;
-  const sample = sampleOf(members, 12).map(({ element }) => element);
+  const sample = sampleOf(members, 8).map(({ element }) => element);
   const first = sample[0]!;
   const add = (role: Draft['role'], more: Partial<Wanted> = {}): void =>
     void drafts.push(draftOf(survey, role, { members, repeats, ...more }));
@@ -88,6 +88,17 @@ function collect(
     isControl(survey, first, root.members.find(({ row }) => row === members[0]!.row)!.element)
   )
     covered = true;
+  const next = slot === root ? undefined : siblingElement(first, 1);
+  if (
+    next &&
+    labelBefore(survey, next) === first &&
+    next.name !== first.name &&
+    !/\d/.test(survey.text(first)) &&
+    survey.pieces(first) === 1 &&
+    first.name !== 'th' &&
+    !holdsAny(first, survey.tagged('a'))
+  )
+    return;
   const ownTexts = sample
     .map((each) => valueOf(survey, each, { ownText: true }))
     .filter((text) => /[\p{L}\p{N}]/u.test(text));
@@ -96,12 +107,14 @@ function collect(
       first.name === 'time' &&
       shareOf(sample, (each) => /^\d{4}-\d\d-\d\d/.test(survey.read(each, 'datetime'))) === 1;
     const inline = slot.children.every(({ members: [child] }) => !(child!.element.flags & Flag.block));
-    const isAmount = sample.every(
-      (each) =>
-        survey.letters(each) < 20 &&
-        AMOUNT.test(survey.text(each)) &&
-        /\p{Sc}|\d[.,]\d/u.test(survey.text(each)),
-    );
+    const isAmount =
+      !holdsAny(first, survey.tagged('a')) &&
+      sample.every(
+        (each) =>
+          survey.letters(each) < 20 &&
+          AMOUNT.test(survey.text(each)) &&
+          /\p{Sc}|\d[.,]\d/u.test(survey.text(each)),
+      );
     const speaks =
       ownTexts.length * 2 >= sample.length &&
       (new Set(ownTexts).size > 1 || !slot.children.length || rows < 3);
@@ -121,7 +134,10 @@ function collect(
         !/[:：]$/.test(survey.text(element))
       );
     });
-    const isOneNumber = (): boolean => inline && !!wordsAroundNumber(sample.map((each) => survey.text(each)));
+    const isOneNumber = (): boolean =>
+      inline &&
+      !parted.some((child) => child.members[0]!.element.name === 'a') &&
+      !!wordsAroundNumber(sample.map((each) => survey.text(each)));
     const oneOwnText = (): boolean =>
       members.every(
         ({ element }) =>
@@ -226,7 +242,7 @@ export function draftColumns(survey: Survey, items: readonly Item[]): Draft[] {
   for (const draft of drafts
     .toReversed()
     .sort((a, b) => a.members.length - b.members.length || inHeading(a) - inHeading(b))) {
-    const sample = sampleOf(draft.members, 20);
+    const sample = sampleOf(draft.members, 12);
     if (
       [...kept].some((other) => other !== draft && repeatsColumn(draft, other, sample, squeezed)) ||
       joinsColumns(draft, [...kept], sample)

@@ -55,7 +55,8 @@ export function findFeeds(survey: Survey, prefixes: Prefixes): Feed[] {
     if (repeats || isEntry)
       found.push({
         elements,
-        score: elements.length ** 0.75 * (parts + 0.2) * (isEntry ? 10 : 1) * (inList ? 0.3 : 1),
+        score:
+          Math.min(elements.length, 500) ** 0.75 * (parts + 0.2) * (isEntry ? 10 : 1) * (inList ? 0.1 : 1),
       });
     for (const children of kinds.values())
       descend(children, inList || ((repeats || isEntry) && kinds.size > 2));

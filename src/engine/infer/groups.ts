@@ -5,6 +5,7 @@ import {
   commonAncestor,
   firstFrom,
   groupBy,
+  holdsAny,
   maxBy,
   sampleOf,
   shareOf,
@@ -24,9 +25,12 @@ const LEAST_LIKENESS_IF_NAMED = 0.2;
 /** The same, for one that lacks the name which the others have. */
 const LEAST_LIKENESS_IF_UNNAMED = 0.7;
 
-function kindOf(survey: Survey, element: ElementNode): string {
-  const lead = survey.hooks(element).find((hook) => !hook.isTag && hook.elements.length > 1);
-  return element.name + (lead?.css ?? '');
+function kindsIn(survey: Survey): (element: ElementNode) => string {
+  return survey.perHooks(
+    (hooks) =>
+      hooks.find(({ isTag }) => isTag)!.css +
+      (hooks.find(({ isTag, elements }) => !isTag && elements.length > 1)?.css ?? ''),
+  );
 }
 
 function outermost(elements: readonly ElementNode[]): ElementNode[] {
@@ -38,6 +42,7 @@ function outermost(elements: readonly ElementNode[]): ElementNode[] {
 export function proposeGroups(survey: Survey): ElementNode[][] {
   const mayBeItem = (element: ElementNode): boolean =>
     survey.letters(element) > 0 && !isHidden(element) && !NEVER_AN_ITEM.test(element.name);
+  const kindOf = kindsIn(survey);
   const groups = new Map<string, ElementNode[]>();
   const add = (group: ElementNode[]): void => {
     if (group.length > 1) groups.set(`${group[0]!.index} ${group.at(-1)!.index} ${group.length}`, group);
@@ -51,9 +56,9 @@ export function proposeGroups(survey: Survey): ElementNode[][] {
       if (parents.length > 1 && children.length - from > 2)
         groupBy(children.slice(from).filter(mayBeItem), ({ name }) => name).forEach(add);
     }
-    if (children.length === 1) return descend(children);
+    if (children.length < 2) return children.length ? descend(children) : undefined;
     groupBy(children.filter(mayBeItem), ({ name }) => name).forEach(add);
-    groupBy(children, (child) => kindOf(survey, child)).forEach(descend);
+    groupBy(children, kindOf).forEach(descend);
   };
   descend([survey.tree.root]);
   for (const hook of survey.index.all()) {
@@ -65,6 +70,7 @@ export function proposeGroups(survey: Survey): ElementNode[][] {
 
 /** Leaves out the same kind of card where it stands elsewhere, as under "recently viewed". */
 export function inOnePlace(survey: Survey, regions: Regions, group: ElementNode[]): ElementNode[] {
+  if (group.every(({ parent }) => parent === group[0]!.parent)) return group;
   const inContent = group.filter(({ parent }) => regions.isContent(parent));
   let elements = inContent.length > 1 ? inContent : group;
   for (;;) {
@@ -75,7 +81,7 @@ export function inOnePlace(survey: Survey, regions: Regions, group: ElementNode[
     const ancestry = ([first]: ElementNode[]): string => {
       let path = '';
       for (let above = first!.parent!; above !== ancestor; above = above.parent!)
-        path += kindOf(survey, above);
+        path += kindsIn(survey)(above);
       return path;
     };
     const wanted = ancestry(largest);
@@ -85,21 +91,41 @@ export function inOnePlace(survey: Survey, regions: Regions, group: ElementNode[
   }
 }
 
-/** The kinds of part that an element is made of. */
-function partsOf(survey: Survey, element: ElementNode): Set<Hook | string> {
-  const parts = new Set<Hook | string>();
+/** The hooks that something in most of the elements has. */
+function usualParts(survey: Survey, sample: readonly ElementNode[]): Hook[] {
   const { nodes } = survey.tree;
-  for (let index = element.index + 1; index < Math.min(element.end, element.index + 600);) {
-    const node = nodes[index]!;
-    const shown = survey.hasContent(node);
-    if (shown && isElement(node)) for (const hook of survey.hooks(node)) parts.add(hook);
-    index = shown ? index + 1 : node.end;
+  const parts = new Set<Hook>();
+  for (const element of sampleOf(sample, 3)) {
+    for (let index = element.index + 1; index < Math.min(element.end, element.index + 600);) {
+      const node = nodes[index]!;
+      const shown = survey.hasContent(node);
+      if (shown && isElement(node)) for (const hook of survey.hooks(node)) parts.add(hook);
+      index = shown ? index + 1 : node.end;
+    }
   }
-  if (element.name === 'tr') {
-    const cells = element.children.filter(isElement);
-    return parts.add(`${cells.length} cells`);
-  }
-  return parts;
+  const common = sampleOf(
+    [...parts].filter(({ elements }) => elements.length > sample.length / 2),
+    24,
+  );
+  return common.filter((hook) => shareOf(sample, (element) => holdsAny(element, hook.elements)) > 0.55);
+}
+
+/** A first row without the link or the figures that all others have names the columns. */
+function isHeaderRow(survey: Survey, [first, ...others]: readonly ElementNode[]): boolean {
+  const holds = (element: ElementNode, name: string): boolean =>
+    element.name === name || holdsAny(element, survey.tagged(name));
+  if (
+    holds(first!, 'img') ||
+    survey.letters(first!) >= survey.pieces(first!) * 16 ||
+    /\d/.test(survey.text(first!))
+  )
+    return false;
+  if (
+    survey.hooks(first!).some((hook) => /head/i.test(hook.name) && !survey.hooks(others[0]!).includes(hook))
+  )
+    return true;
+  if (holds(first!, 'a') || survey.pieces(first!) < 2) return false;
+  return others.every((each) => holds(each, 'a')) || others.every((each) => /\d/.test(survey.text(each)));
 }
 
 function rowsOnly(survey: Survey, rows: ElementNode[]): ElementNode[] {
@@ -118,8 +144,7 @@ function rowsOnly(survey: Survey, rows: ElementNode[]): ElementNode[] {
 
 /** Without the headings, advertisements and pagers that stand among the items. */
 export function withoutStrangers(survey: Survey, group: ElementNode[]): ElementNode[] {
-  const isAdvertisement = (element: ElementNode): boolean =>
-    survey.hooks(element).some(({ name }) => name && ADVERTISEMENT.test(name));
+  const isAdvertisement = survey.perHooks((hooks) => hooks.some(({ name }) => ADVERTISEMENT.test(name)));
   let elements =
     shareOf(sampleOf(group, 30), isAdvertisement) < 0.5
       ? group.filter((each) => !isAdvertisement(each))
@@ -127,32 +152,29 @@ export function withoutStrangers(survey: Survey, group: ElementNode[]): ElementN
   if (elements[0]?.name === 'tr') elements = rowsOnly(survey, elements);
   if (elements.length < 3) return elements;
   const sample = sampleOf(elements, 16);
-  const usual = <Part>(lists: Part[][], share: number): Part[] =>
-    [...groupBy(lists.flat(), (part) => part)]
-      .filter(([, all]) => all.length > sample.length * share)
-      .map(([part]) => part);
-  const core = usual(
-    sample.map((element) => [...partsOf(survey, element)]),
-    0.55,
+  if (isHeaderRow(survey, sample)) elements = elements.slice(1);
+  const names = [...new Set(sampleOf(sample, 4).flatMap((element) => survey.hooks(element)))].filter(
+    (hook) =>
+      hook.cost <= COST.attribute && shareOf(sample, (element) => survey.hooks(element).includes(hook)) > 0.6,
   );
-  const names = usual(
-    sample.map((element) => survey.hooks(element)),
-    0.6,
-  ).filter(({ cost }) => cost <= COST.attribute);
-  if (!core.length) return elements;
-  const [link, image] = [survey.index.tag('a'), survey.index.tag('img')];
   const usualSize = sample.map((element) => survey.pieces(element)).sort((a, b) => a - b)[
     sample.length >> 1
   ]!;
-  return elements.filter((element, at) => {
+  const core = usualParts(survey, sample);
+  const namedParts = core.filter(({ isTag }) => !isTag);
+  const likeness = (element: ElementNode, parts: Hook[]): number =>
+    parts.length ? shareOf(parts, (hook) => holdsAny(element, hook.elements)) : 1;
+  return elements.filter((element) => {
     const named = shareOf(names, (hook) => survey.hooks(element).includes(hook));
-    const parts = partsOf(survey, element);
-    const likeness = shareOf(core, (part) => parts.has(part));
-    // A first row without the link that all others have names the columns.
-    if (at === 0 && likeness < 0.6 && core.includes(link) && !parts.has(link) && !parts.has(image))
-      return false;
-    if (!names.length || named) return likeness >= (named === 1 ? LEAST_LIKENESS_IF_NAMED : LEAST_LIKENESS);
-    return likeness >= LEAST_LIKENESS_IF_UNNAMED && survey.pieces(element) <= usualSize * 2;
+    const size = survey.pieces(element) / usualSize;
+    if (named === 1) {
+      // The name may be that of a grid's cell, which also holds teasers.
+      const isForeign = namedParts.length > 2 && !namedParts.some((hook) => holdsAny(element, hook.elements));
+      if (size > 0.6 && !isForeign) return true;
+      return likeness(element, core) >= (isForeign ? LEAST_LIKENESS : LEAST_LIKENESS_IF_NAMED);
+    }
+    if (!names.length || named) return likeness(element, core) >= LEAST_LIKENESS;
+    return likeness(element, core) >= LEAST_LIKENESS_IF_UNNAMED && size <= 2;
   });
 }
 

@@ -1,6 +1,6 @@
 /** A hook is one thing that a selector can hold an element by. Its cost says how soon it is likely to break. */
 import type { ElementNode } from '../tree/tree.ts';
-import { describesLook, describesState, wordsOf, writtenPart } from './class-names.ts';
+import { describesLook, describesState, writtenPart } from './class-names.ts';
 
 /** The whole policy for selectors: the cheapest one that finds the right elements is written. */
 export const COST = {
@@ -49,7 +49,7 @@ export interface Hook {
 }
 
 const TELLING_TAG =
-  /^(h[1-6]|a|img|time|address|article|main|nav|table|cite|del|s|ins|code|figcaption|blockquote|dt|dd)$/;
+  /^(h[1-6]|img|time|address|article|main|nav|table|cite|del|s|ins|code|figcaption|blockquote|dt|dd)$/;
 const TEST_ID =
   /^data-(test|testid|test-id|test-selector|qa|qa-id|cy|e2e|automation|automation-id|at|hook|component|component-type)$/;
 const NAMING_ATTRIBUTE =
@@ -61,7 +61,8 @@ export function cssString(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replace(/[\n\r\f]/g, (each) => `\\${each.charCodeAt(0).toString(16)} `)}"`;
 }
 
-export function cssName(name: string): string {
+function cssName(name: string): string {
+  if (/^[a-z_][\w-]*$/i.test(name)) return name;
   return name.replace(/[^\w\u0080-\uffff-]/g, '\\$&').replace(/^(-?)(\d)/, '$1\\3$2 ');
 }
 
@@ -70,13 +71,20 @@ export function xpathString(text: string): string {
   return text.includes('"') ? `concat('${text.replaceAll("'", `', "'", '`)}')` : `"${text}"`;
 }
 
+interface HookSet {
+  hooks: readonly Hook[];
+  /** The sets that the hooks of one more attribute make of this one. */
+  larger?: Map<readonly Hook[], HookSet>;
+}
+
 const NONE: readonly Hook[] = [];
 
 /** Makes each hook once for a tree, so that hooks compare by identity. */
 export class HookIndex {
   readonly #byCss = new Map<string, Hook>();
-  readonly #known = new Map<string, Map<string, readonly Hook[]>>();
-  readonly #byClass = new Map<string, readonly Hook[]>();
+  readonly #known = new Map<string, readonly Hook[] | Map<string, readonly Hook[]>>();
+  readonly #byTag = new Map<string, HookSet>();
+  readonly #byClass = new Map<string, Hook>();
   readonly #tags = new Map<string, Hook>();
 
   all(): Iterable<Hook> {
@@ -96,19 +104,21 @@ export class HookIndex {
     return hook;
   }
 
-  /** Registers the element, and gives its hooks with the cheapest first. */
-  add(element: ElementNode): Hook[] {
-    const hooks = [this.tag(element.name)];
+  /** Registers the element, and gives its hooks with the cheapest first. Like elements share one list. */
+  add(element: ElementNode): readonly Hook[] {
+    let set = this.#byTag.get(element.name);
+    if (!set) this.#byTag.set(element.name, (set = { hooks: [this.tag(element.name)] }));
     const { attributes } = element;
     for (let index = 0; index < attributes.length; index += 2) {
-      for (const hook of this.#ofAttribute(attributes[index]!, attributes[index + 1]!)) {
-        let at = hooks.length;
-        for (; at > 0 && hooks[at - 1]!.cost > hook.cost; at--) hooks[at] = hooks[at - 1]!;
-        hooks[at] = hook;
-      }
+      const more = this.#ofAttribute(attributes[index]!, attributes[index + 1]!);
+      if (!more.length) continue;
+      const larger: Map<readonly Hook[], HookSet> = (set.larger ??= new Map());
+      if (!larger.has(more))
+        larger.set(more, { hooks: [...set.hooks, ...more].sort((a, b) => a.cost - b.cost) });
+      set = larger.get(more)!;
     }
-    for (const hook of hooks) hook.elements.push(element);
-    return hooks;
+    for (const hook of set.hooks) hook.elements.push(element);
+    return set.hooks;
   }
 
   #hook(css: string, xpath: string, cost: number, name: string): Hook {
@@ -118,20 +128,21 @@ export class HookIndex {
   }
 
   #ofAttribute(name: string, value: string): readonly Hook[] {
-    let values = this.#known.get(name);
-    if (!values) this.#known.set(name, (values = new Map()));
-    let hooks = values.get('*') ?? (value.length > 500 ? NONE : values.get(`=${value}`));
-    if (hooks) return hooks;
-    if (name === 'class') {
-      hooks = [...new Set(value.split(/[ \t\n\r\f]+/).flatMap((each) => this.#ofClass(each)))];
-    } else if (/^(id|itemprop|itemtype)$/.test(name) || TEST_ID.test(name) || NAMING_ATTRIBUTE.test(name)) {
-      hooks = this.#ofValue(name, value);
-    } else {
-      const identifies = IDENTITY_ATTRIBUTE.test(name);
-      hooks = identifies ? [this.#hook(`[${name}]`, `@${name}`, COST.attribute + 2, '')] : NONE;
-      values.set('*', hooks);
+    let known = this.#known.get(name);
+    if (!known) {
+      const byValue =
+        /^(class|id|itemprop|itemtype)$/.test(name) || TEST_ID.test(name) || NAMING_ATTRIBUTE.test(name);
+      known = byValue
+        ? new Map()
+        : IDENTITY_ATTRIBUTE.test(name)
+          ? [this.#hook(`[${name}]`, `@${name}`, COST.attribute + 2, '')]
+          : NONE;
+      this.#known.set(name, known);
     }
-    values.set(`=${value}`, hooks);
+    if (!(known instanceof Map)) return known;
+    let hooks = known.get(value);
+    if (!hooks)
+      known.set(value, (hooks = name === 'class' ? this.#ofClasses(value) : this.#ofValue(name, value)));
     return hooks;
   }
 
@@ -153,10 +164,14 @@ export class HookIndex {
     return [this.#hook(css, `@${name}=${xpathString(value)}`, cost, says)];
   }
 
-  #ofClass(name: string): readonly Hook[] {
-    let hooks = this.#byClass.get(name);
-    if (!hooks)
-      this.#byClass.set(name, (hooks = !name || /[-_]\d{4,}$/.test(name) ? NONE : [this.#classHook(name)]));
+  #ofClasses(value: string): readonly Hook[] {
+    const hooks: Hook[] = [];
+    for (const name of value.match(/[^ \t\n\r\f]+/g) ?? []) {
+      let hook = this.#byClass.get(name);
+      // Such as `post-4711`, which only one element will ever have.
+      if (!hook && !/[-_]\d{4,}$/.test(name)) this.#byClass.set(name, (hook = this.#classHook(name)));
+      if (hook && !hooks.includes(hook)) hooks.push(hook);
+    }
     return hooks;
   }
 
@@ -167,7 +182,7 @@ export class HookIndex {
       const css = `[class*=${cssString(written)}]`;
       return this.#hook(css, `contains(@class, ${xpathString(written)})`, COST.classStem, written);
     }
-    let cost = written ? COST.className + wordsOf(name).length / 100 : COST.generated;
+    let cost = written ? COST.className + name.length / 1000 : COST.generated;
     if (looks) cost = COST.look;
     else if (written && describesState(name)) cost = COST.state;
     const xpath = `contains(concat(' ', normalize-space(@class), ' '), ${xpathString(` ${name} `)})`;

@@ -71,8 +71,8 @@ export function shareOf<Value>(values: readonly Value[], test: (value: Value) =>
 export function sampleOf<Value>(values: readonly Value[], most: number): readonly Value[] {
   if (values.length <= most) return values;
   const step = (values.length - 1) / (most - 1);
-  return Array.from(
-    { length: most },
-    (_, at) => values[Math.round(at * step) - (step > 2 && at < most - 1 ? at % 2 : 0)]!,
-  );
+  const sample: Value[] = [];
+  for (let at = 0; at < most; at++)
+    sample.push(values[Math.round(at * step) - (step > 2 && at < most - 1 ? at % 2 : 0)]!);
+  return sample;
 }

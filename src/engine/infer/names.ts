@@ -67,7 +67,7 @@ export interface Naming {
   sure: boolean;
 }
 
-function labelOf(survey: Survey, elements: readonly ElementNode[]): string | undefined {
+export function labelOf(survey: Survey, elements: readonly ElementNode[]): string | undefined {
   const same = (texts: (string | undefined)[]): string | undefined =>
     texts.every((text) => text === texts[0]) ? texts[0] : undefined;
   const written = elements.map((element) => {
@@ -114,7 +114,7 @@ export function nameOf(survey: Survey, all: readonly ElementNode[], item: Elemen
   const unit = nameOfLabel(around?.suffix ?? '') || nameOfLabel(around?.prefix ?? '');
   if (/(^|_)(stars?|sternen?|étoiles?|estrellas?|(of|von|sur)_5)(_|$)/.test(unit))
     return { name: 'rating', sure: true };
-  if (unit.length > 2 && !/\d/.test(unit) && !/^[A-Z]{3}$/.test(around!.prefix || around!.suffix))
+  if (unit.length > 1 && !/\d/.test(unit) && !/^[A-Z]{3}$/.test(around!.prefix || around!.suffix))
     return { name: unit, sure: true };
   // In `<span>Beds</span><span>3</span>`, the words that never change name the value.
   const captions = new Set(

@@ -30,6 +30,9 @@ const NOT_THE_LIST =
 /** What each sign that a control leads to the next page counts. */
 const SIGN = { rel: 6, words: 5, name: 3, arrow: 1, inPager: 2.5, afterList: 0.5, least: 3.5 } as const;
 
+/** How far from the list, in letters shown, its pager may stand. */
+const FARTHEST = 800;
+
 interface Control {
   type: 'next' | 'more';
   element: ElementNode;
@@ -59,7 +62,9 @@ function asControl(
   [first]: readonly ElementNode[],
 ): Control | undefined {
   const text = survey.letters(element) < 40 ? survey.text(element) : '';
-  const labels = [text, survey.read(element, 'aria-label'), survey.read(element, 'title')].map(bare);
+  const labels = [text, survey.read(element, 'aria-label'), survey.read(element, 'title')]
+    .filter((label) => label && label.length < 50)
+    .map(bare);
   const saysNext = ({ name }: Hook): boolean => /next/i.test(name) && wordsOf(name).includes('next');
   const saysMore = ({ name }: Hook): boolean => /load[-_]?more/i.test(name);
   const more = labels.some((label) => MORE_WORDS.test(label)) || survey.hooks(element).some(saysMore);
@@ -106,9 +111,11 @@ function controlPaging(survey: Survey, rows: readonly ElementNode[]): Paging | u
   const inRow = (element: ElementNode): boolean =>
     element.index < (rows[firstFrom(rows, element.index + 1) - 1]?.end ?? 0);
   const last = rows.at(-1)!;
+  const isNear = (element: ElementNode): boolean =>
+    survey.lettersBetween(element, rows[0]!) < FARTHEST && survey.lettersBetween(last, element) < FARTHEST;
   const controls = ['a', 'button', 'input']
     .flatMap((name) => survey.tagged(name))
-    .filter((element) => !isHidden(element) && !inRow(element))
+    .filter((element) => !isHidden(element) && isNear(element) && !inRow(element))
     .flatMap((element) => asControl(survey, element, rows) ?? [])
     .filter(
       ({ type, element, score, steps }) =>

@@ -25,15 +25,20 @@ export interface Step {
 
 export type Path = Step[];
 
+const filterCost = (hook: Hook | undefined): number =>
+  hook ? COST.filter + (hook.isTag ? COST.step : hook.cost) : 0;
+
 export function costOf(path: Path): number {
   let cost = 0;
   let weakest = 0;
   let strongest = Infinity;
-  for (const { join, hooks, has, lacks, not, contains, attribute, nth, loose } of path) {
+  for (let at = 0; at < path.length; at++) {
+    const { join, hooks, has, lacks, not, contains, attribute, nth, loose } = path[at]!;
+    // Words of the value itself, such as its unit, are less sure than a label.
+    if (contains && !contains.endsWith(':') && path[at + 1]?.join !== '+') cost += COST.filter - COST.step;
     if (loose) cost += COST.loose;
     cost += COST.step * hooks.length + (join === '>' ? COST.child : 0) + (nth ? COST.position : 0);
-    for (const filter of [has, lacks, not])
-      if (filter) cost += COST.filter + (filter.isTag ? 1 : filter.cost);
+    cost += filterCost(has) + filterCost(lacks) + filterCost(not);
     if (lacks) cost += COST.filter;
     if (contains !== undefined || attribute) strongest = Math.min(strongest, COST.label);
     for (const hook of hooks) {
@@ -162,6 +167,7 @@ export function sharedHooks(
 
 /** The best hooks that something below each of the elements has. */
 export function hooksBelow(survey: Survey, elements: readonly ElementNode[], most: number): Hook[] {
+  if (!elements[0]!.children.some(isElement)) return [];
   const below = new Set<Hook>();
   for (const each of survey.shown(elements[0]!)) {
     if (each.index > elements[0]!.index + 300) break;

@@ -1,7 +1,7 @@
 // The selector for a set of elements in the whole page: the items of a list, a table, or one control.
 import { compileCss } from '../select/css.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
-import { wordsOf } from './class-names.ts';
+
 import { COST, type Hook } from './hooks.ts';
 import { commonAncestor, holdsAny, sampleOf } from './kin.ts';
 import {
@@ -26,13 +26,13 @@ export interface Selection {
 }
 
 const ITEM_WORD =
-  /^(item|card|row|result|product|tile|entry|post|listing|article|job|order|event|thread|topic)$/;
+  /(item|card|row|result|product|tile|entry|post|listing|article|job|order|event|thread|topic)[-_]*$/i;
 /** A selector that leaves out or takes in the wrong elements loses to any that does not. */
 const COST_OF_STRAY = 1000;
 
 /** The ways to say where the elements stand, each as the steps before theirs and how theirs is joined. */
 function contextsOf(survey: Survey, elements: readonly ElementNode[]): [Path, Step['join']][] {
-  const contexts: [Path, Step['join']][] = [[[], undefined]];
+  const contexts: [Path, Step['join']][] = [];
   const ancestor = commonAncestor(elements);
   if (ancestor === elements[0]) return contexts;
   const parents = sharedHooks(
@@ -89,14 +89,15 @@ function filtersAgainst(
 
 function rankingCost(path: Path, single: boolean): number {
   const { hooks } = path.at(-1)!;
-  const saysItem = !single && hooks.some(({ name }) => ITEM_WORD.test(wordsOf(name).at(-1) ?? ''));
+  const saysItem = !single && hooks.some(({ name }) => ITEM_WORD.test(name));
   // A bare tag that is exact today matches the first thing that is added to the page.
-  const bare =
-    path.length === 1 && hooks.every(({ cost }) => cost > COST.attribute + 2) && hooks[0]!.name === '';
+  const bare = path.every((step) =>
+    step.hooks.every(({ cost, isTag }) => isTag && cost >= (path.length > 1 ? COST.tag : COST.tellingTag)),
+  );
   const sharedId = !single && hooks.some(({ css }) => css.startsWith('#'));
   return (
     costOf(path) +
-    (saysItem ? -0.5 - wordsOf(hooks.at(-1)!.name).length / 40 : 0) +
+    (saysItem ? -0.5 - hooks.at(-1)!.name.length / 500 : 0) +
     (bare ? COST.filter : 0) +
     (sharedId ? COST.step / 2 : 0)
   );
@@ -118,13 +119,6 @@ export function selectorFor(
   const { root } = survey.tree;
   const wanted = new Set(elements);
   const single = elements.length === 1;
-  const contexts = contextsOf(survey, elements);
-  const paths = contexts.flatMap(([before, join]) => own.map((step): Path => [...before, { ...step, join }]));
-  if (single && elements[0] !== root)
-    paths.push([...contexts.at(-1)![0], ...positionsTo(survey, elements[0]!, elements[0]!.parent!)]);
-  const ranked = paths
-    .map((path) => ({ path, cost: rankingCost(path, single) }))
-    .sort((a, b) => a.cost - b.cost);
   const sample = sampleOf(elements, 40);
   const knownFilters = new Map<ElementNode, Partial<Step>[]>();
   let below: Hook[] | undefined;
@@ -137,23 +131,51 @@ export function selectorFor(
     return strays;
   };
   const others = new Map<ElementNode[], ElementNode[]>();
-  for (const { path, cost } of ranked) {
-    if (cost >= best.cost) break;
-    const pool = poolOf(path);
-    if (!others.has(pool))
-      others.set(
-        pool,
-        pool.filter((each) => !wanted.has(each) && !isHidden(each)),
-      );
-    const strays = consider(path, others.get(pool)!);
-    const stray = strays[0];
-    if (!stray || cost + COST.filter >= best.cost) continue;
-    below ??= hooksBelow(survey, elements, 12);
-    if (!knownFilters.has(stray)) knownFilters.set(stray, filtersAgainst(survey, stray, sample, below));
-    for (const filter of knownFilters.get(stray)!) {
-      const narrowed = [...path.slice(0, -1), { ...path.at(-1)!, ...filter }];
-      if (costOf(narrowed) < best.cost) consider(narrowed, strays);
+  const search = (paths: Path[], filtering = true): void => {
+    const ranked = paths
+      .map((path) => ({ path, cost: rankingCost(path, single) }))
+      .sort((a, b) => a.cost - b.cost);
+    for (const { path, cost } of ranked) {
+      if (cost >= best.cost) break;
+      const pool = poolOf(path);
+      if (!others.has(pool))
+        others.set(
+          pool,
+          pool.filter((each) => !wanted.has(each) && !isHidden(each)),
+        );
+      const strays = consider(path, others.get(pool)!);
+      const stray = strays[0];
+      if (!stray || !filtering || cost + COST.filter >= best.cost) continue;
+      below ??= hooksBelow(survey, sample, 12);
+      if (!knownFilters.has(stray)) knownFilters.set(stray, filtersAgainst(survey, stray, sample, below));
+      for (const filter of knownFilters.get(stray)!) {
+        const narrowed = [...path.slice(0, -1), { ...path.at(-1)!, ...filter }];
+        if (costOf(narrowed) < best.cost) consider(narrowed, strays);
+      }
     }
+  };
+  const inContexts = (last: (step: Step, join: Step['join']) => Path): Path[] =>
+    contextsOf(survey, elements).flatMap(([before, join]) =>
+      own.filter((step) => costOf([step]) < best.cost).map((step) => [...before, ...last(step, join)]),
+    );
+  const alone = own.map((step) => [step]);
+  search(alone, false);
+  // No step more could beat a name that is exact by itself.
+  if (best.cost > COST.className + 2 * COST.step)
+    search([...alone, ...inContexts((step, join) => [{ ...step, join }])]);
+  if (best.cost > COST.position) {
+    const [first] = elements as [ElementNode];
+    const tag = survey.index.tag(first.name);
+    // A header row may differ from the items by nothing but being first.
+    if (!single)
+      search(
+        inContexts((step, join) => [
+          { hooks: [tag], join },
+          { ...step, join: '+' },
+        ]),
+      );
+    else if (first.parent)
+      search([[...contextsOf(survey, elements).at(-1)![0], ...positionsTo(survey, first, first.parent)]]);
   }
   const css = cssOf(best.path);
   return {

@@ -6,7 +6,6 @@ import {
   attributeOf,
   closest,
   isElement,
-  isHidden,
   textContent,
   type ElementNode,
   type TextNode,
@@ -19,9 +18,10 @@ import { draftOf } from './drafts.ts';
 import { locate } from './field-selector.ts';
 import { cssString } from './hooks.ts';
 import { groupBy, siblingElement } from './kin.ts';
+import type { List } from './lists.ts';
 import { nameOfLabel } from './names.ts';
 import { regionsOf } from './regions.ts';
-import { labelBefore } from './slots.ts';
+import { cellBefore, labelBefore } from './slots.ts';
 import type { Survey } from './survey.ts';
 import type { Untyped } from './types.ts';
 
@@ -32,7 +32,7 @@ export interface Subject {
 }
 
 /** What a list must score to be suggested before the page's subject. */
-const SCORE = { thing: 260, article: 70, eachPair: 5, mostForPairs: 50, headingOnly: 0.5 } as const;
+const SCORE = { thing: 420, article: 120, eachPair: 5, mostForPairs: 50, headingOnly: 0.5 } as const;
 const THING =
   /^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|House|Apartment|Hotel|Restaurant|SoftwareApplication)$/;
 const ARTICLE = /^(\w*Article|BlogPosting)$/;
@@ -191,6 +191,15 @@ function lineLedBy(survey: Survey, node: TextNode): ElementNode | undefined {
     : undefined;
 }
 
+function hasColumnHeaders(row: ElementNode): boolean {
+  let first: ElementNode | undefined = closest(row, ({ name }) => name === 'table');
+  while (first && first.name !== 'tr')
+    first = first.children.find(
+      (child): child is ElementNode => isElement(child) && /^t(head|body|r)$/.test(child.name),
+    );
+  return first?.children.filter((cell) => isElement(cell) && cell.name === 'th').length === 2;
+}
+
 /** Each value whose label stands once on the page. A label that repeats belongs to a list. */
 function pairsOf(survey: Survey): [name: string, value: ElementNode][] {
   const regions = regionsOf(survey.tree);
@@ -203,8 +212,7 @@ function pairsOf(survey: Survey): [name: string, value: ElementNode][] {
     let label = node.parent;
     while (label.parent && survey.pieces(label.parent) === 1) label = label.parent;
     const value = survey.pieces(label) === 1 ? siblingElement(label, 1) : undefined;
-    const isCellPair =
-      label.name === 'td' && value && !siblingElement(label, -1) && !siblingElement(value, 1);
+    const isCellPair = value && cellBefore(value) && !hasColumnHeaders(label.parent!);
     if (
       !value ||
       !survey.letters(value) ||
@@ -217,11 +225,11 @@ function pairsOf(survey: Survey): [name: string, value: ElementNode][] {
     pairs.push([nameOfLabel(survey.text(label)), value]);
   }
   return [...groupBy(pairs, ([name]) => name)].flatMap(([name, same]) =>
-    name && same.length === 1 ? same : [],
+    name && name.split('_').length < 5 && same.length === 1 ? same : [],
   );
 }
 
-export function subjectOf(survey: Survey): Subject {
+export function subjectOf(survey: Survey, list?: List): Subject {
   const entities = entitiesOf(survey);
   const things = entities.filter(({ type }) => THING.test(type));
   const scopes = [...survey.index.all()]
@@ -229,7 +237,7 @@ export function subjectOf(survey: Survey): Subject {
     .flatMap(({ elements }) => elements)
     .filter((each) => THING.test(typeOf(each)));
   // Related products are often declared too, but they do not hold the page's heading.
-  const heading = survey.tagged('h1').find((each) => !isHidden(each) && survey.letters(each));
+  const { heading } = survey;
   const scope =
     scopes.length === 1
       ? scopes[0]
@@ -241,13 +249,15 @@ export function subjectOf(survey: Survey): Subject {
       (meta) =>
         attributeOf(meta, 'property') === 'og:type' && survey.read(meta, 'content').endsWith('product'),
     );
-  const pairs = pairsOf(survey);
+
   const declared =
     things.length === 1 || scope || (isProduct && things.length + scopes.length === 0)
       ? SCORE.thing
       : entity
         ? SCORE.article
         : 0;
+  // Beside a strong list, a few labels are the list's filters.
+  const pairs = declared || (list?.score ?? 0) < SCORE.mostForPairs * 3 ? pairsOf(survey) : [];
   const paired = pairs.length > MOST_PAIRS ? 1 : Math.min(pairs.length * SCORE.eachPair, SCORE.mostForPairs);
   const columns = (): Untyped[] => {
     const all = [

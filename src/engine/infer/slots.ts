@@ -20,7 +20,14 @@ export interface Slot {
 
 const LEADING_LABEL = /^([\p{L}][\p{L}\p{M} .#'/-]{0,30}?) ?[:：]/u;
 const UNIT = /^[\d.,\s+~-]+(\p{L}[\p{L}² ]*)/u;
+const LIKE_TAGS = new Map([
+  ['th', 'td'],
+  ...['h2', 'h3', 'h4', 'h5', 'h6'].map((name) => [name, 'h1'] as const),
+]);
+const ONE_OF_A_KIND = /^(a|img|time|h\d)$/;
 const TAG = /(^|[-_])(tag|chip|pill|skill|keyword)s?$/i;
+
+const isCell = ({ name }: ElementNode): boolean => name === 'td' || name === 'th';
 
 /** The text before an element that says what it is, as a `dt` does for its `dd`. */
 export function labelBefore(survey: Survey, element: ElementNode): ElementNode | undefined {
@@ -33,11 +40,18 @@ export function labelBefore(survey: Survey, element: ElementNode): ElementNode |
   return isLabel && (before.name !== 'th' || !siblingElement(element, 1)) ? before : undefined;
 }
 
+/** The first cell of a row of two, where the element is the second. */
+export function cellBefore(element: ElementNode): ElementNode | undefined {
+  const before =
+    element.name === 'td' && !siblingElement(element, 1) ? siblingElement(element, -1) : undefined;
+  return before && !siblingElement(before, -1) ? before : undefined;
+}
+
 /** What tells like siblings apart when some are missing: a label, or the unit after a number. */
 function captionOf(survey: Survey, element: ElementNode): string | undefined {
   const label = labelBefore(survey, element);
   if (label) return survey.text(label);
-  if (/^t[dh]$/.test(element.name) || survey.letters(element) > 120) return undefined;
+  if (isCell(element) || survey.letters(element) > 120) return undefined;
   const text = survey.text(element);
   const last = element.children.findLast((child) => survey.letters(child));
   const inner = last && isElement(last) ? labelBefore(survey, last) : undefined;
@@ -46,9 +60,12 @@ function captionOf(survey: Survey, element: ElementNode): string | undefined {
     : (LEADING_LABEL.exec(text)?.[1] ?? UNIT.exec(text)?.[1]!.replace(/(?<=\p{L}{3})\p{L}+/gu, ''));
 }
 
+const areOnlyChildren = (members: readonly Member[]): boolean =>
+  members.every(({ element }, at) => at === 0 || element.parent !== members[at - 1]!.element.parent);
+
 function mayHoldValue(survey: Survey, element: ElementNode): boolean {
   if (element.flags & Flag.svg) return false;
-  if (survey.hasContent(element) || /^t[dh]$/.test(element.name)) return true;
+  if (survey.hasContent(element) || isCell(element)) return true;
   return (
     !isHidden(element) &&
     /\d/.test(
@@ -67,30 +84,38 @@ export function alignItems(survey: Survey, items: readonly Item[]): Slot[] {
   const countOf = (hook: Hook): number =>
     counts.get(hook) ??
     counts.set(hook, firstFrom(hook.elements, to) - firstFrom(hook.elements, from)).get(hook)!;
-  const kindOf = ({ element }: Member): string => {
+  const kindOfHooks = survey.perHooks((hooks) => {
     let [usual, rare] = ['', ''];
-    for (const hook of survey.hooks(element)) {
+    for (const hook of hooks) {
       if (hook.isTag || hook.cost === COST.state) continue;
       if (countOf(hook) * 2 > items.length) usual += hook.css;
       else if (!rare && hook.cost <= COST.attribute && countOf(hook) > 1) rare = hook.css;
     }
-    // Cells keep their order whatever they are called.
-    return /^t[dh]$/.test(element.name) ? 'cell' : element.name + (usual || rare);
-  };
+    return usual || rare;
+  });
+  // Cells keep their order whatever they are called.
+  const kindOf = ({ element }: Member): string => (isCell(element) ? '' : kindOfHooks(element));
 
   const slotOf = (members: Member[]): Slot => {
     const below: Member[] = [];
     for (const { row, element } of members)
       for (const child of element.children)
         if (isElement(child) && mayHoldValue(survey, child)) below.push({ row, element: child });
-    const children = [...groupBy(below, kindOf).values()].flatMap((alike) => split(alike));
+    const children = [
+      ...groupBy(below, ({ element: { name } }) => LIKE_TAGS.get(name) ?? name).values(),
+    ].flatMap((tagged) => {
+      // The only link or heading in its place is one slot, whatever class some of them have.
+      return ONE_OF_A_KIND.test(tagged[0]!.element.name) && areOnlyChildren(tagged)
+        ? slotOf(tagged)
+        : [...groupBy(tagged, kindOf).values()].flatMap(split);
+    });
     const repeats = members.some(({ row }, at) => row === members[at - 1]?.row);
     return { members, repeats, children: children.sort((one, other) => placeOf(one) - placeOf(other)) };
   };
 
   const split = (alike: Member[]): Slot[] => {
+    if (areOnlyChildren(alike)) return [slotOf(alike)];
     const families = [...groupBy(alike, ({ element }) => element.parent).values()];
-    if (families.length === alike.length) return [slotOf(alike)];
     const captioned = groupBy(alike, ({ element }) => captionOf(survey, element));
     const steady = [...captioned].filter(
       ([caption, members]) =>
@@ -111,10 +136,7 @@ export function alignItems(survey: Survey, items: readonly Item[]): Slot[] {
     );
     const listed = /^(a|li)$/.test(element.name) || survey.hooks(element).some(({ name }) => name);
     const simple = shareOf(alike, (member) => survey.pieces(member.element) <= 1) > 0.8;
-    if (
-      !/^t[dh]$/.test(element.name) &&
-      ((listed && simple && sizes.size > 1) || tagged || families[0]!.length > 12)
-    )
+    if (!isCell(element) && ((listed && simple && sizes.size > 1) || tagged || families[0]!.length > 12))
       return [slotOf(alike)];
     const byOrder: Member[][] = [];
     for (const family of families)

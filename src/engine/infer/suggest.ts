@@ -1,8 +1,9 @@
 // The definitions that a page most likely wants, best first.
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
-import { isHidden, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
+import { textContent, type ElementNode, type Tree } from '../tree/tree.ts';
 import { normalise } from '../tree/spaces.ts';
-import { columnsOf, finishRecord, languageOf, settleIds, type Column } from './columns.ts';
+import { columnsOf, languageOf, type Column } from './columns.ts';
+import { finishRecord, settleIds } from './record.ts';
 import { feedColumns, findFeeds, Prefixes } from './feed.ts';
 import { rankLists } from './lists.ts';
 import { rowsOfItems, rowsOfTables, type Rows } from './rows.ts';
@@ -26,11 +27,11 @@ export interface Suggestion extends PagingOffer {
 }
 
 const MOST_SUGGESTIONS = 4;
-/** A guess that scores less than this share of the best is not worth the user's click. */
-const LEAST_SHARE = 0.04;
+/** A guess that scores less than this share of the best list is not worth the user's click. */
+const LEAST_SHARE = 0.08;
 
 function nameOfPage(survey: Survey): string {
-  const heading = survey.tagged('h1').find((each) => !isHidden(each) && survey.letters(each));
+  const { heading } = survey;
   const [title] = survey.tagged('title');
   const address = URL.parse(survey.tree.snapshot.url);
   const texts = [
@@ -123,8 +124,9 @@ function subjectSuggestion(survey: Survey, subject: Subject): Suggestion | undef
 type Guess = () => Suggestion | undefined;
 
 function pageGuesses(survey: Survey): Guess[] {
-  const subject = subjectOf(survey);
-  const scored = rankLists(survey).map((list) => ({
+  const lists = rankLists(survey);
+  const subject = subjectOf(survey, lists[0]);
+  const scored = lists.map((list) => ({
     score: list.score,
     guess: () => rowsSuggestion(rowsOfItems(survey, list.items)),
   }));
@@ -140,7 +142,7 @@ function pageGuesses(survey: Survey): Guess[] {
       });
   }
   scored.sort((one, other) => other.score - one.score);
-  return scored.filter(({ score }) => score > scored[0]!.score * LEAST_SHARE).map(({ guess }) => guess);
+  return scored.filter(({ score }) => score > (lists[0]?.score ?? 0) * LEAST_SHARE).map(({ guess }) => guess);
 }
 
 function feedGuesses(survey: Survey): Guess[] {

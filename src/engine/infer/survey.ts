@@ -9,10 +9,15 @@ import {
   type Tree,
   type TreeNode,
 } from '../tree/tree.ts';
-import { visibleText } from '../tree/passage.ts';
+import { Passage, visibleText } from '../tree/passage.ts';
 import { HookIndex, type Hook } from './hooks.ts';
 
-function shownLength(text: string): number {
+/** Longer texts are all alike to us, and counting their letters would take most of the time. */
+const MOST_COUNTED = 400;
+
+function shownLength(raw: string): number {
+  const text = raw.trim();
+  if (text.length > MOST_COUNTED) return Math.round(text.length * 0.8);
   let length = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
@@ -25,8 +30,8 @@ function shownLength(text: string): number {
 export class Survey {
   readonly tree: Tree;
   readonly index = new HookIndex();
-  readonly #hooks: (Hook[] | undefined)[] = [];
-  readonly #texts = new Map<TreeNode, string>();
+  readonly #hooks: (readonly Hook[] | undefined)[] = [];
+  readonly #texts: (string | undefined)[];
   // Running totals before each position.
   readonly #letters: Int32Array;
   readonly #pieces: Int32Array;
@@ -40,6 +45,7 @@ export class Survey {
       new Int32Array(size),
       new Int32Array(size),
     ];
+    this.#texts = tree.nodes.map(() => undefined);
     let [letters, pieces, media] = [0, 0, 0];
     for (const node of tree.nodes) {
       if (node.kind === 'element') {
@@ -58,9 +64,23 @@ export class Survey {
     }
   }
 
+  /** The page's main heading. */
+  get heading(): ElementNode | undefined {
+    return this.tagged('h1').find((each) => this.letters(each));
+  }
+
   /** The cheapest first. */
-  hooks(element: ElementNode): Hook[] {
+  hooks(element: ElementNode): readonly Hook[] {
     return this.#hooks[element.index]!;
+  }
+
+  /** Asks once for all the elements that have the same hooks. */
+  perHooks<Answer>(ask: (hooks: readonly Hook[]) => Answer): (element: ElementNode) => Answer {
+    const answers = new Map<readonly Hook[], Answer>();
+    return (element) => {
+      const hooks = this.hooks(element);
+      return answers.get(hooks) ?? answers.set(hooks, ask(hooks)).get(hooks)!;
+    };
   }
 
   /** How much text is shown. */
@@ -85,12 +105,17 @@ export class Survey {
 
   /** What a field without an attribute reads. */
   text(node: TreeNode): string {
-    let text = this.#texts.get(node);
-    if (text === undefined) {
-      text = this.tree.values.get(node.index) ?? (this.letters(node) ? visibleText(node) : '');
-      this.#texts.set(node, text);
-    }
-    return text;
+    return (this.#texts[node.index] ??= this.#textOf(node));
+  }
+
+  #textOf(node: TreeNode): string {
+    const value = this.tree.values.get(node.index);
+    if (value !== undefined || !this.letters(node)) return value ?? '';
+    // Trimmed beforehand, most texts need no further tidying.
+    if (!isElement(node)) return new Passage(node.text.trim(), 'tidy').text;
+    return this.pieces(node) === 1
+      ? this.text(node.children.find((child) => this.letters(child))!)
+      : visibleText(node);
   }
 
   read(element: ElementNode, attribute?: string): string {

@@ -7,7 +7,7 @@ import { findLocale, type Locale } from '../values/locale.ts';
 import { readNumber } from '../values/number.ts';
 import { escapePattern } from '../values/pattern.ts';
 import type { Reading } from '../values/reading.ts';
-import { leadingLabel, wordsAroundNumber } from './affixes.ts';
+import { leadingLabel, singular, wordsAroundNumber } from './affixes.ts';
 import { wordsOf } from './class-names.ts';
 import { maxBy } from './kin.ts';
 
@@ -111,7 +111,9 @@ function readAs(texts: string[], shaping: Typing['shaping'], lang: string | unde
 export function examine(values: readonly string[], lang: string | undefined): Typing {
   const distinct = [...new Set(values)];
   const label = distinct.length > 1 || values.length === 1 ? leadingLabel(distinct) : '';
-  const labelled = label && distinct.every((text) => text.length > label.length);
+  // In "yt:video:42" the colon is part of the value.
+  const labelled =
+    label && !/^[a-z]+:[^ ]+$/.test(distinct[0]!) && distinct.every((text) => text.length > label.length);
   const asText: Typing = {
     shaping: labelled ? { pattern: `/^${escapePattern(label)} ?(?<value>.+)/u` } : {},
     texts: [],
@@ -147,9 +149,10 @@ export function examine(values: readonly string[], lang: string | undefined): Ty
   // "A-1001" is a name, not the number -1001.
   if (!around || /[\p{L}#]$/u.test(around.prefix) !== texts[0]!.startsWith(`${around.prefix} `))
     return whole ?? asText;
-  // Whatever stands in the number's place is captured, so that "1.2k" is an error and not a blank.
-  const before = around.prefix && `${escapePattern(around.prefix)} ?`;
-  const source = `^${before}(?<value>.+?)${around.suffix ? ` ?${escapePattern(around.suffix)}` : '$'}`;
+  // Any text with a digit is captured, so that "1.2k" or other words give an error and not a blank.
+  const before = around.prefix && `(?:${escapePattern(around.prefix)} ?)?`;
+  const after = around.suffix && `(?: ?${escapePattern(singular(around.suffix))}\\D*)?`;
+  const source = `^${before}(?<value>.*?\\d.*?)${after}$`;
   const inner = new RegExp(source, 'u');
   return (
     readAs(
@@ -235,7 +238,17 @@ export function typeColumns(
       continue;
     }
     const locale = locales[0]!;
-    if (!convertsWhole(typing.type, texts, locale, machine)) continue;
+    // The names of months were read in the page's language, which may not be the one chosen.
+    if (
+      familyOf(typing) &&
+      !convertsWhole(
+        typing.type,
+        texts.filter((text) => /\p{L}{3}/u.test(text)),
+        locale,
+        machine,
+      )
+    )
+      continue;
     // A whole number today may be a price with cents tomorrow, so only counts are integers.
     const counts =
       typing.type === 'number' &&

@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest';
+import { COMMERCE, PRODUCT_PAGE } from '../../../fixtures/pages/commerce.ts';
+import { EDITORIAL } from '../../../fixtures/pages/editorial.ts';
+import { times } from '../../../fixtures/pages/furniture.ts';
+import { readHtml } from '../tree/html.ts';
+import { htmlTree } from '../tree/testing.ts';
+import { buildTree } from '../tree/tree.ts';
+import { readXml } from '../tree/xml.ts';
+import { answerQuestion, suggest } from './suggest.ts';
+import { read } from './testing.ts';
+
+describe('the main list', () => {
+  test.each(Object.entries({ ...COMMERCE, ...EDITORIAL }))('%s', (_name, { html, rows, first }) => {
+    const tree = htmlTree(html);
+    const suggestions = suggest(tree);
+    const results = suggestions.map(({ definition }) => read(definition, tree));
+    expect(results[0]!.rows).toHaveLength(rows);
+    expect(results[0]!.rows[0]).toMatchObject(first);
+    expect(results.map((each) => [each.complete, each.rows.length])).toEqual(
+      suggestions.map(({ rowCount }) => [true, rowCount]),
+    );
+  });
+});
+
+test('a definition has a name, a match, a key, and no constant or repeated column', () => {
+  const [{ definition, label }] = suggest(
+    htmlTree(Object.values(COMMERCE)[0]!.html, 'https://shop.example/c/camping?sort=new'),
+  );
+  expect(definition).toMatchObject({ name: 'Camping', match: { urls: ['https://shop.example/c/camping*'] } });
+  const [record] = definition.records!;
+  expect(record).toMatchObject({ name: 'product', key: 'sku' });
+  expect(record!.fields.map(({ id, required }) => id + (required ? '' : '?')).join(' ')).toBe(
+    'title brand price old_price? reviews sku link image',
+  );
+  expect(label).toBe('15 rows: title, brand, price…');
+});
+
+test('a page about one thing gives its JSON-LD and its labelled values', () => {
+  const tree = htmlTree(PRODUCT_PAGE);
+  const { complete, rows } = read(suggest(tree)[0]!.definition, tree);
+  expect(complete).toBe(true);
+  expect(rows).toMatchObject([
+    {
+      sku: '0099',
+      price: '3.350',
+      availability: 'InStock',
+      product_code: '004417',
+      released: '2027-03-04',
+      foldable: 'No',
+    },
+  ]);
+});
+
+test('a row of two plain cells is a label and its value', () => {
+  const tree = htmlTree(
+    '<h1>Account</h1><table><tr><td>Holder<td>Amber Works<tr><td>Branch<td>Midvale<tr><td>Opened<td>2027-03-04</table>',
+  );
+  expect(read(suggest(tree)[0]!.definition, tree).rows).toEqual([
+    { title: 'Account', holder: 'Amber Works', branch: 'Midvale', opened: '2027-03-04' },
+  ]);
+});
+
+test('items with a badge do not stand for the list', () => {
+  const item = (n: number) =>
+    `<li class="offer"><h3>Thing ${n}</h3>${n % 7 ? `<div class="deal"><a href="/d/${n}">Deal number ${n} of the week</a><b>$${n}.50</b><i>Code X${n}</i></div>` : ''}</li>`;
+  expect(suggest(htmlTree(`<ul>${times(20, item)}</ul>`))[0]!.rowCount).toBe(20);
+});
+
+describe('types', () => {
+  const tableOf = (columns: string[][], lang = '') =>
+    htmlTree(`<html lang="${lang}"><table><tr><th>Name${times(columns.length, (at) => `<th>${'ABC'[at]}`)}
+      ${times(columns[0]!.length, (row) => `<tr><td>Row ${'xyz'[row]}${columns.map((column) => `<td>${column[row]}`).join('')}`)}</table>`);
+
+  test.each([
+    [['3.350', '1.200', '12,50'], '', ['3350', '1200', '12.50']],
+    [['3.350', '1.200', '7'], 'de', ['3350', '1200', '7']],
+    [['1.299,00 €', '3.350 €', '5 €'], 'en', ['1299.00', '3350', '5']],
+    [['03/04/2027', '25/04/2027', '01/05/2027'], 'en', ['2027-04-03', '2027-04-25', '2027-05-01']],
+    [['007', '120', '300'], 'en', ['007', '120', '300']],
+    [['(12)', '(7)', '(30)'], 'en', ['12', '7', '30']],
+    [['(12.00)', '7.00', '–'], 'en', ['-12.00', '7.00', '']],
+    [['1 review', '12 reviews', '3 reviews'], 'en', ['1', '12', '3']],
+    [['$12k', '$15k', '$20k'], 'en', ['$12k', '$15k', '$20k']],
+    [['A-10', 'A-12', 'A-15'], 'en', ['A-10', 'A-12', 'A-15']],
+    [['12€95', '8€50', '1 200€00'], 'fr', ['12.95', '8.50', '1200.00']],
+  ])('%j on a page in "%s"', (column, lang, values) => {
+    const tree = tableOf([column], lang);
+    const [{ definition, questions }] = suggest(tree);
+    expect(questions).toEqual([]);
+    expect(read(definition, tree)).toMatchObject({ complete: true, rows: values.map((A) => ({ A })) });
+  });
+
+  test('raised cents do not multiply a price by a hundred', () => {
+    const [{ definition }] = suggest(
+      tableOf([['$12<sup>99</sup>', '$8<sup>50</sup>', '$7<sup>00</sup>']], 'en'),
+    );
+    expect(definition.records![0]!.fields.filter(({ type }) => type)).toEqual([]);
+  });
+
+  test('a column with two readings stays text until its question is answered', () => {
+    const tree = tableOf(
+      [
+        ['3.350', '1.200'],
+        ['03/04/2027', '05/06/2027'],
+      ],
+      'en',
+    );
+    const [{ definition, questions }] = suggest(tree);
+    expect(questions).toMatchObject([
+      {
+        field: 'A',
+        example: '3.350',
+        readings: [
+          { value: '3.350', locale: 'en' },
+          { value: '3350', locale: 'de' },
+        ],
+      },
+      {
+        field: 'B',
+        readings: [
+          { value: '2027-04-03', locale: 'en-GB' },
+          { value: '2027-03-04', locale: 'en-US' },
+        ],
+      },
+    ]);
+    expect(read(definition, tree).rows[0]).toMatchObject({ A: '3.350', B: '03/04/2027' });
+    const answered = questions.reduce(
+      (each, question) => answerQuestion(each, question, question.readings[1]!.locale),
+      definition,
+    );
+    expect(read(answered, tree).rows[0]).toMatchObject({ A: '3350', B: '2027-03-04' });
+  });
+
+  test('a neighbouring column settles the reading', () => {
+    const tree = tableOf([
+      ['3.350', '1.200'],
+      ['0,5', '1,25'],
+    ]);
+    expect(read(suggest(tree)[0]!.definition, tree).rows[0]).toMatchObject({ A: '3350', B: '0.5' });
+  });
+});
+
+test('the entries of a feed, in their namespaces', () => {
+  const entries = times(
+    3,
+    (n) =>
+      `<entry><title>Post ${'abc'[n]}</title><link rel="alternate" href="https://a.example/${n}"/><link rel="edit" href="https://a.example/e/${n}"/><m:views>${n + 5}</m:views><tag>x</tag><tag>y${n}</tag></entry>`,
+  );
+  const tree = buildTree(
+    readXml(
+      `<feed xmlns="urn:atom" xmlns:m="urn:m"><title>Feed</title>${entries}</feed>`,
+      'https://a.example/feed',
+    ),
+  );
+  const { complete, rows } = read(suggest(tree)[0]!.definition, tree);
+  expect([complete, rows.length]).toEqual([true, 3]);
+  expect(rows[0]).toMatchObject({ title: 'Post a', link: 'https://a.example/0', views: '5', tag: 'x|y0' });
+});
+
+test("a file's table that runs over pages is one record", () => {
+  const part = (from: number) =>
+    `<table><tr><th>Item<th>Sum${times(3, (n) => `<tr><td>Line ${n}<td>${n}.50`, from)}</table>`;
+  const tree = buildTree({
+    ...readHtml(`<table><tr><th>To<th>From<tr><td>a<td>b</table>${part(0)}${part(3)}`, 'file:///a.docx'),
+    kind: 'docx',
+  });
+  const { complete, rows } = read(suggest(tree)[0]!.definition, tree);
+  expect([complete, rows.length, rows[5]!.Sum]).toEqual([true, 6, '5.50']);
+});
+
+test('an empty page has no suggestion', () => {
+  expect(suggest(htmlTree('<div id="app"></div>'))).toEqual([]);
+});
