@@ -24,6 +24,16 @@ test('a click that leads to a page which loads its rows slowly is waited out', a
   expect(valuesOf(await stage.capture(clicking('a')))).toEqual([['new']]);
 });
 
+test('a new page is watched from before its scripts ask an ungranted host', async ({ stage }) => {
+  const rows = stage.serve('/stage/rows', slowRows, STRANGER);
+  const probed = () =>
+    stage.page.waitForFunction(() => !fetch.toString().includes('fetch'), null, { polling: 20 });
+  stage.serve('/stage/app.js', () => probed().then(() => ({ body: `fetch('${rows}')${SHOW}` })));
+  stage.serve('/stage/next', `${listOf('placeholder')}<script src="/stage/app.js"></script>`);
+  await stage.open(`<a href="/stage/next">Next</a>`);
+  expect(valuesOf(await stage.capture(clicking('a')))).toEqual([['new']]);
+});
+
 test('a tab that lands on another site is not read', async ({ stage, extension }) => {
   const login = stage.serve('/stage/login', listOf('private'), PARTNER);
   stage.serve('/stage/next', () => redirect(login));

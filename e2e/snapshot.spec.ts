@@ -28,17 +28,18 @@ test('style sheets, typed values, script-built nesting and a pushed address are 
     <p><span>two</span><span>words</span><span class="gone">no</span></p><input value="old"><table></table>
     <form><input name="firstChild"><input name="nextSibling"><input name="localName"><input name="nodeType">
       <input name="getAttributeNames"><input name="checkVisibility"><b>in form</b></form><i>after</i>
-    <img name="documentElement"><img name="contentType"><img name="URL"><div id="chrome"></div><div id="browser"></div>
+    <img name="documentElement"><img name="contentType"><img name="URL">
+    <img name="querySelectorAll"><img name="getAnimations"><label for="x">X</label><input id="x"><div id="chrome"></div><div id="browser"></div>
     <script>
       document.querySelector('table').appendChild(document.createElement('tr')).append('row');
       history.pushState(null, '', '/stage/pushed');
     </script>`);
   await page.locator('input').first().fill('new');
-  const fields = ['p', 'body > input', 'table > tr', 'form b', 'form + i'].map((selector) => ({
+  const fields = ['p', 'p + input', 'table > tr', 'form b', 'form + i'].map((selector) => ({
     id: selector,
     selector,
   }));
-  const run = await stage.capture({ factpin: 1, fields });
+  const run = await stage.capture({ factpin: 1, fields }, { action: { type: 'wait' } });
   expect(valuesOf(run)).toEqual([['two words', 'new', 'row', 'in form', 'after']]);
   expect(run.batches[0]!.url).toMatch(/\/stage\/pushed$/);
 });

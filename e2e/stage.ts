@@ -84,6 +84,7 @@ export class Stage {
     return (await this.extension.controlPage()).evaluate(async (wanted) => {
       const done = (request: IDBRequest) =>
         new Promise<any>((end) => (request.onsuccess = () => end(request.result)));
+      if (!(await indexedDB.databases()).length) return [];
       const database = await done(indexedDB.open('factpin'));
       const range = wanted ? IDBKeyRange.bound([wanted], [wanted, []]) : undefined;
       const values = await done(database.transaction('records').objectStore('records').getAll(range));

@@ -63,9 +63,13 @@ export async function requireAccess(tabId: number): Promise<OpenTab> {
   throw new ProblemError('problem' in state ? state.problem : NOT_GRANTED);
 }
 
+export function isOnSite(site: string, url: string | undefined): boolean {
+  return isWebPage(url) && sitePatternOf(url) === site;
+}
+
 /** Signing in often passes through another host. What a tab shows there is not what was asked for. */
 export function requireSite(site: string, url: string | undefined): void {
-  if (!isWebPage(url) || sitePatternOf(url) !== site)
+  if (!isOnSite(site, url))
     fail(
       'left_site',
       'The tab went to another site, which was not read.',

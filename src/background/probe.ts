@@ -14,7 +14,7 @@ export function probe(events: typeof PROBE_EVENTS): void {
   const removal = new AbortController();
   const { signal } = removal;
   addEventListener(events.ping, (event) => event.preventDefault(), { signal });
-  addEventListener(events.remove, () => removal.abort(), { signal });
+  for (const type of [events.remove, 'pagehide']) addEventListener(type, () => removal.abort(), { signal });
 
   const begin = (): (() => void) => {
     let open = send(events.started);

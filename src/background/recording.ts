@@ -3,10 +3,10 @@ import browser from 'webextension-polyfill';
 import type { Identity } from '../engine/plan/batch.ts';
 import { OUTPUT_KEY, type Command } from '../protocol/command.ts';
 import type { FrameReading } from '../protocol/page.ts';
-import { attempt, unwrap } from '../protocol/result.ts';
+import { attempt } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
 import { readRecording, writeRecording, type Recording } from '../store/session.ts';
-import { getTab, requireAccess, requireSite } from './access.ts';
+import { getTab, isOnSite, requireAccess, requireSite } from './access.ts';
 import { evaluate, runCommand, withLease } from './commands.ts';
 import { injectEverywhere, sendToPage } from './pages.ts';
 import { jobsOf } from './preflight.ts';
@@ -45,9 +45,9 @@ async function listen(tabId: number, on: boolean): Promise<void> {
 
 /** Each new document and frame needs the listeners again. */
 async function arm({ tabId, site }: Recording): Promise<void> {
-  const onSite = await attempt(async () => requireSite(site, (await getTab(tabId)).url));
-  await (onSite.ok ? showBadge(tabId, 'REC') : showBadge(tabId, 'II', '#5f6368'));
-  unwrap(onSite);
+  const { url } = await getTab(tabId);
+  await (isOnSite(site, url) ? showBadge(tabId, 'REC') : showBadge(tabId, 'II', '#5f6368'));
+  requireSite(site, url);
   await listen(tabId, true);
   await watchTab(tabId).arm();
 }

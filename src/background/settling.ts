@@ -6,7 +6,7 @@
  */
 import { DISCONNECTED, pause } from '../protocol/calls.ts';
 import { PROBE_EVENTS, type Calm } from '../protocol/page.ts';
-import { getTab, requireSite } from './access.ts';
+import { getTab, isOnSite, requireSite } from './access.ts';
 import { callPage, fromPage, runInFrames, sendToPage } from './pages.ts';
 import { probe } from './probe.ts';
 
@@ -20,8 +20,11 @@ class TabWatch {
   readonly #openRequests = new Set<string>();
   #endedRequests = 0;
 
-  readonly #onStart = ({ requestId }: { requestId: string }): undefined =>
-    void this.#openRequests.add(requestId);
+  readonly #onStart = ({ requestId, type }: { requestId: string; type: string }): undefined => {
+    // If access goes with the old page, we never hear how its requests ended.
+    if (type === 'main_frame') this.#openRequests.clear();
+    this.#openRequests.add(requestId);
+  };
   readonly #onEnd = ({ requestId }: { requestId: string }): void => {
     if (this.#openRequests.delete(requestId)) this.#endedRequests++;
   };
@@ -70,7 +73,12 @@ class TabWatch {
     const deadline = Date.now() + timeoutMs;
     const left = (): number => Math.max(0, deadline - Date.now());
     for (;;) {
-      while (left() && (await this.#isLoading())) await pause(CHECK_MS);
+      while (left() && (await this.#isLoading())) {
+        // A new page gets the probe as early as can be, ahead of the scripts that will fetch its data.
+        const { url, status } = await getTab(this.#tabId);
+        if (status === 'loading' && isOnSite(site, url)) await this.arm();
+        await pause(CHECK_MS);
+      }
       requireSite(site, (await getTab(this.#tabId)).url);
       const ended = this.#endedRequests;
       await this.arm();

@@ -41,9 +41,12 @@ export function startRecorder(): void {
   const options = { capture: true, passive: true, signal: listening.signal };
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, beforeAction, options);
   for (const type of ['click', 'change', 'keyup']) addEventListener(type, afterAction, options);
+  // A page in the back/forward cache would not hear that the recording has ended.
+  addEventListener('pagehide', stopRecorder, options);
 }
 
 export function stopRecorder(): void {
   listening?.abort();
   listening = undefined;
+  unread = true;
 }

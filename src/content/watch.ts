@@ -42,6 +42,7 @@ class Watcher {
   };
 
   constructor() {
+    addEventListener('pagehide', stopWatching, { signal: this.#ending.signal });
     this.#cover();
   }
 

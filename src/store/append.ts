@@ -1,4 +1,4 @@
-// Adds one batch to a stored run. The work depends on the batch, not on how long the run already is.
+// Adds one batch to a stored run. The rows that are there already are not written again.
 import type { Batch } from '../engine/plan/batch.ts';
 import { emptyTables, problemsOutsideRows } from '../engine/plan/rows.ts';
 import { countRecords, isComplete, type Traversal } from '../engine/plan/run.ts';
