@@ -161,6 +161,14 @@ export function withoutStrangers(survey: Survey, group: ElementNode[]): ElementN
     sample.length >> 1
   ]!;
   const core = usualParts(survey, sample);
+  const opening = (element: ElementNode): readonly Hook[] | undefined => {
+    const first = element.children.find((child) => survey.letters(child));
+    return first && isElement(first) ? survey.hooks(first) : undefined;
+  };
+  // An item that has only its heading is still an item.
+  const opensAlike = (element: ElementNode): boolean =>
+    !!opening(element)?.some(({ cost }) => cost <= COST.tellingTag) &&
+    shareOf(sample, (each) => opening(each) === opening(element)) > 0.6;
   const namedParts = core.filter(({ isTag }) => !isTag);
   const likeness = (element: ElementNode, parts: Hook[]): number =>
     parts.length ? shareOf(parts, (hook) => holdsAny(element, hook.elements)) : 1;
@@ -170,7 +178,7 @@ export function withoutStrangers(survey: Survey, group: ElementNode[]): ElementN
     if (named === 1) {
       // The name may be that of a grid's cell, which also holds teasers.
       const isForeign = namedParts.length > 2 && !namedParts.some((hook) => holdsAny(element, hook.elements));
-      if (size > 0.6 && !isForeign) return true;
+      if ((size > 0.6 && !isForeign) || opensAlike(element)) return true;
       return likeness(element, core) >= (isForeign ? LEAST_LIKENESS : LEAST_LIKENESS_IF_NAMED);
     }
     if (!names.length || named) return likeness(element, core) >= LEAST_LIKENESS;
