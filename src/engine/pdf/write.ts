@@ -1,6 +1,6 @@
 /** Writes laid-out pages as a snapshot. Spaces and line ends are real text, so raw text reads as the page does. */
 import type { Cell, Table } from '../tables/pdf/model.ts';
-import { rowRoles } from '../tables/pdf/roles.ts';
+import { isHeading, rowRoles } from '../tables/pdf/roles.ts';
 import { Flag, type Snapshot, SnapshotWriter } from '../tree/snapshot.ts';
 import { asShown, overlapX, type Rect, runsOf, type Turn } from './geometry.ts';
 import { isTable, type PageLayout, type Paragraph } from './layout.ts';
@@ -105,18 +105,27 @@ export class PdfWriter {
       '\n',
       (group) => {
         const role = roleOf(group[0]!);
-        this.#element(role, [], group, '\n', (row) => this.#row(row, role === 'thead' ? 'th' : 'td'));
+        this.#element(role, [], group, '\n', (row) =>
+          this.#row(row, role === 'thead', role === 'tbody' && isHeading(row, table)),
+        );
       },
     );
   }
 
-  #row(cells: Cell[], name: string): void {
+  #row(cells: Cell[], inHeader: boolean, heading: boolean): void {
     const first = cells.find(({ words }) => words.length > 0);
     this.#element('tr', [], cells, '', (cell) => {
       if (cell.words.length && cell !== first) this.#writer.text(' ');
       const rows = cell.rowSpan > 1 ? ['rowspan', String(cell.rowSpan)] : [];
       const columns = cell.columnSpan > 1 ? ['colspan', String(cell.columnSpan)] : [];
-      this.#element(name, [...rows, ...columns], [cell], '', ({ words }) => this.#words(readingLines(words)));
+      const scope = heading && cell === first ? ['scope', 'rowgroup'] : [];
+      this.#element(
+        inHeader || scope.length ? 'th' : 'td',
+        [...rows, ...columns, ...scope],
+        [cell],
+        '',
+        ({ words }) => this.#words(readingLines(words)),
+      );
     });
   }
 }

@@ -1,7 +1,7 @@
 /** Tables that are held together by alignment, with few rules or none. */
 import { around, overlapX, runsOf } from '../../pdf/geometry.ts';
 import { columnsOf, entryIn } from './columns.ts';
-import { fitsColumns } from './continuation.ts';
+import { fitsColumns, repeatedHeaderLength } from './continuation.ts';
 import { headerCells } from './header-cells.ts';
 import { headerLength, withoutPreamble } from './header.ts';
 import { looksLikeTable } from './look-alikes.ts';
@@ -29,7 +29,8 @@ function cellsOf(entries: readonly Entry[], row: number, width: number): Cell[] 
 function tableIn(region: Line[], scene: Scene, earlier: readonly Table[]): Table | undefined {
   const extent = around(region.flat());
   const levels = scene.levels.filter((rule) => overlapX(rule, extent) > 0);
-  const length = headerLength(region, levels);
+  const found = headerLength(region, levels);
+  const length = repeatedHeaderLength(region.slice(0, found), earlier) ?? found;
   const body = region.slice(length);
   if (!body.some((line) => line.length > 1)) return undefined;
   const names = withoutPreamble(region.slice(0, length), levels);

@@ -97,7 +97,11 @@ export function columnsOf(body: readonly Line[], header: readonly Line[]): Span[
   if (!header.length) return spans;
   const columns = joinUnnamed(spans, rows, header);
   const fullest = header.reduce((best, line) => (line.length >= best.length ? line : best));
-  for (const name of new Set([...header.at(-1)!, ...fullest])) addName(columns, name, header.flat());
+  // Cells that are centred in their rows may share a line with no other.
+  const lone = body.flat().filter((phrase) => columns.every((column) => shared(phrase, column) <= 0));
+  const overLone = header.flat().filter((name) => lone.some((phrase) => shared(name, phrase) > 0));
+  for (const name of new Set([...header.at(-1)!, ...fullest, ...overLone]))
+    addName(columns, name, header.flat());
   return columns;
 }
 

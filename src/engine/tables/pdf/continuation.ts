@@ -1,4 +1,5 @@
 /** Follows tables from page to page, and past notes that interrupt them. */
+import type { Word } from '../../pdf/words.ts';
 import { type Line, type Span, type Table, textOf } from './model.ts';
 import { hasMeasures } from './regions.ts';
 import { TABLE } from './thresholds.ts';
@@ -30,6 +31,20 @@ export function fitsColumns(lines: readonly Line[], { columns }: Table): boolean
     fitting.length >= TABLE.nearlyAll * rows.length &&
     new Set(fitting.flat(2)).size * 2 > columns.length
   );
+}
+
+/** How many lines repeat the header of one of the tables, if any do. What follows them may be half a row. */
+export function repeatedHeaderLength(lines: readonly Line[], tables: readonly Table[]): number | undefined {
+  const spell = (holders: readonly { words: Word[] }[]): string =>
+    holders
+      .flatMap(({ words }) => words.map(({ text }) => text))
+      .sort()
+      .join(' ');
+  const headers = new Set(
+    tables.map(({ cells, headerRows }) => spell(cells.filter(({ row }) => row < headerRows))),
+  );
+  const last = lines.findIndex((_, index) => headers.has(spell(lines.slice(0, index + 1).flat())));
+  return last < 0 ? undefined : last + 1;
 }
 
 interface Series {

@@ -12,6 +12,8 @@ export class Habits {
   readonly rowGap: number;
   /** Rows start with a date, so a line without one is seldom a row. */
   readonly dated: boolean;
+  /** Then there is no space between rows to go by. */
+  readonly singleRecord: boolean;
 
   constructor(entries: readonly Entry[]) {
     const parts = entries.flatMap((entry) => entry.parts).filter(({ columnSpan }) => columnSpan === 1);
@@ -41,6 +43,7 @@ export class Habits {
       gap = -Infinity;
     }
     this.rowGap = median(widest);
+    this.singleRecord = !widest.length;
   }
 
   holdsValues(column: number): boolean {

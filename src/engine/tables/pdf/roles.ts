@@ -11,6 +11,19 @@ const TRAILING_AMOUNT = / \p{Sc}? ?-?\d[\d., ]*[.,]\d\d ?\p{Sc}?$/u;
 
 type Role = 'thead' | 'tbody' | 'tfoot';
 
+/** Whether a row only names the rows below it, or remarks on them: one label, which is set apart from a record's. */
+export function isHeading(row: readonly Cell[], { columns, headerRows }: Table): boolean {
+  const [first, ...others] = row as [Cell, ...Cell[]];
+  if (!headerRows || columns.length < 3 || first.column > 0 || others.some(({ words }) => words.length))
+    return false;
+  const text = textOf(first);
+  return (
+    text !== '' &&
+    !isValue(text) &&
+    (first.columnSpan > 1 || text.endsWith(':') || first.words.every(({ bold }) => bold))
+  );
+}
+
 export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[] {
   const filled = rows.map((row) => row.filter(({ words }) => words.length > 0));
   const body = filled.slice(headerRows);

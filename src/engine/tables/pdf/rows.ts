@@ -56,8 +56,7 @@ function continuesRow(row: readonly Entry[], entry: Entry, next: Entry | undefin
   const [first] = entry.parts;
   if (entry.parts.length === 1 && first!.columnSpan > 1 && habits.holdsValues(first!.column)) return false;
   if (!label) return !afterHeading || tight || hasAmounts;
-  if (!above)
-    return !hadAmounts && (tight || (last.parts.length === 1 && !habits.holdsValues(last.parts[0]!.column)));
+  if (!above) return !hadAmounts && (tight || habits.singleRecord);
   if (has.includes(0) && habits.dated) return false;
   if (tight || continuesLabel(row, label)) return true;
   if (!afterHeading || !hasAmounts || above.bold || isBullet(label.words[0]!.text)) return false;

@@ -3,6 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { type Column, gridAt, type Mark, rowsAt } from '../../../../fixtures/pdf.ts';
 import { named, pdfTree, sketch } from '../../pdf/testing.ts';
 import { attributeOf, type Tree } from '../../tree/tree.ts';
+import { layOut } from '../grid.ts';
+import { structureOf } from '../header.ts';
 
 const right = (x: number): Column => ({ x, align: 'right' });
 const COLUMNS = [{ x: 50 }, { x: 125 }, right(400), right(470), right(545)];
@@ -145,6 +147,27 @@ describe('a statement', () => {
       expect.arrayContaining([HEAD, ...flat(ROWS.slice(0, 2)), ...flat(ROWS.slice(3))]),
     );
     expect(new Set(idsOf(tree)).size).toBe(1);
+  });
+
+  test('keeps the rest of a row that a page break splits out of the header and the next row', async () => {
+    const rest = ['', 'Second half', '', '', ''];
+    const tree = await pdfTree(
+      [...header(100), ...rowsAt(118, COLUMNS, ROWS.slice(0, 2))],
+      [...header(100), ...rowsAt(116, COLUMNS, [rest, ...ROWS.slice(3)])],
+    );
+    expect(sketch(tree)[1]).toEqual([HEAD, ...flat([rest, ...ROWS.slice(3)])]);
+    expect(idsOf(tree)).toEqual(['1', '1']);
+  });
+
+  test('marks the heading of a group, so that it is no record', async () => {
+    const heading: Mark = { text: 'Second card', x: 50, y: 168, font: 'bold' };
+    const tree = await pdfTree([
+      ...header(100),
+      ...rowsAt(118, COLUMNS, ROWS.slice(0, 2)),
+      heading,
+      ...rowsAt(186, COLUMNS, ROWS.slice(3)),
+    ]);
+    expect(structureOf(tree, layOut(named(tree, 'table')[0]!)).dataRows).toEqual([1, 2, 4, 5]);
   });
 
   test('typed in a font of fixed width', async () => {
