@@ -13,6 +13,8 @@ import { Whereabouts } from './whereabouts.tsx';
 import './evidence.css';
 
 const SHOWN_QUOTES = 20;
+/** A value that fits on one line is set large. */
+const HEADLINE_CHARACTERS = 28;
 
 interface Props {
   source: TableSource;
@@ -40,7 +42,7 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
         {facts.length > 0 && (
           <>
             <dt>Value</dt>
-            <dd class="value">
+            <dd class={cellText(cell).length <= HEADLINE_CHARACTERS ? 'headline' : undefined}>
               <bdi>{cellText(cell)}</bdi> <span class="muted small">{cellUnit(cell, column)}</span>
             </dd>
           </>
