@@ -80,7 +80,7 @@ async function store(
   const batch = joiner.add(addition.batch, append.join);
   transaction.put(['data', append.runId, 'join'], joiner.state);
   if (run && append.join === 'visit' && !hasRows(batch)) return { ok: true, value: run };
-  return { ok: true, value: await appendBatch(transaction, { ...addition, batch }) };
+  return { ok: true, value: await appendBatch(transaction, { ...addition, batch, join: append.join }) };
 }
 
 function captureOf({ engine, parser_id, version }: ParserRequest, stored: Stored): Capture {

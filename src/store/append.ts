@@ -1,4 +1,5 @@
 // Adds one batch to a stored run. The rows that are there already are not written again.
+import { addToProfile } from '../engine/history/profile.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import { emptyTables, problemsOutsideRows } from '../engine/plan/rows.ts';
 import { countRecords, isComplete, type Traversal } from '../engine/plan/run.ts';
@@ -6,19 +7,21 @@ import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunk
 import { under, type Transaction } from './database.ts';
 import { packPart, unpackPart } from './packing.ts';
 import type { RunHeader } from './runs.ts';
+import { goodRunsBefore } from './series.ts';
 import { putSnapshot } from './snapshots.ts';
 
 /** How many problems and frames a header lists. */
 const LISTED = 20;
 
-export interface Addition {
+/** `startedAt` is for a run that is dated as an earlier one. */
+export interface Addition extends Partial<Pick<RunHeader, 'join' | 'againOf' | 'startedAt'>> {
   runId: string;
   /** The definition's name. */
   name: string;
   /** As the run holds it, with record ids that are unique in the run. */
   batch: Batch;
-  /** The JSON whose hash is the batch's `sourceVersion`. */
-  snapshot: Blob;
+  /** The JSON whose hash is the batch's `sourceVersion`. It may be left out if it is stored already. */
+  snapshot?: Blob;
   /** The sentence replaces the run's; the failures are added to its own. */
   traversal: Omit<Traversal, 'complete'>;
 }
@@ -66,6 +69,12 @@ async function putRows(transaction: Transaction, addition: Addition, number: num
   return bytes;
 }
 
+async function baselineOf(transaction: Transaction, { batch, join }: Addition, startedAt: string) {
+  const runs = await transaction.values<RunHeader>(under('run'));
+  const [good] = goodRunsBefore(runs, { definition: batch.definition, url: batch.url, startedAt, join });
+  return good && { startedAt: good.startedAt, profile: good.profile };
+}
+
 export async function appendBatch(transaction: Transaction, addition: Addition): Promise<RunHeader> {
   const { runId, name, batch, snapshot } = addition;
   const [before, index = new Map()] = await Promise.all([
@@ -87,14 +96,20 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
   const problems = batch.resolutions.filter(({ state }) => state !== 'not_applicable');
   const outside = problems.length ? problemsOutsideRows(columns, batch) : [];
   const now = new Date().toISOString();
+  const startedAt = before?.startedAt ?? addition.startedAt ?? now;
   const header: RunHeader = {
+    ...(before ?? {
+      join: addition.join,
+      againOf: addition.againOf,
+      baseline: await baselineOf(transaction, addition, startedAt),
+    }),
     runVersion: 1,
     id: runId,
     name,
     definition: batch.definition,
     columns,
     url: before?.url ?? batch.url,
-    startedAt: before?.startedAt ?? now,
+    startedAt,
     updatedAt: now,
     batchCount: batchNumber + 1,
     tables: emptyTables(columns).map((table) => ({ name: table.name, rowCount: rowsIn(table.name) })),
@@ -108,7 +123,8 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
     traversal,
     coverage,
     complete: isComplete(batchesComplete, traversal, coverage),
-    bytes: (before?.bytes ?? 0) + rowBytes + snapshot.size,
+    bytes: (before?.bytes ?? 0) + rowBytes,
+    profile: addToProfile(before?.profile, batch),
   };
   transaction.put(['run', runId], header);
   return header;

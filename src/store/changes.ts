@@ -5,6 +5,8 @@ export type Change =
   /** A run was made, added to or deleted. */
   | { topic: 'runs'; runId: string }
   | { topic: 'recording' }
+  | { topic: 'settings' }
+  | { topic: 'schedules' }
   | { topic: 'activity'; tabId: number }
   /** The toolbar button or the shortcut gave access to a tab. */
   | { topic: 'access'; tabId: number };

@@ -1,14 +1,17 @@
 // Reading and deleting stored runs. Any page of the extension may call these.
+import type { Profile } from '../engine/history/profile.ts';
 import type { Batch, Resolution } from '../engine/plan/batch.ts';
+import type { JoinMode } from '../engine/plan/join.ts';
 import { tablesOf, type Row } from '../engine/plan/rows.ts';
 import type { Run } from '../engine/plan/run.ts';
 import { announce } from './changes.ts';
 import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
 import { read, under, write, type Transaction } from './database.ts';
 import { unpackPart } from './packing.ts';
+import { driftOf, latestFirst } from './series.ts';
 import { releaseSnapshots } from './snapshots.ts';
 
-export interface RunHeader extends Omit<Run, 'batches'> {
+export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   id: string;
   /** The definition's name. */
   name: string;
@@ -27,14 +30,23 @@ export interface RunHeader extends Omit<Run, 'batches'> {
   /** The first few addresses of shown frames that could not be read. */
   unreadFrames: string[];
   batchesComplete: boolean;
-  /** The size of the rows and of the snapshots that they cite, before compression. */
+  /** The size of the rows. `bytesOnDisk` adds that of the snapshots. */
   bytes: number;
+  /** How commands joined its batches, as in a recording. */
+  join?: JoinMode;
+  /** The run that captured the pages, where this one read them again. */
+  againOf?: string;
+  profile: Profile;
+  /** The last good run when this one began. `driftOf` compares the two. */
+  baseline?: Pick<RunHeader, 'startedAt' | 'profile'>;
+  /** The user has said that what looked like drift is right. */
+  driftAccepted?: true;
 }
 
 /** The latest first. */
 export async function listRuns(): Promise<RunHeader[]> {
   const headers = await read((transaction) => transaction.values<RunHeader>(under('run')));
-  return headers.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  return headers.sort(latestFirst);
 }
 
 export function readRunHeader(runId: string): Promise<RunHeader | undefined> {
@@ -100,8 +112,27 @@ export function readRun(runId: string): Promise<Run | undefined> {
       joinBatch(head, partsOfBatch[number]!, JSON.parse(groups[number]!) as Batch['groupCompleteness']),
     );
     const { runVersion, definition, columns, traversal, coverage, complete } = header;
-    return { runVersion, definition, columns, batches, traversal, coverage, complete };
+    const drift = driftOf(header);
+    return {
+      runVersion,
+      definition,
+      columns,
+      batches,
+      traversal,
+      coverage,
+      complete,
+      ...(drift.length > 0 && { drift }),
+    };
   });
+}
+
+/** The run then counts as good, and later ones are measured against it. */
+export async function acceptDrift(runId: string): Promise<void> {
+  await write(async (transaction) => {
+    const header = await transaction.get<RunHeader>(['run', runId]);
+    if (header) transaction.put(['run', runId], { ...header, driftAccepted: true });
+  });
+  announce({ topic: 'runs', runId });
 }
 
 /** Also frees the snapshots that no other run cites. */

@@ -14,12 +14,12 @@ interface StoredSnapshot {
 export async function putSnapshot(
   transaction: Transaction,
   hash: string,
-  json: Blob,
+  json: Blob | undefined,
   runId?: string,
 ): Promise<void> {
   if (runId !== undefined) transaction.put(['use', hash, runId], true);
   const [known] = await transaction.keys(under('snapshot', hash));
-  if (known) return;
+  if (known || !json) return;
   const stored: StoredSnapshot = { storedVersion: 1, encoding: 'json', blob: json, storedAt: Date.now() };
   transaction.put(['snapshot', hash], stored);
 }

@@ -58,6 +58,16 @@ export interface Coverage {
   failures?: TraversalFailure[];
 }
 
+/** A sign that the site has changed under the definition, seen by comparing with an earlier run. */
+export interface Drift {
+  kind: 'empty' | 'constant' | 'fallback' | 'fewer_rows';
+  record: string | null;
+  /** Null where the record as a whole is meant. */
+  field: string | null;
+  /** A sentence for people. */
+  reason: string;
+}
+
 /** What is stored, shown and exported, for every format. */
 export interface Run {
   runVersion: 1;
@@ -68,6 +78,8 @@ export interface Run {
   traversal: Traversal;
   coverage: Coverage;
   complete: boolean;
+  /** Only a stored run can have any. It does not make the run incomplete. */
+  drift?: Drift[];
 }
 
 export const ONE_PAGE: Traversal = { complete: true, stop: 'One page was read.', failures: [] };

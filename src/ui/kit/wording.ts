@@ -25,3 +25,10 @@ export function shortAddress(address: string): string {
   const url = URL.parse(address);
   return url?.host ? url.host + url.pathname.replace(/\/$/, '') : address;
 }
+
+/** "12 kB", "3.4 MB". */
+export function fileSize(bytes: number): string {
+  const [size, unit] =
+    bytes < 1e6 ? [Math.ceil(bytes / 1e3), 'kB'] : bytes < 1e9 ? [bytes / 1e6, 'MB'] : [bytes / 1e9, 'GB'];
+  return `${size.toLocaleString([], { maximumFractionDigits: 1 })} ${unit}`;
+}

@@ -14,6 +14,7 @@ export function Shell(): VNode {
           <button
             type="button"
             title={icon && label}
+            aria-label={icon && label}
             aria-current={view === places[0]!.view ? 'page' : undefined}
             onClick={() => navigate(view)}
           >

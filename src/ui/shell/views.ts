@@ -9,6 +9,7 @@ export const VIEWS = {
   page: lazy(() => import('../page/page-view.tsx')),
   library: lazy(() => import('../library/library-view.tsx')),
   history: lazy(() => import('../history/history-view.tsx')),
+  settings: lazy(() => import('../settings/settings-view.tsx')),
   run: lazy(() => import('../run/run-view.tsx')),
 };
 
@@ -19,4 +20,5 @@ export const TABS: { view: ViewName; label: string; icon?: IconName }[] = [
   { view: 'page', label: 'This page' },
   { view: 'library', label: 'Library' },
   { view: 'history', label: 'History' },
+  { view: 'settings', label: 'Settings', icon: 'settings' },
 ];

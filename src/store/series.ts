@@ -1,0 +1,61 @@
+// How stored runs relate: which belong to one definition, which came before, and which was the last good one.
+import { findDrift } from '../engine/history/drift.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import type { Drift } from '../engine/plan/run.ts';
+import type { RunHeader } from './runs.ts';
+
+/** A definition, whatever its version. */
+export type Family = Pick<Identity, 'engine' | 'parser_id'>;
+
+type Placed = Pick<RunHeader, 'definition' | 'url' | 'startedAt' | 'join'>;
+
+export const familyKey = ({ engine, parser_id }: Family): string => JSON.stringify([engine, parser_id]);
+
+/** A run that was made again has the date of its capture, and stands before the older reading of it. */
+export const latestFirst = (a: RunHeader, b: RunHeader): number =>
+  b.startedAt.localeCompare(a.startedAt) || b.updatedAt.localeCompare(a.updatedAt);
+
+export function runsOf(runs: readonly RunHeader[], family: Family): RunHeader[] {
+  const key = familyKey(family);
+  return runs.filter(({ definition }) => familyKey(definition) === key).sort(latestFirst);
+}
+
+/** The id of the run that first read these pages. */
+export const captureOf = ({ id, againOf }: RunHeader): string => againOf ?? id;
+
+/** The latest reading of each capture, from runs that have the latest first. */
+export function captures(runs: readonly RunHeader[]): RunHeader[] {
+  const seen = new Set<string>();
+  return runs.filter((run) => !seen.has(captureOf(run)) && seen.add(captureOf(run)));
+}
+
+/** A fragment counts only where it is a route of the page's scripts. */
+export const pageOf = (url: string): string => url.replace(/#(?![/!]).*/, '');
+
+function earlier(runs: readonly RunHeader[], run: Placed): RunHeader[] {
+  return runsOf(runs, run.definition).filter(({ startedAt }) => startedAt < run.startedAt);
+}
+
+/** The same page, read in the same way: a recording has as many rows as its user chose to open. */
+export const isAlike = (a: Placed, b: Placed): boolean =>
+  pageOf(a.url) === pageOf(b.url) && a.join === b.join;
+
+/** What a run is compared with unless the user chooses another. */
+export function previousRun(runs: readonly RunHeader[], run: Placed): RunHeader | undefined {
+  const before = earlier(runs, run);
+  return before.find((each) => isAlike(each, run)) ?? before[0];
+}
+
+export function driftOf({ profile, baseline, coverage, driftAccepted }: RunHeader): Drift[] {
+  return driftAccepted ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
+}
+
+/** The earlier runs that a run may be measured against, the latest first. One that was cut short is no measure. */
+export function goodRunsBefore(runs: readonly RunHeader[], run: Placed): RunHeader[] {
+  const isGood = (each: RunHeader): boolean =>
+    each.profile.fields.some(({ filled }) => filled) &&
+    driftOf(each).every(({ kind }) => kind === 'fallback');
+  const good = earlier(runs, run).filter((each) => isAlike(each, run) && isGood(each));
+  const whole = good.filter(({ traversal, driftAccepted }) => traversal.complete || driftAccepted);
+  return whole.length ? whole : good;
+}
