@@ -14,7 +14,7 @@ const names = (run: Run) =>
 const TWO_PAGES = { '/1': list('ab', nextTo('2')), '/2': list('c') };
 const SIGN_IN = '<h1>Welcome</h1><form><input type="password"></form>';
 const details = (letters: string) =>
-  Object.fromEntries([...letters].map((name) => [`/d/${name}`, `<p>${name.toUpperCase()}</p>`]));
+  Object.fromEntries(letters.split('').map((name) => [`/d/${name}`, `<p>${name.toUpperCase()}</p>`]));
 
 test.each([
   [answer(401), 'login'],
@@ -245,7 +245,7 @@ test('a host that dies, a tab that closes or a login that lapses at any step los
   await fc.assert(
     fc.asyncProperty(
       kinds,
-      fc.shuffledSubarray([...'abcdefghijklmnop'], { minLength: 4 }),
+      fc.shuffledSubarray('abcdefghijklmnop'.split(''), { minLength: 4 }),
       fc.boolean(),
       faults,
       async (kind, letters, keyed, planned) => {

@@ -94,7 +94,7 @@ export class Rig {
 
 /** Rows named by letters, each with a link to a page of its own. */
 export const list = (names: string | string[], rest = '') =>
-  `<ul>${[...names].map((name) => `<li><b>${name}</b><a href="/d/${name}">open</a></li>`).join('')}</ul>${rest}`;
+  `<ul>${Array.from(names, (name) => `<li><b>${name}</b><a href="/d/${name}">open</a></li>`).join('')}</ul>${rest}`;
 
 export const listDefinition = (more: object = {}, record: object = {}) => ({
   factpin: 1,

@@ -4,6 +4,9 @@ import { sha256 } from '../hash.ts';
 // 96 bits: a million records collide with a chance below one in 10^17.
 const WORDS = 3;
 const WORD_DIGITS = 8;
+// A dense table: a few more probes cost little beside the hashing.
+const MOST_LOAD = 0.85;
+const GROWTH = 1.4;
 
 export const digestOf = (content: unknown): string =>
   sha256(JSON.stringify(content)).slice(0, WORDS * WORD_DIGITS);
@@ -26,7 +29,7 @@ export class DigestSet {
     const slot = this.#slotOf(words);
     if (this.#isTaken(slot)) return false;
     this.#slots.set(words, slot);
-    if (++this.#size * WORDS > this.#slots.length * 0.75) this.#grow();
+    if (++this.#size * WORDS > this.#slots.length * MOST_LOAD) this.#grow();
     return true;
   }
 
@@ -58,7 +61,7 @@ export class DigestSet {
 
   #grow(): void {
     const before = this.#slots;
-    this.#slots = new Uint32Array(before.length * 2);
+    this.#slots = new Uint32Array(Math.ceil((before.length / WORDS) * GROWTH) * WORDS);
     for (const words of this.#entries(before)) this.#slots.set(words, this.#slotOf(words));
   }
 }
