@@ -34,7 +34,7 @@ afterAll(() => Promise.all([site.close(), other.close()]));
 
 function crawl(name: string, path: string) {
   const definition = compileDefinition(
-    JSON.parse(readFileSync(`fixtures/definitions/paging/${name}.json`, 'utf8')),
+    JSON.parse(readFileSync(`fixtures/definitions/history-${name}.json`, 'utf8')),
   );
   const url = site.url + path;
   const policy = commandPolicy(url, {});
