@@ -223,6 +223,11 @@ function worth({ survey, items: { length: rows } }: Scope, column: Column): numb
   );
 }
 
+/** A price may stand twice, written in two ways. */
+const comparable = ({ typing, values }: Column): readonly string[] =>
+  (typing?.texts.some((text) => /\d[.,€]\d/.test(text)) ? [...typing.byLocale.values()][0] : undefined) ??
+  values;
+
 /** The useful columns of a list. Ids may still repeat. */
 export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scope.items)): Column[] {
   const { survey } = scope;
@@ -264,9 +269,11 @@ export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scop
             column.field.pattern && { pattern: column.field.pattern },
           ),
         };
+    const mine = comparable(found);
     const same = (other: Column): boolean =>
       other.values.length === found.values.length &&
-      other.values.every((value, at) => value === found.values[at]);
+      comparable(other).length === mine.length &&
+      comparable(other).every((value, at) => value === mine[at]);
     if (![...columns.values()].some(same)) columns.set(column, found);
   }
   // What the item is comes first, and addresses last.

@@ -1,5 +1,5 @@
 // Which slots of a list hold a value that is worth a column.
-import { attributeOf, closest, isElement, type ElementNode } from '../tree/tree.ts';
+import { closest, isElement, type ElementNode } from '../tree/tree.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { wordsAroundNumber } from './affixes.ts';
 import { valueOf, type Wanted } from './trial.ts';
@@ -59,9 +59,7 @@ export function imageAttribute(survey: Survey, images: readonly ElementNode[]): 
 function isControl(survey: Survey, element: ElementNode, item: ElementNode): boolean {
   if (/^(select|input|textarea)$/.test(element.name)) return true;
   const named =
-    element.name === 'button' ||
-    attributeOf(element, 'role') === 'menu' ||
-    survey.hooks(element).some(({ name }) => name && CONTROL.test(name));
+    element.name === 'button' || survey.hooks(element).some(({ name }) => name && CONTROL.test(name));
   // A whole card may be a button.
   return named && survey.letters(element) * 2 < survey.letters(item) && !/\p{Sc}/u.test(survey.text(element));
 }

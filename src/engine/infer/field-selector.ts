@@ -1,5 +1,6 @@
 // The selector for a column: one that reads the wanted value in every item, and a fallback that shares nothing with it.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { compileXPath } from '../select/xpath.ts';
 import { contains, isElement, textContent, type ElementNode } from '../tree/tree.ts';
 import { leadingLabel, singular, wordsAroundNumber } from './affixes.ts';
 import { COST, type Hook } from './hooks.ts';
@@ -74,7 +75,16 @@ function labelSteps(survey: Survey, elements: readonly ElementNode[]): Step[] {
       /\p{L}/u.test(each) &&
       labels.every((label) => label && survey.text(label) === text && textContent(label).includes(each)),
   );
-  return words ? sharedHooks(survey, labels, 1).map((hook) => ({ hooks: [hook], contains: words })) : [];
+  // One page cannot show which other labels there are: the next may have "Battery type" and no "Type".
+  const exact =
+    elements.length === 1 &&
+    !!words &&
+    textContent(labels[0]!)
+      .replace(/[ \t\n\r]+/g, ' ')
+      .replace(/^ | $/g, '') === words;
+  return words
+    ? sharedHooks(survey, labels, 1).map((hook) => ({ hooks: [hook], contains: words, exact }))
+    : [];
 }
 
 function candidatePaths(
@@ -102,7 +112,8 @@ function candidatePaths(
     ...stepsFor(elements, hooks).map((step) => [step]),
   ];
   for (const has of elements.length > 2 ? hooksBelow(survey, elements, 2) : [])
-    for (const step of plain) paths.push([{ ...step, has }]);
+    // Emphasis follows the words of the day, such as those searched for.
+    if (!/^(b|i|em|strong|mark)$/.test(has.css)) for (const step of plain) paths.push([{ ...step, has }]);
   let level = elements;
   for (
     let depth = 0;
@@ -203,13 +214,19 @@ export function locate(scope: Scope, wanted: Wanted): Located | undefined {
     .slice(0, MOST_FALLBACKS_TRIED)
     .find((path) => check.run(path, false) && check.confirms(path, members, false));
   const write = (path: Path): string | { xpath: string } => {
-    if (!part && !wanted.ownText) return cssOf(path);
+    if (!part && !wanted.ownText && !path.some(({ exact }) => exact)) return cssOf(path);
     const toPart = `following-sibling::*[1]${scope.startsItem ? `[not(${scope.startsItem})]` : ''}/`.repeat(
       part,
     );
     return { xpath: toPart + xpathOf(path) + (wanted.ownText ? '/text()' : '') };
   };
-  const field: Located['field'] = { selector: fallback ? [write(chosen), write(fallback)] : write(chosen) };
+  const selectors = (fallback ? [chosen, fallback] : [chosen]).map(write);
+  // The trial ran the CSS form; the XPath form has yet to find anything.
+  const finds = (selector: (typeof selectors)[number]): boolean =>
+    typeof selector === 'string' ||
+    compileXPath(selector.xpath).evaluate(survey.tree, items[example.row]![0]).length > 0;
+  if (!selectors.every(finds)) return undefined;
+  const field: Located['field'] = { selector: fallback ? selectors : selectors[0] };
   if (wanted.attribute) field.attribute = wanted.attribute;
   if (wanted.repeats || first) field.cardinality = first ? 'first' : 'list';
   return { field, members, positional: first || isPositional(chosen) };

@@ -15,6 +15,8 @@ export interface Step {
   lacks?: Hook;
   not?: Hook;
   contains?: string;
+  /** The words are all of its text. Only XPath can say so. */
+  exact?: boolean;
   /** Words for people in an attribute, such as `aria-label`: all of its value, or a part. Only for CSS. */
   attribute?: { name: string; words: string; whole: boolean };
   /** Among the siblings with its tag, from 1. The step's first hook is then that tag. */
@@ -75,7 +77,7 @@ export function cssOf(path: Path): string {
 
 /** As CSS does in a record, this starts at or below the context. */
 export function xpathOf(path: Path): string {
-  const write = ({ join, hooks, has, lacks, not, contains, nth }: Step, at: number): string => {
+  const write = ({ join, hooks, has, lacks, not, contains, exact, nth }: Step, at: number): string => {
     const axis = at
       ? { '>': '*', '+': 'following-sibling::*[1]', ' ': 'descendant::*' }[join ?? ' ']
       : 'descendant-or-self::*';
@@ -85,7 +87,8 @@ export function xpathOf(path: Path): string {
       not && `not(${not.xpath})`,
       has && `.//*[${has.xpath}]`,
       lacks && `not(.//*[${lacks.xpath}])`,
-      contains !== undefined && `contains(., ${xpathString(contains)})`,
+      contains !== undefined &&
+        (exact ? `normalize-space()=${xpathString(contains)}` : `contains(., ${xpathString(contains)})`),
     ].filter(Boolean);
     return (axis + tests.map((test) => `[${test}]`).join('')).replace(
       /^((?:[a-z-]+::)?)\*\[self::([a-z\d-]+)\]/,

@@ -50,11 +50,9 @@ test('a record may go on in its siblings', () => {
 
 test('a labelled value of a page about one thing is a field of the page', () => {
   const picked = click(htmlTree(PRODUCT_PAGE), 'dd');
-  expect([picked.record, picked.field.id, [picked.field.selector].flat()[0]]).toEqual([
-    null,
-    'weight',
-    'dt:contains("Weight") + dd',
-  ]);
+  expect([picked.record, picked.field.id]).toEqual([null, 'weight']);
+  expect(column(htmlTree('<dl><dt>Size<dd>M<dt> Weight <dd>2 kg</dl>'), picked)).toEqual(['2 kg']);
+  expect(column(htmlTree('<dl><dt>Weight of the box<dd>9 kg</dl>'), picked)).toEqual(['']);
 });
 
 test('further examples widen the column, and rejected ones narrow it', () => {

@@ -5,9 +5,9 @@ import { compileXPath } from '../select/xpath.ts';
 import { isTable } from '../tables/grid.ts';
 import { contains, isElement, isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Scope } from './field-selector.ts';
-import { firstFrom, type Item } from './kin.ts';
+import { firstFrom, holdsAny, type Item } from './kin.ts';
 import { itemsOf } from './groups.ts';
-import { sharedHooks } from './paths.ts';
+import { hooksBelow, sharedHooks } from './paths.ts';
 import { selectorFor } from './record-selector.ts';
 import { recordName } from './names.ts';
 import type { Survey } from './survey.ts';
@@ -28,7 +28,14 @@ function scopeOf(survey: Survey, elements: readonly ElementNode[]): Scope {
   const own = sharedHooks(survey, elements, 3).find(
     (hook) => !followers.some((each) => survey.hooks(each).includes(hook)),
   );
-  return { survey, items, startsItem: own?.xpath };
+  if (own) return { survey, items, startsItem: own.xpath };
+  const inner = hooksBelow(survey, elements, 8).find(
+    (hook) => !followers.some((each) => holdsAny(each, hook.elements)),
+  );
+  if (inner) return { survey, items, startsItem: `.//*[${inner.xpath}]` };
+  // Nothing could stop a field from reading on into the next item, so only the siblings that all have are used.
+  const shortest = items.reduce((least, { length }) => Math.min(least, length), Infinity);
+  return { survey, items: items.map((item) => item.slice(0, shortest)) };
 }
 
 function tableRows(survey: Survey, record: FactpinRecord, tables: DataTable[]): Rows {

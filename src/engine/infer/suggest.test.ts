@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { COMMERCE, PRODUCT_PAGE } from '../../../fixtures/pages/commerce.ts';
 import { EDITORIAL } from '../../../fixtures/pages/editorial.ts';
@@ -171,3 +172,56 @@ test("a file's table that runs over pages is one record", () => {
 test('an empty page has no suggestion', () => {
   expect(suggest(htmlTree('<div id="app"></div>'))).toEqual([]);
 });
+
+test('whatever the markup, each suggestion is complete on its own page', () => {
+  const words = ['Amber', 'Total:', '12', '3.350', '$4.50', '03/04/2027', '(7)', '2 beds', '–', 'a "b"', ' '];
+  const tags = [
+    'div',
+    'div class="card"',
+    'span class="price"',
+    'p hidden',
+    'li',
+    'h3',
+    'a href="/x"',
+    'a href="javascript:x"',
+    'dt',
+    'dd',
+    'b',
+  ];
+  const { part } = fc.letrec<{ part: (row: number) => string }>((tie) => ({
+    part: fc.oneof(
+      { maxDepth: 3 },
+      fc
+        .array(fc.constantFrom(...words), { minLength: 1, maxLength: 4 })
+        .map((texts) => (row: number) => texts[row % texts.length]!),
+      fc
+        .tuple(fc.constantFrom(...tags), fc.array(tie('part'), { minLength: 1, maxLength: 4 }), fc.nat(6))
+        .map(
+          ([tag, parts, missing]) =>
+            (row: number) =>
+              row === missing
+                ? ''
+                : `<${tag.replace('/x', `/x${row}`)}>${parts.map((each) => each(row)).join('')}</${tag.split(' ')[0]}>`,
+        ),
+    ),
+  }));
+  fc.assert(
+    fc.property(
+      fc.array(part, { minLength: 1, maxLength: 4 }),
+      fc.constantFrom('', 'section', 'td'),
+      (parts, item) => {
+        const row = (n: number) => parts.map((each) => (item === 'td' ? '<td>' : '') + each(n)).join('');
+        const tree = htmlTree(
+          item === 'td'
+            ? `<table><tr><th>A<th>B<th>C${times(5, (n) => `<tr>${row(n)}`)}</table>`
+            : times(5, (n) => (item ? `<section>${row(n)}</section>` : row(n))),
+        );
+        for (const { definition, rowCount } of suggest(tree)) {
+          const { complete, rows } = read(definition, tree);
+          expect([complete, rows.length], JSON.stringify(definition)).toEqual([true, rowCount]);
+        }
+      },
+    ),
+    { numRuns: 50 },
+  );
+}, 60_000);
