@@ -56,7 +56,9 @@ export function CaptureView({ tab, offered }: Props): VNode {
   const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
   const error = activity?.state === 'failed' ? new ProblemError(activity.problem) : task.error;
 
-  useEffect(() => void (run && task.dismiss()), [run?.id]);
+  useEffect(() => {
+    if (run) task.dismiss();
+  }, [run?.id]);
 
   async function capture(): Promise<void> {
     choose(id);
