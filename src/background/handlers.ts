@@ -4,6 +4,7 @@ import type { PanelCalls } from '../protocol/panel.ts';
 import { definitions } from '../store/definitions.ts';
 import { readRunHeader } from '../store/runs.ts';
 import { describeTab, requireAccess } from './access.ts';
+import { authoringHandlers } from './authoring.ts';
 import { runCommand, withLease } from './commands.ts';
 import { callEngine } from './engine.ts';
 import { clearEvidence, showEvidence } from './evidence.ts';
@@ -13,6 +14,7 @@ import { captureIfRecording, keepReading, startRecording, stopRecording } from '
 const EXPORT_MS = 480_000;
 
 export const panelHandlers: Handlers<PanelCalls> = {
+  ...authoringHandlers,
   describeTab: ({ tabId }) => describeTab(tabId),
   importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
   archiveDefinition: (identity) => definitions.archive(identity),

@@ -4,8 +4,9 @@ import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
 import type { PageCalls } from '../protocol/page.ts';
 import { apply } from './actions.ts';
 import { addressOf } from './frames.ts';
+import { releaseNodes } from './held.ts';
 import { clearHighlight, highlight } from './highlight.ts';
-import { documentId, heldNode, readPage, releaseNodes } from './reading.ts';
+import { documentId, heldNode, readPage } from './reading.ts';
 import { noteCaptured, startRecorder, stopRecorder } from './recorder.ts';
 import { stopWatching, watch } from './watch.ts';
 

@@ -4,6 +4,7 @@ import type { FrameReading, ReadingRef } from '../protocol/page.ts';
 import { fail } from '../protocol/result.ts';
 import { isConnected } from './dom.ts';
 import { isHtml } from './frames.ts';
+import { heldNodes, holdNodes } from './held.ts';
 import { Walk } from './walk.ts';
 import { noteReading } from './watch.ts';
 
@@ -11,7 +12,6 @@ import { noteReading } from './watch.ts';
 export const documentId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 let serial = 0;
-let held: { serial: number; live: Node[] } | undefined;
 
 export function readPage(hold: boolean): FrameReading {
   if (!isHtml(document))
@@ -22,7 +22,7 @@ export function readPage(hold: boolean): FrameReading {
     );
   const { snapshot, remoteFrames, roots, live } = new Walk(hold);
   serial++;
-  if (live) held = { serial, live };
+  if (live) holdNodes({ documentId, serial }, live);
   noteReading(roots);
   const json = new Blob([JSON.stringify(snapshot)]);
   checkLimit('documentBytes', json.size);
@@ -31,10 +31,6 @@ export function readPage(hold: boolean): FrameReading {
 
 /** Nothing, if the reading is no longer held or the node has left the page. */
 export function heldNode(reading: ReadingRef, position: number): Node | undefined {
-  const node = reading.documentId === documentId && reading.serial === held?.serial && held.live[position];
+  const node = heldNodes(reading)[position];
   return node && isConnected(node) ? node : undefined;
-}
-
-export function releaseNodes(): void {
-  held = undefined;
 }

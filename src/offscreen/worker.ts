@@ -27,6 +27,7 @@ async function storedTree(hash: string): Promise<Tree> {
 
 // Loaded by the Worker that exports, and by no other.
 const exporting = () => import('./exporting.ts');
+const authoring = async () => (await import('./authoring.ts')).authoringHandlers(storedTree);
 
 const handlers: Handlers<EngineCalls> = {
   compile: ({ text, name, identity }) => summarise(text, name, identity),
@@ -60,6 +61,11 @@ const handlers: Handlers<EngineCalls> = {
       observedAt: new Date(),
     });
   },
+  suggest: async (request) => (await authoring()).suggest(request, null),
+  pickColumn: async (request) => (await authoring()).pickColumn(request, null),
+  pickControl: async (request) => (await authoring()).pickControl(request, null),
+  findOffers: async (request) => (await authoring()).findOffers(request, null),
+  convertSitemap: async (request) => (await authoring()).convertSitemap(request, null),
   outcome: async (request) => (await exporting()).outcomeOf(request),
   buildExport: async (request) => (await exporting()).buildExport(request),
 };

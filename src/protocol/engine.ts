@@ -1,6 +1,7 @@
 // What the service worker asks of the engine. The offscreen document passes it on to a Worker.
 import type { Batch, Identity } from '../engine/plan/batch.ts';
 import type { DefinitionSummary } from '../store/registry.ts';
+import type { AuthoringEngineCalls } from './authoring.ts';
 import type { CommandResult, ParserRequest } from './command.ts';
 import type { Calm, FrameReading, Mark } from './page.ts';
 import type { EvidenceRequest, ExportRequest } from './panel.ts';
@@ -31,7 +32,7 @@ export interface Evaluation {
   canWait: boolean;
 }
 
-export interface EngineCalls {
+export interface EngineCalls extends AuthoringEngineCalls<TabReading> {
   compile(request: { text: string; name?: string; identity?: Identity }): DefinitionSummary;
   /** The first shown element that the selector matches. */
   find(request: { reading: TabReading; selector: string }): { frame: number; position: number } | null;

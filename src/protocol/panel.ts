@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import type { Batch, Evidence, Identity } from '../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
+import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
 import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
 import type { Command, CommandResult } from './command.ts';
 import type { Problem, Result } from './result.ts';
@@ -29,7 +30,7 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls {
+export interface PanelCalls extends AuthoringCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -52,6 +53,7 @@ export interface PanelCalls {
 }
 
 const DEADLINES_MS: Record<keyof PanelCalls, number> = {
+  ...AUTHORING_DEADLINES_MS,
   describeTab: 10_000,
   importDefinition: 70_000,
   archiveDefinition: 10_000,

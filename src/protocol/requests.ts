@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { actionSchema } from '../engine/formats/actions.ts';
 import { check, text } from '../engine/formats/schema.ts';
 import { LIMITS } from '../engine/limits.ts';
+import { AUTHORING_REQUESTS } from './authoring-requests.ts';
 import type { CallMap, Envelope, RequestOf } from './calls.ts';
 import type { RecorderCalls } from './page.ts';
 import type { PanelCalls } from './panel.ts';
@@ -63,6 +64,7 @@ const evidences = z.array(
 );
 
 export const PANEL_REQUESTS: Schemas<PanelCalls> = {
+  ...AUTHORING_REQUESTS,
   describeTab: z.object({ tabId: count }),
   importDefinition: z.object({ text: z.string(), name: z.string().optional() }),
   archiveDefinition: identity,

@@ -5,6 +5,7 @@ const record = (id, version, urls, status = 'active') => ({
   ref: { engine: 'factpin', parser_id: id, version },
   match: { urls },
   status,
+  metadata: {},
 });
 
 test('offers the latest active version of each definition, those made for the address first', () => {

@@ -1,4 +1,5 @@
 import { matchesUrl } from '../../engine/formats/match.ts';
+import { isSaved } from '../../store/lineages.ts';
 import type { DefinitionRecord } from '../../store/registry.ts';
 
 /**
@@ -9,7 +10,7 @@ export function offeredFor(records: DefinitionRecord[], url: string): Definition
   const latest = new Map<string, DefinitionRecord>();
   for (const record of records) {
     const key = JSON.stringify([record.ref.engine, record.ref.parser_id]);
-    if (record.status === 'active' && !latest.has(key)) latest.set(key, record);
+    if (record.status === 'active' && isSaved(record) && !latest.has(key)) latest.set(key, record);
   }
   return [...latest.values()]
     .filter(({ match }) => matchesUrl(match.urls, url))

@@ -1,0 +1,124 @@
+// What a page could add to a definition: its further pages, its own count, and a total to check a column against.
+import { compileDefinition } from '../formats/definition.ts';
+import type { FactpinDefinition } from '../formats/factpin-schema.ts';
+import type { Batch, Column } from '../plan/batch.ts';
+import { extract } from '../plan/extract.ts';
+import { isNumeric } from '../plan/value.ts';
+import { Failure } from '../refusal.ts';
+import { isElement, type ElementNode, type Tree } from '../tree/tree.ts';
+import { addDecimals, canonicalDecimal } from '../values/decimal.ts';
+import { freeName } from './names.ts';
+import { findPaging, type PagingOffer } from './paging.ts';
+import { pick } from './pick.ts';
+import { rowOf, rowsOfRecord, type Rows } from './rows.ts';
+import { surveyOf, type Survey } from './survey.ts';
+
+export interface TotalOffer {
+  column: string;
+  /** As the page prints it. */
+  printed: string;
+  /** With the total as a field, and the check. */
+  definition: FactpinDefinition;
+}
+
+export interface Offers extends PagingOffer {
+  total?: TotalOffer;
+}
+
+const TOTAL_WORDS =
+  /total|sum|balance|due|gesamt|saldo|solde|montant|importe|totaal|razem|итого|всего|合計|合计|总计|합계/iu;
+/** A number with fewer digits equals a sum by chance too often, unless it is called a total. */
+const TELLING_DIGITS = 5;
+const MOST_TRIES = 6;
+
+const digitsOf = (number: string): string => number.replace(/\D/g, '').replace(/^0+|0+$/g, '');
+
+export function tryOn(tree: Tree, definition: FactpinDefinition): Batch {
+  const origin = { sourceId: 'trial', sourceVersion: '', observedAt: new Date(0) };
+  return extract(compileDefinition(definition), tree, origin);
+}
+
+function isCalledTotal(survey: Survey, element: ElementNode): boolean {
+  for (let at: ElementNode | null = element; at && survey.letters(at) < 120; at = at.parent)
+    if (TOTAL_WORDS.test(survey.text(at))) return true;
+  return false;
+}
+
+/** The places outside the rows that show the digits of the sum, those called a total first. */
+function printings(survey: Survey, { scope }: Rows, sum: string) {
+  const digits = digitsOf(sum);
+  const found = survey.tree.nodes.flatMap((node) => {
+    if (isElement(node) || !survey.letters(node) || !node.text.includes(digits[0]!)) return [];
+    const numbers = node.text.match(/\d(?:[\d.,'’\u00a0\u202f]| (?=\d{3}\b))*(?<=\d)/g);
+    const number = numbers?.find((each) => digitsOf(each) === digits);
+    return number ? { element: node.parent, number } : [];
+  });
+  return found
+    .slice(-50)
+    .filter(({ element }) => rowOf(scope.items, element) < 0)
+    .map((each) => ({ ...each, called: isCalledTotal(survey, each.element) }))
+    .filter(({ called }) => called || digits.length >= TELLING_DIGITS)
+    .sort((a, b) => Number(b.called) - Number(a.called))
+    .slice(0, MOST_TRIES);
+}
+
+/** Offered only if the engine, reading it as it will next week, finds the check met. */
+function totalOf(
+  survey: Survey,
+  definition: FactpinDefinition,
+  rows: Rows,
+  batch: Batch,
+  { id: column, type }: Column,
+): TotalOffer | undefined {
+  const values = batch.facts.filter(({ field }) => field === column).map(({ value }) => value);
+  const sum = canonicalDecimal(values.reduce(addDecimals, '0'));
+  if (values.filter(Number).length < 2 || sum === '0') return undefined;
+  const id = freeName(`${column} in all`, new Set(batch.columns.map((each) => each.id)));
+  const { locale } = rows.record.fields.find((field) => field.id === column)!;
+  for (const { element, number } of printings(survey, rows, sum)) {
+    for (const part of [undefined, { text: number }]) {
+      const picked = pick(survey.tree, { definition, examples: [element.index], pageLevel: true, part });
+      if (picked instanceof Failure) continue;
+      const checked = {
+        ...definition,
+        fields: [...(definition.fields ?? []), { ...picked.field, id, type, ...(locale && { locale }) }],
+        totals: [...(definition.totals ?? []), { sum: column, equals: id }],
+      };
+      const total = tryOn(survey.tree, checked).facts.find(({ field }) => field === id);
+      const isMet = total && canonicalDecimal(total.value) === sum;
+      if (isMet) return { column, printed: total.evidence.wording, definition: checked };
+    }
+  }
+  return undefined;
+}
+
+function findTotal(survey: Survey, definition: FactpinDefinition, rows: Rows): TotalOffer | undefined {
+  const isUnchecked = (id: string): boolean => !definition.totals?.some(({ sum }) => sum === id);
+  const ids = rows.record.fields.flatMap(({ id, type }) =>
+    type && isNumeric(type) && isUnchecked(id) ? id : [],
+  );
+  if (!ids.length) return undefined;
+  const batch = tryOn(survey.tree, definition);
+  for (const column of batch.columns.filter(({ id }) => ids.includes(id))) {
+    const offer = totalOf(survey, definition, rows, batch, column);
+    if (offer) return offer;
+  }
+  return undefined;
+}
+
+/** Only what the definition does not have yet. */
+export function findOffers(tree: Tree, definition: FactpinDefinition): Offers {
+  const survey = surveyOf(tree);
+  const [record] = definition.records ?? [];
+  const rows = record && rowsOfRecord(survey, record, definition.namespaces);
+  if (!rows) return {};
+  const { paging, expectedCount } = findPaging(
+    tree,
+    rows.scope.items.map(([first]) => first!),
+  );
+  return {
+    ...(!definition.paging && { paging }),
+    ...(!definition.expectedCount && { expectedCount }),
+    total: findTotal(survey, definition, rows),
+  };
+}
