@@ -7,6 +7,6 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'dist/node',
-    rolldownOptions: { input: { cli: 'src/node/cli/main.ts' } },
+    rolldownOptions: { input: { cli: 'src/node/cli/main.ts', index: 'src/node/library/index.ts' } },
   },
 });

@@ -12,7 +12,7 @@ import { checkLimit } from '../engine/limits.ts';
 import { messageOf, Refusal } from '../engine/refusal.ts';
 import type { DocumentInput } from '../engine/tree/document.ts';
 
-const TIMEOUT_MS = 30_000;
+export const REQUEST_TIMEOUT_MS = 30_000;
 const HEADERS = { 'user-agent': 'Factpin', accept: 'text/html,*/*;q=0.8', 'accept-encoding': 'gzip, br' };
 
 /** The connection uses the very addresses that were checked, so a name cannot change its answer in between. */
@@ -50,7 +50,7 @@ async function bodyOf(response: IncomingMessage): Promise<Uint8Array> {
 }
 
 /** Single requests, for `followRedirects` and the crawl, which ask the policy about each address first. */
-export function httpFetch(policy: HostPolicy, timeoutMs = TIMEOUT_MS): Fetch {
+export function httpFetch(policy: HostPolicy, timeoutMs = REQUEST_TIMEOUT_MS): Fetch {
   return async (address, signal) => {
     signal?.throwIfAborted();
     const url = new URL(address);

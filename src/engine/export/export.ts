@@ -1,5 +1,5 @@
 // Results as files. Everything here runs in Node and in a Worker.
-import { tablesOf } from '../plan/rows.ts';
+import { tablesOf, type RowTable } from '../plan/rows.ts';
 import type { Run } from '../plan/run.ts';
 import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
@@ -33,9 +33,9 @@ export function jsonBlob(value: unknown): Blob {
 const namesOf = (tables: { name: string | null }[]): string =>
   tables.map(({ name }) => JSON.stringify(name)).join(', ');
 
-function onlyTable(tables: Sheet[], format: RowFormat): Sheet {
+export function onlyTable(tables: Sheet[], holder: string): Sheet {
   if (tables.length <= 1) return tables[0] ?? { name: '', columns: [], rows: [] };
-  const reason = `${format.toUpperCase()} holds one table, and there are ${tables.length}: ${namesOf(tables)}.`;
+  const reason = `${holder} holds one table, and there are ${tables.length}: ${namesOf(tables)}.`;
   throw new Refusal('several_tables', `${reason} Choose one with --records, or export as XLSX.`);
 }
 
@@ -44,7 +44,7 @@ export async function exportWorkbook(workbook: Workbook, format: RowFormat): Pro
   const type = MEDIA_TYPES[format];
   if (format === 'xlsx') return (await import('./xlsx.ts')).xlsxBlob(workbook, type);
   if (format === 'md') return blobOf(markdownPieces(workbook), type);
-  const sheet = onlyTable(workbook.tables, format);
+  const sheet = onlyTable(workbook.tables, format.toUpperCase());
   if (format === 'jsonl') return blobOf(jsonLines(sheet), type);
   return blobOf((await import('./delimited.ts')).delimitedLines(sheet, format), type);
 }
@@ -55,10 +55,13 @@ export async function exportRows(
   format: RowFormat,
   options: { records?: string } = {},
 ): Promise<Blob> {
-  const { records } = options;
+  return exportWorkbook(runWorkbook(run, chosenTables(run, options.records)), format);
+}
+
+export function chosenTables(run: Run, records: string | undefined): RowTable[] {
   const tables = tablesOf(run);
   const chosen = records === undefined ? tables : tables.filter(({ name }) => name === records);
-  if (chosen.length > 0) return exportWorkbook(runWorkbook(run, chosen), format);
+  if (chosen.length > 0) return chosen;
   const known =
     tables[0]?.name === null ? 'The definition has no records.' : `Choose from ${namesOf(tables)}.`;
   throw new Refusal(

@@ -3,16 +3,16 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { POLITE } from '../../engine/crawl/attempts.ts';
 import type { Progress } from '../../engine/crawl/crawl.ts';
 import { gather } from '../../engine/crawl/gather.ts';
-import { hostOf, HostPolicy } from '../../engine/crawl/policy.ts';
+import { HostPolicy } from '../../engine/crawl/policy.ts';
 import { courseOf } from '../../engine/crawl/read.ts';
 import { readSavedPages, replayOf } from '../../engine/crawl/replay.ts';
 import { exportRows } from '../../engine/export/export.ts';
 import type { Definition } from '../../engine/formats/definition.ts';
 import { ONE_PAGE, type Run } from '../../engine/plan/run.ts';
-import { Refusal } from '../../engine/refusal.ts';
 import { nodeHost } from '../crawl-host.ts';
 import { inFile, readDefinitionFile, readJsonFile } from '../files.ts';
 import { commandPolicy, httpFetch } from '../http.ts';
+import { grantedHosts, startOf } from '../start.ts';
 import {
   address,
   allowHostOption,
@@ -54,11 +54,9 @@ async function crawl(
   const { allowHost = [], delay: delayMs, concurrency } = options;
   const { url: written, allowedHosts } = courseOf(definition);
   const pages = options.replay === undefined ? undefined : await readJsonFile(options.replay, readSavedPages);
-  const url = options.url ?? written ?? Object.keys(pages ?? {})[0];
-  if (url === undefined)
-    throw new Refusal('bad_option', 'The definition has no "url". Say where to start with --url.');
-  // A definition's list of hosts narrows what the user allows. Only saved pages, which touch no network, go by it alone.
-  const granted = allowHost.filter((host) => !allowedHosts.length || allowedHosts.includes(hostOf(host)));
+  const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
+  const granted = grantedHosts(definition, allowHost);
+  // Only saved pages, which touch no network, go by the definition's list of hosts alone.
   const policy = pages
     ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
     : commandPolicy(url, { allowHost: granted, typed: options.url !== undefined });

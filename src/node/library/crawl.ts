@@ -1,0 +1,67 @@
+import type { Pace } from '../../engine/crawl/attempts.ts';
+import type { Progress } from '../../engine/crawl/crawl.ts';
+import { gather } from '../../engine/crawl/gather.ts';
+import type { Fetch } from '../../engine/crawl/redirects.ts';
+import type { Definition } from '../../engine/formats/definition.ts';
+import { checkLimit } from '../../engine/limits.ts';
+import type { Run } from '../../engine/plan/run.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { nodeHost } from '../crawl-host.ts';
+import { commandPolicy, httpFetch, REQUEST_TIMEOUT_MS } from '../http.ts';
+import { grantedHosts, startOf } from '../start.ts';
+import { requireCompiled } from './compile.ts';
+
+/** Like the global `fetch`. Pass `init` on: it keeps redirects from being followed before they are checked. */
+export type OwnFetch = (url: string, init: { redirect: 'manual'; signal: AbortSignal }) => Promise<Response>;
+
+export interface CrawlOptions extends Partial<Pace> {
+  /** Where to start. The default is the definition's `url`. */
+  url?: string;
+  /** For cookies, a proxy or a cache of your own. */
+  fetch?: OwnFetch;
+  /** Hosts that may be requested besides the start's. */
+  allowHosts?: readonly string[];
+  /** Aborting it ends the run with what was gathered. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+function singleRequests(fetch: OwnFetch): Fetch {
+  return async (url, stop) => {
+    const late = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    const response = await fetch(url, {
+      redirect: 'manual',
+      signal: stop ? AbortSignal.any([stop, late]) : late,
+    });
+    // The rows would be cited to an address that they did not come from.
+    if (response.redirected)
+      throw new Refusal('bad_fetch', 'Your fetch followed a redirect. Pass on the options that it is given.');
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      checkLimit('documentBytes', (size += chunk.length));
+      chunks.push(chunk);
+    }
+    const header = (name: string): string | undefined => response.headers.get(name) ?? undefined;
+    const location = header('location');
+    return {
+      status: response.status,
+      bytes: Buffer.concat(chunks),
+      contentType: header('content-type'),
+      // Header bytes come as Latin-1, and browsers read an address in them as UTF-8.
+      location: location && Buffer.from(location, 'latin1').toString(),
+      retryAfter: header('retry-after'),
+    };
+  };
+}
+
+/** Runs a definition over all its pages, without a browser. */
+export async function crawl(definition: Definition, options: CrawlOptions = {}): Promise<Run> {
+  requireCompiled(definition);
+  const { fetch, allowHosts, ...rest } = options;
+  const url = startOf(definition, options.url, 'as "url"');
+  const allowHost = grantedHosts(definition, allowHosts);
+  const policy = commandPolicy(url, { allowHost, typed: options.url !== undefined });
+  const host = { ...nodeHost(definition), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
+  return gather(definition, host, { ...rest, url, policy });
+}

@@ -1,0 +1,92 @@
+// The library's work on one document. Each evaluation runs under the limit of 30 s.
+import { createHash } from 'node:crypto';
+import type { Definition } from '../../engine/formats/definition.ts';
+import { suggest as suggestFor, type Suggestion } from '../../engine/infer/suggest.ts';
+import { unreadPages } from '../../engine/pdf/unread.ts';
+import { extract as extractBatch } from '../../engine/plan/extract.ts';
+import { runOfBatch, type Run } from '../../engine/plan/run.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { findTables, type FoundTable } from '../../engine/tables/find.ts';
+import { readPageTexts } from '../../engine/tree/page-texts.ts';
+import type { DocumentKind } from '../../engine/tree/snapshot.ts';
+import { buildTree } from '../../engine/tree/tree.ts';
+import { withinDeadline } from '../deadline.ts';
+import { readDocumentBytes, type DocumentFile } from '../files.ts';
+import { requireCompiled } from './compile.ts';
+
+/** `url` is where the document came from: evidence cites it, and relative links are resolved against it. */
+export type Document = { url: string } & (
+  | /** HTML, XML, PDF, Office or a snapshot. */
+    { bytes: Uint8Array; mimeType?: string; encoding?: string; password?: string }
+    /** HTML or XML that is decoded already. */
+  | { text: string; mimeType?: string }
+  /** A PDF's text from another reader, one text a page. */
+  | { pages: readonly string[] }
+);
+
+export interface ExtractOptions {
+  /** Names the source in the batch. The default is the definition's id. */
+  sourceId?: string;
+  /** When the document was seen. The default is now. */
+  observedAt?: Date;
+}
+
+const badDocument = (reason: string): Refusal => new Refusal('bad_document', reason);
+
+async function read(document: Document, kind?: DocumentKind): Promise<DocumentFile> {
+  if (!URL.canParse(document?.url))
+    throw badDocument('A document needs the whole address that it came from, as in { text, url }.');
+  const { url } = document;
+  if ('bytes' in document && document.bytes instanceof Uint8Array)
+    return readDocumentBytes({ ...document, kind });
+  if ('text' in document && typeof document.text === 'string') {
+    const bytes = new TextEncoder().encode(document.text);
+    return readDocumentBytes({ bytes, url, kind, mimeType: document.mimeType, encoding: 'utf-8' });
+  }
+  if (!('pages' in document && Array.isArray(document.pages)))
+    throw badDocument('A document needs "bytes" (a Uint8Array), "text" or "pages" (a list of texts).');
+  if (kind && kind !== 'pdf')
+    throw new Refusal(
+      'wrong_document',
+      `The definition is for ${kind.toUpperCase()}, not for a PDF's pages.`,
+    );
+  const snapshot = readPageTexts(document.pages, url);
+  return { snapshot, hash: createHash('sha256').update(JSON.stringify(document.pages)).digest('hex') };
+}
+
+/** Runs a definition on one document. Check the run's `complete`: a bad value does not throw. */
+export async function extract(
+  definition: Definition,
+  document: Document,
+  options: ExtractOptions = {},
+): Promise<Run> {
+  requireCompiled(definition);
+  const { snapshot, hash } = await read(document, definition.documentKind);
+  const { sourceId = definition.ref.parser_id, observedAt = new Date() } = options;
+  const origin = { sourceId, sourceVersion: hash, observedAt };
+  return runOfBatch(withinDeadline(() => extractBatch(definition, buildTree(snapshot), origin)));
+}
+
+export interface FoundTables {
+  tables: FoundTable[];
+  /** False if a part of the document could not be read. `problems` then says which. */
+  complete: boolean;
+  problems: string[];
+}
+
+/** The tables of a document, with no definition. */
+export async function tables(document: Document): Promise<FoundTables> {
+  const tree = buildTree((await read(document)).snapshot);
+  const unread = unreadPages(tree);
+  return {
+    tables: withinDeadline(() => findTables(tree)),
+    complete: !unread,
+    problems: unread ? [unread] : [],
+  };
+}
+
+/** Definitions for the document's lists, tables or subject, the best first. It may find none. */
+export async function suggest(document: Document): Promise<Suggestion[]> {
+  const { snapshot } = await read(document);
+  return withinDeadline(() => suggestFor(buildTree(snapshot)));
+}
