@@ -116,6 +116,7 @@ function isHeaderRow(survey: Survey, [first, ...others]: readonly ElementNode[])
     element.name === name || holdsAny(element, survey.tagged(name));
   if (
     holds(first!, 'img') ||
+    survey.letters(first!) > 200 ||
     survey.letters(first!) >= survey.pieces(first!) * 16 ||
     /\d/.test(survey.text(first!))
   )

@@ -130,20 +130,23 @@ export function selectorFor(
       best = { path, cost };
     return strays;
   };
-  const others = new Map<ElementNode[], ElementNode[]>();
+  /** What else fits each last step, which many paths share. */
+  const others = new Map<Hook[], ElementNode[]>();
   const search = (paths: Path[], filtering = true): void => {
     const ranked = paths
       .map((path) => ({ path, cost: rankingCost(path, single) }))
       .sort((a, b) => a.cost - b.cost);
     for (const { path, cost } of ranked) {
       if (cost >= best.cost) break;
-      const pool = poolOf(path);
-      if (!others.has(pool))
-        others.set(
-          pool,
-          pool.filter((each) => !wanted.has(each) && !isHidden(each)),
-        );
-      const strays = consider(path, others.get(pool)!);
+      const last = path.at(-1)!;
+      const isOther = (each: ElementNode): boolean =>
+        !wanted.has(each) && !isHidden(each) && matches(survey, [last], each, root);
+      if (!others.has(last.hooks)) others.set(last.hooks, poolOf(path).filter(isOther));
+      const among = others.get(last.hooks)!;
+      // With an exact selector in hand, and no room in the cost for a filter, one stray is enough to know.
+      if (cost + COST.filter >= best.cost && among.some((each) => matches(survey, path, each, root)))
+        continue;
+      const strays = consider(path, among);
       const stray = strays[0];
       if (!stray || !filtering || cost + COST.filter >= best.cost) continue;
       below ??= hooksBelow(survey, sample, 12);
