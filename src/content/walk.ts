@@ -1,6 +1,7 @@
 // The live page to a snapshot, in one synchronous walk that only reads. The page is blocked meanwhile, so
 // this writes the node list itself, and asks the DOM as little as it can.
-import { checkLimit } from '../engine/limits.ts';
+import { checkLimit, LIMITS, overLimit } from '../engine/limits.ts';
+import { BLOCK_NAMES } from '../engine/tree/html-rules.ts';
 import { Flag, SnapshotWriter, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
 import { normalise } from '../engine/tree/spaces.ts';
 import type { RemoteFrame } from '../protocol/page.ts';
@@ -8,13 +9,15 @@ import { withoutCardNumbers } from './cards.ts';
 import * as dom from './dom.ts';
 import { addressOf, showsItsPage } from './frames.ts';
 import { isDrawnAsDots, isSecret, type Control } from './secrets.ts';
-import { ALL_HIDDEN, displayFlags, UNDISPLAYED } from './visibility.ts';
+import { Sight, WordGaps } from './visibility.ts';
 
 export type Root = Document | ShadowRoot;
 
-/** Beside the snapshot's flags: the text below was typed by the user. */
-const TYPED = 1 << 17;
-const STORED_FLAGS = UNDISPLAYED - 1;
+// What a node takes over from above, beside the namespace flags.
+/** The text below was typed by the user. */
+const TYPED = 1 << 16;
+/** Nothing below is drawn, whatever its style says. */
+const UNDRAWN = 1 << 17;
 const FOREIGN = Flag.svg | Flag.mathml;
 const HTML = 'http://www.w3.org/1999/xhtml';
 const NAMESPACE_FLAGS = new Map<string | null, number>([
@@ -27,13 +30,36 @@ const POSSIBLE_HOSTS = new Set(
 /** A shorter secret may equal another field's value by chance. */
 const SHORTEST_COPY = 6;
 
+/** Only spaces and line ends, as between tags. */
+function isLayout(text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 32) return false;
+  return true;
+}
+
 const isText = (node: Node): node is Text => dom.nodeType(node) === Node.TEXT_NODE;
 
-function shadowRootOf(element: Element, name: string, first: Node | null): ShadowRoot | null {
-  const custom = name.includes('-');
-  if (!custom && !POSSIBLE_HOSTS.has(name)) return null;
+/** What follows from an element's name, worked out once for each name. */
+interface Kind {
+  name: string;
+  block: number;
+  host: 'custom' | 'possible' | undefined;
+}
+
+const kinds = new Map<string, Kind>();
+
+function kindOf(name: string): Kind {
+  let kind = kinds.get(name);
+  if (!kind) {
+    const host = name.includes('-') ? 'custom' : POSSIBLE_HOSTS.has(name) ? 'possible' : undefined;
+    kinds.set(name, (kind = { name, block: BLOCK_NAMES.has(name) ? Flag.block : 0, host }));
+  }
+  return kind;
+}
+
+function shadowRootOf(element: Element, { host }: Kind, first: Node | null): ShadowRoot | null {
+  if (!host) return null;
   // Asking for a closed root costs more than all else, so only likely hosts are asked.
-  if (!custom && first) return dom.openShadowRoot(element);
+  if (host === 'possible' && first) return dom.openShadowRoot(element);
   return dom.namespaceOf(element) === HTML ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : null;
 }
 
@@ -59,6 +85,8 @@ export class Walk {
   readonly live: Node[] | undefined;
   readonly #nodes = this.snapshot.nodes;
   readonly #secrets = new Set<string>();
+  readonly #sight = new Sight();
+  readonly #gaps = new WordGaps();
 
   constructor(hold: boolean) {
     this.live = hold ? [] : undefined;
@@ -73,6 +101,7 @@ export class Walk {
     if (type !== Node.TEXT_NODE && type !== Node.CDATA_SECTION_NODE) return;
     const text = (node as Text).data;
     if (!text) return;
+    if (isLayout(text) || this.#sight.isShown()) this.#gaps.shownText(text);
     this.#nodes.push(above & TYPED ? withoutCardNumbers(text) : text);
     this.live?.push(node);
   }
@@ -82,51 +111,55 @@ export class Walk {
   }
 
   #element(element: Element, above: number, level: number): void {
-    const position = this.#nodes.length;
-    checkLimit('documentLevels', level);
-    checkLimit('documentNodes', position);
-    const name = dom.localName(element);
-    let flags = displayFlags(element, name, above) | (above & TYPED);
+    if (level > LIMITS.documentLevels) throw overLimit('documentLevels');
+    if (this.#nodes.length > LIMITS.documentNodes) throw overLimit('documentNodes');
+    const kind = kindOf(dom.localName(element));
+    const { name } = kind;
+    let flags = above & (TYPED | UNDRAWN);
     if (above & FOREIGN || name === 'svg' || name === 'math')
       flags |= NAMESPACE_FLAGS.get(dom.namespaceOf(element)) ?? 0;
-    const entry: SnapshotElement = [name, 0, 0];
+    const entry: SnapshotElement = [name, kind.block | (flags & FOREIGN), 0];
     let first = dom.firstChild(element);
     for (const key of dom.attributeNames(element)) {
       const value = dom.attribute(element, key) ?? '';
       entry.push(key, value);
-      if (key === 'hidden' && value === 'until-found') flags |= ALL_HIDDEN;
+      if (key === 'hidden' && value === 'until-found') flags |= UNDRAWN;
       if (key !== 'contenteditable') continue;
       flags |= TYPED;
       if (isDrawnAsDots(element)) first = null;
     }
     this.#nodes.push(entry);
     this.live?.push(element);
-    flags |= this.#content(element, entry, first, flags, level);
-    entry[1] = flags & STORED_FLAGS;
+    this.#sight.enter(element, (flags & UNDRAWN) !== 0);
+    this.#gaps.edge(element, entry, this.#sight);
+    const added = this.#content(element, kind, entry, first, flags, level);
+    this.#gaps.edge(element, entry, this.#sight);
+    entry[1] |= added | (this.#sight.leave() ? Flag.hidden : 0);
     entry[2] = this.#nodes.length;
   }
 
   /** Walks what the element shows, and returns any flags that this adds. */
   #content(
     element: Element,
+    kind: Kind,
     entry: SnapshotElement,
     first: Node | null,
     flags: number,
     level: number,
   ): number {
-    const name = entry[0];
+    const { name } = kind;
     switch (name) {
       case 'input':
       case 'select':
       case 'textarea':
         if (dom.namespaceOf(element) !== HTML) break;
         if (this.#control(element as Control, entry))
-          this.#children(first, name === 'select' ? ALL_HIDDEN : flags | TYPED, level);
+          this.#children(first, name === 'select' ? UNDRAWN : flags | TYPED, level);
         return 0;
       case 'iframe':
       case 'frame':
         if (dom.namespaceOf(element) !== HTML) break;
-        return this.#frame(element as HTMLIFrameElement, flags, level);
+        return this.#frame(element as HTMLIFrameElement, level);
       case 'slot': {
         const assigned = (element as Partial<HTMLSlotElement>).assignedNodes?.() ?? [];
         for (const node of assigned) this.#node(node, flags, level + 1);
@@ -137,11 +170,11 @@ export class Walk {
         if ((element as HTMLDetailsElement).open) break;
         for (let child = first; child; child = dom.nextSibling(child)) {
           const shown = !isText(child) && child.nodeName === 'SUMMARY';
-          this.#node(child, shown ? flags : flags | ALL_HIDDEN, level + 1);
+          this.#node(child, shown ? flags : flags | UNDRAWN, level + 1);
         }
         return 0;
     }
-    const shadow = shadowRootOf(element, name, first);
+    const shadow = shadowRootOf(element, kind, first);
     if (shadow) this.roots.push(shadow);
     this.#children(shadow ? shadow.firstChild : first, flags, level);
     return shadow ? Flag.shadowHost : 0;
@@ -172,7 +205,7 @@ export class Walk {
     });
   }
 
-  #frame(frame: HTMLIFrameElement, flags: number, level: number): number {
+  #frame(frame: HTMLIFrameElement, level: number): number {
     const position = this.#nodes.length - 1;
     const inner = frame.contentDocument;
     const read = !!inner && showsItsPage(frame, inner);
@@ -181,7 +214,7 @@ export class Walk {
       this.remoteFrames.push({ position, address: addressOf(frame.contentWindow), url: frame.src });
     if (!read) return 0;
     this.roots.push(inner);
-    this.#element(dom.rootElement(inner), flags & Flag.hidden ? ALL_HIDDEN : 0, level + 1);
+    this.#element(dom.rootElement(inner), this.#sight.isShown() ? 0 : UNDRAWN, level + 1);
     return Flag.frame;
   }
 }

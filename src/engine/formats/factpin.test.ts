@@ -38,6 +38,12 @@ describe('fields', () => {
     ]);
   });
 
+  test('a closed disclosure shows its summary alone', () => {
+    expect(
+      rows(page([{ id: 'a', selector: 'details' }]), '<details><summary>More</summary>loose<p>inner'),
+    ).toEqual([['More']]);
+  });
+
   test('controls give their value, and secret ones give nothing', () => {
     const html =
       '<li><input value=7><li><select><option>a<option selected>b</select><li><input type=password value=x>';

@@ -96,7 +96,10 @@ export function attributeOf(element: ElementNode, name: string): string | undefi
 }
 
 export function isHidden(node: TreeNode): boolean {
-  return ((node.kind === 'text' ? node.parent : node).flags & Flag.hidden) !== 0;
+  if (node.kind === 'element') return (node.flags & Flag.hidden) !== 0;
+  const { parent } = node;
+  // A closed <details> is shown itself, but its loose text is not.
+  return isHidden(parent) || (parent.name === 'details' && attributeOf(parent, 'open') === undefined);
 }
 
 /** True also for the node itself. */
