@@ -18,9 +18,13 @@ const identityOf = (field: string, group: string | null | undefined): string =>
 function factOf(field: FieldPlan, { group, fallback }: Outcome, observations: readonly Observation[]): Fact {
   const { text, rawInput, currency, evidences: own } = observations[0]!;
   const evidences = observations.length === 1 ? own : observations.flatMap((each) => each.evidences);
-  const fact: Fact = { field: field.id, value: text, evidence: evidences[0]!, evidences, rawInput };
+  const evidence = evidences[0]!;
+  // A key that is added later costs each fact a second allocation, so the usual one is there from the start.
+  const fact: Fact =
+    group === null
+      ? { field: field.id, value: text, evidence, evidences, rawInput }
+      : { field: field.id, value: text, evidence, evidences, rawInput, groupKey: group };
   if (field.transforms.length) fact.operations = field.transforms.map((transform) => transform.label);
-  if (group !== null) fact.groupKey = group;
   if (currency !== undefined) fact.currency = currency;
   if (fallback) fact.fallback = true;
   return fact;

@@ -50,21 +50,19 @@ export class FieldResults {
       field,
       open.map((context) => context?.scope),
     );
-    const reason = (): string =>
-      field.explainAbsence?.(this.page) ?? 'This value is required, but the page does not have it.';
+    const missing = (): Problem => ({
+      state: 'absent',
+      code: 'required',
+      reason: field.explainAbsence?.(this.page) ?? 'This value is required, but the page does not have it.',
+    });
     let next = 0;
     return contexts.map((context, index): Outcome => {
       const need = needs[index]!;
       const observed = typeof need === 'boolean' ? column[next++]! : need;
-      const outcome = { group: context?.id ?? null, fallback: fallback || !!context?.fallback };
-      if (!Array.isArray(observed)) return { ...outcome, observations: [], problem: observed };
-      if (observed.length || !need)
-        return { group: outcome.group, fallback: outcome.fallback, observations: observed };
-      return {
-        ...outcome,
-        observations: [],
-        problem: { state: 'absent', code: 'required', reason: reason() },
-      };
+      const group = context?.id ?? null;
+      if (!Array.isArray(observed)) return { group, fallback, observations: [], problem: observed };
+      const problem = observed.length || !need ? undefined : missing();
+      return { group, fallback: fallback || !!context?.fallback, observations: observed, problem };
     });
   }
 

@@ -9,7 +9,7 @@ import type { ConversionInput, FieldPlan, Problem, Reading, Scope, Source } from
 export interface Observation extends ConversionInput {
   /** The capture as it entered the transforms; `text` is what they, and then the conversion, made of it. */
   rawInput: string | undefined;
-  currency?: string;
+  currency: string | undefined;
   evidences: Evidence[];
 }
 
@@ -49,11 +49,17 @@ function observe(
     machine,
     baseUrl,
     rawInput: reading.raw === undefined ? rawInput : (reading.raw ?? undefined),
+    currency: undefined,
     evidences,
   };
 }
 
 function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]): Observed {
+  // The usual case, without the lists that the others need.
+  if (readings.length === 1 && !field.capture) {
+    const observation = observe(page, field, readings[0]!, 0, readings[0]!.words.text.length);
+    return !observation ? [] : 'state' in observation ? observation : [observation];
+  }
   const observations: Observation[] = [];
   for (const reading of readings) {
     const { text } = reading.words;
@@ -63,8 +69,8 @@ function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]):
       const observation = observe(page, field, reading, start, end);
       if (!observation) continue;
       if ('state' in observation) return observation;
+      if (field.cardinality === 'first') return [observation];
       observations.push(observation);
-      if (field.cardinality === 'first') return observations;
     }
   }
   if (field.cardinality !== 'single' || observations.length < 2) return observations;
@@ -77,10 +83,10 @@ function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]):
 
 function convert(page: Page, field: FieldPlan, column: Observed[]): Observed[] {
   if (!field.convert) return column;
-  const results = field.convert(
-    column.flatMap((observed) => (Array.isArray(observed) ? observed : [])),
-    page,
-  );
+  const inputs: Observation[] = [];
+  for (const observed of column)
+    if (Array.isArray(observed)) for (const observation of observed) inputs.push(observation);
+  const results = field.convert(inputs, page);
   let next = 0;
   return column.map((observed) => {
     if (!Array.isArray(observed)) return observed;

@@ -56,8 +56,9 @@ export function readAll(page: Page, targets: readonly Target[], read: Reader): R
     const result = read(page, target);
     if (!result) continue;
     if (Array.isArray(result)) for (const reading of result) readings.push(reading);
-    else if ('words' in result) readings.push(result);
-    else return result;
+    else if (!('words' in result)) return result;
+    else if (targets.length === 1) return [result];
+    else readings.push(result);
   }
   return readings;
 }

@@ -31,6 +31,7 @@ const WORDS: Record<Spacing, RegExp> = {
 };
 const SPACE = new RegExp(`[${SPACES}]`);
 const NEEDS_TIDYING = new RegExp(`(?! )[${SPACES}${MARKS}]|  |^ | $`);
+const SURROGATE = /[\ud800-\udbff]/;
 const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 /** How many of the ascending numbers are at most `value`. */
@@ -44,51 +45,69 @@ function countUpTo(ascending: readonly number[], value: number): number {
   return low;
 }
 
+/** Each unchanged piece of a passage's text: where it starts there, and its extent in the raw text. */
+interface Pieces {
+  starts: number[];
+  rawStarts: number[];
+  rawEnds: number[];
+}
+
+// A collapsed space at the edge of a span stands for its whole run.
+function rawStartOf({ starts, rawStarts, rawEnds }: Pieces, start: number): number {
+  const piece = countUpTo(starts, start) - 1;
+  return piece < 0 ? 0 : Math.min(rawStarts[piece]! + start - starts[piece]!, rawEnds[piece]!);
+}
+
+/** Undefined for the end of the raw text. */
+function rawEndOf({ starts, rawStarts, rawEnds }: Pieces, end: number): number | undefined {
+  const piece = countUpTo(starts, end - 1) - 1;
+  const inside = piece < 0 ? Infinity : rawStarts[piece]! + end - starts[piece]!;
+  return inside <= (rawEnds[piece] ?? -1) ? inside : rawStarts[piece + 1];
+}
+
 export class Passage {
   readonly text: string;
   readonly #raw: string;
-  readonly #stretches: readonly Stretch[];
-  // Each unchanged piece of the text: where it starts there, and its extent in the raw text.
-  readonly #starts: number[] = [];
-  readonly #rawStarts: number[] = [];
-  readonly #rawEnds: number[] = [];
+  readonly #stretches: readonly Stretch[] | undefined;
+  /** Most passages are their raw text unchanged, and have none. */
+  readonly #pieces: Pieces | undefined;
   #astralEnds: number[] | undefined;
 
   /** `breaks` are the ascending places in `raw` that part words although no space is written there. */
-  constructor(raw: string, spacing: Spacing = 'keep', stretches?: Stretch[], breaks: readonly number[] = []) {
+  constructor(raw: string, spacing: Spacing = 'keep', stretches?: Stretch[], breaks?: readonly number[]) {
     this.#raw = raw;
-    this.#stretches = stretches ?? [{ start: 0, end: raw.length }];
-    const untouched = !stretches && !breaks.length && (spacing === 'keep' || !NEEDS_TIDYING.test(raw));
-    if (untouched) this.#addPiece(0, 0, raw.length);
-    this.text = untouched ? raw : this.#gather(spacing, breaks);
+    const whole = !stretches || (stretches[0]?.start === 0 && stretches[0].end === raw.length);
+    this.#stretches = whole ? undefined : stretches;
+    const parted = breaks?.some((place) => place > 0 && place < raw.length);
+    if (whole && !parted && (spacing === 'keep' || !NEEDS_TIDYING.test(raw))) {
+      this.text = raw;
+    } else {
+      this.#pieces = { starts: [], rawStarts: [], rawEnds: [] };
+      this.text = this.#gather(this.#pieces, spacing, breaks ?? []);
+    }
   }
 
   /** The raw words behind `text.slice(start, end)`: several quotes where hidden text interrupts them. */
   quotes(start = 0, end = this.text.length): Quote[] {
-    const from = this.#rawStartOf(start);
-    const to = this.#rawEndOf(end);
-    const quotes: Quote[] = [];
-    for (const stretch of this.#stretches) {
-      if (stretch.start >= to) break;
-      const first = Math.max(from, stretch.start);
-      const wording = this.#raw.slice(first, Math.min(to, stretch.end));
-      if (!isBlank(wording)) quotes.push({ wording, offset: this.#codePointsBefore(first) });
-    }
-    return quotes;
+    const from = this.#pieces ? rawStartOf(this.#pieces, start) : start;
+    const to = this.#pieces ? (rawEndOf(this.#pieces, end) ?? this.#raw.length) : end;
+    if (!this.#stretches) return this.#quote(from, to);
+    return this.#stretches
+      .filter((stretch) => stretch.start < to && stretch.end > from)
+      .flatMap((stretch) => this.#quote(Math.max(from, stretch.start), Math.min(to, stretch.end)));
   }
 
-  #addPiece(start: number, rawStart: number, rawEnd: number): void {
-    this.#starts.push(start);
-    this.#rawStarts.push(rawStart);
-    this.#rawEnds.push(rawEnd);
+  #quote(from: number, to: number): Quote[] {
+    const wording = this.#raw.slice(from, to);
+    return isBlank(wording) ? [] : [{ wording, offset: this.#codePointsBefore(from) }];
   }
 
-  #gather(spacing: Spacing, breaks: readonly number[]): string {
+  #gather(pieces: Pieces, spacing: Spacing, breaks: readonly number[]): string {
     const words = WORDS[spacing];
     let text = '';
     let parted = false;
     let nextBreak = 0;
-    for (const stretch of this.#stretches) {
+    for (const stretch of this.#stretches ?? [{ start: 0, end: this.#raw.length }]) {
       for (let from = stretch.start; from < stretch.end;) {
         for (; nextBreak < breaks.length && breaks[nextBreak]! <= from; nextBreak++) parted = true;
         const to = Math.min(breaks[nextBreak] ?? Infinity, stretch.end);
@@ -98,7 +117,9 @@ export class Passage {
           parted ||= word.index > read && SPACE.test(part.slice(read, word.index));
           if (parted && (text || spacing === 'collapse')) text += ' ';
           parted = false;
-          this.#addPiece(text.length, from + word.index, from + words.lastIndex);
+          pieces.starts.push(text.length);
+          pieces.rawStarts.push(from + word.index);
+          pieces.rawEnds.push(from + words.lastIndex);
           text += word[0];
         }
         parted ||= read < part.length && SPACE.test(part.slice(read));
@@ -108,22 +129,11 @@ export class Passage {
     return parted && spacing === 'collapse' ? `${text} ` : text;
   }
 
-  // A collapsed space at the edge of a span stands for its whole run.
-  #rawStartOf(start: number): number {
-    const piece = countUpTo(this.#starts, start) - 1;
-    if (piece < 0) return 0;
-    return Math.min(this.#rawStarts[piece]! + start - this.#starts[piece]!, this.#rawEnds[piece]!);
-  }
-
-  #rawEndOf(end: number): number {
-    const piece = countUpTo(this.#starts, end - 1) - 1;
-    const inside = piece < 0 ? Infinity : this.#rawStarts[piece]! + end - this.#starts[piece]!;
-    return inside <= (this.#rawEnds[piece] ?? -1) ? inside : (this.#rawStarts[piece + 1] ?? this.#raw.length);
-  }
-
   #codePointsBefore(index: number): number {
     if (index === 0) return 0;
-    this.#astralEnds ??= Array.from(this.#raw.matchAll(ASTRAL), (pair) => pair.index + 2);
+    this.#astralEnds ??= SURROGATE.test(this.#raw)
+      ? Array.from(this.#raw.matchAll(ASTRAL), (pair) => pair.index + 2)
+      : [];
     return index - countUpTo(this.#astralEnds, index);
   }
 }

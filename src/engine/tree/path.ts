@@ -22,7 +22,6 @@ function stepName(tree: Tree, node: TreeNode): string {
   return tree.snapshot.kind === 'xml' && !node.name.includes(':') && defaultNamespace(node) ? '*' : node.name;
 }
 
-/** `children` are all of a parent's, or all of one kind. */
 function childSteps(tree: Tree, children: readonly TreeNode[]): string[] {
   const names = children.map((child) => stepName(tree, child));
   if (names.length === 1) return names;
@@ -38,6 +37,19 @@ function childSteps(tree: Tree, children: readonly TreeNode[]): string[] {
   return names.map((name, index) => (counts.get(name) === 1 ? name : `${name}[${ordinals[index]}]`));
 }
 
+/** Among this many children, counting again for each one is cheaper than naming them all. */
+const FEW_CHILDREN = 24;
+
+function ownStep(tree: Tree, node: TreeNode, siblings: readonly TreeNode[]): string {
+  const name = stepName(tree, node);
+  let [ordinal, count] = [0, 0];
+  for (const sibling of siblings) {
+    if (sibling.kind === node.kind && (name === '*' || stepName(tree, sibling) === name)) count++;
+    if (sibling === node) ordinal = count;
+  }
+  return count === 1 ? name : `${name}[${ordinal}]`;
+}
+
 function boundary({ flags }: ElementNode): string {
   if (flags & Flag.shadowHost) return '/#shadow-root/';
   return flags & Flag.frame ? '/#document/' : '/';
@@ -51,9 +63,10 @@ export function pathOf(tree: Tree, node: TreeNode): string {
   const { parent } = node;
   if (!parent) return (paths[0] = `/${stepName(tree, node)}`);
   const prefix = pathOf(tree, parent) + boundary(parent);
-  const siblings = parent.children.filter(({ kind }) => kind === node.kind);
-  const steps = childSteps(tree, siblings);
-  for (let index = 0; index < steps.length; index++) paths[siblings[index]!.index] = prefix + steps[index]!;
+  if (parent.children.length <= FEW_CHILDREN)
+    return (paths[node.index] = prefix + ownStep(tree, node, parent.children));
+  for (const [index, step] of childSteps(tree, parent.children).entries())
+    paths[parent.children[index]!.index] = prefix + step;
   return paths[node.index]!;
 }
 
