@@ -14,11 +14,24 @@ const nothingWebAccessible: CrxPlugin = {
   },
 };
 
-// pdf.js fetches these by name when a PDF uses a Chinese, Japanese or Korean encoding.
-const characterMaps: Plugin = {
-  name: 'character-maps',
+// pdf.js fetches these by name: maps for Chinese, Japanese and Korean text, and, to draw a page, the two symbol
+// fonts and the decoders of scanned pictures. The extension's policy allows no WebAssembly.
+const PDF_ASSETS = [
+  'cmaps',
+  'standard_fonts/FoxitDingbats.pfb',
+  'standard_fonts/FoxitSymbol.pfb',
+  'standard_fonts/LICENSE_FOXIT',
+  'wasm/jbig2_nowasm_fallback.js',
+  'wasm/LICENSE_JBIG2',
+  'wasm/openjpeg_nowasm_fallback.js',
+  'wasm/LICENSE_OPENJPEG',
+];
+
+const pdfAssets: Plugin = {
+  name: 'pdf-assets',
   writeBundle({ dir }) {
-    cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/pdfjs/cmaps`, { recursive: true });
+    for (const path of PDF_ASSETS)
+      cpSync(`node_modules/pdfjs-dist/${path}`, `${dir}/pdfjs/${path}`, { recursive: true });
   },
 };
 
@@ -30,7 +43,7 @@ const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [crx({ manifest }), nothingWebAccessible, characterMaps],
+  plugins: [crx({ manifest }), nothingWebAccessible, pdfAssets],
   // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the injected script.
   resolve: { alias: { domutils: resolve('scripts/empty-module.ts') } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },

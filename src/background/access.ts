@@ -9,7 +9,7 @@ const PROTECTED: Problem = {
   code: 'protected_page',
   message:
     'Chrome does not let extensions read this page: it is one of the browser’s own, a store page or a local file.',
-  nextStep: 'Open the web page that has your data.',
+  nextStep: 'Open the web page that has your data, or drop its file here.',
 };
 
 const NOT_GRANTED: Problem = {
@@ -41,6 +41,11 @@ const isWebPage = (url: string | undefined): url is string =>
 
 export function isGranted(url: string): Promise<boolean> {
   return browser.permissions.contains({ origins: [sitePatternOf(url)] });
+}
+
+export async function grantedHosts(): Promise<string[]> {
+  const { origins = [] } = await browser.permissions.getAll();
+  return origins.map((pattern) => pattern.split('/')[2]!);
 }
 
 export async function describeTab(tabId: number): Promise<TabState> {

@@ -60,7 +60,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   },
   findOffers: (request) => callEngine('findOffers', request),
   checkDefinition: async ({ text }) => void (await callEngine('compile', { text })),
-  async captureDraft({ id, tabId, text: written }) {
+  async captureDraft({ id, tabId, snapshot, text: written }) {
     const draft = await callEngine('compile', { text: written });
     const text = JSON.stringify(contentOf(draft));
     const version = sha256(text).slice(0, 12);
@@ -69,7 +69,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
     await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
     try {
       // The author has taken the steps already, and a second click might undo them.
-      const command = { ...captureCommand(tabId, identity), id, action: { type: 'wait' } as const };
+      const command = { ...captureCommand(tabId, identity), id, snapshot, action: { type: 'wait' } as const };
       const capture = (await runCommand(command))._capture[OUTPUT_KEY]!;
       if (!capture.ok) throw new ProblemError(capture.problem);
       return { runId: capture.runId, complete: capture.complete };

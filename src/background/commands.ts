@@ -17,6 +17,7 @@ import { readRecording, writeActivity, type Activity } from '../store/session.ts
 import { requireAccess } from './access.ts';
 import { applyActions, awaitNextState, readSite, waitMsOf } from './acting.ts';
 import { callEngine, callOffscreen } from './engine.ts';
+import { storedReading } from './files.ts';
 import { closeJournal, openJournals, readJournal, writeJournal, type Journal } from './journal.ts';
 import { actionsOf, checkPage, jobsOf } from './preflight.ts';
 import { stopWatchingTab } from './settling.ts';
@@ -27,8 +28,8 @@ export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> 
 }
 
 // Text to be typed is left out: it may be a password, and receipts reach the disk.
-const fingerprintOf = ({ action, parsers }: Command): string =>
-  sha256(canonicalJson([action?.type, action?.selector, parsers]));
+const fingerprintOf = ({ action, parsers, snapshot = '' }: Command): string =>
+  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot]));
 
 export function evaluate(
   command: Command,
@@ -69,6 +70,15 @@ async function actAndRead(journal: Journal, jobs: ParserJob[]): Promise<CommandR
   }
 }
 
+/** The sender has named the document, so the addresses that the definitions are made for do not count. */
+async function readStored(command: Command, snapshot: string, jobs: ParserJob[]): Promise<CommandResult> {
+  const anywhere = jobs.map(({ request, definition }) => ({
+    request,
+    definition: definition && { ...definition, match: { ...definition.match, urls: [] } },
+  }));
+  return (await evaluate(command, anywhere, await storedReading(snapshot), 'settled')) as CommandResult;
+}
+
 async function carryOut(command: Command): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
@@ -88,6 +98,7 @@ async function carryOut(command: Command): Promise<CommandResult> {
     );
 
   const jobs = await jobsOf(command);
+  if (command.snapshot) return readStored(command, command.snapshot, jobs);
   const journal = resumed ?? { command, site: sitePatternOf((await requireAccess(tabId)).url) };
   void writeJournal(journal);
   void attempt(() => callOffscreen('wakeAfter', { lock: `command:${id}` }));

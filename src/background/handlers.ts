@@ -6,6 +6,7 @@ import { readRunHeader } from '../store/runs.ts';
 import { describeTab, requireAccess } from './access.ts';
 import { authoringHandlers } from './authoring.ts';
 import { runCommand, withLease } from './commands.ts';
+import { documentHandlers } from './documents.ts';
 import { callEngine } from './engine.ts';
 import { clearEvidence, showEvidence } from './evidence.ts';
 import { readTab } from './pages.ts';
@@ -15,6 +16,7 @@ const EXPORT_MS = 480_000;
 
 export const panelHandlers: Handlers<PanelCalls> = {
   ...authoringHandlers,
+  ...documentHandlers,
   describeTab: ({ tabId }) => describeTab(tabId),
   importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
   archiveDefinition: (identity) => definitions.archive(identity),

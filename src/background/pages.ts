@@ -12,6 +12,8 @@ import {
 import type { ReadFrame, TabReading } from '../protocol/engine.ts';
 import type { PageCalls, RemoteFrame } from '../protocol/page.ts';
 import { fail, unwrap, type Result } from '../protocol/result.ts';
+import { requireAccess } from './access.ts';
+import { openFileAt, storedReading } from './files.ts';
 
 export interface Frame {
   tabId: number;
@@ -92,7 +94,12 @@ function frameShownBy(remote: RemoteFrame, siblings: RemoteFrame[], frames: Desc
 }
 
 export async function readTab(tabId: number, hold = false): Promise<TabReading> {
-  const top = fromPage(await callPage({ tabId, frameId: 0 }, 'read', { hold }));
+  const page = await callPage({ tabId, frameId: 0 }, 'read', { hold });
+  if (!page.ok && page.problem.code === 'not_a_page' && !hold) {
+    const { url } = await requireAccess(tabId);
+    return storedReading((await openFileAt(url)).snapshot, url);
+  }
+  const top = fromPage(page);
   const reading: TabReading = [{ ...top, frameId: 0 }];
   if (!top.remoteFrames.length) return reading;
   const frames = await describeFrames(tabId);

@@ -17,8 +17,8 @@ export function readPage(hold: boolean): FrameReading {
   if (!isHtml(document))
     fail(
       'not_a_page',
-      'This tab shows a file, not a web page.',
-      'Save it, and read it with "factpin extract".',
+      'This tab shows a file, in which nothing can be clicked or picked.',
+      'Use a definition without actions.',
     );
   const { snapshot, remoteFrames, roots, live } = new Walk(hold);
   serial++;

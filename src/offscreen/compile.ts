@@ -7,8 +7,17 @@ const compiled = new Map<string, Definition>();
 
 export function summarise(text: string, name?: string, identity?: Identity): DefinitionSummary {
   const definition = compileDefinition(parseDefinitionText(text), { name, identity });
-  const { ref, schemaVersion, body, match, actions, ready } = definition;
-  return { ref, name: definition.name, schemaVersion, text: JSON.stringify(body), match, actions, ready };
+  const { ref, schemaVersion, body, match, actions, ready, documentKind } = definition;
+  return {
+    ref,
+    name: definition.name,
+    schemaVersion,
+    text: JSON.stringify(body),
+    match,
+    actions,
+    ready,
+    documentKind,
+  };
 }
 
 /** A registered definition, compiled once however many pages it reads. */

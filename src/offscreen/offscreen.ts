@@ -12,7 +12,7 @@ import type { OffscreenCalls } from '../protocol/engine.ts';
 import { unwrap } from '../protocol/result.ts';
 import { Lane } from './lane.ts';
 
-// A long export must not hold up a capture.
+// A long export or a large file must not hold up a capture.
 const lanes = { reading: new Lane(), exporting: new Lane() };
 
 const WAKE_TRIES = 10;
@@ -29,7 +29,7 @@ async function wake(): Promise<void> {
 
 const handlers: Handlers<OffscreenCalls> = {
   async run({ name, request, limitMs }) {
-    const lane = name === 'buildExport' || name === 'outcome' ? lanes.exporting : lanes.reading;
+    const lane = ['buildExport', 'outcome', 'keepDocument'].includes(name) ? lanes.exporting : lanes.reading;
     return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));
   },
   wakeAfter({ lock }) {

@@ -28,6 +28,7 @@ async function storedTree(hash: string): Promise<Tree> {
 // Loaded by the Worker that exports, and by no other.
 const exporting = () => import('./exporting.ts');
 const authoring = async () => (await import('./authoring.ts')).authoringHandlers(storedTree);
+const documents = async () => (await import('./documents.ts')).documentHandlers(storedTree);
 
 const handlers: Handlers<EngineCalls> = {
   compile: ({ text, name, identity }) => summarise(text, name, identity),
@@ -66,6 +67,10 @@ const handlers: Handlers<EngineCalls> = {
   pickControl: async (request) => (await authoring()).pickControl(request, null),
   findOffers: async (request) => (await authoring()).findOffers(request, null),
   convertSitemap: async (request) => (await authoring()).convertSitemap(request, null),
+  keepDocument: async (request) => (await documents()).keepDocument(request, null),
+  tryDefinitions: async (request) => (await documents()).tryDefinitions(request, null),
+  listTables: async (request) => (await documents()).listTables(request, null),
+  listFiles: async (request) => (await documents()).listFiles(request, null),
   outcome: async (request) => (await exporting()).outcomeOf(request),
   buildExport: async (request) => (await exporting()).buildExport(request),
 };

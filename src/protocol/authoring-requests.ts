@@ -1,6 +1,7 @@
 import './zod-setup.ts';
 import { z } from 'zod';
 import { text } from '../engine/formats/schema.ts';
+import { NO_TAB } from './command.ts';
 
 const count = z.int().min(0);
 const reading = {
@@ -23,7 +24,7 @@ export const AUTHORING_REQUESTS = {
   pickControl: z.object({ tabId: count, mark: text, purpose: z.enum(['step', 'next', 'more', 'count']) }),
   findOffers: z.object({ text, snapshot: text }),
   checkDefinition: z.object({ text: z.string() }),
-  captureDraft: z.object({ id: text.max(200), tabId: count, text }),
+  captureDraft: z.object({ id: text.max(200), tabId: z.int().min(NO_TAB), snapshot: text.optional(), text }),
   saveDefinition: z.object({ text: z.string(), name: text, successorOf: text.optional() }),
   importSitemap: z.object({ text: z.string() }),
 };

@@ -63,8 +63,11 @@ export interface AuthoringCalls {
   findOffers(request: { text: string; snapshot: string }): Offers;
   /** Fails as saving would for a fault in the text. */
   checkDefinition(request: { text: string }): void;
-  /** Runs an unsaved definition on the page as it is, by a command with this id. */
-  captureDraft(request: { id: string; tabId: number; text: string }): { runId: string; complete: boolean };
+  /** Runs an unsaved definition on the page as it is, or on a stored snapshot, by a command with this id. */
+  captureDraft(request: { id: string; tabId: number; snapshot?: string; text: string }): {
+    runId: string;
+    complete: boolean;
+  };
   saveDefinition(request: SaveRequest): DefinitionRecord;
   importSitemap(request: { text: string }): { record: DefinitionRecord; notes: ImportNote[] };
 }

@@ -22,7 +22,10 @@ export interface DeliveredDefinition extends Identity {
 export interface Command {
   /** Chosen by the sender. Sending the same id again gives the stored result, and touches nothing. */
   id: string;
+  /** With a `snapshot`, it only says where the result is shown, and may be `NO_TAB`. */
   tabId: number;
+  /** A stored snapshot, such as that of an opened file, to read in place of the tab. No action is applied. */
+  snapshot?: string;
   /** Left out, the definitions' own `actions` are applied. `{ type: 'wait' }` reads the page without them. */
   action?: Action;
   parsers: ParserRequest[];
@@ -48,6 +51,8 @@ export interface CommandResult {
 
 /** The one preflight failure after which a sender may try again with the definitions attached. */
 export const DEFINITION_MISSING = 'parser_definition_missing';
+
+export const NO_TAB = -1;
 
 export const OUTPUT_KEY = 'rows';
 

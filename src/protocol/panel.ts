@@ -5,6 +5,7 @@ import type { DefinitionRecord } from '../store/registry.ts';
 import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
 import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
 import type { Command, CommandResult } from './command.ts';
+import { DOCUMENT_DEADLINES_MS, type DocumentCalls } from './documents.ts';
 import type { Problem, Result } from './result.ts';
 
 export type TabState =
@@ -30,7 +31,7 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls extends AuthoringCalls {
+export interface PanelCalls extends AuthoringCalls, DocumentCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -54,6 +55,7 @@ export interface PanelCalls extends AuthoringCalls {
 
 const DEADLINES_MS: Record<keyof PanelCalls, number> = {
   ...AUTHORING_DEADLINES_MS,
+  ...DOCUMENT_DEADLINES_MS,
   describeTab: 10_000,
   importDefinition: 70_000,
   archiveDefinition: 10_000,

@@ -6,6 +6,8 @@ import { check, text } from '../engine/formats/schema.ts';
 import { LIMITS } from '../engine/limits.ts';
 import { AUTHORING_REQUESTS } from './authoring-requests.ts';
 import type { CallMap, Envelope, RequestOf } from './calls.ts';
+import { NO_TAB } from './command.ts';
+import { DOCUMENT_REQUESTS } from './document-requests.ts';
 import type { RecorderCalls } from './page.ts';
 import type { PanelCalls } from './panel.ts';
 
@@ -35,7 +37,8 @@ const delivered = z
 
 const command = z.strictObject({
   id: text.max(200),
-  tabId: count,
+  tabId: z.int().min(NO_TAB),
+  snapshot: text.optional(),
   action: actionSchema.optional(),
   parsers: z
     .array(parserRequest)
@@ -65,10 +68,14 @@ const evidences = z.array(
 
 export const PANEL_REQUESTS: Schemas<PanelCalls> = {
   ...AUTHORING_REQUESTS,
+  ...DOCUMENT_REQUESTS,
   describeTab: z.object({ tabId: count }),
   importDefinition: z.object({ text: z.string(), name: z.string().optional() }),
   archiveDefinition: identity,
-  runCommand: command,
+  runCommand: command.refine(
+    ({ snapshot, action }) => !snapshot || !action,
+    'A stored snapshot takes no action. Leave out one of the two.',
+  ),
   startRecording: z.object({ tabId: count, definition: identity }),
   stopRecording: z.object({}),
   showEvidence: z.object({

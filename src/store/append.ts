@@ -22,6 +22,8 @@ export interface Addition extends Partial<Pick<RunHeader, 'join' | 'againOf' | '
   batch: Batch;
   /** The JSON whose hash is the batch's `sourceVersion`. It may be left out if it is stored already. */
   snapshot?: Blob;
+  /** The PDF that the snapshot was read from. */
+  original?: Blob;
   /** The sentence replaces the run's; the failures are added to its own. */
   traversal: Omit<Traversal, 'complete'>;
 }
@@ -80,7 +82,7 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
   const [before, index = new Map()] = await Promise.all([
     transaction.get<RunHeader>(['run', runId]),
     transaction.get<RowIndex>(['data', runId, 'index']),
-    putSnapshot(transaction, batch.sourceVersion, snapshot, runId),
+    putSnapshot(transaction, batch.sourceVersion, snapshot, runId, addition.original),
   ]);
   const batchNumber = before?.batchCount ?? 0;
   const rowBytes = await putRows(transaction, addition, batchNumber, index);

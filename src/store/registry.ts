@@ -2,6 +2,7 @@
 import type { Action } from '../engine/formats/actions.ts';
 import type { DefinitionRef, Identity } from '../engine/plan/batch.ts';
 import { Refusal } from '../engine/refusal.ts';
+import type { DocumentKind } from '../engine/tree/snapshot.ts';
 
 /** A validated definition, with what preflight and the panel must know without compiling it. */
 export interface DefinitionSummary {
@@ -13,6 +14,8 @@ export interface DefinitionSummary {
   match: { urls: string[]; selectors: string[] };
   actions: Action[];
   ready?: string;
+  /** The kind of document that it reads, if only one. */
+  documentKind?: DocumentKind;
 }
 
 export interface DefinitionRecord extends DefinitionSummary {

@@ -15,10 +15,15 @@ export function readSavedPages(): Promise<SavedPages> {
   return read(async (transaction) => {
     const [keys, snapshots, uses] = await Promise.all([
       transaction.keys(under('snapshot')),
-      transaction.values<{ blob: Blob }>(under('snapshot')),
+      transaction.values<{ blob: Blob; original?: Blob }>(under('snapshot')),
       transaction.keys(under('use')),
     ]);
-    const sizes = new Map(keys.map((key, index) => [key[1] as string, snapshots[index]!.blob.size]));
+    const sizes = new Map(
+      snapshots.map(({ blob, original }, index) => [
+        keys[index]![1] as string,
+        blob.size + (original?.size ?? 0),
+      ]),
+    );
     const ofRun = new Map<string, string[]>();
     for (const [, hash, runId] of uses as [string, string, string][])
       if (sizes.has(hash)) (ofRun.get(runId) ?? ofRun.set(runId, []).get(runId)!).push(hash);

@@ -7,6 +7,8 @@ interface StoredSnapshot {
   /** A capture commits the plain JSON, and compresses it once the rows are on their way. */
   encoding: 'json' | 'gzip';
   blob: Blob;
+  /** The PDF that it was read from. Being one record, the two are stored once and freed together. */
+  original?: Blob;
   storedAt: number;
 }
 
@@ -16,11 +18,18 @@ export async function putSnapshot(
   hash: string,
   json: Blob | undefined,
   runId?: string,
+  original?: Blob,
 ): Promise<void> {
   if (runId !== undefined) transaction.put(['use', hash, runId], true);
   const [known] = await transaction.keys(under('snapshot', hash));
   if (known || !json) return;
-  const stored: StoredSnapshot = { storedVersion: 1, encoding: 'json', blob: json, storedAt: Date.now() };
+  const stored: StoredSnapshot = {
+    storedVersion: 1,
+    encoding: 'json',
+    blob: json,
+    original,
+    storedAt: Date.now(),
+  };
   transaction.put(['snapshot', hash], stored);
 }
 
@@ -42,13 +51,26 @@ export async function releaseSnapshots(
 const readStored = (hash: string): Promise<StoredSnapshot | undefined> =>
   read((transaction) => transaction.get(['snapshot', hash]));
 
-/** `hash` is a batch's `sourceVersion`. */
-export async function readSnapshot(hash: string): Promise<Snapshot | undefined> {
+async function openStored(hash: string): Promise<Response | undefined> {
   const stored = await readStored(hash);
   if (!stored) return undefined;
   const bytes = stored.blob.stream();
   const json = stored.encoding === 'gzip' ? bytes.pipeThrough(new DecompressionStream('gzip')) : bytes;
-  return (await new Response(json).json()) as Snapshot;
+  return new Response(json);
+}
+
+/** `hash` is a batch's `sourceVersion`. */
+export async function readSnapshot(hash: string): Promise<Snapshot | undefined> {
+  return (await (await openStored(hash))?.json()) as Snapshot | undefined;
+}
+
+/** The very bytes that the hash was taken of. */
+export async function readSnapshotJson(hash: string): Promise<Blob | undefined> {
+  return (await openStored(hash))?.blob();
+}
+
+export async function readOriginal(hash: string): Promise<Blob | undefined> {
+  return (await readStored(hash))?.original;
 }
 
 export async function compressSnapshot(hash: string): Promise<void> {

@@ -1,3 +1,5 @@
+import { requireKind } from '../tree/kind.ts';
+import type { DocumentKind } from '../tree/snapshot.ts';
 import { isHidden, type Tree } from '../tree/tree.ts';
 import type { Batch, DefinitionRef } from './batch.ts';
 import { evaluate } from './evaluate.ts';
@@ -14,10 +16,11 @@ export interface Origin {
 
 /** Runs a definition on one snapshot. */
 export function extract(
-  { plan, ref }: { plan: Plan; ref: DefinitionRef },
+  { plan, ref, documentKind }: { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind },
   tree: Tree,
   origin: Origin,
 ): Batch {
+  requireKind(documentKind, tree.snapshot);
   const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt));
   const { facts, resolutions, records } = evaluate(plan, page);
   const { complete, groupCompleteness } = completenessOf({ facts, resolutions });

@@ -1,8 +1,8 @@
 import { checkLimit } from '../limits.ts';
 import type { PdfAssets } from '../pdf/open.ts';
-import { Refusal } from '../refusal.ts';
 import { decodeText } from './decode.ts';
 import { readHtml } from './html.ts';
+import { requireKind } from './kind.ts';
 import type { DocumentKind, Snapshot } from './snapshot.ts';
 import { sniffKind, unsupported } from './sniff.ts';
 import { readStoredSnapshot } from './stored.ts';
@@ -68,10 +68,6 @@ async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snap
 export async function readDocument(input: DocumentInput): Promise<Snapshot> {
   checkLimit('documentBytes', input.bytes.length);
   const snapshot = await readAnyKind(input);
-  if (input.kind === undefined || input.kind === snapshot.kind) return snapshot;
-  const [wanted, found] = [input.kind.toUpperCase(), snapshot.kind.toUpperCase()];
-  throw new Refusal(
-    'wrong_document',
-    `The definition is for ${wanted}, but this document is ${found}. Check that it is the right file, and not a sign-in page.`,
-  );
+  requireKind(input.kind, snapshot);
+  return snapshot;
 }

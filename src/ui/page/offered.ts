@@ -3,7 +3,7 @@ import { isSaved } from '../../store/lineages.ts';
 import type { DefinitionRecord } from '../../store/registry.ts';
 
 /**
- * The definitions for an address, from a list that has the latest first: the latest active version of each,
+ * The definitions for a web page, from a list that has the latest first: the latest active version of each,
  * with those made for the address ahead of those that fit any page.
  */
 export function offeredFor(records: DefinitionRecord[], url: string): DefinitionRecord[] {
@@ -13,6 +13,6 @@ export function offeredFor(records: DefinitionRecord[], url: string): Definition
     if (record.status === 'active' && isSaved(record) && !latest.has(key)) latest.set(key, record);
   }
   return [...latest.values()]
-    .filter(({ match }) => matchesUrl(match.urls, url))
+    .filter(({ match, documentKind = 'html' }) => documentKind === 'html' && matchesUrl(match.urls, url))
     .sort((a, b) => Number(!a.match.urls.length) - Number(!b.match.urls.length));
 }

@@ -1,0 +1,66 @@
+import { matchesUrl } from '../engine/formats/match.ts';
+import { answerWithin, type Handlers } from '../protocol/calls.ts';
+import { isLocal, localAddress, type DocumentCalls, type OpenedDocument } from '../protocol/documents.ts';
+import { attempt } from '../protocol/result.ts';
+import { definitions } from '../store/definitions.ts';
+import { lineagesOf } from '../store/lineages.ts';
+import type { DefinitionRecord } from '../store/registry.ts';
+import { requireAccess } from './access.ts';
+import { withLease } from './commands.ts';
+import { callEngine } from './engine.ts';
+import { fetchDocument, keepDocument, openFileAt } from './files.ts';
+import { readTab } from './pages.ts';
+
+/** A definition that was not made for a document's address is offered if it fills this share of its columns. */
+const FITTING_SHARE = 0.6;
+const TRIAL_MS = 10_000;
+/** Only a page can be too busy to answer. */
+const ANSWER_MS = 10_000;
+
+async function showsFile(tabId: number): Promise<boolean> {
+  const func = (): boolean => !/html/.test(Reflect.get(Document.prototype, 'contentType', document));
+  const asking = chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true });
+  const answer = await answerWithin<boolean>(
+    ANSWER_MS,
+    asking.then(([frame]) => ({ ok: true, value: frame?.result === true })),
+  );
+  return answer.ok && answer.value;
+}
+
+/** One site's definition is not tried on another's file, whose dates and numbers may only look the same. */
+async function findFitting({ snapshot, url, kind }: OpenedDocument): Promise<DefinitionRecord[]> {
+  const latest = lineagesOf(await definitions.list())
+    .flatMap((versions) => versions.find(({ status }) => status === 'active') ?? [])
+    .filter(({ documentKind = kind }) => documentKind === kind);
+  const madeFor = latest.filter(
+    ({ match }) => !isLocal(url) && match.urls.length && matchesUrl(match.urls, url),
+  );
+  const others = latest.filter(({ match }) => isLocal(url) || match.urls.every(isLocal));
+  const trial = await attempt(() =>
+    callEngine('tryDefinitions', { snapshot, definitions: others }, TRIAL_MS),
+  );
+  // One runaway definition must not hide the rest.
+  const tried = others.map((record, index) => ({ record, share: trial.ok ? trial.value[index]! : 1 }));
+  const fitting = tried.filter(({ share }) => share >= FITTING_SHARE).sort((a, b) => b.share - a.share);
+  return [...madeFor, ...fitting.map(({ record }) => record)];
+}
+
+export const documentHandlers: Handlers<DocumentCalls> = {
+  showsFile: ({ tabId }) => showsFile(tabId),
+  async openDocument({ source, ...readAs }) {
+    if ('file' in source) {
+      const url = readAs.url ?? localAddress(source.name);
+      return keepDocument({ ...readAs, url, file: source.file, mimeType: source.file.type || undefined });
+    }
+    const { tabId, link } = source;
+    const { url } = await requireAccess(tabId);
+    if (link) return fetchDocument(link, url, readAs);
+    if (await showsFile(tabId)) return openFileAt(url, readAs);
+    const reading = await withLease(tabId, () => readTab(tabId));
+    return { ...(await callEngine('keepSnapshot', { reading })), kind: 'html' };
+  },
+  findFitting,
+  suggestFor: (request) => callEngine('suggest', request),
+  listTables: (request) => callEngine('listTables', request),
+  listFiles: (request) => callEngine('listFiles', request),
+};

@@ -1,0 +1,50 @@
+// One GET with the user's cookies. A redirect is not followed, so that its target can be judged first.
+import type { Answer } from '../engine/crawl/redirects.ts';
+import { checkLimit } from '../engine/limits.ts';
+import { pause } from '../protocol/calls.ts';
+
+/** The event may come a moment after the answer. It never comes for a site that is not granted. */
+const LOCATION_MS = 2000;
+
+async function bytesOf({ body, headers }: Response): Promise<Uint8Array> {
+  checkLimit('documentBytes', Number(headers.get('content-length')));
+  let size = 0;
+  const chunks: BlobPart[] = [];
+  const write = (chunk: Uint8Array<ArrayBuffer>): void => {
+    checkLimit('documentBytes', (size += chunk.length));
+    chunks.push(chunk);
+  };
+  await body?.pipeTo(new WritableStream({ write }));
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+export async function fetchOnce(url: string, signal?: AbortSignal): Promise<Answer> {
+  // `fetch` hides where a redirect leads, and webRequest does not.
+  let hear!: (location: string | undefined) => void;
+  const heard = new Promise<string | undefined>((resolve) => (hear = resolve));
+  const listen = (details: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
+    if (details.url === url && details.initiator === location.origin)
+      hear(details.responseHeaders?.find(({ name }) => /^location$/i.test(name))?.value);
+  };
+  const { onHeadersReceived } = chrome.webRequest;
+  onHeadersReceived.addListener(listen, { urls: ['<all_urls>'], types: ['xmlhttprequest'] }, [
+    'responseHeaders',
+  ]);
+  try {
+    const response = await fetch(url, {
+      redirect: 'manual',
+      credentials: 'include',
+      cache: 'no-cache',
+      signal,
+    });
+    if (response.type === 'opaqueredirect') {
+      const target = await Promise.race([heard, pause(LOCATION_MS)]);
+      return { status: 302, bytes: new Uint8Array(), location: target ?? undefined };
+    }
+    const header = (name: string): string | undefined => response.headers.get(name) ?? undefined;
+    const [contentType, retryAfter] = [header('content-type'), header('retry-after')];
+    return { status: response.status, bytes: await bytesOf(response), contentType, retryAfter };
+  } finally {
+    onHeadersReceived.removeListener(listen);
+  }
+}

@@ -1,0 +1,57 @@
+// Files that a tab shows or links to, fetched with the user's login and kept as snapshots.
+import { HostPolicy } from '../engine/crawl/policy.ts';
+import { followRedirects } from '../engine/crawl/redirects.ts';
+import { Refusal } from '../engine/refusal.ts';
+import type { RequestOf } from '../protocol/calls.ts';
+import type { DocumentEngineCalls, OpenedDocument, ReadAs } from '../protocol/documents.ts';
+import type { TabReading } from '../protocol/engine.ts';
+import { fail, ProblemError } from '../protocol/result.ts';
+import { readSnapshotJson } from '../store/snapshots.ts';
+import { grantedHosts } from './access.ts';
+import { callEngine } from './engine.ts';
+import { fetchOnce } from './fetch-once.ts';
+
+/** A PDF of 2,000 pages takes longer than a definition may. */
+const OPENING_MS = 180_000;
+const FETCHING_MS = 120_000;
+const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
+
+export function keepDocument(
+  request: RequestOf<DocumentEngineCalls, 'keepDocument'>,
+): Promise<OpenedDocument> {
+  return callEngine('keepDocument', request, OPENING_MS);
+}
+
+/** `from` is the address of the tab. The file goes by `url`, since where that redirects to often holds a token. */
+export async function fetchDocument(url: string, from: string, readAs?: ReadAs): Promise<OpenedDocument> {
+  const policy = new HostPolicy({ start: from, granted: await grantedHosts() });
+  const arrival = await followRedirects(url, policy, fetchOnce, AbortSignal.timeout(FETCHING_MS)).catch(
+    (error: unknown) => {
+      if (error instanceof Refusal) throw error;
+      return fail('not_fetched', 'The site did not send the file.', SIGN_IN);
+    },
+  );
+  if ('barred' in arrival) {
+    const { code, reason } = arrival.barred;
+    const place = code === 'host_not_allowed' ? new URL(arrival.url).origin : undefined;
+    throw new ProblemError({ code, message: reason, nextStep: '', place });
+  }
+  const { status, contentType, bytes } = arrival;
+  if (status !== 200) fail('not_fetched', `The site answered with status ${status}.`, SIGN_IN);
+  if (/html/i.test(contentType ?? '') && (arrival.url !== url || url === from))
+    fail('wrong_document', 'The site answered with a web page in place of the file.', SIGN_IN);
+  return keepDocument({ ...readAs, url, file: new Blob([bytes as BufferSource]), mimeType: contentType });
+}
+
+/** A stored snapshot in the form of a tab's reading, with no live nodes behind it. `url` is that of its tab. */
+export async function storedReading(snapshot: string, url = ''): Promise<TabReading> {
+  const json = await readSnapshotJson(snapshot);
+  if (!json) fail('snapshot_missing', 'The saved copy is no longer stored.', 'Open the page or file again.');
+  return [{ frameId: 0, documentId: snapshot, serial: 0, url, json, remoteFrames: [] }];
+}
+
+/** The browser's viewers show something else than the file: nothing of a PDF, and XML as a page about it. */
+export function openFileAt(tabUrl: string, readAs?: ReadAs): Promise<OpenedDocument> {
+  const url = tabUrl.replace(/#.*/, '');
+  return fetchDocument(url, url, readAs);
+}
