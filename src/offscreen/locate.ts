@@ -4,6 +4,7 @@
  */
 import type { Evidence } from '../engine/plan/batch.ts';
 import { rawText } from '../engine/plan/sources.ts';
+import { isText, placeEvidence, textSpans, type Span } from '../engine/plan/spans.ts';
 import { resolvePath, type Target } from '../engine/tree/path.ts';
 import { normalise } from '../engine/tree/spaces.ts';
 import { closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
@@ -13,29 +14,20 @@ import { fail } from '../protocol/result.ts';
 /** How much text on each side of a quote must be unchanged. */
 const MARGIN = 40;
 
-type Span = [start: number, end: number];
-
 export function pageChanged(): never {
   fail('page_changed', 'The page has changed since this value was read.', 'See it in the saved page.');
 }
 
-function spanIn(raw: string, { wording, location }: Evidence): Span | undefined {
-  if (location?.offset === undefined) return undefined;
-  let start = 0;
-  for (let left = location.offset; left > 0 && start < raw.length; left--)
-    start += raw.codePointAt(start)! > 0xffff ? 2 : 1;
-  return raw.startsWith(wording, start) ? [start, start + wording.length] : undefined;
-}
-
 /** The target in the live tree, with the quote's place in its text, if that text is what it was. */
 function findAgain(saved: Tree, live: Tree, evidence: Evidence): { was: Target; is: Target; span?: Span } {
-  const [was, is] = [saved, live].map((tree) => resolvePath(tree, evidence.location?.nodePath ?? ''));
-  if (!was || !is) pageChanged();
-  const [before = '', now] = [rawText(saved, was), rawText(live, is)];
-  const span = spanIn(before, evidence);
-  const [from, to] = span ? [Math.max(0, span[0] - MARGIN), span[1] + MARGIN] : [0, Infinity];
-  if (before.slice(from, to) !== now?.slice(from, to)) pageChanged();
-  return { was, is, span };
+  const placed = placeEvidence(saved, evidence);
+  const is = resolvePath(live, evidence.location?.nodePath ?? '');
+  if (!placed || !is) pageChanged();
+  // A value without an offset may have been computed from all of the text.
+  const span = evidence.location?.offset === undefined ? undefined : placed.span;
+  const [from, to] = span ? [Math.max(0, span.start - MARGIN), span.end + MARGIN] : [0, Infinity];
+  if (placed.raw.slice(from, to) !== rawText(live, is)?.slice(from, to)) pageChanged();
+  return { was: placed.target, is, span };
 }
 
 /** The text of the nearest element that says more than the quote. */
@@ -46,18 +38,13 @@ function surroundings({ node }: Target, { wording }: Evidence): string {
   return around && around !== node ? normalise(textContent(around)) : '';
 }
 
-function marksOf(tree: Tree, { node, attribute, formValue }: Target, span: Span | undefined): Mark[] {
-  if (!span || attribute !== undefined || formValue)
+function marksOf(tree: Tree, target: Target, span: Span | undefined): Mark[] {
+  const { node } = target;
+  if (!span || !isText(target))
     return isHidden(node) ? [] : [{ position: node.kind === 'text' ? node.parent.index : node.index }];
-  const marks: Mark[] = [];
-  for (let [position, passed] = [node.index, 0]; position < node.end && passed < span[1]; position++) {
-    const each = tree.nodes[position]!;
-    if (each.kind !== 'text') continue;
-    const part: Span = [Math.max(span[0] - passed, 0), Math.min(span[1] - passed, each.text.length)];
-    if (part[0] < part[1] && !isHidden(each)) marks.push({ position, span: part, text: each.text });
-    passed += each.text.length;
-  }
-  return marks;
+  return textSpans(tree, node, span)
+    .filter(([each]) => !isHidden(each))
+    .map(([{ index, text }, { start, end }]) => ({ position: index, span: [start, end], text }));
 }
 
 export function locate(saved: Tree, live: Tree, evidences: Evidence[], context: Evidence[]): Mark[] {

@@ -4,6 +4,7 @@
  * could run, load, submit or lead anywhere, whatever the page held.
  */
 import { h, type ComponentChild, type VNode } from 'preact';
+import type { Span } from '../../engine/plan/spans.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
 import {
   attributeOf,
@@ -13,7 +14,7 @@ import {
   type Tree,
   type TreeNode,
 } from '../../engine/tree/tree.ts';
-import type { Aside, Citation, Span } from './citation.ts';
+import type { Aside, Citation } from './citation.ts';
 
 const ASIDE_CONTEXT_CHARACTERS = 120;
 /** A row of a list that styles laid out side by side has about this many nodes at most. */
