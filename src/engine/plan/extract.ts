@@ -14,6 +14,10 @@ export interface Origin {
   observedAt: Date;
 }
 
+/** Pages hand their frames tokens in the query, and a batch is exported. A `data:` address is all content. */
+export const withoutQuery = (url: string): string =>
+  url.replace(/[?#;].*|(?<=^(?:data|javascript):).*/is, '');
+
 /** Runs a definition on one snapshot. */
 export function extract(
   { plan, ref, documentKind }: { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind },
@@ -41,7 +45,7 @@ export function extract(
     facts,
     resolutions,
     groupCompleteness,
-    ...(unread.length > 0 && { unreadFrames: unread.map((frame) => frame.url) }),
+    ...(unread.length > 0 && { unreadFrames: unread.map((frame) => withoutQuery(frame.url)) }),
     configHash: ref.hash,
     registryFingerprint: plan.registryFingerprint,
     configSchemaVersion: plan.configSchemaVersion,
