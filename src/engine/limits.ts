@@ -10,6 +10,9 @@ export const LIMITS = {
   definitionLevels: 16,
   tableSlots: 5_000_000,
   evaluationMs: 30_000,
+  bundleFileBytes: 500_000_000,
+  bundleBytes: 4_000_000_000,
+  bundlePages: 30_000,
 } as const;
 
 export type Limit = keyof typeof LIMITS;
@@ -27,6 +30,10 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
   definitionLevels: (most) => `The definition nests deeper than the limit of ${most} levels. Flatten it.`,
   tableSlots: (most) =>
     `The table is over the limit of ${most} slots with its spans expanded. Check the spans.`,
+  bundleFileBytes: () =>
+    'A file of the bundle is over the limit of 500 MB unpacked. Bundle fewer rows a page.',
+  bundleBytes: () => 'The bundle is over the limit of 4 GB unpacked. Bundle a smaller run.',
+  bundlePages: (most) => `The run is over the limit of ${most} pages for a bundle. Bundle a smaller run.`,
   evaluationMs: () => 'Reading was ended at the limit of 30 s. Simplify the patterns and selectors.',
 };
 

@@ -12,13 +12,14 @@ const LONGEST_END_RECORD = 22 + 0xffff;
 /** Stands for a number that is kept in a ZIP64 field. */
 const ELSEWHERE = 0xffffffff;
 
-interface Entry {
+export interface Entry {
+  name: string;
   stored: boolean;
   size: number;
   packed: Uint8Array;
 }
 
-function entriesOf(bytes: Uint8Array): Map<string, Entry> {
+function entriesOf(bytes: Uint8Array): Entry[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const u16 = (at: number): number => view.getUint16(at, true);
   const u32 = (at: number): number => view.getUint32(at, true);
@@ -27,7 +28,7 @@ function entriesOf(bytes: Uint8Array): Map<string, Entry> {
   while (u32(end) !== END_SIGNATURE) if (bytes.length - --end > LONGEST_END_RECORD) throw new RangeError();
   const isZip64 = end >= 20 && u32(end - 20) === ZIP64_LOCATOR_SIGNATURE;
 
-  const entries = new Map<string, Entry>();
+  const entries: Entry[] = [];
   const names = new TextDecoder();
   for (let at = isZip64 ? u64(u64(end - 12) + 48) : u32(end + 16); u32(at) === ENTRY_SIGNATURE;) {
     const extras = at + 46 + u16(at + 28);
@@ -43,7 +44,8 @@ function entriesOf(bytes: Uint8Array): Map<string, Entry> {
     const [size, packedSize, header] = [widened(u32(at + 24)), widened(u32(at + 20)), widened(u32(at + 42))];
     const start = header + 30 + u16(header + 26) + u16(header + 28);
     const name = names.decode(bytes.subarray(at + 46, extras));
-    entries.set(keyOf(name), {
+    entries.push({
+      name,
       stored: u16(at + 10) === 0,
       size,
       packed: bytes.subarray(start, start + packedSize),
@@ -56,21 +58,34 @@ function entriesOf(bytes: Uint8Array): Map<string, Entry> {
 /** Office ignores the letter case of part names, and some writers use backslashes. */
 const keyOf = (name: string): string => name.replaceAll('\\', '/').replace(/^\//, '').toLowerCase();
 
-/** Returns a reader of entries by name. All that it unpacks counts toward one limit. */
-export function openZip(bytes: Uint8Array): (name: string) => Uint8Array | undefined {
-  let entries: Map<string, Entry>;
+/** In the order of the archive's own list. A name may come twice. */
+export function zipEntries(bytes: Uint8Array): Entry[] {
   try {
-    entries = entriesOf(bytes);
+    return entriesOf(bytes);
   } catch (error) {
     throw error instanceof RangeError ? damagedArchive('its list of contents is missing') : error;
   }
+}
+
+/** `checkSize` throws for a size that is too much, whether the entry claims it or turns out to have it. */
+export function contentOf(
+  { name, stored, size, packed }: Entry,
+  checkSize: (size: number) => void,
+): Uint8Array {
+  checkSize(size);
+  const content = stored ? packed : unpack(packed, 'deflate', checkSize);
+  if (content.length !== size) throw damagedArchive(`${name} has the wrong size`);
+  return content;
+}
+
+/** Returns a reader of entries by name. All that it unpacks counts toward one limit. */
+export function openZip(bytes: Uint8Array): (name: string) => Uint8Array | undefined {
+  const entries = new Map(zipEntries(bytes).map((entry) => [keyOf(entry.name), entry]));
   let unpacked = 0;
   return (name) => {
     const entry = entries.get(keyOf(name));
     if (!entry) return undefined;
-    checkLimit('documentBytes', unpacked + entry.size);
-    const content = entry.stored ? entry.packed : unpack(entry.packed, 'deflate', unpacked);
-    if (content.length !== entry.size) throw damagedArchive(`${name} has the wrong size`);
+    const content = contentOf(entry, (size) => checkLimit('documentBytes', unpacked + size));
     unpacked += content.length;
     return content;
   };

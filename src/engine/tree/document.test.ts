@@ -3,6 +3,7 @@ import { gzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../refusal.ts';
 import { findTables } from '../tables/find.ts';
+import { checkLimit } from '../limits.ts';
 import { readDocument, type DocumentInput } from './document.ts';
 import { readHtml } from './html.ts';
 import { visibleText } from './passage.ts';
@@ -56,7 +57,9 @@ test.each<[string | Uint8Array, More, RegExp]>([
 ])('refusal %#', (content, more, message) => expect(read(content, more)).rejects.toThrow(message));
 
 test('unpacking stops at the limit', () => {
-  expect(() => unpack(gzipSync(new Uint8Array(2000)), 'gzip', 99_999_000)).toThrow(/100 MB/);
+  expect(() =>
+    unpack(gzipSync(new Uint8Array(2000)), 'gzip', (size) => checkLimit('documentBytes', 99_999_000 + size)),
+  ).toThrow(/100 MB/);
 });
 
 describe('a stored snapshot', () => {

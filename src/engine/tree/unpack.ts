@@ -10,12 +10,16 @@ export function damagedArchive(cause: string): Refusal {
 }
 
 /** Unpacks in steps and counts what comes out, since the size that a file claims may be a lie. */
-export function unpack(packed: Uint8Array, format: 'gzip' | 'deflate', unpackedBefore = 0): Uint8Array {
+export function unpack(
+  packed: Uint8Array,
+  format: 'gzip' | 'deflate',
+  checkSize = (size: number): void => checkLimit('documentBytes', size),
+): Uint8Array {
   const chunks: Uint8Array[] = [];
   let size = 0;
   const stream = new (format === 'gzip' ? Gunzip : Inflate)((chunk) => {
     size += chunk.length;
-    checkLimit('documentBytes', unpackedBefore + size);
+    checkSize(size);
     chunks.push(chunk);
   });
   try {

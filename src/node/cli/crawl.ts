@@ -13,6 +13,7 @@ import { nodeHost } from '../crawl-host.ts';
 import { inFile, readDefinitionFile, readJsonFile } from '../files.ts';
 import { commandPolicy, httpFetch } from '../http.ts';
 import { grantedHosts, startOf } from '../start.ts';
+import { bundleOption, Documents, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import {
   address,
   allowHostOption,
@@ -23,7 +24,7 @@ import {
 } from './options.ts';
 import { formatOf, say, writeRun } from './output.ts';
 
-interface CrawlCommandOptions extends OutputOptions {
+interface CrawlCommandOptions extends OutputOptions, BundleOptions {
   url?: string;
   replay?: string;
   allowHost?: string[];
@@ -50,6 +51,7 @@ async function crawl(
   definition: Definition,
   options: CrawlCommandOptions,
   signal: AbortSignal,
+  documents: Documents,
 ): Promise<Run> {
   const { allowHost = [], delay: delayMs, concurrency } = options;
   const { url: written, allowedHosts } = courseOf(definition);
@@ -61,6 +63,7 @@ async function crawl(
     ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
     : commandPolicy(url, { allowHost: granted, typed: options.url !== undefined });
   const host = { ...nodeHost(definition), ...(pages ? replayOf(pages) : { fetch: httpFetch(policy) }) };
+  host.read = await documents.keeping(host.read, options);
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   const run = await gather(definition, host, { url, policy, delayMs, concurrency, signal, onProgress });
   if (onProgress) process.stderr.write(CLEAR_LINE);
@@ -91,15 +94,19 @@ export const crawlCommand = new Command('crawl')
   .addOption(formatOption())
   .addOption(recordsOption())
   .addOption(outOption())
+  .addOption(bundleOption())
+  .addOption(keepHiddenOption())
   .action(async (path: string, options: CrawlCommandOptions) => {
     const definition = await readDefinitionFile(path);
     await checkOutput(definition, options);
     // The first Ctrl-C keeps what was gathered. A second one finds no listener, and ends the process.
     const interrupt = new AbortController();
     process.once('SIGINT', () => interrupt.abort());
-    const run = await crawl(definition, options, interrupt.signal);
+    const documents = new Documents();
+    const run = await crawl(definition, options, interrupt.signal, documents);
 
     await writeRun(run, definition, options);
+    await writeBundle({ run, definition, snapshotOf: documents.snapshotOf }, options);
     const { traversal, coverage } = run;
     for (const warning of traversal.report!.warnings) say(`Warning: ${warning}`);
     say(

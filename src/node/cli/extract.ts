@@ -6,6 +6,7 @@ import { buildTree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from '../deadline.ts';
 import { readDefinitionFile, readDocumentFile } from '../files.ts';
 import { readSource, type SourceOptions } from '../source.ts';
+import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import {
   allowHostOption,
   encodingOption,
@@ -19,7 +20,7 @@ import {
 } from './options.ts';
 import { writeRun } from './output.ts';
 
-type Options = DocumentOptions & OutputOptions & Pick<SourceOptions, 'root' | 'allowHost'>;
+type Options = DocumentOptions & OutputOptions & BundleOptions & Pick<SourceOptions, 'root' | 'allowHost'>;
 
 export const extractCommand = new Command('extract')
   .description('run a definition on a saved file')
@@ -33,6 +34,8 @@ export const extractCommand = new Command('extract')
   .addOption(formatOption())
   .addOption(recordsOption())
   .addOption(outOption())
+  .addOption(bundleOption())
+  .addOption(keepHiddenOption())
   .action(async (definitionPath: string, documentPath: string | undefined, options: Options) => {
     const definition = await readDefinitionFile(definitionPath);
     const { snapshot, hash } =
@@ -41,5 +44,7 @@ export const extractCommand = new Command('extract')
         : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
     const origin = { sourceId: definition.ref.parser_id, sourceVersion: hash, observedAt: new Date() };
     const batch = withinDeadline(() => extract(definition, buildTree(snapshot), origin));
-    await writeRun(runOfBatch(batch), definition, options);
+    const run = runOfBatch(batch);
+    await writeRun(run, definition, options);
+    await writeBundle({ run, definition, snapshotOf: () => snapshot }, options);
   });

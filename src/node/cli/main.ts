@@ -9,8 +9,17 @@ import { importCommand } from './import.ts';
 import { EXIT, say } from './output.ts';
 import { suggestCommand } from './suggest.ts';
 import { tablesCommand } from './tables.ts';
+import { verifyCommand } from './verify.ts';
 
-const COMMANDS = [extractCommand, crawlCommand, suggestCommand, tablesCommand, diffCommand, importCommand];
+const COMMANDS = [
+  extractCommand,
+  crawlCommand,
+  suggestCommand,
+  tablesCommand,
+  diffCommand,
+  verifyCommand,
+  importCommand,
+];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(

@@ -1,0 +1,70 @@
+// What a bundle holds; see docs/bundles.md. The report's every byte belongs to the version, since it is checked too.
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { z } from 'zod';
+import type { JoinMode } from '../plan/join.ts';
+import type { Run } from '../plan/run.ts';
+
+export const BUNDLE_VERSION = 1;
+
+export const FILES = {
+  manifest: 'manifest.json',
+  definition: 'definition.json',
+  run: 'run.json',
+  report: 'report.html',
+  batch: (position: number): string => `batches/${String(position + 1).padStart(5, '0')}.json`,
+  /** The name is the file's own hash, and the `sourceVersion` of each batch that was read from it. */
+  snapshot: (hash: string): string => `snapshots/${hash}.json`,
+} as const;
+
+const hash = z.string().regex(/^[\da-f]{64}$/);
+
+export const manifestSchema = z.object({
+  bundleVersion: z.literal(BUNDLE_VERSION),
+  /** The definition's name. */
+  name: z.string(),
+  blanked: z.boolean(),
+  /** How the batches were joined, where that was not the work of a crawl. */
+  join: z.enum(['page', 'overlap', 'visit']).optional(),
+  /** For each batch, the `sourceVersion` that it has in the run itself. */
+  captured: z.array(z.string()),
+  files: z.array(z.object({ path: z.string(), sha256: hash })),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export type RunHead = Omit<Run, 'batches' | 'drift'>;
+
+/** What is known of a bundle before its first page is read. */
+export interface Subject {
+  name: string;
+  blanked: boolean;
+  join?: JoinMode;
+  run: RunHead;
+}
+
+export interface Fault {
+  check: 'files' | 'hashes' | 'quotes' | 'values' | 'report';
+  file: string;
+  message: string;
+}
+
+/** One altered page can make every row differ, so only the first are kept. */
+export class Faults {
+  static readonly MOST = 100;
+  readonly first: Fault[] = [];
+  count = 0;
+
+  add(check: Fault['check'], file: string, message: string): void {
+    if (++this.count <= Faults.MOST) this.first.push({ check, file, message });
+  }
+}
+
+/** Runs one synchronous evaluation. A host that can end a runaway pattern does it here. */
+export type Guard = <T>(work: () => T) => T;
+
+export const unguarded: Guard = (work) => work();
+
+/** Native, and so many times faster than `sha256` on a large file. */
+export async function hashOf(bytes: Uint8Array): Promise<string> {
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)));
+}

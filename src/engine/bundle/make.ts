@@ -1,0 +1,150 @@
+// A run, its definition and its pages as one zip, checked while it is written.
+import { jsonPieces } from '../export/json.ts';
+import type { Definition } from '../formats/definition.ts';
+import { checkLimit } from '../limits.ts';
+import type { Batch, Evidence } from '../plan/batch.ts';
+import { withoutQuery } from '../plan/extract.ts';
+import type { JoinMode } from '../plan/join.ts';
+import type { Run } from '../plan/run.ts';
+import type { Snapshot } from '../tree/snapshot.ts';
+import { buildTree, type Tree } from '../tree/tree.ts';
+import { ArchiveWriter, bytesOf } from './archive.ts';
+import { Audit } from './audit.ts';
+import { blankerOf } from './blank.ts';
+import { isSame, isSameBatch } from './compare.ts';
+import {
+  BUNDLE_VERSION,
+  Faults,
+  FILES,
+  hashOf,
+  unguarded,
+  type Fault,
+  type Guard,
+  type Manifest,
+} from './format.ts';
+import { fullMask, wordMask } from './masks.ts';
+import { checkRunHead } from './parts.ts';
+import type { Reading } from './replay.ts';
+import { Tokens } from './tokens.ts';
+
+export interface BundleInput {
+  run: Run;
+  definition: Definition;
+  /** The page that a batch was read from. */
+  snapshotOf(this: void, batch: Batch): Snapshot | Promise<Snapshot>;
+  /** How the batches were joined, where that was not the work of a crawl. */
+  join?: JoinMode;
+  /** Leaves the pages whole, with any tokens that they hold. */
+  keepHidden?: boolean;
+  guard?: Guard;
+}
+
+export interface Bundle {
+  blob: Blob;
+  /** The first of what the bundled pages do not give again. Verifying the bundle will name the same. */
+  differences: Fault[];
+  differenceCount: number;
+  /** What the user should know before handing the bundle on. */
+  warnings: string[];
+}
+
+interface Prepared {
+  tree: Tree;
+  reading: Reading;
+}
+
+const evidencesOf = ({ facts, resolutions }: Batch): Evidence[] =>
+  [...facts, ...resolutions].flatMap(({ evidences }) => evidences);
+
+/** Words that the results hold although no offset points at them. */
+function unplacedWords({ batch, count }: Reading, evidences: Evidence[]): string[] {
+  const computed = evidences.filter(({ location }) => location?.offset === undefined);
+  return [
+    ...computed.map(({ wording }) => wording),
+    ...batch.records.map(({ key }) => key ?? ''),
+    String(count ?? ''),
+  ];
+}
+
+/** Blanks the page fully, or else as far as the definition can bear. */
+function blanked(whole: Prepared, tokens: Tokens, body: unknown, read: (tree: Tree) => Reading): Prepared {
+  // Records that an earlier batch holds are cited too: without their keys they would not be known again.
+  const evidences = evidencesOf(whole.reading.batch);
+  const blank = blankerOf(whole.tree, evidences, tokens);
+  const prepare = (snapshot: Snapshot): Prepared => {
+    const tree = buildTree(snapshot);
+    return { tree, reading: read(tree) };
+  };
+  const isFaithful = ({ reading: { batch, count, sightings } }: Prepared): boolean =>
+    isSameBatch({ ...batch, unreadFrames: whole.reading.batch.unreadFrames }, whole.reading.batch) &&
+    isSame([count, sightings], [whole.reading.count, whole.reading.sightings]);
+  const fully = prepare(blank(fullMask));
+  return isFaithful(fully) ? fully : prepare(blank(wordMask(body, unplacedWords(whole.reading, evidences))));
+}
+
+function tokenWarnings(batch: Batch, tokens: Tokens): string[] {
+  const holding = [...batch.facts, ...batch.resolutions].filter(({ evidences }) =>
+    evidences.some(({ wording }) => tokens.areIn(wording)),
+  );
+  const places = [...new Set(holding.map(({ field }) => `The field "${field}" reads`))];
+  if (tokens.areIn(batch.url)) places.push('The address of a page holds');
+  return places.map((place) => `${place} one of the site's tokens, so it is in the bundle.`);
+}
+
+/** JSON with a line for each item of a list, since indenting it would double its size. */
+function* byLines(object: object): Generator<string> {
+  let opening = '{';
+  for (const [key, value] of Object.entries(object)) {
+    if (value === undefined) continue;
+    yield `${opening}${JSON.stringify(key)}:`;
+    opening = ',\n';
+    if (!Array.isArray(value) || !value.length) yield JSON.stringify(value);
+    else
+      for (const [at, item] of value.entries())
+        yield `${at ? ',' : '['}\n${JSON.stringify(item)}${at + 1 < value.length ? '' : ']'}`;
+  }
+  yield '}\n';
+}
+
+export async function makeBundle(input: BundleInput): Promise<Bundle> {
+  const { definition, join, keepHidden = false, guard = unguarded } = input;
+  const { batches } = input.run;
+  checkLimit('bundlePages', batches.length);
+  const run = checkRunHead(input.run);
+  const about = { name: definition.name, blanked: !keepHidden, join };
+  const [archive, faults, warnings] = [new ArchiveWriter(), new Faults(), new Set<string>()];
+  const audit = new Audit(definition, { ...about, run }, faults);
+
+  for (const [position, stored] of batches.entries()) {
+    const read = (tree: Tree): Reading => guard(() => audit.replay.read(position, stored, tree));
+    const original = buildTree(await input.snapshotOf(stored));
+    const whole = { tree: original, reading: read(original) };
+    const tokens = keepHidden ? undefined : new Tokens(original);
+    const { tree, reading } = tokens ? blanked(whole, tokens, definition.body, read) : whole;
+    for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
+    const snapshot = await bytesOf(byLines(tree.snapshot));
+    const sourceVersion = await hashOf(snapshot);
+    const unreadFrames = stored.unreadFrames?.map((url) => tokens?.scrub(withoutQuery(url)) ?? url);
+    const batch = { ...stored, sourceVersion, unreadFrames };
+    audit.add(batch, tree, { ...reading, batch: { ...reading.batch, sourceVersion } });
+    await archive.add(FILES.snapshot(sourceVersion), snapshot);
+    await archive.add(FILES.batch(position), await bytesOf(byLines(batch)));
+  }
+
+  await archive.add(FILES.report, await bytesOf(audit.end()));
+  await archive.add(FILES.definition, await bytesOf(jsonPieces(definition.body)));
+  await archive.add(FILES.run, await bytesOf(jsonPieces(run)));
+  const manifest: Manifest = {
+    bundleVersion: BUNDLE_VERSION,
+    ...about,
+    captured: batches.map(({ sourceVersion }) => sourceVersion),
+    files: Array.from(archive.hashes, ([path, sha256]) => ({ path, sha256 })),
+  };
+  await archive.add(FILES.manifest, await bytesOf(byLines(manifest)));
+  return {
+    blob: archive.end(),
+    differences: faults.first,
+    differenceCount: faults.count,
+    warnings: [...warnings, ...audit.notes],
+  };
+}

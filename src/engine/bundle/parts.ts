@@ -1,0 +1,71 @@
+// The files of a bundle, checked before they are trusted. Anybody may have written them.
+import { z } from 'zod';
+import { check, isObject } from '../formats/schema.ts';
+import type { Batch } from '../plan/batch.ts';
+import { readBatch, readRun } from '../plan/read.ts';
+import { messageOf, Refusal } from '../refusal.ts';
+import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
+
+const count = z.int().min(0);
+
+/** What a bundle relies on beyond what any reader of a run does. */
+const detailsSchema = z.object({
+  traversal: z.object({
+    report: z
+      .object({
+        pages: z.array(
+          z.object({
+            visit: count,
+            from: count.nullable(),
+            stage: z.string(),
+            url: z.string(),
+            step: count,
+            batch: count.optional(),
+          }),
+        ),
+      })
+      .optional(),
+  }),
+  coverage: z.object({ failures: z.array(z.object({ message: z.string(), url: z.string() })).optional() }),
+});
+
+export function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Refusal('bad_json', `It is not valid JSON. ${messageOf(error)}`);
+  }
+}
+
+export function checkManifest(json: unknown): Manifest {
+  const version = isObject(json) ? json.bundleVersion : undefined;
+  if (version === undefined)
+    throw new Refusal(
+      'not_a_bundle',
+      'This is not the manifest of an evidence bundle. Choose a zip that Factpin made.',
+    );
+  if (version !== BUNDLE_VERSION)
+    throw new Refusal(
+      'bad_bundle',
+      `Only bundles of version ${BUNDLE_VERSION} can be checked. Update Factpin.`,
+    );
+  return check(manifestSchema, json, 'bad_bundle');
+}
+
+export function checkRunHead(json: unknown): RunHead {
+  const { runVersion, definition, columns, traversal, coverage, complete } = readRun(
+    isObject(json) ? { ...json, batches: [] } : json,
+  );
+  check(detailsSchema, json, 'bad_bundle');
+  return { runVersion, definition, columns, traversal, coverage, complete };
+}
+
+/** The batch as it was written, since the reader mends and drops what a check must see. */
+export function checkBatch(json: unknown): Batch {
+  const { definition, url, columns, records } = readBatch(json);
+  const batch = json as Batch;
+  const isWhole =
+    batch.resolutions && [...batch.facts, ...batch.resolutions].every(({ evidences }) => evidences);
+  if (definition && url && columns && records && isWhole) return batch;
+  throw new Refusal('bad_batch', 'It lacks a part that every batch of a bundle has.');
+}

@@ -1,0 +1,82 @@
+// `--bundle`, for the commands that make a run.
+import { appendFile } from 'node:fs/promises';
+import { Option } from 'commander';
+import type { Fault } from '../../engine/bundle/format.ts';
+import { makeBundle, type BundleInput } from '../../engine/bundle/make.ts';
+import type { CrawlHost } from '../../engine/crawl/host.ts';
+import type { Batch } from '../../engine/plan/batch.ts';
+import { readDocument, type DocumentInput } from '../../engine/tree/document.ts';
+import { withinDeadline } from '../deadline.ts';
+import { inFile } from '../files.ts';
+import { pdfAssets } from '../pdf-assets.ts';
+import { EXIT, say, writeOutput } from './output.ts';
+
+export interface BundleOptions {
+  bundle?: string;
+  keepHidden?: boolean;
+}
+
+type Read = CrawlHost<DocumentInput>['read'];
+
+const MOST_FAULTS_SHOWN = 10;
+
+export const bundleOption = (): Option =>
+  new Option('--bundle <file>', 'also write an evidence bundle, a zip that includes the visible pages');
+export const keepHiddenOption = (): Option =>
+  new Option('--keep-hidden', 'leave scripts, hidden text and any tokens in the bundle');
+
+export function faultLines(title: string, faults: Fault[], count: number): string {
+  const lines = faults.slice(0, MOST_FAULTS_SHOWN).map(({ file, message }) => `${file}: ${message}`);
+  return [title, ...lines, ...(count > lines.length ? [`and ${count - lines.length} more.`] : [])].join(
+    '\n  ',
+  );
+}
+
+/** The documents of a crawl, which otherwise keeps none. */
+export class Documents {
+  readonly #kept = new Map<string, DocumentInput>();
+
+  /** A file that cannot be written is refused now, before any page is fetched. */
+  async keeping(read: Read, { bundle }: BundleOptions): Promise<Read> {
+    if (bundle === undefined) return read;
+    await inFile(bundle, () => appendFile(bundle, ''));
+    return async (stage, source) => {
+      const reading = await read(stage, source);
+      this.#kept.set(
+        reading.batch.sourceVersion + reading.batch.url,
+        'shot' in source ? source.shot : source.document,
+      );
+      return reading;
+    };
+  }
+
+  readonly snapshotOf: BundleInput['snapshotOf'] = ({ sourceVersion, url }: Batch) =>
+    readDocument({ ...this.#kept.get(sourceVersion + url)!, pdfAssets });
+}
+
+export async function writeBundle(
+  input: BundleInput,
+  { bundle: path, keepHidden }: BundleOptions,
+): Promise<void> {
+  if (path === undefined) return;
+  const { blob, differences, differenceCount, warnings } = await makeBundle({
+    ...input,
+    keepHidden,
+    guard: withinDeadline,
+  });
+  await writeOutput(blob, path);
+  say(
+    `${path} includes ${keepHidden ? 'the whole pages, with any tokens in them' : 'all that the pages show'}.`,
+  );
+  for (const warning of warnings) say(`Warning: ${warning}`);
+  if (!differenceCount) return;
+  say(
+    faultLines(
+      'The bundled pages do not give the same results, so it will not verify:',
+      differences,
+      differenceCount,
+    ),
+  );
+  if (!keepHidden) say('If the definition relies on what was blanked, add --keep-hidden.');
+  process.exitCode = EXIT.incomplete;
+}
