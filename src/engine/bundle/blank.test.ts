@@ -97,7 +97,7 @@ test('each format gives its values again from a blanked page', async () => {
       version: 1,
       parser: { type: 'HTML' },
       rules,
-      tables: [{ name: 'g', selector: '//table', required: true }],
+      tables: [{ name: 'g', selector: 'table', required: true }],
     },
     page,
   );
