@@ -22,6 +22,7 @@ export default defineManifest({
   background: { service_worker: 'src/background/service-worker.ts', type: 'module' },
   permissions: [
     'activeTab',
+    'alarms',
     'offscreen',
     'scripting',
     'sidePanel',

@@ -9,6 +9,7 @@ import { runCommand, withLease } from './commands.ts';
 import { documentHandlers } from './documents.ts';
 import { callEngine } from './engine.ts';
 import { clearEvidence, showEvidence } from './evidence.ts';
+import { historyHandlers } from './history.ts';
 import { readTab } from './pages.ts';
 import { captureIfRecording, keepReading, startRecording, stopRecording } from './recording.ts';
 
@@ -35,6 +36,7 @@ export const panelHandlers: Handlers<PanelCalls> = {
     return callEngine('keepSnapshot', { reading: await withLease(tabId, () => readTab(tabId)) });
   },
   preview: (request) => callEngine('preview', request),
+  ...historyHandlers,
 };
 
 /** A content script is heard only about its own tab, and only while that is being recorded. */

@@ -28,10 +28,14 @@ function commandOf({ tabId, runId, definition }: Recording): Command {
   return { id: crypto.randomUUID(), tabId, action: { type: 'wait' }, parsers: [request] };
 }
 
-/** Chrome clears a tab's badge when it navigates. */
-async function showBadge(tabId: number, text: string, color = '#c62828'): Promise<void> {
+/** Chrome clears a tab's badge when it navigates. Null shows that of the schedules again, which '' would cover. */
+async function showBadge(
+  tabId: number,
+  text: string | null,
+  color: string | browser.Action.ColorArray = '#c62828',
+): Promise<void> {
   const { action } = browser;
-  const title = text ? 'Factpin is recording this tab' : '';
+  const title = text ? 'Factpin is recording this tab' : await action.getTitle({});
   await Promise.allSettled([
     action.setBadgeText({ tabId, text }),
     action.setBadgeBackgroundColor({ tabId, color }),
@@ -117,8 +121,9 @@ async function end(): Promise<void> {
   followTabs(false);
   // Made anew if the service worker was, so that the page's side is taken out too.
   watchTab(tabId);
+  const usualColor = await browser.action.getBadgeBackgroundColor({});
   await Promise.all([
-    showBadge(tabId, ''),
+    showBadge(tabId, null, usualColor),
     listen(tabId, false),
     withLease(tabId, () => stopWatchingTab(tabId)),
   ]);

@@ -2,24 +2,19 @@
 import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope } from '../protocol/calls.ts';
 import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests.ts';
-import { attempt, unwrap, type Result } from '../protocol/result.ts';
+import { attempt, unwrap } from '../protocol/result.ts';
 import { announce } from '../store/changes.ts';
 import { sweepReceipts } from '../store/receipts.ts';
 import { readRecording } from '../store/session.ts';
 import { sweepSnapshots } from '../store/snapshots.ts';
+import { keptAwake } from './awake.ts';
 import { resumeCommands } from './commands.ts';
 import { panelHandlers, recorderHandlers } from './handlers.ts';
 import { captureIfRecording, followTabs } from './recording.ts';
+import { startSchedules } from './schedules.ts';
 import { captureByShortcut } from './shortcut.ts';
 
 const DAY_MS = 86_400_000;
-/** Chrome stops a service worker that has called no API for 30 s. */
-const KEEP_AWAKE_MS = 20_000;
-
-async function keptAwake<T>(work: () => Promise<T>): Promise<Result<T>> {
-  const timer = setInterval(() => void browser.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
-  return attempt(work).finally(() => clearInterval(timer));
-}
 
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
   if (sender.id !== browser.runtime.id) return undefined;
@@ -63,3 +58,4 @@ void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 followTabs(true);
 void readRecording().then((recording) => recording ?? followTabs(false));
 void keptAwake(resumeCommands);
+startSchedules();

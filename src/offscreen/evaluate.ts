@@ -1,5 +1,6 @@
 // The end of a command: every definition runs on the one snapshot, and all of it is stored or none.
 import { matchesUrl } from '../engine/formats/match.ts';
+import { isWall } from '../engine/history/wall.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import { extract } from '../engine/plan/extract.ts';
 import { Joiner, type JoinState } from '../engine/plan/join.ts';
@@ -9,6 +10,7 @@ import { isHidden, type ElementNode, type Tree } from '../engine/tree/tree.ts';
 import {
   missingDefinition,
   otherPage,
+  SIGN_IN_NEEDED,
   type Capture,
   type CommandResult,
   type ParserRequest,
@@ -22,6 +24,7 @@ import { hasNoRecords } from '../store/chunks.ts';
 import { write, type Transaction } from '../store/database.ts';
 import { putReceipt } from '../store/receipts.ts';
 import type { RunHeader } from '../store/runs.ts';
+import { driftOf } from '../store/series.ts';
 import { compressSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from './compile.ts';
 import { sealReading } from './stitch.ts';
@@ -29,7 +32,7 @@ import { sealReading } from './stitch.ts';
 /** Long enough for the rows to be on show before a core is spent on compression. */
 const COMPRESS_AFTER_MS = 1000;
 
-type Stored = Result<Pick<RunHeader, 'id' | 'complete'>>;
+type Stored = Result<RunHeader>;
 
 export function firstShown(tree: Tree, selector: string): ElementNode | undefined {
   const query = compileCss(selector);
@@ -84,10 +87,10 @@ async function store(
 }
 
 function captureOf({ engine, parser_id, version }: ParserRequest, stored: Stored): Capture {
-  const result = stored.ok
-    ? { ok: true as const, runId: stored.value.id, complete: stored.value.complete }
-    : stored;
-  return { engine, parser_id, version, ...result };
+  if (!stored.ok) return { engine, parser_id, version, ...stored };
+  const { id: runId, complete } = stored.value;
+  const drift = driftOf(stored.value);
+  return { engine, parser_id, version, ok: true, runId, complete, ...(drift.length > 0 && { drift }) };
 }
 
 export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 'not_ready'> {
@@ -102,6 +105,8 @@ export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 
     const { request, definition } = job;
     if (!definition) throw new ProblemError(missingDefinition(request));
     if (!expects(job, url)) throw new ProblemError(otherPage(definition.name, url));
+    if (request.unattended && isWall(definitionOf(definition), tree))
+      fail(SIGN_IN_NEEDED, 'The site asks you to sign in.', 'Sign in, and try again.');
     const batch = extract(definitionOf(definition), tree, { ...origin, sourceId: request.parser_id });
     if (request.append?.join === 'visit' && !hasRows(batch))
       fail('no_rows', `This page has no rows for "${definition.name}".`, 'Open a page that lists them.');

@@ -1,14 +1,9 @@
 import { EXPORT_FORMATS, exportFileName, exportRows, jsonBlob } from '../engine/export/export.ts';
-import type { Run } from '../engine/plan/run.ts';
 import type { AnswerOf, RequestOf } from '../protocol/calls.ts';
 import type { EngineCalls } from '../protocol/engine.ts';
 import { fail } from '../protocol/result.ts';
-import { readRun } from '../store/runs.ts';
 import { definitionOf } from './compile.ts';
-
-async function storedRun(runId: string): Promise<Run> {
-  return (await readRun(runId)) ?? fail('run_missing', 'This run was deleted.', 'Capture the page again.');
-}
+import { storedRun } from './stored.ts';
 
 export async function outcomeOf({ runId, definition }: RequestOf<EngineCalls, 'outcome'>): Promise<unknown> {
   return definitionOf(definition).outcome(await storedRun(runId));

@@ -9,11 +9,12 @@ import {
   type Handlers,
 } from '../protocol/calls.ts';
 import type { OffscreenCalls } from '../protocol/engine.ts';
+import { HISTORY_LIMITS_MS } from '../protocol/history.ts';
 import { unwrap } from '../protocol/result.ts';
 import { Lane } from './lane.ts';
 
-// A long export or a large file must not hold up a capture.
-const lanes = { reading: new Lane(), exporting: new Lane() };
+// A long export, comparison or file must not hold up a capture.
+const lanes = { reading: new Lane(), exporting: new Lane(), history: new Lane() };
 
 const WAKE_TRIES = 10;
 const WAKE_AGAIN_MS = 300;
@@ -29,7 +30,12 @@ async function wake(): Promise<void> {
 
 const handlers: Handlers<OffscreenCalls> = {
   async run({ name, request, limitMs }) {
-    const lane = ['buildExport', 'outcome', 'keepDocument'].includes(name) ? lanes.exporting : lanes.reading;
+    const lane =
+      name in HISTORY_LIMITS_MS
+        ? lanes.history
+        : ['buildExport', 'outcome', 'keepDocument'].includes(name)
+          ? lanes.exporting
+          : lanes.reading;
     return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));
   },
   wakeAfter({ lock }) {

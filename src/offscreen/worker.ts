@@ -11,6 +11,7 @@ import { readBatchInfo } from '../store/runs.ts';
 import { putSnapshot, readSnapshot } from '../store/snapshots.ts';
 import { summarise } from './compile.ts';
 import { compressLater, evaluate, firstShown } from './evaluate.ts';
+import { historyHandlers } from './history.ts';
 import type { WorkerAnswer } from './lane.ts';
 import { locate } from './locate.ts';
 import { openReading, sealReading } from './stitch.ts';
@@ -73,6 +74,7 @@ const handlers: Handlers<EngineCalls> = {
   listFiles: async (request) => (await documents()).listFiles(request, null),
   outcome: async (request) => (await exporting()).outcomeOf(request),
   buildExport: async (request) => (await exporting()).buildExport(request),
+  ...historyHandlers,
 };
 
 addEventListener('message', async ({ data }: MessageEvent<unknown>) => {

@@ -2,12 +2,15 @@
 import type { Action } from '../engine/formats/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { JoinMode } from '../engine/plan/join.ts';
+import type { Drift } from '../engine/plan/run.ts';
 import type { Problem } from './result.ts';
 
 export interface ParserRequest extends Identity {
   output_key: string;
   /** A required definition that is missing stops the command before the page is touched. */
   required: boolean;
+  /** Nobody is watching, so a sign-in form in place of the rows is a failure, and no empty run is stored. */
+  unattended?: boolean;
   /**
    * Adds the batch to this run, making it if need be. A `visit` that brings no new rows stores nothing.
    * Left out, the batch is a run of its own.
@@ -37,7 +40,10 @@ export interface Command {
 }
 
 export type Capture = Identity &
-  ({ ok: true; runId: string; complete: boolean; outcome?: unknown } | { ok: false; problem: Problem });
+  (
+    | { ok: true; runId: string; complete: boolean; drift?: Drift[]; outcome?: unknown }
+    | { ok: false; problem: Problem }
+  );
 
 export interface CommandResult {
   id: string;
@@ -53,6 +59,7 @@ export interface CommandResult {
 export const DEFINITION_MISSING = 'parser_definition_missing';
 
 export const NO_TAB = -1;
+export const SIGN_IN_NEEDED = 'sign_in_needed';
 
 export const OUTPUT_KEY = 'rows';
 

@@ -4,6 +4,7 @@ import type { DefinitionSummary } from '../store/registry.ts';
 import type { AuthoringEngineCalls } from './authoring.ts';
 import type { CommandResult, ParserRequest } from './command.ts';
 import type { DocumentEngineCalls } from './documents.ts';
+import type { HistoryEngineCalls } from './history.ts';
 import type { Calm, FrameReading, Mark } from './page.ts';
 import type { EvidenceRequest, ExportRequest } from './panel.ts';
 
@@ -33,7 +34,8 @@ export interface Evaluation {
   canWait: boolean;
 }
 
-export interface EngineCalls extends AuthoringEngineCalls<TabReading>, DocumentEngineCalls {
+export interface EngineCalls
+  extends AuthoringEngineCalls<TabReading>, DocumentEngineCalls, HistoryEngineCalls {
   compile(request: { text: string; name?: string; identity?: Identity }): DefinitionSummary;
   /** The first shown element that the selector matches. */
   find(request: { reading: TabReading; selector: string }): { frame: number; position: number } | null;

@@ -6,6 +6,7 @@ import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
 import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
 import type { Command, CommandResult } from './command.ts';
 import { DOCUMENT_DEADLINES_MS, type DocumentCalls } from './documents.ts';
+import { HISTORY_DEADLINES_MS, type HistoryCalls } from './history.ts';
 import type { Problem, Result } from './result.ts';
 
 export type TabState =
@@ -31,7 +32,7 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls extends AuthoringCalls, DocumentCalls {
+export interface PanelCalls extends AuthoringCalls, DocumentCalls, HistoryCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -67,6 +68,7 @@ const DEADLINES_MS: Record<keyof PanelCalls, number> = {
   buildExport: 600_000,
   takeSnapshot: 70_000,
   preview: 70_000,
+  ...HISTORY_DEADLINES_MS,
 };
 
 const SENDS = 3;

@@ -8,6 +8,7 @@ import { AUTHORING_REQUESTS } from './authoring-requests.ts';
 import type { CallMap, Envelope, RequestOf } from './calls.ts';
 import { NO_TAB } from './command.ts';
 import { DOCUMENT_REQUESTS } from './document-requests.ts';
+import { HISTORY_REQUESTS } from './history-requests.ts';
 import type { RecorderCalls } from './page.ts';
 import type { PanelCalls } from './panel.ts';
 
@@ -24,6 +25,7 @@ const parserRequest = z.strictObject({
   ...identity.shape,
   output_key: text,
   required: z.boolean(),
+  unattended: z.boolean().optional(),
   append: z.strictObject({ runId: text, join: z.enum(['page', 'overlap', 'visit']) }).optional(),
 });
 
@@ -89,6 +91,7 @@ export const PANEL_REQUESTS: Schemas<PanelCalls> = {
   buildExport: z.object({ runId: text, format: text, records: z.string().optional() }),
   takeSnapshot: z.object({ tabId: count }),
   preview: z.object({ text: z.string(), snapshot: text }),
+  ...HISTORY_REQUESTS,
 };
 
 export const RECORDER_REQUESTS: Schemas<RecorderCalls> = {

@@ -97,6 +97,7 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
   const batchesComplete = (before?.batchesComplete ?? true) && batch.complete;
   const problems = batch.resolutions.filter(({ state }) => state !== 'not_applicable');
   const outside = problems.length ? problemsOutsideRows(columns, batch) : [];
+  const wrongTotals = problems.flatMap(({ code, reason }) => (code === 'total_mismatch' ? reason : []));
   const now = new Date().toISOString();
   const startedAt = before?.startedAt ?? addition.startedAt ?? now;
   const header: RunHeader = {
@@ -117,6 +118,7 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
     tables: emptyTables(columns).map((table) => ({ name: table.name, rowCount: rowsIn(table.name) })),
     problemCount: (before?.problemCount ?? 0) + problems.length,
     problemsOutsideRows: (before?.problemsOutsideRows ?? []).concat(outside).slice(0, LISTED),
+    wrongTotals: (before?.wrongTotals ?? []).concat(wrongTotals).slice(0, LISTED),
     unreadFrames: [...new Set((before?.unreadFrames ?? []).concat(batch.unreadFrames ?? []))].slice(
       0,
       LISTED,

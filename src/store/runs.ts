@@ -27,6 +27,8 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   problemCount: number;
   /** The first few of those that no cell shows. */
   problemsOutsideRows: Resolution[];
+  /** Why the first few totals that the page prints do not agree with the rows. */
+  wrongTotals: string[];
   /** The first few addresses of shown frames that could not be read. */
   unreadFrames: string[];
   batchesComplete: boolean;

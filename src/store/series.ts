@@ -2,6 +2,7 @@
 import { findDrift } from '../engine/history/drift.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { Drift } from '../engine/plan/run.ts';
+import type { DefinitionRecord } from './registry.ts';
 import type { RunHeader } from './runs.ts';
 
 /** A definition, whatever its version. */
@@ -58,4 +59,15 @@ export function goodRunsBefore(runs: readonly RunHeader[], run: Placed): RunHead
   const good = earlier(runs, run).filter((each) => isAlike(each, run) && isGood(each));
   const whole = good.filter(({ traversal, driftAccepted }) => traversal.complete || driftAccepted);
   return whole.length ? whole : good;
+}
+
+/** The version in use, from records that have the latest first. */
+export function latestOf(records: readonly DefinitionRecord[], family: Family): DefinitionRecord | undefined {
+  return records.find(({ status, ref }) => status === 'active' && familyKey(ref) === familyKey(family));
+}
+
+/** The captures among a definition's runs that this version of it has not read. */
+export function unreadBy({ version }: Identity, runs: readonly RunHeader[]): RunHeader[] {
+  const read = new Set(runs.filter(({ definition }) => definition.version === version).map(captureOf));
+  return captures(runs).filter((run) => !read.has(captureOf(run)));
 }

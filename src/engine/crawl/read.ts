@@ -52,7 +52,7 @@ function markupOf(node: TreeNode): string {
   return `<${node.name}${attributes.join('')}>${isVoid ? '' : `${node.children.map(markupOf).join('')}</${node.name}>`}`;
 }
 
-function gateOf(tree: Tree): Gate | undefined {
+export function gateOf(tree: Tree): Gate | undefined {
   if (PASSWORD.all(tree).some((input) => !isHidden(input))) return 'login';
   const title = TITLE.first(tree);
   return CHALLENGE.first(tree) || (title && CHALLENGE_TITLE.test(textContent(title)))

@@ -131,6 +131,7 @@ function verdictsOf(run: Run): [string, string][] {
   const expected = coverage.expected === null ? 'no count to check against' : `${coverage.expected} expected`;
   return [
     ['Result', complete ? 'Complete' : 'Incomplete'],
+    ...(run.drift ?? []).map(({ reason }): [string, string] => ['The site may have changed', reason]),
     ['Traversal', `${traversal.complete ? 'Complete' : 'Incomplete'}. ${traversal.stop}`],
     ['Coverage', `${coverage.verdict}: ${coverage.observed} read, ${expected}`],
     ['Definition', `${definition.parser_id}, version ${definition.version}`],

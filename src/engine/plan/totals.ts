@@ -24,7 +24,9 @@ export function totalMismatch(column: string, amounts: readonly Amount[], total:
   }
   const sum = amounts.reduce((so, fact) => addDecimals(so, fact.value), '0');
   if (compareDecimals(sum, total.value) === 0) return undefined;
-  const reason = `"${column}" adds up to ${sum}, but the page's total is ${total.value}. Rows are missing or misread.`;
+  const gap = addDecimals(total.value, sum.startsWith('-') ? sum.slice(1) : `-${sum}`);
+  const difference = gap.startsWith('-') ? `${gap.slice(1)} less` : `${gap} more`;
+  const reason = `"${column}" adds up to ${sum}, but the page's total is ${total.value}, which is ${difference}. Rows are missing or misread.`;
   return { ...about, code: 'total_mismatch', reason };
 }
 

@@ -52,6 +52,11 @@ export default function SavedPage({ origin, batch, evidences }: Props): VNode {
   }, [origin, batch]);
   if (error) return <Failed title="The saved copy could not be read" error={error} />;
   if (value?.origin !== origin || value.batch !== batch) return <div class="saved-page" aria-busy />;
-  if (!value.tree) return <p class="saved-page muted">The copy of this page is no longer kept.</p>;
+  if (!value.tree)
+    return (
+      <p class="saved-page muted">
+        The copy of this page is no longer kept. The quote is all that remains of it.
+      </p>
+    );
   return <Excerpt tree={value.tree} evidences={evidences} />;
 }

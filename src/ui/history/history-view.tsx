@@ -1,25 +1,102 @@
 import type { VNode } from 'preact';
-import { listRuns } from '../../store/runs.ts';
+import { useState } from 'preact/hooks';
+import { groupBy } from '../../engine/export/diff-records.ts';
+import { definitions } from '../../store/definitions.ts';
+import type { DefinitionRecord } from '../../store/registry.ts';
+import { bytesOnDisk, readSavedPages, type SavedPages } from '../../store/retention.ts';
+import { listRuns, type RunHeader } from '../../store/runs.ts';
+import { familyKey, latestOf, unreadBy } from '../../store/series.ts';
 import { useStored } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
+import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { RunItem } from '../run/run-item.tsx';
+import { counted, fileSize } from '../kit/wording.ts';
+import { VerdictTag } from '../run/run-item.tsx';
+import { rowCount } from '../run/stored-run.ts';
 import { navigate } from '../shell/navigation.ts';
+import { RunsMenu } from './run-menu.tsx';
+import { titleOf, versionOf } from './wording.ts';
+import './history.css';
+
+const FIRST_RUNS = 4;
+const MORE_RUNS = 50;
+
+interface Props {
+  /** Those of one definition, the latest first. */
+  runs: RunHeader[];
+  pages: SavedPages;
+  latest?: DefinitionRecord;
+}
+
+function Runs({ runs, pages, latest }: Props): VNode {
+  const [shown, setShown] = useState(FIRST_RUNS);
+  const { name, definition } = runs[0]!;
+  const hasVersions = runs.some((run) => run.definition.version !== definition.version);
+  const unread = latest && unreadBy(latest.ref, runs).filter(({ id }) => pages.ofRun.has(id)).length;
+  const detailOf = (run: RunHeader): string =>
+    [
+      counted(rowCount(run), 'row'),
+      fileSize(bytesOnDisk(pages, [run])),
+      hasVersions && versionOf(run.definition),
+      !pages.ofRun.has(run.id) && 'rows only',
+    ]
+      .filter(Boolean)
+      .join(' · ');
+  return (
+    <section class="runs">
+      <div class="line heading">
+        <div class="grow">
+          <h2 class="clipped">{latest?.name ?? name}</h2>
+          <p class="muted small">
+            {counted(runs.length, 'run')} · {fileSize(bytesOnDisk(pages, runs))}
+          </p>
+        </div>
+        <RunsMenu runs={runs} />
+      </div>
+      <ul aria-label={`Runs of ${name}`}>
+        {runs.slice(0, shown).map((run) => (
+          <ListItem
+            key={run.id}
+            title={titleOf(run.startedAt)}
+            detail={detailOf(run)}
+            onOpen={() => navigate('run', { runId: run.id })}
+          >
+            <VerdictTag run={run} />
+          </ListItem>
+        ))}
+      </ul>
+      <div class="stack links small">
+        {runs.length > shown && (
+          <button type="button" class="link" onClick={() => setShown(shown + MORE_RUNS)}>
+            Show {counted(Math.min(runs.length - shown, MORE_RUNS), 'older run')}
+          </button>
+        )}
+        {!!unread && (
+          <button type="button" class="link" onClick={() => navigate('again', { definition })}>
+            Read {counted(unread, 'capture')} again with {versionOf(latest.ref)}
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}
 
 export default function HistoryView(): VNode {
-  const { value: runs, error } = useStored('runs', listRuns);
-  if (!runs) return <Failed title="The history could not be read" error={error} />;
-  if (!runs.length)
+  const { value, error } = useStored('runs', () => Promise.all([listRuns(), readSavedPages()]));
+  const library = useStored('definitions', () => definitions.list()).value ?? [];
+  if (!value) return <Failed title="The history could not be read" error={error} />;
+  const [all, pages] = value;
+  if (!all.length)
     return (
       <EmptyState icon="clock" title="Nothing captured yet">
         Every capture is kept here, on this device, with a copy of the page that it came from.
       </EmptyState>
     );
   return (
-    <ul aria-label="Captures">
-      {runs.map((run) => (
-        <RunItem key={run.id} run={run} onOpen={() => navigate('run', { runId: run.id })} />
+    <>
+      {[...groupBy(all, ({ definition }) => familyKey(definition))].map(([key, runs]) => (
+        <Runs key={key} runs={runs} pages={pages} latest={latestOf(library, runs[0]!.definition)} />
       ))}
-    </ul>
+    </>
   );
 }

@@ -37,12 +37,24 @@ function UnreadFrame({ url }: { url: string }): VNode {
 
 /** What the table cannot show by itself, and the way to the problems that it does show. */
 export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNode }): VNode | null {
-  const { problemCount, problemsOutsideRows, unreadFrames, traversal, coverage } = run;
-  const inCells = problemCount - problemsOutsideRows.length;
+  const { problemCount, problemsOutsideRows, wrongTotals, unreadFrames, traversal, coverage } = run;
+  const outside = problemsOutsideRows.filter(({ reason }) => !wrongTotals.includes(reason));
+  const inCells = problemCount - outside.length - wrongTotals.length;
+  const unmet = coverage.failures ?? [];
+  const totals = wrongTotals.concat(
+    unmet.flatMap(({ code, message }) => (code === 'total_mismatch' ? message : [])),
+  );
+  const isMiscounted =
+    coverage.verdict === 'failed' && (!unmet.length || unmet.some(({ code }) => code !== 'total_mismatch'));
   const unlisted = traversal.failures.length - SHOWN_FAILURES;
   const items = [
+    ...totals.map((reason) => (
+      <Problem>
+        <strong>The rows do not add up.</strong> {reason}
+      </Problem>
+    )),
     inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
-    coverage.verdict === 'failed' && (
+    isMiscounted && (
       <Problem>
         {coverage.expected === null
           ? 'The site’s own count could not be read.'
@@ -56,7 +68,7 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
       </Problem>
     )),
     unlisted > 0 && <Problem>And {counted(unlisted, 'more page')} that failed.</Problem>,
-    ...problemsOutsideRows.map(({ field, reason }) => (
+    ...outside.map(({ field, reason }) => (
       <Problem>
         <strong>{field}:</strong> {reason}
       </Problem>

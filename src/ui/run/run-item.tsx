@@ -2,7 +2,16 @@ import type { VNode } from 'preact';
 import type { RunHeader } from '../../store/runs.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { counted, moment } from '../kit/wording.ts';
-import { rowCount } from './stored-run.ts';
+import { rowCount, verdictOf } from './stored-run.ts';
+
+export function VerdictTag({ run }: { run: RunHeader }): VNode {
+  const [tone, , word] = verdictOf(run);
+  return (
+    <span class="tag" data-tone={tone}>
+      {word}
+    </span>
+  );
+}
 
 export function RunItem({ run, onOpen }: { run: RunHeader; onOpen: () => void }): VNode {
   return (
@@ -11,9 +20,7 @@ export function RunItem({ run, onOpen }: { run: RunHeader; onOpen: () => void })
       detail={`${counted(rowCount(run), 'row')} · ${moment(run.startedAt)}`}
       onOpen={onOpen}
     >
-      <span class="tag" data-tone={run.complete ? 'good' : 'bad'}>
-        {run.complete ? 'Complete' : 'Incomplete'}
-      </span>
+      <VerdictTag run={run} />
     </ListItem>
   );
 }

@@ -3,7 +3,11 @@ import { useMemo } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { RunHeader } from '../../store/runs.ts';
 import { readRecording } from '../../store/session.ts';
+import { ChangesButton } from '../changes/changes-button.tsx';
 import { ask, useStored } from '../extension.ts';
+import { DriftNotice } from '../history/drift-notice.tsx';
+import { SearchBar, SortHeader } from '../history/search-bar.tsx';
+import { useSearch } from '../history/search.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
@@ -11,7 +15,7 @@ import { Failed } from '../kit/notice.tsx';
 import { Rows } from '../table/rows.tsx';
 import { ExportMenu, type ExportFormat } from './export-menu.tsx';
 import { Problems } from './problems.tsx';
-import { originOfRun, sourcesOfRun } from './stored-run.ts';
+import { originOfRun } from './stored-run.ts';
 import { Verdict } from './verdict.tsx';
 import './run.css';
 
@@ -23,7 +27,7 @@ const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'wit
 /** A stored run: its verdict, problems, exports, rows and evidence. Give it the run's id as its `key`. */
 export default function RunResult({ run }: { run: RunHeader }): VNode {
   const runId = run.id;
-  const sources = useMemo(() => sourcesOfRun(run), [run]);
+  const search = useSearch(run);
   const origin = useMemo(() => originOfRun(runId), [runId]);
   const recording = useStored('recording', readRecording).value?.runId === runId;
   const exporting = useTask();
@@ -33,17 +37,28 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
     void browser.tabs.create({ url: `/src/ui/run.html?run=${encodeURIComponent(runId)}` });
   return (
     <Rows
-      sources={sources}
+      sources={search.sources}
+      header={(column, index, table) => (
+        <SortHeader search={search} table={table} column={column} index={index} />
+      )}
       origin={origin}
-      above={({ name }, nextButton) => (
+      above={(source, nextButton) => (
         <div class="stack run-summary">
           <div class="verdict-card">
             <Verdict run={run} recording={recording}>
-              <ExportMenu build={(format) => build(format, name)} more={RUN_FORMATS} task={exporting} />
+              <ExportMenu
+                build={(format) => build(format, source.name)}
+                more={RUN_FORMATS}
+                task={exporting}
+              />
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
             </Verdict>
             <Problems run={run} nextButton={nextButton} />
           </div>
+          {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}
+          <SearchBar search={search} source={source}>
+            {!recording && !IS_FULL_TAB && <ChangesButton run={run} />}
+          </SearchBar>
           <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         </div>
       )}

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { RunMenu } from '../history/run-menu.tsx';
 import { Screen } from '../shell/screen.tsx';
 import { RunBody, runDetail } from './run-body.tsx';
 import { useRun } from './stored-run.ts';
@@ -7,7 +8,7 @@ export default function RunView({ runId }: { runId: string }): VNode {
   const loaded = useRun(runId);
   const run = loaded.value ?? undefined;
   return (
-    <Screen title={run?.name ?? 'Rows'} detail={run && runDetail(run)}>
+    <Screen title={run?.name ?? 'Rows'} detail={run && runDetail(run)} actions={run && <RunMenu run={run} />}>
       <RunBody {...loaded} />
     </Screen>
   );

@@ -1,9 +1,12 @@
 import { emptyTables, type Row } from '../../engine/plan/rows.ts';
 import { readBatchInfo, readRows, readRunHeader, type RunHeader } from '../../store/runs.ts';
+import { driftOf } from '../../store/series.ts';
 import { readSnapshot } from '../../store/snapshots.ts';
 import type { Origin } from '../evidence/origin.ts';
 import { useStored } from '../extension.ts';
 import type { Loaded } from '../kit/hooks.ts';
+import type { IconName } from '../kit/icon.tsx';
+import type { Tone } from '../kit/notice.tsx';
 import type { TableSource } from '../table/source.ts';
 
 const BLOCK_ROWS = 200;
@@ -15,10 +18,10 @@ export function useRun(runId: string): Loaded<RunHeader | null> {
 }
 
 /** Reads a block at a time and keeps the latest few, so that scrolling rarely waits and memory stays flat. */
-function blockReader(runId: string, table: string | null): TableSource['read'] {
+export function blockReader(read: TableSource['read']): TableSource['read'] {
   const blocks = new Map<number, Promise<Row[]>>();
   const blockAt = (first: number): Promise<Row[]> => {
-    const block = blocks.get(first) ?? readRows(runId, table, first, first + BLOCK_ROWS);
+    const block = blocks.get(first) ?? read(first, first + BLOCK_ROWS);
     blocks.delete(first);
     blocks.set(first, block);
     if (blocks.size > KEPT_BLOCKS) blocks.delete(blocks.keys().next().value!);
@@ -37,7 +40,7 @@ export function sourcesOfRun(run: RunHeader): TableSource[] {
     name,
     columns,
     count: run.tables[index]!.rowCount,
-    read: blockReader(run.id, name),
+    read: blockReader((start, end) => readRows(run.id, name, start, end)),
   }));
 }
 
@@ -49,6 +52,11 @@ export function originOfRun(runId: string): Origin {
       return info && readSnapshot(info.sourceVersion);
     },
   };
+}
+
+export function verdictOf(run: RunHeader): [Tone, IconName, string] {
+  if (!run.complete) return ['bad', 'alert', 'Incomplete'];
+  return driftOf(run).length ? ['warn', 'alert', 'Needs a look'] : ['good', 'check', 'Complete'];
 }
 
 export function rowCount({ tables }: RunHeader): number {

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { RunHeader } from '../../store/runs.ts';
 import { Icon } from '../kit/icon.tsx';
 import { counted } from '../kit/wording.ts';
-import { rowCount } from './stored-run.ts';
+import { rowCount, verdictOf } from './stored-run.ts';
 
 interface Props {
   run: RunHeader;
@@ -12,12 +12,8 @@ interface Props {
 }
 
 export function Verdict({ run, recording, children }: Props): VNode {
-  const { complete, coverage, batchCount } = run;
-  const [tone, icon, word] = recording
-    ? (['info', 'record', 'Recording'] as const)
-    : complete
-      ? (['good', 'check', 'Complete'] as const)
-      : (['bad', 'alert', 'Incomplete'] as const);
+  const { coverage, batchCount } = run;
+  const [tone, icon, word] = recording ? (['info', 'record', 'Recording'] as const) : verdictOf(run);
   const confirmed = coverage.verdict === 'confirmed';
   return (
     <div class="verdict line" data-tone={tone}>

@@ -1,6 +1,7 @@
 import type { ComponentType, VNode } from 'preact';
 import { Icon } from '../kit/icon.tsx';
 import { Toasts } from '../kit/toast.tsx';
+import { AttentionDot } from '../schedules/attention-dot.tsx';
 import { navigate, trail } from './navigation.ts';
 import { TABS, VIEWS } from './views.ts';
 import './shell.css';
@@ -19,6 +20,7 @@ export function Shell(): VNode {
             onClick={() => navigate(view)}
           >
             {icon ? <Icon name={icon} /> : label}
+            {view === 'schedules' && <AttentionDot />}
           </button>
         ))}
       </nav>

@@ -9,6 +9,12 @@ export const VIEWS = {
   page: lazy(() => import('../page/page-view.tsx')),
   library: lazy(() => import('../library/library-view.tsx')),
   history: lazy(() => import('../history/history-view.tsx')),
+  changes: lazy(() => import('../changes/changes-view.tsx')),
+  change: lazy(() => import('../changes/change-view.tsx')),
+  again: lazy(() => import('../history/again-view.tsx')),
+  repair: lazy(() => import('../history/repair-view.tsx')),
+  schedules: lazy(() => import('../schedules/schedules-view.tsx')),
+  schedule: lazy(() => import('../schedules/schedule-view.tsx')),
   settings: lazy(() => import('../settings/settings-view.tsx')),
   run: lazy(() => import('../run/run-view.tsx')),
 };
@@ -20,5 +26,6 @@ export const TABS: { view: ViewName; label: string; icon?: IconName }[] = [
   { view: 'page', label: 'This page' },
   { view: 'library', label: 'Library' },
   { view: 'history', label: 'History' },
+  { view: 'schedules', label: 'Schedules' },
   { view: 'settings', label: 'Settings', icon: 'settings' },
 ];

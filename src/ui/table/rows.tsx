@@ -1,5 +1,6 @@
-import type { ComponentChildren, ComponentProps, VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import type { Column } from '../../engine/plan/batch.ts';
 import type { Origin } from '../evidence/origin.ts';
 import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
@@ -13,7 +14,9 @@ import { Table } from './table.tsx';
 
 const EvidencePane = lazy(() => import('../evidence/evidence-pane.tsx'));
 
-interface Props extends Pick<ComponentProps<typeof Table>, 'header'> {
+interface Props {
+  /** Draws a header in place of the column's name: a sort button, say. */
+  header?: (column: Column, index: number, source: TableSource) => ComponentChildren;
   sources: TableSource[];
   origin: Origin;
   /**
@@ -71,7 +74,7 @@ export function Rows({ sources, origin, above, header }: Props): VNode {
             key={table}
             label={source.name ?? 'Values'}
             source={source}
-            header={header}
+            header={header && ((column, index) => header(column, index, source))}
             cursor={cursor}
             onCursor={(position, opens) => {
               setSpot({ ...position, table });
@@ -80,7 +83,7 @@ export function Rows({ sources, origin, above, header }: Props): VNode {
           />
         ) : (
           <EmptyState icon="table" title="No rows">
-            Check that you are signed in, and that the page shows the list.
+            {source.whyEmpty ?? 'Check that you are signed in, and that the page shows the list.'}
           </EmptyState>
         )}
         {open && cursor && <EvidencePane source={source} position={cursor} origin={origin} onClose={close} />}

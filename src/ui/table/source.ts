@@ -11,6 +11,8 @@ export interface TableSource {
   name: string | null;
   columns: Column[];
   count: number;
+  /** Said where there are no rows, if the page is not the cause. */
+  whyEmpty?: string;
   read(start: number, end: number): Promise<Row[]>;
 }
 

@@ -1,0 +1,113 @@
+// Runs a definition at an address with nobody watching: in a tab of its own, behind the others, that is closed after.
+import browser from 'webextension-polyfill';
+import { pause } from '../protocol/calls.ts';
+import { captureCommand, OUTPUT_KEY, SIGN_IN_NEEDED } from '../protocol/command.ts';
+import { attempt, fail, ProblemError, unwrap } from '../protocol/result.ts';
+import { sitePatternOf } from '../protocol/site.ts';
+import type { DefinitionRecord } from '../store/registry.ts';
+import { readSession, writeActivity, writeSession } from '../store/session.ts';
+import { getTab, isGranted } from './access.ts';
+import { runCommand, withLease } from './commands.ts';
+import { callEngine } from './engine.ts';
+import { readTab } from './pages.ts';
+import { stopWatchingTab, watchTab } from './settling.ts';
+
+const LOAD_MS = 45_000;
+const SETTLE_MS = 10_000;
+const LOOK_AGAIN_MS = 100;
+
+/** The site asked to sign in. `url` is where, unless that was on another site. */
+export interface Wall {
+  url?: string;
+}
+
+/** What the next service worker needs to finish a capture, or to clear up after it. */
+interface Errand {
+  tabId: number;
+  commandId: string;
+}
+
+/** The tabs that this service worker has opened. What happens in them is not the user signing in. */
+export const ownTabs = new Set<number>();
+
+async function openBehind(url: string): Promise<number> {
+  const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
+  // On macOS the browser runs on without a window.
+  if (!window)
+    return (await browser.windows.create({ url, focused: false, state: 'minimized' })).tabs![0]!.id!;
+  return (await browser.tabs.create({ url, active: false })).id!;
+}
+
+async function awaitLoad(tabId: number, url: string): Promise<void> {
+  const deadline = Date.now() + LOAD_MS;
+  // A page whose pictures never arrive is read all the same, and its run says if it was still loading.
+  while ((await getTab(tabId)).status !== 'complete' && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
+  // A page that has loaded may yet fetch its rows, or go on to the sign-in form.
+  await withLease(tabId, async () => {
+    await attempt(() => watchTab(tabId).settle(sitePatternOf(url), SETTLE_MS));
+    await stopWatchingTab(tabId);
+  });
+}
+
+async function wallIn(
+  tabId: number,
+  definition: DefinitionRecord,
+  url: string,
+  acted: boolean,
+): Promise<Wall | undefined> {
+  const tab = await getTab(tabId);
+  if (!tab.url || sitePatternOf(tab.url) !== sitePatternOf(url)) return {};
+  const reading = await withLease(tabId, () => readTab(tabId));
+  return (await callEngine('isWall', { reading, definition, acted })) ? { url: tab.url } : undefined;
+}
+
+async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRecord, url: string) {
+  await awaitLoad(tabId, url);
+  const wall = await wallIn(tabId, definition, url, false);
+  if (wall) return { wall };
+  const command = captureCommand(tabId, definition.ref);
+  const parsers = command.parsers.map((request) => ({ ...request, unattended: true }));
+  const result = await attempt(async () => {
+    const capture = (await runCommand({ ...command, id: commandId, parsers }))._capture[OUTPUT_KEY]!;
+    if (!capture.ok) throw new ProblemError(capture.problem);
+    return { runId: capture.runId };
+  });
+  if (result.ok) return result.value;
+  // A lapsed session may show only when the definition's steps ask the site for something.
+  const late = await attempt(() => wallIn(tabId, definition, url, true));
+  if (late.ok && late.value) return { wall: late.value };
+  // A page that leads elsewhere on the site may be a sign-in that asks for the name first.
+  if ([SIGN_IN_NEEDED, 'page_mismatch'].includes(result.problem.code))
+    return { wall: { url: (await getTab(tabId)).url } };
+  return unwrap<never>(result);
+}
+
+/** `errandId` names the job, so that it goes on in the same tab if the service worker is stopped. */
+export async function captureAt(
+  errandId: string,
+  definition: DefinitionRecord,
+  url: string,
+): Promise<{ runId: string } | { wall: Wall }> {
+  const key = `errand:${errandId}`;
+  if (!(await isGranted(url)))
+    fail(
+      'site_not_granted',
+      `Factpin is no longer allowed to open ${new URL(url).hostname}.`,
+      'Open the schedule and save it to allow that again.',
+    );
+  const errand = (await readSession<Errand>(key)) ?? {
+    tabId: await openBehind(url),
+    commandId: crypto.randomUUID(),
+  };
+  ownTabs.add(errand.tabId);
+  try {
+    await writeSession(key, errand);
+    return await captureIn(errand, definition, url);
+  } finally {
+    await Promise.allSettled([
+      browser.tabs.remove(errand.tabId),
+      writeSession(key, undefined),
+      writeActivity(errand.tabId, undefined),
+    ]);
+  }
+}

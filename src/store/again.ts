@@ -1,0 +1,24 @@
+// A run that was made from saved pages is stored whole or not at all.
+import type { Run } from '../engine/plan/run.ts';
+import { appendBatch } from './append.ts';
+import { announce } from './changes.ts';
+import { write } from './database.ts';
+import type { RunHeader } from './runs.ts';
+import { captureOf } from './series.ts';
+
+export async function putRunAgain(runId: string, name: string, run: Run, old: RunHeader): Promise<void> {
+  const { traversal, coverage, complete } = run;
+  const about = { runId, name, join: old.join, againOf: captureOf(old), startedAt: old.startedAt };
+  await write(async (transaction) => {
+    if (await transaction.get(['run', runId])) return;
+    let header: RunHeader | undefined;
+    for (const batch of run.batches)
+      header = await appendBatch(transaction, {
+        ...about,
+        batch,
+        traversal: { stop: traversal.stop, failures: [] },
+      });
+    transaction.put(['run', runId], { ...header, traversal, coverage, complete });
+  });
+  announce({ topic: 'runs', runId });
+}

@@ -1,0 +1,23 @@
+import type { VNode } from 'preact';
+import { listRuns, type RunHeader } from '../../store/runs.ts';
+import { previousRun } from '../../store/series.ts';
+import { useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { moment } from '../kit/wording.ts';
+import { navigate } from '../shell/navigation.ts';
+
+/** Shown once there is an earlier run to compare with. */
+export function ChangesButton({ run }: { run: RunHeader }): VNode | null {
+  const before = useStored('runs', async () => previousRun(await listRuns(), run), [run.id]).value;
+  if (!before) return null;
+  return (
+    <Button
+      small
+      icon="changes"
+      title={`Since ${moment(before.startedAt)}`}
+      onClick={() => navigate('changes', { after: run.id })}
+    >
+      What changed
+    </Button>
+  );
+}
