@@ -2,9 +2,9 @@ import type { Handlers } from '../protocol/calls.ts';
 import type { RecorderCalls } from '../protocol/page.ts';
 import type { PanelCalls } from '../protocol/panel.ts';
 import { definitions } from '../store/definitions.ts';
-import { readRunHeader } from '../store/runs.ts';
 import { describeTab, requireAccess } from './access.ts';
 import { authoringHandlers } from './authoring.ts';
+import { bundleHandlers, definitionOfRun, EXPORT_MS } from './bundles.ts';
 import { runCommand, withLease } from './commands.ts';
 import { documentHandlers } from './documents.ts';
 import { callEngine } from './engine.ts';
@@ -13,10 +13,9 @@ import { historyHandlers } from './history.ts';
 import { readTab } from './pages.ts';
 import { captureIfRecording, keepReading, startRecording, stopRecording } from './recording.ts';
 
-const EXPORT_MS = 480_000;
-
 export const panelHandlers: Handlers<PanelCalls> = {
   ...authoringHandlers,
+  ...bundleHandlers,
   ...documentHandlers,
   describeTab: ({ tabId }) => describeTab(tabId),
   importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
@@ -27,8 +26,7 @@ export const panelHandlers: Handlers<PanelCalls> = {
   showEvidence: ({ activate = false, ...request }) => showEvidence(request, activate),
   clearEvidence,
   async buildExport(request) {
-    const run = await readRunHeader(request.runId);
-    const definition = run && (await definitions.get(run.definition));
+    const definition = await definitionOfRun(request.runId);
     return callEngine('buildExport', { ...request, definition }, EXPORT_MS);
   },
   async takeSnapshot({ tabId }) {

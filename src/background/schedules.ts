@@ -7,7 +7,13 @@ import { nextTime } from '../engine/history/timetable.ts';
 import { fail } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
 import { expireSnapshots } from '../store/retention.ts';
-import { changeSchedules, readSchedules, type Schedule, type ScheduleChoice } from '../store/schedules.ts';
+import {
+  changeSchedules,
+  DUE_ALARM,
+  readSchedules,
+  type Schedule,
+  type ScheduleChoice,
+} from '../store/schedules.ts';
 import { readSettings } from '../store/settings.ts';
 import { isGranted } from './access.ts';
 import { keptAwake } from './awake.ts';
@@ -15,7 +21,6 @@ import { showAttention } from './badge.ts';
 import { ownTabs } from './capture-at.ts';
 import { latestVersion, runOnce } from './scheduled-run.ts';
 
-const DUE_ALARM = 'schedules';
 const TIDY_ALARM = 'tidy';
 /** The alarm repeats until it is moved, which wakes a service worker that was stopped in the middle of a run. */
 const WATCHDOG_MINUTES = 1;

@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope } from '../protocol/calls.ts';
 import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests.ts';
 import { attempt, unwrap } from '../protocol/result.ts';
+import { sweepRestore } from '../store/backup/journal.ts';
 import { announce } from '../store/changes.ts';
 import { sweepReceipts } from '../store/receipts.ts';
 import { readRecording } from '../store/session.ts';
@@ -48,7 +49,11 @@ browser.commands.onCommand.addListener((name, tab) => {
 
 browser.runtime.onStartup.addListener(() => {
   void keptAwake(() =>
-    Promise.all([sweepReceipts(Date.now() - 7 * DAY_MS), sweepSnapshots(Date.now() - DAY_MS)]),
+    Promise.all([
+      sweepRestore(),
+      sweepReceipts(Date.now() - 7 * DAY_MS),
+      sweepSnapshots(Date.now() - DAY_MS),
+    ]),
   );
 });
 

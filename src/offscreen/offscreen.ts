@@ -33,7 +33,7 @@ const handlers: Handlers<OffscreenCalls> = {
     const lane =
       name in HISTORY_LIMITS_MS
         ? lanes.history
-        : ['buildExport', 'outcome', 'keepDocument'].includes(name)
+        : ['buildExport', 'buildBundle', 'verifyBundle', 'outcome', 'keepDocument'].includes(name)
           ? lanes.exporting
           : lanes.reading;
     return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));

@@ -28,6 +28,7 @@ async function storedTree(hash: string): Promise<Tree> {
 
 // Loaded by the Worker that exports, and by no other.
 const exporting = () => import('./exporting.ts');
+const bundles = async () => (await import('./bundles.ts')).bundleHandlers;
 const authoring = async () => (await import('./authoring.ts')).authoringHandlers(storedTree);
 const documents = async () => (await import('./documents.ts')).documentHandlers(storedTree);
 
@@ -72,6 +73,8 @@ const handlers: Handlers<EngineCalls> = {
   tryDefinitions: async (request) => (await documents()).tryDefinitions(request, null),
   listTables: async (request) => (await documents()).listTables(request, null),
   listFiles: async (request) => (await documents()).listFiles(request, null),
+  buildBundle: async (request) => (await bundles()).buildBundle(request, null),
+  verifyBundle: async (request) => (await bundles()).verifyBundle(request, null),
   outcome: async (request) => (await exporting()).outcomeOf(request),
   buildExport: async (request) => (await exporting()).buildExport(request),
   ...historyHandlers,

@@ -2,6 +2,7 @@
 import type { Batch, Identity } from '../engine/plan/batch.ts';
 import type { DefinitionSummary } from '../store/registry.ts';
 import type { AuthoringEngineCalls } from './authoring.ts';
+import type { BundleEngineCalls } from './bundles.ts';
 import type { CommandResult, ParserRequest } from './command.ts';
 import type { DocumentEngineCalls } from './documents.ts';
 import type { HistoryEngineCalls } from './history.ts';
@@ -35,7 +36,7 @@ export interface Evaluation {
 }
 
 export interface EngineCalls
-  extends AuthoringEngineCalls<TabReading>, DocumentEngineCalls, HistoryEngineCalls {
+  extends AuthoringEngineCalls<TabReading>, BundleEngineCalls, DocumentEngineCalls, HistoryEngineCalls {
   compile(request: { text: string; name?: string; identity?: Identity }): DefinitionSummary;
   /** The first shown element that the selector matches. */
   find(request: { reading: TabReading; selector: string }): { frame: number; position: number } | null;

@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import type { Batch, Evidence, Identity } from '../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
 import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
+import { BUNDLE_DEADLINES_MS, type BundleCalls } from './bundles.ts';
 import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
 import type { Command, CommandResult } from './command.ts';
 import { DOCUMENT_DEADLINES_MS, type DocumentCalls } from './documents.ts';
@@ -32,7 +33,7 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls extends AuthoringCalls, DocumentCalls, HistoryCalls {
+export interface PanelCalls extends AuthoringCalls, BundleCalls, DocumentCalls, HistoryCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -56,6 +57,7 @@ export interface PanelCalls extends AuthoringCalls, DocumentCalls, HistoryCalls 
 
 const DEADLINES_MS: Record<keyof PanelCalls, number> = {
   ...AUTHORING_DEADLINES_MS,
+  ...BUNDLE_DEADLINES_MS,
   ...DOCUMENT_DEADLINES_MS,
   describeTab: 10_000,
   importDefinition: 70_000,

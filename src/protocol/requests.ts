@@ -89,6 +89,8 @@ export const PANEL_REQUESTS: Schemas<PanelCalls> = {
   }),
   clearEvidence: z.object({}),
   buildExport: z.object({ runId: text, format: text, records: z.string().optional() }),
+  buildBundle: z.object({ runId: text, keepHidden: z.boolean() }),
+  verifyBundle: z.object({ file: z.instanceof(Blob) }),
   takeSnapshot: z.object({ tabId: count }),
   preview: z.object({ text: z.string(), snapshot: text }),
   ...HISTORY_REQUESTS,

@@ -10,6 +10,7 @@
  *   ['data', runId, 'groups', batch]        the batch's `groupCompleteness`, which the table does not need
  *   ['snapshot', hash]                      StoredSnapshot
  *   ['use', hash, runId]                    a run cites this snapshot
+ *   ['restoring', page]                     JournalEntry  while a backup is being restored
  *   ['receipt', commandId]                  Receipt
  */
 import { createStore, promisifyRequest } from 'idb-keyval';
@@ -34,8 +35,8 @@ export class Transaction {
     return promisifyRequest(this.#store.get(key) as IDBRequest<T | undefined>);
   }
 
-  values<T>(range: IDBKeyRange): Promise<T[]> {
-    return promisifyRequest(this.#store.getAll(range) as IDBRequest<T[]>);
+  values<T>(range: IDBKeyRange, most?: number): Promise<T[]> {
+    return promisifyRequest(this.#store.getAll(range, most) as IDBRequest<T[]>);
   }
 
   keys(range: IDBKeyRange, most?: number): Promise<Key[]> {

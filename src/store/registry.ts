@@ -59,7 +59,7 @@ function withSortedKeys(text: string): string {
   );
 }
 
-function isSameDefinition(a: DefinitionSummary, b: DefinitionSummary): boolean {
+export function isSameDefinition(a: DefinitionSummary, b: DefinitionSummary): boolean {
   if (a.schemaVersion !== b.schemaVersion) return false;
   return a.text === b.text || withSortedKeys(a.text) === withSortedKeys(b.text);
 }

@@ -35,6 +35,9 @@ export interface Schedule extends ScheduleChoice {
   news?: Outcome;
 }
 
+/** When it rings, the service worker runs what is due and sets it for the next. */
+export const DUE_ALARM = 'schedules';
+
 export async function readSchedules(): Promise<Schedule[]> {
   return ((await browser.storage.local.get('schedules')).schedules as Schedule[] | undefined) ?? [];
 }

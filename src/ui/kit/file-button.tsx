@@ -4,10 +4,11 @@ import { Button, type ButtonProps } from './button.tsx';
 
 interface Props extends ButtonProps {
   accept: string;
+  multiple?: boolean;
   onFiles: (files: File[]) => void;
 }
 
-export function FileButton({ accept, onFiles, ...button }: Props): VNode {
+export function FileButton({ accept, multiple = true, onFiles, ...button }: Props): VNode {
   const input = useRef<HTMLInputElement>(null);
   const choose = (): void => {
     onFiles([...input.current!.files!]);
@@ -17,7 +18,7 @@ export function FileButton({ accept, onFiles, ...button }: Props): VNode {
   return (
     <>
       <Button {...button} onClick={() => input.current!.click()} />
-      <input ref={input} type="file" accept={accept} multiple hidden onChange={choose} />
+      <input ref={input} type="file" accept={accept} multiple={multiple} hidden onChange={choose} />
     </>
   );
 }

@@ -22,12 +22,14 @@ interface Props {
   build: (format: string) => Promise<{ blob: Blob; fileName: string }>;
   /** Formats beyond those that any rows have. */
   more?: ExportFormat[];
+  /** Items at the menu's end that do their own work. */
+  others?: MenuItem[];
   /** The caller shows its error, where there is room. */
   task: Task;
 }
 
 /** One click for the usual spreadsheet, and a menu of the rest. */
-export function ExportMenu({ build, more = [], task }: Props): VNode {
+export function ExportMenu({ build, more = [], others = [], task }: Props): VNode {
   const save = (format: string): void =>
     task.start(async () => {
       const { blob, fileName } = await build(format);
@@ -43,6 +45,7 @@ export function ExportMenu({ build, more = [], task }: Props): VNode {
   const items: MenuItem[] = [
     { label: 'Copy for a spreadsheet', choose: copy },
     ...[...ROW_FORMATS, ...more].map((each) => ({ ...each, choose: () => save(each.format) })),
+    ...others,
   ];
   return (
     <div class="split">

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { RunHeader } from '../../store/runs.ts';
 import { readRecording } from '../../store/session.ts';
@@ -10,6 +10,7 @@ import { SearchBar, SortHeader } from '../history/search-bar.tsx';
 import { useSearch } from '../history/search.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
+import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
 
 import { Rows } from '../table/rows.tsx';
@@ -18,6 +19,8 @@ import { Problems } from './problems.tsx';
 import { originOfRun } from './stored-run.ts';
 import { Verdict } from './verdict.tsx';
 import './run.css';
+
+const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
 
 const IS_FULL_TAB = location.pathname.endsWith('/run.html');
 /** These hold one table, so they get the one in view. */
@@ -31,6 +34,8 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
   const origin = useMemo(() => originOfRun(runId), [runId]);
   const recording = useStored('recording', readRecording).value?.runId === runId;
   const exporting = useTask();
+  const [bundling, setBundling] = useState(false);
+  const bundle = { label: 'Evidence bundle…', hint: 'includes the page', choose: () => setBundling(true) };
   const build = (format: string, table: string | null) =>
     ask('buildExport', { runId, format, records: (FLAT_FORMATS.includes(format) && table) || undefined });
   const openInTab = (): void =>
@@ -49,6 +54,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
               <ExportMenu
                 build={(format) => build(format, source.name)}
                 more={RUN_FORMATS}
+                others={[bundle]}
                 task={exporting}
               />
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
@@ -60,6 +66,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
             {!recording && !IS_FULL_TAB && <ChangesButton run={run} />}
           </SearchBar>
           <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
+          {bundling && <BundleDialog runId={runId} onClose={() => setBundling(false)} />}
         </div>
       )}
     />

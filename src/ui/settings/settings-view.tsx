@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { BackupSection } from './backup-section.tsx';
+import { BundlesSection } from './bundles-section.tsx';
 import { StorageSection } from './storage-section.tsx';
 import './settings.css';
 
@@ -7,6 +9,8 @@ export default function SettingsView(): VNode {
   return (
     <div class="settings">
       <StorageSection />
+      <BackupSection />
+      <BundlesSection />
     </div>
   );
 }

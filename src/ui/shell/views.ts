@@ -16,6 +16,7 @@ export const VIEWS = {
   schedules: lazy(() => import('../schedules/schedules-view.tsx')),
   schedule: lazy(() => import('../schedules/schedule-view.tsx')),
   settings: lazy(() => import('../settings/settings-view.tsx')),
+  checkBundle: lazy(() => import('../bundle/check-view.tsx')),
   run: lazy(() => import('../run/run-view.tsx')),
 };
 

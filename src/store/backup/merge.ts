@@ -1,0 +1,32 @@
+// How a backup's definitions, schedules and settings meet those that are here. What is here wins.
+import { isSaved } from '../lineages.ts';
+import { isSameDefinition, type DefinitionRecord } from '../registry.ts';
+import type { Schedule } from '../schedules.ts';
+import type { Settings } from '../settings.ts';
+import { DEFINITION } from './contents.ts';
+
+/** The identity means another definition here, and one identity never has two. */
+export const CONFLICT = Symbol('conflict');
+
+function mergeDefinition(here: DefinitionRecord, backed: DefinitionRecord): unknown {
+  if (!isSameDefinition(here, backed)) return CONFLICT;
+  const isInLibrary = (record: DefinitionRecord): boolean => record.status === 'active' && isSaved(record);
+  // One that was deleted since comes back, as a deleted run does.
+  return isInLibrary(backed) && !isInLibrary(here) ? { ...backed, revision: here.revision + 1 } : undefined;
+}
+
+function mergeSchedules(here: Schedule[], backed: Schedule[]): unknown {
+  const added = backed.filter(({ id }) => !here.some((each) => each.id === id));
+  return added.length ? [...here, ...added.map((each) => ({ ...each, running: undefined }))] : undefined;
+}
+
+/** What to store under the key, or undefined to leave it. `hasRuns` is about the time before the restore. */
+export function merged(key: string, here: unknown, backed: unknown, hasRuns: boolean): unknown {
+  if (key === 'schedules') return mergeSchedules((here ?? []) as Schedule[], backed as Schedule[]);
+  if (here !== undefined)
+    return key.startsWith(DEFINITION)
+      ? mergeDefinition(here as DefinitionRecord, backed as DefinitionRecord)
+      : undefined;
+  // The backup's limit would delete pages that were saved here without one.
+  return key === 'settings' && hasRuns ? { ...(backed as Settings), keepSnapshotsDays: null } : backed;
+}
