@@ -15,7 +15,9 @@ import {
   type Run,
   type TraversalFailure,
 } from '../plan/run.ts';
-import type { Tree } from '../tree/tree.ts';
+import { Refusal } from '../refusal.ts';
+import { compileCss } from '../select/css.ts';
+import { isHidden, type Tree } from '../tree/tree.ts';
 
 export interface Saved extends Pick<Run, 'traversal'> {
   batches: Pick<Batch, 'sourceVersion' | 'observedAt'>[];
@@ -35,13 +37,20 @@ const originOf = ({ ref }: Definition, { sourceVersion, observedAt }: Saved['bat
 async function readInOrder(definition: Definition, saved: Saved): Promise<Reread> {
   const joiner = new Joiner();
   const batches: Batch[] = [];
+  const ready = definition.ready === undefined ? undefined : compileCss(definition.ready);
+  let wasReady = !!ready;
   for (const old of saved.batches) {
-    const batch = extract(definition, await saved.treeOf(old.sourceVersion), originOf(definition, old));
+    const tree = await saved.treeOf(old.sourceVersion);
+    wasReady &&= !!ready?.all(tree).some((element) => !isHidden(element));
+    const batch = extract(definition, tree, originOf(definition, old));
     batches.push(saved.join ? joiner.add(batch, saved.join) : batch);
   }
   const observed = batches.reduce((sum, batch) => sum + countRecords(batch), 0);
   const coverage = { verdict: 'unconfirmed', expected: null, observed } as const;
-  return { columns: definition.plan.columns, batches, traversal: saved.traversal, coverage };
+  // After a redesign, it was the old definition that waited for the wrong thing.
+  const failures = saved.traversal.failures.filter(({ code }) => code !== 'not_ready' || !wasReady);
+  const traversal = { stop: saved.traversal.stop, failures, complete: !failures.length };
+  return { columns: definition.plan.columns, batches, traversal, coverage };
 }
 
 /** A page as the earlier crawl met it: one report for each click or scroll. */
@@ -76,14 +85,14 @@ class Recrawl {
 
   async read(): Promise<Reread> {
     const [start] = this.#successors.get(null)!;
-    const { url, stage: listStage } = start![0]!;
+    const { url } = start![0]!;
     this.#add({ from: null, stage: this.#course.start, url, owner: null }, start!);
     for (const { visit, views } of this.#queue) await this.#visit(visit, views);
     const { coverage, warnings } = this.#ledger.verdict(url);
     const { stop, failures: lost } = this.saved.traversal;
-    // A linked page that was lost then, and is wanted still, has been named again by now.
+    // What the definition could not make of a page that it did read has just been judged anew.
     const stillLost = lost.filter(
-      ({ stage = listStage, code }) => stage === listStage || code !== 'source_error',
+      (failure) => failure.code !== 'source_error' || !this.#byAddress.has(failure.url),
     );
     const named = new Set(stillLost.map((failure) => failure.url));
     const failures = stillLost.concat(this.#failures.filter((failure) => !named.has(failure.url)));
@@ -182,6 +191,11 @@ class Recrawl {
 
 export async function runAgain(definition: Definition, saved: Saved): Promise<Run> {
   const { report } = saved.traversal;
+  if (!saved.batches.length || report?.pages.length === 0)
+    throw new Refusal(
+      'nothing_saved',
+      'This run has not finished a page, so there is nothing to read again.',
+    );
   const reread = await (report
     ? new Recrawl(definition, saved, report).read()
     : readInOrder(definition, saved));
