@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { strFromU8, unzipSync } from 'fflate';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import { capture, exportAs, openDemo } from '../scripts/demo.ts';
 import { pressCaptureShortcut } from './harness.ts';
 import { button, expect, expectAccessible, shownRows, test, verdict } from './panel.ts';
+import { sheetOf } from './workbook.ts';
 
 const asShown = (order) => [
   order.number,
@@ -14,20 +14,6 @@ const asShown = (order) => [
   order.status,
 ];
 
-/** The first sheet, with text cells as strings and number cells as numbers. */
-function sheetOf(bytes) {
-  const files = unzipSync(bytes);
-  const all = (xml, pattern) => [...xml.matchAll(pattern)];
-  const untagged = (xml) => xml.replace(/<[^>]+>/g, '');
-  const shared = all(strFromU8(files['xl/sharedStrings.xml'] ?? new Uint8Array()), /<si>(.*?)<\/si>/gs);
-  return all(strFromU8(files['xl/worksheets/sheet1.xml']), /<row[^>]*>(.*?)<\/row>/gs).map(([, row]) =>
-    all(row, /<c ([^>]*)>(.*?)<\/c>/gs).map(([, attributes, content]) => {
-      if (attributes.includes('t="s"')) return untagged(shared[untagged(content)][1]);
-      return /t="(inlineStr|str)"/.test(attributes) ? untagged(content) : Number(untagged(content));
-    }),
-  );
-}
-
 test('signs in, captures after a click, shows evidence and exports', async ({
   extension,
   page,
@@ -36,7 +22,7 @@ test('signs in, captures after a click, shows evidence and exports', async ({
   const orders = site.data.orders.slice(0, site.data.ordersPerPage);
   await signIn(page, site);
   const panel = await extension.clickToolbar(page);
-  await expect(panel.getByRole('heading', { name: 'No definition for this page' })).toBeVisible();
+  await expect(panel.getByRole('heading', { name: 'No list here yet' })).toBeVisible();
   await expectAccessible(panel, 'nothing matches');
 
   await panel.locator('input[type=file]').setInputFiles('fixtures/definitions/orders.json');

@@ -59,7 +59,9 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
     return callEngine('suggest', { snapshot, before });
   },
   findOffers: (request) => callEngine('findOffers', request),
-  checkDefinition: async ({ text }) => void (await callEngine('compile', { text })),
+  async checkDefinition({ text }) {
+    await callEngine('compile', { text });
+  },
   async captureDraft({ id, tabId, snapshot, text: written }) {
     const draft = await callEngine('compile', { text: written });
     const text = JSON.stringify(contentOf(draft));

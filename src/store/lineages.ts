@@ -24,3 +24,8 @@ export function nextVersion(versions: DefinitionRecord[]): number {
   const numbers = versions.map(({ ref }) => (/^\d{1,9}$/.test(ref.version) ? Number(ref.version) : 0));
   return numbers.reduce((most, number) => Math.max(most, number), versions.length) + 1;
 }
+
+/** The version that is offered; of an archived definition, the one that would be. */
+export function currentOf(versions: Lineage): DefinitionRecord {
+  return versions.find(({ status }) => status === 'active') ?? versions[0];
+}

@@ -7,11 +7,27 @@ import { FileButton } from '../kit/file-button.tsx';
 import type { Task } from '../kit/hooks.ts';
 import { toast } from '../kit/toast.tsx';
 import { explain } from '../kit/wording.ts';
+import { navigate } from '../shell/navigation.ts';
+
+/** No format of definitions has these keys. Text that is no JSON is left for the engine to explain. */
+function isSitemap(text: string): boolean {
+  try {
+    const { selectors, data } = JSON.parse(text) as { selectors?: unknown; data?: { sitemap?: unknown } };
+    return Array.isArray(selectors) || typeof data?.sitemap === 'string';
+  } catch {
+    return false;
+  }
+}
 
 async function importFile(file: File): Promise<string> {
   checkLimit('definitionBytes', file.size);
   const { decodeText } = await import('../../engine/tree/decode.ts');
   const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  if (isSitemap(text)) {
+    const { record, notes } = await ask('importSitemap', { text });
+    navigate('importReport', { name: record.name, notes });
+    return record.name;
+  }
   return (await ask('importDefinition', { text, name: file.name.replace(/\.json$/i, '') })).name;
 }
 

@@ -6,6 +6,7 @@ import { ProblemError } from '../../protocol/result.ts';
 import { identityKey, type DefinitionRecord } from '../../store/registry.ts';
 import { readRunHeader } from '../../store/runs.ts';
 import { readActivity, writeActivity } from '../../store/session.ts';
+import { DefinitionMenu } from '../author/entrances.tsx';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -140,6 +141,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
           >
             Record
           </Button>
+          <DefinitionMenu record={definition} />
         </div>
       </div>
       {body()}

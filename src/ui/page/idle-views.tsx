@@ -3,10 +3,6 @@ import type { VNode } from 'preact';
 import { listRuns } from '../../store/runs.ts';
 import { useStored } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
-import { useTask } from '../kit/hooks.ts';
-import { Failed } from '../kit/notice.tsx';
-import { shortAddress } from '../kit/wording.ts';
-import { ImportButton } from '../library/import-button.tsx';
 import { RunItem } from '../run/run-item.tsx';
 import { navigate } from '../shell/navigation.ts';
 import type { ActiveTab, ReadableTab } from './active-tab.ts';
@@ -38,24 +34,6 @@ export function NoAccess({ tab }: { tab: Exclude<ActiveTab, ReadableTab> }): VNo
           when you ask, and what it reads stays on this device.
         </EmptyState>
       )}
-      <LatestRun />
-    </>
-  );
-}
-
-export function NothingMatches({ tab }: { tab: ReadableTab }): VNode {
-  const importing = useTask();
-  const actions = (
-    <>
-      <ImportButton kind="primary" task={importing} />
-      <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />
-    </>
-  );
-  return (
-    <>
-      <EmptyState icon="table" title="No definition for this page" actions={actions}>
-        A definition says which values to read. None of yours is made for {shortAddress(tab.url)}.
-      </EmptyState>
       <LatestRun />
     </>
   );

@@ -2,13 +2,18 @@ import type { VNode } from 'preact';
 import { definitions } from '../../store/definitions.ts';
 import { offeredFor } from './offered.ts';
 import { readRecording } from '../../store/session.ts';
+import { LeftDraft } from '../author/entrances.tsx';
+import { pageOf } from '../author/wording.ts';
 import { useStored } from '../extension.ts';
+import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { useActiveTab } from './active-tab.ts';
 import { CaptureView } from './capture-view.tsx';
-import { NoAccess, NothingMatches } from './idle-views.tsx';
+import { NoAccess } from './idle-views.tsx';
 import { RecordingView } from './recording-view.tsx';
 import './page.css';
+
+const Suggestion = lazy(() => import('../author/suggestion.tsx'));
 
 /** What can be done with the tab beside the panel. */
 export default function PageView(): VNode {
@@ -20,6 +25,14 @@ export default function PageView(): VNode {
   if (recording) return <RecordingView key={recording.runId} recording={recording} />;
   if (!('url' in tab)) return <NoAccess tab={tab} />;
   const offered = offeredFor(library, tab.url);
-  if (!offered.length) return <NothingMatches tab={tab} />;
-  return <CaptureView key={tab.id} tab={tab} offered={offered} />;
+  return (
+    <>
+      <LeftDraft url={tab.url} />
+      {offered.length ? (
+        <CaptureView key={tab.id} tab={tab} offered={offered} />
+      ) : (
+        <Suggestion key={`${tab.id} ${pageOf(tab.url)}`} tab={tab} depth={1} />
+      )}
+    </>
+  );
 }

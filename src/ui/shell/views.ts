@@ -8,6 +8,10 @@ import { lazy } from '../kit/lazy.tsx';
 export const VIEWS = {
   page: lazy(() => import('../page/page-view.tsx')),
   library: lazy(() => import('../library/library-view.tsx')),
+  definition: lazy(() => import('../library/definition-view.tsx')),
+  importReport: lazy(() => import('../library/import-report.tsx')),
+  suggestion: lazy(() => import('../author/suggestion-view.tsx')),
+  editor: lazy(() => import('../author/editor-view.tsx')),
   history: lazy(() => import('../history/history-view.tsx')),
   changes: lazy(() => import('../changes/changes-view.tsx')),
   change: lazy(() => import('../changes/change-view.tsx')),

@@ -1,0 +1,43 @@
+// The small parts that lead from other views into authoring.
+import type { VNode } from 'preact';
+import { deleteDraft, listDrafts } from '../../store/drafts.ts';
+import type { DefinitionRecord } from '../../store/registry.ts';
+import { useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { Menu } from '../kit/menu.tsx';
+import { Notice } from '../kit/notice.tsx';
+import { moment } from '../kit/wording.ts';
+import { navigate } from '../shell/navigation.ts';
+import { openToEdit } from './opening.ts';
+import { pageOf } from './wording.ts';
+
+export function DefinitionMenu({ record }: { record: DefinitionRecord }): VNode {
+  const items = [
+    { label: 'Edit this definition', choose: () => void openToEdit(record) },
+    { label: 'New definition for this page', choose: () => navigate('suggestion') },
+  ];
+  return <Menu icon="edit" label="Edit or add a definition" items={items} />;
+}
+
+/** The latest draft that was left on this page. */
+export function LeftDraft({ url }: { url: string }): VNode | null {
+  const draft = useStored('drafts', listDrafts).value?.find((each) => pageOf(each.url) === pageOf(url));
+  if (!draft) return null;
+  const actions = (
+    <>
+      <Button small onClick={() => navigate('editor', { draft })}>
+        Continue
+      </Button>
+      <Button small kind="quiet" onClick={() => void deleteDraft(draft.id)}>
+        Discard
+      </Button>
+    </>
+  );
+  return (
+    <div class="padded" style="padding-bottom: 0">
+      <Notice tone="info" title="You have an unsaved draft" actions={actions}>
+        “{draft.name}”, from {moment(draft.changedAt)}
+      </Notice>
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+// What the page asks of an author: which of two readings is meant, and whether to take what else it offers.
+import type { ComponentChildren, VNode } from 'preact';
+import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { Question } from '../../engine/infer/types.ts';
+import { ask } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { useLoaded } from '../kit/hooks.ts';
+import { Icon, type IconName } from '../kit/icon.tsx';
+import { answer, isOpen, textOf } from './edits.ts';
+
+interface Props {
+  definition: FactpinDefinition;
+  questions: Question[];
+  snapshot: string | undefined;
+  onChange: (definition: FactpinDefinition) => void;
+}
+
+/** A reading in a way that cannot itself be read in two ways. */
+function spelledOut({ type }: Question, value: string): string {
+  if (!type.startsWith('date')) return value.includes('.') ? value.replace(/(\.\d\d*?)0+$/, '$1') : value;
+  const day = new Date(value.slice(0, 10)).toLocaleDateString([], { dateStyle: 'long', timeZone: 'UTC' });
+  return `${day} ${value.slice(11, 16)}`.trim();
+}
+
+function Offer(props: {
+  icon: IconName;
+  action: string;
+  onTake: () => void;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <p class="offer line small">
+      <Icon name={props.icon} />
+      <span class="grow">{props.children}</span>
+      <Button small onClick={props.onTake}>
+        {props.action}
+      </Button>
+    </p>
+  );
+}
+
+export function Prompts({ definition, questions, snapshot, onChange }: Props): VNode {
+  const text = textOf(definition);
+  const { value } = useLoaded(
+    async () => (snapshot ? { text, ...(await ask('findOffers', { text, snapshot })) } : undefined),
+    [text, snapshot],
+  );
+  const { paging, expectedCount, total } = value ?? {};
+  // An offer for the text before the last edit stays in view, but would undo that edit.
+  const take = (change: Partial<FactpinDefinition>) => (): void => {
+    if (value?.text === text) onChange({ ...definition, ...change });
+  };
+  const [question, ...later] = questions.filter((each) => isOpen(definition, each));
+  return (
+    <>
+      {question && (
+        <div
+          class="question stack"
+          data-tone="warn"
+          role="group"
+          aria-label={`How to read ${question.field}`}
+        >
+          <p>
+            In <strong>{question.field}</strong>, what does <strong>{question.example}</strong> mean?
+            {later.length > 0 && <span class="small"> ({later.length} more to come)</span>}
+          </p>
+          <div class="line">
+            {question.readings.map(({ value: reading, locale }) => (
+              <Button small onClick={() => onChange(answer(definition, question, locale))}>
+                {spelledOut(question, reading)}
+              </Button>
+            ))}
+            <Button small kind="quiet" onClick={() => onChange(answer(definition, question))}>
+              Keep as text
+            </Button>
+          </div>
+        </div>
+      )}
+      {paging && (
+        <Offer
+          icon="next"
+          action="Read every page"
+          onTake={take({ paging, ...(expectedCount && { expectedCount }) })}
+        >
+          The list goes on beyond these rows.
+        </Offer>
+      )}
+      {expectedCount && !paging && (
+        <Offer icon="check" action="Check the count" onTake={take({ expectedCount })}>
+          The page says how many rows there are.
+        </Offer>
+      )}
+      {total && (
+        <Offer icon="check" action="Check the total" onTake={take(total.definition)}>
+          <strong>{total.column}</strong> adds up to the page’s {total.printed}.
+        </Offer>
+      )}
+    </>
+  );
+}

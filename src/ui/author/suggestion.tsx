@@ -1,0 +1,159 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { Guesses } from '../../protocol/authoring.ts';
+import { callBackground } from '../../protocol/panel.ts';
+import { ProblemError, type Problem } from '../../protocol/result.ts';
+import { ask } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { EmptyState } from '../kit/empty-state.tsx';
+import { useTask } from '../kit/hooks.ts';
+import { Failed } from '../kit/notice.tsx';
+import { toast } from '../kit/toast.tsx';
+import { ImportButton } from '../library/import-button.tsx';
+import type { ReadableTab } from '../page/active-tab.ts';
+import { SiteLine } from '../page/site-line.tsx';
+import { navigate, trail } from '../shell/navigation.ts';
+import { DraftExport } from './draft-export.tsx';
+import { textOf } from './edits.ts';
+import { useFollowedPage } from './follow-page.ts';
+import { newDraft } from './opening.ts';
+import { Preview } from './preview.tsx';
+import { Prompts } from './prompts.tsx';
+import { useTrial } from './trial.ts';
+import { describeStep } from './wording.ts';
+import './author.css';
+
+interface Props {
+  tab: ReadableTab;
+  /** Its place in the trail of views, from 1. Under another view, it lets the page be. */
+  depth: number;
+}
+
+/** The best guess at what is wanted of a page, kept in step with it. Give it the page as its `key`. */
+export default function Suggestion({ tab, depth }: Props): VNode {
+  const [found, setFound] = useState<Guesses>();
+  const [problem, setProblem] = useState<Problem>();
+  const [chosen, choose] = useState(0);
+  // Once the user has answered or taken something, a change in the page must not undo that.
+  const [own, setOwn] = useState<FactpinDefinition>();
+  const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
+
+  useFollowedPage(trail.use().length === depth ? tab : undefined, async ({ before }, isWanted) => {
+    const result = await callBackground('suggest', { tabId: tab.id, before });
+    if (!isWanted()) return;
+    setProblem(result.ok ? undefined : result.problem);
+    if (result.ok) setFound((earlier) => ({ ...result.value, step: result.value.step ?? earlier?.step }));
+  });
+
+  const { guesses = [], step, snapshot, blank } = found ?? {};
+  const at = chosen < guesses.length ? chosen : 0;
+  const guess = guesses[at];
+  const actions = step && { actions: [step] };
+  const definition = own ?? (guess && { ...guess.definition, ...actions });
+  const trial = useTrial(definition && textOf(definition), snapshot);
+  const questions = guess?.questions ?? [];
+
+  const open = (start: FactpinDefinition, picking = false): void =>
+    navigate('editor', {
+      draft: newDraft({ name: start.name!, text: textOf(start), url: tab.url, snapshot, questions }),
+      picking,
+    });
+  const pickAfresh = (): void => open({ ...blank!, ...actions }, true);
+
+  async function save(): Promise<void> {
+    const { name } = await ask('saveDefinition', { text: textOf(definition!), name: definition!.name! });
+    toast(`Saved “${name}”. It will be offered on this page.`);
+    navigate('page');
+  }
+
+  const failure = problem ?? trial?.problem;
+  if (failure)
+    return (
+      <div class="padded">
+        <Failed title="This page could not be read" error={new ProblemError(failure)} />
+      </div>
+    );
+  if (found && !definition)
+    return (
+      <EmptyState
+        icon="table"
+        title="No list here yet"
+        actions={
+          <>
+            <Button kind="primary" icon="pointer" onClick={pickAfresh}>
+              Pick values
+            </Button>
+            <ImportButton kind="quiet" task={importing} />
+            <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />
+          </>
+        }
+      >
+        Open your list in the page, and its rows will appear here. Or point at the values that you want.
+      </EmptyState>
+    );
+  if (!definition || !trial?.batch)
+    return (
+      <div class="view" role="status">
+        <EmptyState icon="wait" title="Looking for rows" />
+      </div>
+    );
+  const next = (at + 1) % guesses.length;
+  return (
+    <>
+      <div class="stack suggestion">
+        <div>
+          <div class="line">
+            <h2 class="grow clipped">{definition.name}</h2>
+            {guesses.length > 1 && (
+              <Button
+                small
+                kind="quiet"
+                title={guesses[next]!.label}
+                onClick={() => (choose(next), setOwn(undefined))}
+              >
+                Next guess{' '}
+                <span class="tag" data-tone="info">
+                  {at + 1} of {guesses.length}
+                </span>
+              </Button>
+            )}
+          </div>
+          <SiteLine tab={tab} />
+        </div>
+        <Prompts definition={definition} questions={questions} snapshot={snapshot} onChange={setOwn} />
+        <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
+        <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
+      </div>
+      <Preview key={at} batch={trial.batch}>
+        <DraftExport tabId={tab.id} definition={definition} task={exporting} />
+      </Preview>
+      <div class="stack foot">
+        {definition.actions?.map((each) => (
+          <p class="muted small clipped">First step next time: {describeStep(each)}</p>
+        ))}
+        <div class="line">
+          <Button icon="edit" onClick={() => open(definition)}>
+            Edit
+          </Button>
+          <Button
+            icon="pointer"
+            title="Start with no columns, and point at those that you want"
+            onClick={pickAfresh}
+          >
+            Pick my own
+          </Button>
+          <Button
+            class="grow"
+            kind="primary"
+            title="Keep it, to get the same table next time"
+            busy={saving.busy}
+            onClick={() => saving.start(save)}
+          >
+            Save
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}

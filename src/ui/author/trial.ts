@@ -1,0 +1,28 @@
+import type { Batch } from '../../engine/plan/batch.ts';
+import { callBackground } from '../../protocol/panel.ts';
+import type { Problem } from '../../protocol/result.ts';
+import { useLoaded } from '../kit/hooks.ts';
+
+/** What the real engine makes of a text. Without a saved page, the text is only checked. */
+export interface Trial {
+  text: string;
+  snapshot?: string;
+  batch?: Batch;
+  problem?: Problem;
+}
+
+async function tryText(text: string, snapshot: string | undefined): Promise<Trial> {
+  if (snapshot) {
+    const result = await callBackground('preview', { text, snapshot });
+    if (result.ok) return { text, snapshot, batch: result.value };
+    if (result.problem.code !== 'snapshot_missing') return { text, snapshot, problem: result.problem };
+  }
+  const checked = await callBackground('checkDefinition', { text });
+  return { text, ...(!checked.ok && { problem: checked.problem }) };
+}
+
+/** The last trial stays until the next is done. */
+export function useTrial(text: string | undefined, snapshot: string | undefined): Trial | undefined {
+  return useLoaded(async () => (text === undefined ? undefined : tryText(text, snapshot)), [text, snapshot])
+    .value;
+}
