@@ -43,7 +43,7 @@ test('edits columns, keeps the draft, and saves a new version', async ({
 }) => {
   await stage.define({ ...LAMP_DEFINITION, id: 'lamps', version: 1 });
   let panel = await panelOn(lampList());
-  await button(panel, 'Edit or add a definition').click();
+  await button(panel, 'Edit or start anew').click();
   await panel.getByRole('menuitem', { name: 'Edit this definition' }).click();
 
   await column(panel, 'price').click();

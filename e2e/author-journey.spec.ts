@@ -42,7 +42,7 @@ test('gives a spreadsheet of the orders in three clicks, as a stored run', async
   const [run] = await stage.stored('run');
   expect((await stage.storedRun(run.id)).batches[0].facts[0].evidence.wording).toBe(orders[0].number);
   expect(await savedDefinitions(panel)).toEqual([]);
-  await expect(panel.getByText('The list goes on')).toBeVisible();
+  await expect(panel.getByText('This is 12 of 30 rows.')).toBeVisible();
   await expectAccessible(panel, 'suggestion');
 
   // The click that brought the rows is a part of what is saved.

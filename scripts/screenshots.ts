@@ -1,6 +1,7 @@
 // Makes the pictures in docs/images from the demo site and the real side panel.
 import type { Page, PageScreenshotOptions } from 'playwright-core';
 import { startSite } from '../fixtures/site/server.ts';
+import { signIn } from '../fixtures/site/sign-in.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
 import { capture, openDemo } from './demo.ts';
 
@@ -36,9 +37,38 @@ async function saveSideBySide(page: Page, panel: Page, name: string): Promise<vo
   await page.bringToFront();
 }
 
+/** Comes first, while the library is empty. It saves nothing. */
+async function showFirstUse(page: Page): Promise<void> {
+  await signIn(page, site);
+  const panel = await extension.clickToolbar(page);
+  const press = (name: string): Promise<void> => panel.getByRole('button', { name }).first().click();
+  await panel.getByText('No list here yet').waitFor();
+  await page.locator('#show-orders').click();
+  await panel.getByText('Read every page').waitFor();
+  await page.locator('#show-orders').blur();
+  await saveSideBySide(page, panel, 'suggestion');
+
+  await press('Pick my own');
+  await panel.getByText('Click a value in the page').waitFor();
+  for (const name of ['number', 'item', 'total']) {
+    await page.locator(`.order .${name}`).nth(1).click();
+    await panel.getByText(`Added “${name}”`).waitFor();
+  }
+  await panel.getByRole('columnheader', { name: 'total' }).waitFor();
+  await saveSideBySide(page, panel, 'picking');
+
+  await press('Done');
+  await press('total Money');
+  await panel.getByText('The page says').waitFor();
+  await picture(panel, { path: 'docs/images/editing.png' });
+  await press('Back');
+  await press('Discard');
+}
+
 try {
   const page = extension.context.pages()[0]!;
   await extension.grantSite(site.url);
+  await showFirstUse(page);
   const panel = await openDemo(extension, page, site);
 
   await capture(panel);

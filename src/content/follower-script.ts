@@ -52,6 +52,8 @@ onSession(PORTS.follower, (port, signal) => {
     if (!event.isTrusted) return;
     attentiveUntil = Date.now() + ATTENTIVE_MS;
     if (event.type === 'click') noteClick(event);
+    // What comes after a filled-in field is not the click's doing alone.
+    else if (event.type === 'change') before = undefined;
   }
 
   observe(document);

@@ -8,7 +8,7 @@ import { pickControl, stepAt } from '../engine/infer/pick-control.ts';
 import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
 import { Failure, Refusal } from '../engine/refusal.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
-import { attributeOf, buildTree, closest, type Tree } from '../engine/tree/tree.ts';
+import { attributeOf, buildTree, closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
 import type { AuthoringEngineCalls, Guesses, Place } from '../protocol/authoring.ts';
 import type { Handlers } from '../protocol/calls.ts';
 import type { TabReading } from '../protocol/engine.ts';
@@ -35,14 +35,18 @@ async function placesIn(tree: Tree, reading: TabReading) {
   return { placeOf, positionOf };
 }
 
-/** A click that brought rows must come first next time too, unless it only turned the page. */
+const isOnlyHeading = ({ definition }: Suggestion): boolean => definition.fields?.length === 1;
+
+const SHOWS_ALL = /\b(all|alles?|tou(s|t|tes)|tod[oa]s?|tutt[ieo])\b|全部|すべて/i;
+
+/** A click that brought the list, or all of it, must come first next time too. One that turned a page must not. */
 function revealingStep(best: Suggestion | undefined, { json, position }: EarlierPage): Guesses['step'] {
   if (!best?.rows.length) return undefined;
   const earlier = buildTree(JSON.parse(json) as Snapshot);
-  const [record] = best.definition.records!;
+  const control = earlier.nodes[position];
   const had = tryOn(earlier, best.definition).records.length;
-  const pages = had > 0 && findOffers(earlier, { factpin: 1, records: [record!] }).paging;
-  if (had >= best.rowCount || pages || !earlier.nodes[position]) return undefined;
+  if (!control || had >= best.rowCount || (had > 0 && !SHOWS_ALL.test(textContent(control))))
+    return undefined;
   const step = stepAt(earlier, position);
   return step instanceof Failure ? undefined : step;
 }
@@ -53,11 +57,16 @@ export function authoringHandlers(
   return {
     async suggest({ snapshot, before }) {
       const tree = await storedTree(snapshot);
-      const suggestions = suggest(tree);
+      const all = suggest(tree);
+      // Whatever loses to a bare heading is the page's furniture.
+      const suggestions = all[0] && isOnlyHeading(all[0]) ? [] : all.filter((each) => !isOnlyHeading(each));
       return {
         snapshot,
         guesses: suggestions.map(({ definition, label, questions }) => ({ definition, label, questions })),
         blank: blankDefinition(tree),
+        unreadFrames: tree.snapshot.frames.flatMap(({ read, position, url }) =>
+          read || isHidden(tree.nodes[position]!) ? [] : url,
+        ),
         step: before && revealingStep(suggestions[0], before),
       };
     },

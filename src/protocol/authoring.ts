@@ -17,6 +17,7 @@ export interface Guesses {
   guesses: Guess[];
   /** A name and an address, for a definition that is begun by picking. */
   blank: FactpinDefinition;
+  unreadFrames: string[];
   /** The user's last click, if that is what brought the best guess's rows. */
   step?: Action;
 }

@@ -45,6 +45,8 @@ export function nameOfLabel(label: string): string {
 }
 
 function wordsOfHook(name: string, rowWords: ReadonlySet<string>): string[] {
+  // As a cell's whole name, these are the thing that the row is about.
+  if (/^(item|product)$/.test(name) && !rowWords.has(name)) return [name];
   const parts = name.split(/__|--/).map((part) =>
     wordsOf(part.replace(/(?<=^|[-_])(no|nr)$/, 'number'))
       .map((word) => SYNONYMS.get(word) ?? word)

@@ -3,6 +3,7 @@ import { compileDefinition } from '../formats/definition.ts';
 import type { FactpinDefinition } from '../formats/factpin-schema.ts';
 import type { Batch, Column } from '../plan/batch.ts';
 import { extract } from '../plan/extract.ts';
+import { totalMismatch } from '../plan/totals.ts';
 import { isNumeric } from '../plan/value.ts';
 import { Failure } from '../refusal.ts';
 import { isElement, type ElementNode, type Tree } from '../tree/tree.ts';
@@ -22,6 +23,8 @@ export interface TotalOffer {
 }
 
 export interface Offers extends PagingOffer {
+  /** With `expectedCount`: the rows on this page, and the count as the page prints it. */
+  count?: { shown: number; printed: string };
   total?: TotalOffer;
 }
 
@@ -70,7 +73,8 @@ function totalOf(
   batch: Batch,
   { id: column, type }: Column,
 ): TotalOffer | undefined {
-  const values = batch.facts.filter(({ field }) => field === column).map(({ value }) => value);
+  const amounts = batch.facts.filter(({ field }) => field === column);
+  const values = amounts.map(({ value }) => value);
   const sum = canonicalDecimal(values.reduce(addDecimals, '0'));
   if (values.filter(Number).length < 2 || sum === '0') return undefined;
   const id = freeName(`${column} in all`, new Set(batch.columns.map((each) => each.id)));
@@ -85,8 +89,10 @@ function totalOf(
         totals: [...(definition.totals ?? []), { sum: column, equals: id }],
       };
       const total = tryOn(survey.tree, checked).facts.find(({ field }) => field === id);
-      const isMet = total && canonicalDecimal(total.value) === sum;
-      if (isMet) return { column, printed: total.evidence.wording, definition: checked };
+      if (total && !totalMismatch(column, amounts, total))
+        return { column, printed: total.evidence.wording, definition: checked };
+      // The same number in another currency.
+      if (total?.currency) break;
     }
   }
   return undefined;
@@ -116,7 +122,10 @@ export function findOffers(tree: Tree, definition: FactpinDefinition): Offers {
     tree,
     rows.scope.items.map(([first]) => first!),
   );
+  const printed =
+    expectedCount && tryOn(tree, { factpin: 1, fields: [{ id: 'count', ...expectedCount }] }).facts[0]?.value;
   return {
+    ...(printed && { count: { shown: rows.scope.items.length, printed } }),
     ...(!definition.paging && { paging }),
     ...(!definition.expectedCount && { expectedCount }),
     total: findTotal(survey, definition, rows),

@@ -213,8 +213,9 @@ export function pick(tree: Tree, request: PickRequest): Picked | Failure {
     ...rows.record,
     name: isNew ? freeName(rows.record.name, taken) : rows.record.name,
   };
+  const saysMore = field.selector && ![String(field.column).toLowerCase(), 'text'].includes(field.id);
   const header =
-    typeof field.column === 'string' && (field.selector ? `${field.column} ${field.id}` : field.column);
+    typeof field.column === 'string' && (saysMore ? `${field.column} ${field.id}` : field.column);
   field.id = freeName(header || field.id, taken);
   // Columns that are already there must keep their reading, so a new locale goes on the field.
   const { locale, questions } = typeColumns([column], languageOf(survey), before.locale);

@@ -7,7 +7,8 @@ import { readHtml } from '../tree/html.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { buildTree } from '../tree/tree.ts';
 import { readXml } from '../tree/xml.ts';
-import { answerQuestion, suggest } from './suggest.ts';
+import { answerQuestion } from './answer.ts';
+import { suggest } from './suggest.ts';
 import { read } from './testing.ts';
 
 describe('the main list', () => {

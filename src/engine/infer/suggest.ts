@@ -177,20 +177,3 @@ export function suggest(tree: Tree, most = MOST_SUGGESTIONS): Suggestion[] {
   }
   return suggestions;
 }
-
-/** The definition with the question's column typed, and read in the chosen locale. */
-export function answerQuestion(
-  definition: FactpinDefinition,
-  question: Question,
-  locale: string,
-): FactpinDefinition {
-  const own = locale === definition.locale ? {} : { locale };
-  const answer = (fields: FactpinField[]): FactpinField[] =>
-    fields.map((field) => (field.id === question.field ? { ...field, type: question.type, ...own } : field));
-  const { fields, records } = definition;
-  return {
-    ...definition,
-    ...(fields && { fields: answer(fields) }),
-    ...(records && { records: records.map((record) => ({ ...record, fields: answer(record.fields) })) }),
-  };
-}

@@ -157,22 +157,6 @@ export function isOpen(definition: FactpinDefinition, { field }: Question): bool
   return fieldsOf(definition).some(({ id, type }) => id === field && !type);
 }
 
-/** Without a locale, the column stays text. */
-export function answer(
-  definition: FactpinDefinition,
-  question: Question,
-  locale?: string,
-): FactpinDefinition {
-  return edited(definition, (_, copy) => {
-    const field = fieldsOf(copy).find(({ id, type }) => id === question.field && !type);
-    if (field)
-      Object.assign(field, {
-        type: locale ? question.type : 'string',
-        locale: locale === copy.locale ? undefined : locale,
-      });
-  });
-}
-
 /** The first record's links lead to pages with these fields. Ids that its row has already get a prefix. */
 export function withDetails(
   definition: FactpinDefinition,

@@ -16,7 +16,7 @@ export function DefinitionMenu({ record }: { record: DefinitionRecord }): VNode 
     { label: 'Edit this definition', choose: () => void openToEdit(record) },
     { label: 'New definition for this page', choose: () => navigate('suggestion') },
   ];
-  return <Menu icon="edit" label="Edit or add a definition" items={items} />;
+  return <Menu icon="edit" label="Edit or start anew" items={items} />;
 }
 
 /** The latest draft that was left on this page. */

@@ -43,11 +43,15 @@ export function useFollowedPage(
       if (id === tab.id && status === 'complete') void connect();
     };
 
+    const onAllowed = (): void => void onEvent({});
+
     browser.tabs.onUpdated.addListener(onUpdated);
+    browser.permissions.onAdded.addListener(onAllowed);
     void connect();
     return () => {
       wanted = false;
       browser.tabs.onUpdated.removeListener(onUpdated);
+      browser.permissions.onAdded.removeListener(onAllowed);
       port?.disconnect();
     };
   }, [tab?.id, tab?.url]);

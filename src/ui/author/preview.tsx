@@ -3,9 +3,10 @@ import { useMemo } from 'preact/hooks';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { problemsOutsideRows, tablesOf } from '../../engine/plan/rows.ts';
 import { readSnapshot } from '../../store/snapshots.ts';
-import { counted, shortAddress } from '../kit/wording.ts';
+import { counted } from '../kit/wording.ts';
 import { Rows } from '../table/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
+import { UnreadFrames } from './unread-frames.tsx';
 
 /** A preview is of one page, so these are no faults of the definition. */
 const ON_OTHER_PAGES = ['unread_pages', 'unread_details'];
@@ -22,7 +23,10 @@ export function Preview({ batch, children }: Props): VNode {
   const sources = useMemo(() => tablesOf({ columns, batches: [batch] }).map(sourceOfRows), [batch]);
   const origin = useMemo(() => ({ snapshotOf: () => readSnapshot(sourceVersion) }), [sourceVersion]);
   const outside = useMemo(() => problemsOutsideRows(columns, batch), [batch]);
-  const inCells = resolutions.filter(({ state }) => state !== 'not_applicable').length - outside.length;
+  const inCells = useMemo(() => {
+    const elsewhere = new Set(outside);
+    return resolutions.filter((each) => each.state !== 'not_applicable' && !elsewhere.has(each));
+  }, [batch]);
   const faults = outside.filter(({ code }) => !ON_OTHER_PAGES.includes(code ?? ''));
   return (
     <section class="preview" aria-label="Preview">
@@ -40,9 +44,13 @@ export function Preview({ batch, children }: Props): VNode {
               </p>
               {children}
             </div>
-            {inCells > 0 && (
+            {inCells.length > 0 && (
               <p class="line small flaw" data-tone="bad">
-                <span class="grow">{counted(inCells, 'value')} could not be read.</span>
+                <span class="grow">
+                  {inCells.length > 1
+                    ? `${counted(inCells.length, 'value')} could not be read.`
+                    : inCells[0]!.reason}
+                </span>
                 {nextProblem}
               </p>
             )}
@@ -51,12 +59,7 @@ export function Preview({ batch, children }: Props): VNode {
                 {reason}
               </p>
             ))}
-            {unreadFrames.length > 0 && (
-              <p class="small muted clipped" title={unreadFrames.join('\n')}>
-                Not read: {counted(unreadFrames.length, 'frame')}{' '}
-                {unreadFrames[0] && `from ${shortAddress(unreadFrames[0])}`}
-              </p>
-            )}
+            <UnreadFrames urls={unreadFrames} />
           </div>
         )}
       />

@@ -1,12 +1,13 @@
 // What the page asks of an author: which of two readings is meant, and whether to take what else it offers.
 import type { ComponentChildren, VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import { answerQuestion } from '../../engine/infer/answer.ts';
 import type { Question } from '../../engine/infer/types.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Icon, type IconName } from '../kit/icon.tsx';
-import { answer, isOpen, textOf } from './edits.ts';
+import { isOpen, textOf } from './edits.ts';
 
 interface Props {
   definition: FactpinDefinition;
@@ -45,11 +46,12 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
     async () => (snapshot ? { text, ...(await ask('findOffers', { text, snapshot })) } : undefined),
     [text, snapshot],
   );
-  const { paging, expectedCount, total } = value ?? {};
+  const { paging, expectedCount, count, total } = value ?? {};
   // An offer for the text before the last edit stays in view, but would undo that edit.
   const take = (change: Partial<FactpinDefinition>) => (): void => {
     if (value?.text === text) onChange({ ...definition, ...change });
   };
+  const share = count && `This is ${count.shown.toLocaleString()} of ${count.printed} rows.`;
   const [question, ...later] = questions.filter((each) => isOpen(definition, each));
   return (
     <>
@@ -66,11 +68,11 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
           </p>
           <div class="line">
             {question.readings.map(({ value: reading, locale }) => (
-              <Button small onClick={() => onChange(answer(definition, question, locale))}>
+              <Button small onClick={() => onChange(answerQuestion(definition, question, locale))}>
                 {spelledOut(question, reading)}
               </Button>
             ))}
-            <Button small kind="quiet" onClick={() => onChange(answer(definition, question))}>
+            <Button small kind="quiet" onClick={() => onChange(answerQuestion(definition, question))}>
               Keep as text
             </Button>
           </div>
@@ -82,12 +84,12 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
           action="Read every page"
           onTake={take({ paging, ...(expectedCount && { expectedCount }) })}
         >
-          The list goes on beyond these rows.
+          {count ? share : 'The list has more pages.'}
         </Offer>
       )}
-      {expectedCount && !paging && (
+      {expectedCount && count && !paging && (
         <Offer icon="check" action="Check the count" onTake={take({ expectedCount })}>
-          The page says how many rows there are.
+          {share}
         </Offer>
       )}
       {total && (

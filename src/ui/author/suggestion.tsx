@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Action } from '../../engine/formats/actions.ts';
 import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
 import type { Guesses } from '../../protocol/authoring.ts';
 import { callBackground } from '../../protocol/panel.ts';
@@ -21,6 +22,7 @@ import { newDraft } from './opening.ts';
 import { Preview } from './preview.tsx';
 import { Prompts } from './prompts.tsx';
 import { useTrial } from './trial.ts';
+import { UnreadFrames } from './unread-frames.tsx';
 import { describeStep } from './wording.ts';
 import './author.css';
 
@@ -37,20 +39,26 @@ export default function Suggestion({ tab, depth }: Props): VNode {
   const [chosen, choose] = useState(0);
   // Once the user has answered or taken something, a change in the page must not undo that.
   const [own, setOwn] = useState<FactpinDefinition>();
+  // The clicks that brought the rows. Null once the user has declined them.
+  const [steps, setSteps] = useState<Action[] | null>([]);
   const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
 
   useFollowedPage(trail.use().length === depth ? tab : undefined, async ({ before }, isWanted) => {
     const result = await callBackground('suggest', { tabId: tab.id, before });
     if (!isWanted()) return;
     setProblem(result.ok ? undefined : result.problem);
-    if (result.ok) setFound((earlier) => ({ ...result.value, step: result.value.step ?? earlier?.step }));
+    if (!result.ok) return;
+    setFound(result.value);
+    const { step } = result.value;
+    if (step)
+      setSteps((taken) => taken && [...taken.filter(({ selector }) => selector !== step.selector), step]);
   });
 
-  const { guesses = [], step, snapshot, blank } = found ?? {};
+  const { guesses = [], unreadFrames = [], snapshot, blank } = found ?? {};
   const at = chosen < guesses.length ? chosen : 0;
   const guess = guesses[at];
-  const actions = step && { actions: [step] };
-  const definition = own ?? (guess && { ...guess.definition, ...actions });
+  const actions = { actions: steps?.length ? steps : undefined };
+  const definition = guess || own ? { ...(own ?? guess!.definition), ...actions } : undefined;
   const trial = useTrial(definition && textOf(definition), snapshot);
   const questions = guess?.questions ?? [];
 
@@ -85,6 +93,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
               Pick values
             </Button>
             <ImportButton kind="quiet" task={importing} />
+            <UnreadFrames urls={unreadFrames} />
             <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />
           </>
         }
@@ -129,9 +138,16 @@ export default function Suggestion({ tab, depth }: Props): VNode {
         <DraftExport tabId={tab.id} definition={definition} task={exporting} />
       </Preview>
       <div class="stack foot">
-        {definition.actions?.map((each) => (
-          <p class="muted small clipped">First step next time: {describeStep(each)}</p>
-        ))}
+        {definition.actions && (
+          <p class="line small">
+            <span class="muted grow clipped">
+              Next time, first: {definition.actions.map(describeStep).join('; ')}
+            </span>
+            <button type="button" class="link" onClick={() => setSteps(null)}>
+              Leave out
+            </button>
+          </p>
+        )}
         <div class="line">
           <Button icon="edit" onClick={() => open(definition)}>
             Edit
