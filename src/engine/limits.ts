@@ -34,8 +34,12 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
     'A file of the bundle is over the limit of 500 MB unpacked. Bundle fewer rows a page.',
   bundleBytes: () => 'The bundle is over the limit of 4 GB unpacked. Bundle a smaller run.',
   bundlePages: (most) => `The run is over the limit of ${most} pages for a bundle. Bundle a smaller run.`,
-  evaluationMs: () => 'Reading was ended at the limit of 30 s. Simplify the patterns and selectors.',
+  evaluationMs: () =>
+    'Reading was ended at the limit of 30 s. Simplify the patterns and selectors, or split the document.',
 };
+
+/** Runs synchronous work. A host that can end work at the evaluation limit passes one that does. */
+export type Watchdog = <T>(work: () => T) => T;
 
 export function overLimit(limit: Limit): Refusal {
   return new Refusal('limit', MESSAGES[limit](LIMITS[limit].toLocaleString('en-US')));

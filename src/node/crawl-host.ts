@@ -1,23 +1,24 @@
 // What a crawl needs from Node, apart from where its pages come from.
-import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { CrawlHost } from '../engine/crawl/host.ts';
 import { readStage } from '../engine/crawl/read.ts';
 import type { Definition } from '../engine/formats/definition.ts';
-import { readDocument, type DocumentInput } from '../engine/tree/document.ts';
+import type { DocumentInput } from '../engine/tree/document.ts';
 import { buildTree } from '../engine/tree/tree.ts';
 import { withinDeadline } from './deadline.ts';
-import { pdfAssets } from './pdf-assets.ts';
+import { readDocumentBytes } from './files.ts';
 
-/** A rendered page comes as a document too: HTML, or a stored snapshot. */
-export function nodeHost(definition: Definition): Pick<CrawlHost<DocumentInput>, 'now' | 'sleep' | 'read'> {
+/** A rendered page comes as a document too: HTML, or a stored snapshot. `encoding` is that of fetched pages. */
+export function nodeHost(
+  definition: Definition,
+  encoding?: string,
+): Pick<CrawlHost<DocumentInput>, 'now' | 'sleep' | 'read'> {
   return {
     now: Date.now,
     sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
     async read(stage, source) {
-      const document = 'shot' in source ? source.shot : source.document;
-      const snapshot = await readDocument({ ...document, pdfAssets });
-      const sourceVersion = createHash('sha256').update(document.bytes).digest('hex');
+      const document = 'shot' in source ? source.shot : { ...source.document, encoding };
+      const { snapshot, hash: sourceVersion } = await readDocumentBytes(document);
       const origin = { sourceId: definition.ref.parser_id, sourceVersion, observedAt: new Date() };
       const markup =
         'document' in source || document.mimeType?.startsWith('text/html') ? document : undefined;

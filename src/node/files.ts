@@ -9,6 +9,8 @@ import { messageOf, Refusal } from '../engine/refusal.ts';
 import { decodeText } from '../engine/tree/decode.ts';
 import { mimeTypeOfName, readDocument, type DocumentInput } from '../engine/tree/document.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
+import { withinDeadline } from './deadline.ts';
+import { parseJsonBytes } from './json-bytes.ts';
 import { pdfAssets } from './pdf-assets.ts';
 
 const FILE_FAULTS: Record<string, string> = {
@@ -43,16 +45,7 @@ export function readDefinitionFile(path: string): Promise<Definition> {
 
 /** Parses a JSON file and hands it to `read`, which checks its shape. */
 export function readJsonFile<T>(path: string, read: (json: unknown) => T): Promise<T> {
-  return inFile(path, async () => {
-    const text = decodeText(await readFile(path));
-    let json: unknown;
-    try {
-      json = JSON.parse(text);
-    } catch (error) {
-      throw new Refusal('bad_json', `This is not valid JSON. ${messageOf(error)}`);
-    }
-    return read(json);
-  });
+  return inFile(path, async () => read(parseJsonBytes(await readFile(path))));
 }
 
 export interface DocumentFile {
@@ -61,9 +54,15 @@ export interface DocumentFile {
   hash: string;
 }
 
+/** Of all the files that are read, only a document's encoding can be named. An Office part has a place. */
+function adviseEncoding(error: unknown): never {
+  if (!(error instanceof Refusal) || error.code !== 'bad_encoding' || error.place) throw error;
+  throw new Refusal(error.code, `${error.reason} Or name its encoding, as in --encoding windows-1252.`);
+}
+
 export async function readDocumentBytes(input: DocumentInput): Promise<DocumentFile> {
   return {
-    snapshot: await readDocument({ ...input, pdfAssets }),
+    snapshot: await readDocument({ ...input, pdfAssets }, withinDeadline).catch(adviseEncoding),
     hash: createHash('sha256').update(input.bytes).digest('hex'),
   };
 }
@@ -74,11 +73,13 @@ export function readDocumentFile(
 ): Promise<DocumentFile> {
   return inFile(path, async () => {
     const bytes = await readBytes(path, 'documentBytes');
-    return readDocumentBytes({
+    const { snapshot, hash } = await readDocumentBytes({
       mimeType: mimeTypeOfName(path),
       ...options,
       bytes,
       url: options.url ?? pathToFileURL(path).href,
     });
+    // A snapshot brings an address of its own, which the user's word outranks.
+    return { snapshot: { ...snapshot, url: options.url ?? snapshot.url }, hash };
   });
 }

@@ -58,15 +58,15 @@ function isOneOf(field: FieldPlan, literals: readonly (Literal | undefined)[]): 
       return comparable(field.type, { value: String(value) });
     }),
   );
-  return holds(field, (value) => wanted.has(comparable(field.type, { value })));
+  return holds(field, ({ value }) => wanted.has(comparable(field.type, { value })));
 }
 
 function equalFields(left: FieldPlan, right: FieldPlan): Condition {
   if (left.type !== right.type) throw invalid(`"${left.id}" and "${right.id}" must have the same type.`);
-  return relates(
-    left,
-    right,
-    (a, b) => comparable(left.type, { value: a }) === comparable(left.type, { value: b }),
+  return relates(left, right, (a, b) =>
+    a.currency && b.currency
+      ? comparable(left.type, a) === comparable(left.type, b)
+      : comparable(left.type, { value: a.value }) === comparable(left.type, { value: b.value }),
   );
 }
 
@@ -75,14 +75,14 @@ function comparison(field: FieldPlan, { operator, value }: NonNullable<Condition
     throw invalid(`Only a number can be compared, and "${field.id}" has the type ${field.type}.`);
   const bound = parseDecimal(String(value));
   if (bound === undefined) throw invalid(`The value must be of type number, but is "${value}".`);
-  return holds(field, (each) => ORDERS[operator](compareDecimals(each, bound)));
+  return holds(field, (each) => ORDERS[operator](compareDecimals(each.value, bound)));
 }
 
 function matching(field: FieldPlan, source: string): Condition {
   if (isNumeric(field.type))
     throw invalid(`A pattern needs text, and "${field.id}" has the type ${field.type}.`);
   const pattern = at('pattern', () => compilePattern(source));
-  return holds(field, (value) => pattern.test(value));
+  return holds(field, ({ value }) => pattern.test(value));
 }
 
 function compile(spec: ConditionSpec, find: FindField, level: number): Condition {

@@ -108,11 +108,8 @@ export function compileDefinition(written: unknown, options: CompileOptions = {}
 
 export function parseDefinitionText(source: string): unknown {
   checkLimit('definitionBytes', source.length);
-  try {
-    return JSON.parse(source);
-  } catch {
-    // Our parser says where the fault is, which the built-in one does not do in every runtime.
-    const fault = parseJson(source);
-    throw invalid(fault instanceof Failure ? fault.reason : 'The definition is not valid JSON.');
-  }
+  // The built-in parser does not say where a fault is in every runtime, and lets a repeated key hide the first.
+  const fault = parseJson(source, { uniqueKeys: true, levels: MOST_JSON_LEVELS });
+  if (!(fault instanceof Failure)) return JSON.parse(source);
+  throw fault.code === 'json_too_deep' ? overLimit('definitionLevels') : invalid(fault.reason);
 }

@@ -73,7 +73,7 @@ function projectRows(page: Page, grid: Grid, { headerRow, keyColumn, skip }: Pro
     };
   };
   return grid.slots.flatMap((slots, row): GroupScope | GroupScope[] => {
-    if (row <= headerRow) return [];
+    if (row <= headerRow || !slots.some(Boolean)) return [];
     const node = grid.rowNodes[row]!;
     const key = textAt(row, keyColumn);
     if (!key) return { node, group: String(row), problem: error('missing_key', `Row ${row} has no key.`) };

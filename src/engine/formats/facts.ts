@@ -6,6 +6,7 @@ import { completenessOf } from '../plan/resolution.ts';
 import { finderOf, readRaw, sourceOf, type Reader } from '../plan/sources.ts';
 import { at, Failure } from '../refusal.ts';
 import { visiblePassage } from '../tree/passage.ts';
+import { isLabel } from '../tree/tree.ts';
 import { parseDecimal } from '../values/decimal.ts';
 import { attachConditions, type Conditional } from './conditions.ts';
 import { containerLocator, projectionLocator, type GroupScope } from './facts-groups.ts';
@@ -33,22 +34,30 @@ function typeCheck(type: keyof typeof TYPE_TESTS): FieldPlan['convert'] {
 }
 
 function groupRecord(locator: Locator, required: boolean, field: string, ruleId: string): RecordPlan {
-  return { name: 'group', parent: null, locators: [locator], required, reportAs: { field, ruleId } };
+  return {
+    name: 'group',
+    parent: null,
+    locators: [locator],
+    required,
+    reportAs: { field, ruleId, label: ruleId },
+  };
 }
 
-function recordOf({ id, scope, container, groupKey, required }: FactsField): RecordPlan | null {
+function recordOf({ id, scope, container, groupKey }: FactsField): RecordPlan | null {
   if (scope === 'document') return null;
   if (!container) throw invalid(`A field in ${scope} scope needs a container.`, 'container');
   if (!groupKey) throw invalid(`A field in ${scope} scope needs a groupKey.`, 'groupKey');
-  return groupRecord(containerLocator(container, groupKey), required, id, id);
+  return groupRecord(containerLocator(container, groupKey), false, id, id);
 }
 
 function compileField(spec: FactsField, extensions: Extensions): FieldPlan {
   const spacing = spec.normalizeWhitespace ? 'collapse' : 'keep';
   const visible = spec.sourceMode === 'visible';
-  const read: Reader = visible
-    ? (_page, target) => ({ words: visiblePassage(target.node, spacing), target })
-    : readRaw(spacing);
+  const readWhole = readRaw(spacing);
+  const read: Reader = (page, target) =>
+    visible && !isLabel(target.node)
+      ? { words: visiblePassage(target.node, spacing), target }
+      : readWhole(page, target);
   return {
     id: spec.id,
     record: recordOf(spec),
@@ -65,6 +74,7 @@ function compileField(spec: FactsField, extensions: Extensions): FieldPlan {
     convert: spec.type === 'string' ? undefined : typeCheck(spec.type),
     cardinality: ({ one: 'single', first: 'first', all: 'agree' } as const)[spec.cardinality],
     required: spec.required,
+    needsRecord: true,
   };
 }
 
@@ -117,18 +127,12 @@ function conditionalsOf(specs: readonly FactsField[], fields: readonly FieldPlan
   }));
 }
 
-/** The batch without our additions to schema 2. */
-export function plainBatch(batch: Batch): FactBatch {
-  const {
-    definition: _definition,
-    url: _url,
-    columns: _columns,
-    records: _records,
-    unreadFrames: _frames,
-    ...plain
-  } = batch;
+/** The batch as schema 2 has it. The columns stay, so that a diff knows the number 1.10 from the version 1.10. */
+export function plainBatch(batch: Batch): FactBatch & Pick<Batch, 'columns'> {
+  const { definition: _definition, url: _url, records: _records, unreadFrames: _frames, ...plain } = batch;
   const facts = batch.facts.filter((fact) => fact.field !== GROUP_COLUMN);
-  return { ...plain, facts, ...completenessOf({ facts, resolutions: batch.resolutions }) };
+  const columns = batch.columns.filter(({ id }) => id !== GROUP_COLUMN);
+  return { ...plain, columns, facts, ...completenessOf({ facts, resolutions: batch.resolutions }) };
 }
 
 export const factsFormat: Format = {

@@ -60,7 +60,7 @@ export function compileGrid(spec: RulesConfig['tables'][number], name: string, r
     parent: null,
     locators: [grids],
     required: spec.required,
-    reportAs: { field: spec.name, ruleId },
+    reportAs: { field: spec.name, ruleId, label: spec.name },
   };
   const slot: RecordPlan = { name: `${name} slot`, parent: table, locators: [slotsOf], required: false };
   const field = (

@@ -20,6 +20,7 @@ import {
   attributeOf,
   isElement,
   isHidden,
+  isLabel,
   textContent,
   type ElementNode,
   type TextNode,
@@ -74,7 +75,7 @@ export function textSource(find: Finder, mode: RuleOf<'css'>['textMode']): Sourc
     const { node, attribute } = target;
     if (mode === 'all' || attribute !== undefined) return readWhole(page, target);
     const chosen = (text: TextNode): boolean =>
-      mode === 'own' ? text.parent === node : !isHidden(text) && trim(text.text) !== '';
+      mode === 'own' ? text.parent === node : (!isHidden(text) || isLabel(node)) && trim(text.text) !== '';
     return { words: joined(page.tree, node, chosen), target };
   };
   return sourceOf(find, read);

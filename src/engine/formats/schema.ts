@@ -48,7 +48,22 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
     return `Expected a value of type ${issue.expected}, but found ${shown(issue.input)}.`;
   if (issue.code === 'invalid_value')
     return `Expected ${issue.values.map(shown).join(' or ')}, but found ${shown(issue.input)}.`;
+  if (issue.code === 'invalid_union' && typeof issue.discriminator === 'string' && isObject(issue.input)) {
+    const found = issue.input[issue.discriminator];
+    const known = ((issue.options ?? []) as unknown[]).map(shown).join(' or ');
+    return `Expected ${known}, but ${found === undefined ? 'the key is missing' : `found ${shown(found)}`}.`;
+  }
   return undefined;
+}
+
+/** Faults whose own message says only what is allowed. An address is not repeated: it may hold a password. */
+function foundIn(issue: Issue): string {
+  const { code, input } = issue;
+  const saysNoValue =
+    code === 'too_small' || code === 'too_big' || (code === 'invalid_format' && issue.format === 'regex');
+  return saysNoValue && input && typeof input !== 'object'
+    ? `${issue.message.endsWith('.') ? '' : '.'} Found ${shown(input)}.`
+    : '';
 }
 
 /** A misspelt key also leaves the right one missing, and is the more useful of the two to name. */
@@ -69,11 +84,11 @@ export function check<Schema extends z.ZodType>(
   value: unknown,
   code: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { error: wording });
+  const result = schema.safeParse(value, { error: wording, reportInput: true });
   if (result.success) return result.data;
   const issue = mostTelling(result.error.issues);
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
-  throw new Refusal(code, issue.message, placeOf(path) || undefined);
+  throw new Refusal(code, issue.message + foundIn(issue), placeOf(path) || undefined);
 }
 
 export function parseBody<Schema extends z.ZodType>(

@@ -1,3 +1,4 @@
+import type { Watchdog } from '../limits.ts';
 import { SnapshotWriter, type Snapshot } from '../tree/snapshot.ts';
 import { unsupported } from '../tree/sniff.ts';
 import { localName, Parts } from './parts.ts';
@@ -10,11 +11,11 @@ const READERS = [
 ] as const;
 
 /** A Word, Excel or PowerPoint file, as a `document` element with a `page` for each page, sheet or slide. */
-export async function readOffice(bytes: Uint8Array, url: string): Promise<Snapshot> {
+export async function readOffice(bytes: Uint8Array, url: string, watched: Watchdog): Promise<Snapshot> {
   const parts = new Parts(bytes);
   const path = parts.links('').find(({ type }) => type === 'officeDocument')?.target;
   if (path?.endsWith('.bin')) throw unsupported('This is a binary workbook (.xlsb). Save it as .xlsx.');
-  const main = path === undefined ? undefined : parts.read(path);
+  const main = path === undefined ? undefined : watched(() => parts.read(path));
   const reader = READERS.find(({ root }) => main && root === localName(main));
   if (!path || !main || !reader) {
     throw unsupported(
@@ -23,6 +24,6 @@ export async function readOffice(bytes: Uint8Array, url: string): Promise<Snapsh
   }
   const write = await reader.load();
   const writer = new SnapshotWriter(reader.kind, url);
-  writeBlock(writer, 'document', {}, () => write(writer, parts, main, parts.links(path)));
+  watched(() => writeBlock(writer, 'document', {}, () => write(writer, parts, main, parts.links(path))));
   return writer.snapshot;
 }

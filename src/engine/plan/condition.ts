@@ -1,10 +1,11 @@
 // Conditions are true, false or unknown, so that a failed input is never taken for a "no".
+import type { Typed } from '../values/convert.ts';
 import type { FieldPlan } from './plan.ts';
 
 export type Truth = boolean | 'unknown';
 
 /** What a condition sees of a field: its values, none if it cleanly found nothing, or that it failed. */
-export type Lookup = (field: FieldPlan) => readonly string[] | 'failed';
+export type Lookup = (field: FieldPlan) => readonly Typed[] | 'failed';
 
 export interface Condition {
   /** The fields that it names, in order of first mention. */
@@ -45,7 +46,7 @@ export function exists(field: FieldPlan): Condition {
 }
 
 /** Unknown unless the field has a value. A list passes if one of its items does. */
-export function holds(field: FieldPlan, test: (value: string) => boolean): Condition {
+export function holds(field: FieldPlan, test: (typed: Typed) => boolean): Condition {
   return {
     inputs: [field],
     test(lookUp) {
@@ -55,11 +56,7 @@ export function holds(field: FieldPlan, test: (value: string) => boolean): Condi
   };
 }
 
-export function relates(
-  left: FieldPlan,
-  right: FieldPlan,
-  test: (a: string, b: string) => boolean,
-): Condition {
+export function relates(left: FieldPlan, right: FieldPlan, test: (a: Typed, b: Typed) => boolean): Condition {
   return {
     inputs: [...new Set([left, right])],
     test(lookUp) {

@@ -1,6 +1,6 @@
 // The one evaluator: a plan and a page give facts, resolutions and records.
 import { unreadPages } from '../pdf/unread.ts';
-import type { Batch, BatchRecord, Fact } from './batch.ts';
+import type { Batch, BatchRecord, Fact, ResolutionState } from './batch.ts';
 import { disagree, FieldResults, type Outcome } from './fields.ts';
 import type { Observation } from './observe.ts';
 import type { Page } from './page.ts';
@@ -11,6 +11,8 @@ import { resolutionOf } from './resolution.ts';
 export type Evaluation = Pick<Batch, 'facts' | 'resolutions' | 'records'>;
 
 type Steps = Pick<Plan, 'fields' | 'records' | 'columns' | 'precondition' | 'checks'>;
+
+const GRAVITY: readonly ResolutionState[] = ['not_applicable', 'absent', 'error', 'conflict'];
 
 const identityOf = (field: string, group: string | null | undefined): string =>
   JSON.stringify([field, group ?? null]);
@@ -56,18 +58,27 @@ function assemble(
     unreported.delete(record);
   };
   const pools = new Map<string, Outcome>();
-  const troubled = new Set<string>();
+  // One identity has one resolution, the gravest, however many scopes bear its name.
+  const troubled = new Map<string, Finding>();
+  const superseded = new Set<Finding>();
+  const report = (finding: Finding, named: boolean): void => {
+    if (named) {
+      const identity = identityOf(finding.field, finding.groupKey);
+      const earlier = troubled.get(identity);
+      if (earlier && GRAVITY.indexOf(earlier.state) >= GRAVITY.indexOf(finding.state)) return;
+      if (earlier) superseded.add(earlier);
+      troubled.set(identity, finding);
+    }
+    findings.push(finding);
+  };
   const held = plan.fields.map((field) => {
     if (field.record && !field.aside) reportRecord(field.record);
     const named = field.record && located.get(field.record)!.contexts[0]?.scope.group !== undefined;
     return results.of(field).filter((outcome) => {
       const { group, problem, observations } = outcome;
       const identity = named ? identityOf(field.id, group) : undefined;
-      if (problem && !field.aside) {
-        const repeated = identity !== undefined && troubled.has(identity + problem.state);
-        if (!repeated) findings.push({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group });
-        if (identity !== undefined) troubled.add(identity + problem.state);
-      }
+      if (problem && !field.aside)
+        report({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group }, !!named);
       if (identity === undefined || !observations.length) return observations.length > 0;
       const pool = pools.get(identity);
       if (!pool) pools.set(identity, outcome);
@@ -88,13 +99,13 @@ function assemble(
           facts.push(Object.assign(factOf(field, outcome, [item]), { index: index++ }));
         if (!field.record) pageListLengths.set(field.id, index);
       } else if (disagree(field, outcome.observations)) {
-        findings.push(conflictOf(field, outcome));
+        report(conflictOf(field, outcome), troubled.size > 0 && outcome.group !== null);
       } else {
         facts.push(factOf(field, outcome, outcome.observations));
       }
     }
   }
-  return { facts, findings };
+  return { facts, findings: findings.filter((finding) => !superseded.has(finding)) };
 }
 
 /** Gives each record its key. Two records of one key under one parent are both kept, with a conflict. */

@@ -1,10 +1,10 @@
 // The second half of an evaluation: each field in each of its records, with its conditions.
 import type { Evidence } from './batch.ts';
-import type { Condition, Truth } from './condition.ts';
+import type { Condition, Lookup, Truth } from './condition.ts';
 import { observeColumn, type Observation } from './observe.ts';
 import type { Page } from './page.ts';
 import type { FieldPlan, Problem, RecordPlan } from './plan.ts';
-import type { Context, Located } from './records.ts';
+import { absence, type Context, type Located } from './records.ts';
 import { comparable } from './value.ts';
 
 /** What a field gave in one context. With neither observations nor a problem, an optional value is missing. */
@@ -43,6 +43,7 @@ export class FieldResults {
 
   #evaluate(field: FieldPlan): Outcome[] {
     const contexts = field.record ? this.located.get(field.record)!.contexts : [undefined];
+    if (!contexts.length) return field.needsRecord ? this.#withoutRecords(field) : [];
     const needs = contexts.map((context) => this.#need(field, context));
     const open = contexts.filter((_, index) => typeof needs[index] === 'boolean');
     const { column, fallback } = observeColumn(
@@ -64,6 +65,16 @@ export class FieldResults {
       const problem = observed.length || !need ? undefined : missing();
       return { group, fallback: fallback || !!context?.fallback, observations: observed, problem };
     });
+  }
+
+  /** The page's own fields may excuse the field. Those of its record cannot, since there is none. */
+  #withoutRecords(field: FieldPlan): Outcome[] {
+    const test = (condition: Condition): Truth =>
+      condition.test((input) => (input.record ? 'failed' : this.#valuesOf(input, undefined)));
+    const { when, required } = field;
+    if (when?.otherwise === 'not_applicable' && test(when.condition) === false) return [];
+    if ((typeof required === 'boolean' ? required : test(required)) !== true) return [];
+    return [{ group: null, fallback: false, observations: [], problem: absence(this.page, field.id) }];
   }
 
   /** Whether the field must have a value here, or the problem that keeps it from being read at all. */
@@ -93,13 +104,15 @@ export class FieldResults {
   }
 
   #test(condition: Condition, context: Context | undefined): Truth {
-    return condition.test((input) => {
-      const outcomes = this.#seenFrom(context, input);
-      const observations = outcomes.flatMap((outcome) => outcome.observations);
-      const failed =
-        outcomes.some((outcome) => outcome.problem?.state === 'error') || disagree(input, observations);
-      return failed ? 'failed' : observations.map((observation) => observation.text);
-    });
+    return condition.test((input) => this.#valuesOf(input, context));
+  }
+
+  #valuesOf(input: FieldPlan, context: Context | undefined): ReturnType<Lookup> {
+    const outcomes = this.#seenFrom(context, input);
+    const observations = outcomes.flatMap((outcome) => outcome.observations);
+    const failed =
+      outcomes.some((outcome) => outcome.problem?.state === 'error') || disagree(input, observations);
+    return failed ? 'failed' : observations.map(({ text, currency }) => ({ value: text, currency }));
   }
 
   #evidenceOf({ inputs }: Condition, context: Context | undefined): Evidence[] {

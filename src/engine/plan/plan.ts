@@ -62,7 +62,7 @@ export interface RecordPlan {
   locators: Locator[];
   required: boolean;
   /** What resolutions about the record as a whole are filed under, where that is not its name. */
-  reportAs?: { field: string; ruleId: string };
+  reportAs?: { field: string; ruleId: string; label: string };
 }
 
 /** A failure among the scopes is reported, and the other scopes are still read. */
@@ -94,6 +94,8 @@ export interface FieldPlan {
   /** Only shows what is known anyway, so it reports no problems. */
   aside?: boolean;
   required: boolean | Condition;
+  /** Where it is required, it is also absent from a page that has none of its records. */
+  needsRecord?: boolean;
   /** Said when a required value is missing, if there is more to say than that. */
   explainAbsence?: (page: Page) => string | undefined;
   when?: { condition: Condition; otherwise: 'not_applicable' | 'error' };

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { check, isObject } from '../formats/schema.ts';
 import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
-import { parseDecimal } from '../values/decimal.ts';
 import type { Batch, Column, FactBatch } from './batch.ts';
 import { failureIdOf } from './resolution.ts';
 import { runOfBatch, type Run } from './run.ts';
@@ -161,12 +160,12 @@ export function readBatch(json: unknown): FactBatch & Partial<Batch> {
 function withRows(batch: FactBatch & Partial<Batch>): Batch {
   const entries = [...batch.facts, ...batch.resolutions];
   const implied = new Map<string, Column>();
-  // Such a batch names no types. A field that holds only plain decimals is a number, so that 4.0 equals 4.
-  const texts = new Set(
-    batch.facts.flatMap(({ field, value }) => (parseDecimal(value) === value ? [] : field)),
+  // Such a batch names no types. Digits alone make no number: the version 1.10 is not 1.1.
+  const numbers = new Set(
+    batch.facts.flatMap(({ field, operations }) => (operations?.includes('number@1') ? field : [])),
   );
   for (const { field, groupKey } of entries) {
-    const type = texts.has(field) ? 'string' : 'number';
+    const type = numbers.has(field) ? 'number' : 'string';
     implied.set(`${!groupKey} ${field}`, { id: field, record: groupKey ? 'group' : null, type });
   }
   const hash = batch.configHash ?? '';

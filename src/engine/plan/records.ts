@@ -19,7 +19,7 @@ export interface Located {
   findings: Finding[];
 }
 
-function absence(page: Page, name: string): Pick<Finding, 'state' | 'code' | 'reason'> {
+export function absence(page: Page, name: string): Pick<Finding, 'state' | 'code' | 'reason'> {
   const unread = page.tree.snapshot.frames.some((frame) => !frame.read)
     ? ' It may be in a frame that was not read.'
     : '';
@@ -40,12 +40,12 @@ function locate(
     return later ?? (any || index === 0 ? { found, fallback: index > 0 } : undefined);
   };
   const { found, fallback } = attempt(0)!;
-  const filed = record.reportAs ?? { field: record.name };
+  const { label, ...filed } = record.reportAs ?? { field: record.name, label: record.name };
   const located: Located = { contexts: [], findings: [] };
   for (const [index, parent] of parents.entries()) {
     const groupKey = parent?.id ?? null;
     if (record.required && !found[index]!.length) {
-      located.findings.push({ ...filed, groupKey, ...absence(page, record.reportAs?.ruleId ?? record.name) });
+      located.findings.push({ ...filed, groupKey, ...absence(page, label) });
     }
     for (const scope of found[index]!) {
       if (scope instanceof Failure) {

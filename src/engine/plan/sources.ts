@@ -7,6 +7,7 @@ import type { Target } from '../tree/path.ts';
 import {
   attributeOf,
   isHidden,
+  isLabel,
   textContent,
   type ElementNode,
   type Tree,
@@ -16,7 +17,10 @@ import type { Page } from './page.ts';
 import type { Locator, Problem, Reading, Scope, Source } from './plan.ts';
 
 /** The nodes that a selector finds from an element or the whole page, or the value that an XPath computes. */
-export type Finder = (tree: Tree, from: ElementNode | undefined) => Target[] | string;
+export interface Finder {
+  (tree: Tree, from: ElementNode | undefined): Target[] | string;
+  givesNumber?: boolean;
+}
 
 /** What one found node gives: its readings, if any. */
 export type Reader = (page: Page, target: Target) => Reading | Reading[] | Problem | undefined;
@@ -30,7 +34,9 @@ export function finderOf(selector: Selector | undefined, namespaces?: Record<str
     return (tree, from) => css.all(tree, from).map((node) => ({ node }));
   }
   const xpath = compileXPath(selector.xpath, namespaces);
-  return (tree, from) => xpath.evaluate(tree, from);
+  const find: Finder = (tree, from) => xpath.evaluate(tree, from);
+  find.givesNumber = xpath.givesNumber;
+  return find;
 }
 
 export function elementsOf(found: Target[] | string): ElementNode[] | undefined {
@@ -68,7 +74,7 @@ export function sourceOf(find: Finder, read: Reader): Source {
     const found = find(page.tree, scope?.node);
     if (typeof found !== 'string') return readAll(page, found, read);
     // A computed string may be the page's own words, which the locale then applies to.
-    return [{ ...computed(found, { node: scope?.node ?? page.tree.root }), machine: false }];
+    return [{ ...computed(found, { node: scope?.node ?? page.tree.root }), machine: find.givesNumber }];
   };
 }
 
@@ -123,7 +129,7 @@ export const readVisible: Reader = (page, target) => {
   const { node } = target;
   if (target.attribute !== undefined) return readKept(page, target);
   if (node.kind === 'element' && tree.values.has(node.index)) return readControl(tree, node);
-  const words = visiblePassage(node);
+  const words = isLabel(node) ? new Passage(textContent(node), 'tidy') : visiblePassage(node);
   if (isSheetValue(tree, node)) return { words, target, machine: true };
   const control = !words.text && node.kind === 'element' && tree.values.size > 0 && onlyControl(tree, node);
   return control ? readControl(tree, control) : { words, target };

@@ -1,7 +1,7 @@
 // Records from the rows of a table, and fields from its columns.
 import { Failure } from '../refusal.ts';
 import { isTable, layOut, type Grid, type GridCell } from '../tables/grid.ts';
-import { findColumn, firstPartOf, structureOf } from '../tables/header.ts';
+import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
 import type { Page } from './page.ts';
@@ -39,12 +39,11 @@ export function tableScopes(
     .map((element) => {
       if (!isTable(element)) return notATable(element);
       const grid = layOut(element);
-      return { grid, ...structureOf(page.tree, grid) };
+      return { grid, ...structureOf(page.tree, grid, headers) };
     });
-  const fitting = tables.filter((table) => {
-    const columns = table instanceof Failure ? [] : (table.columns ?? []);
-    return headers.filter((header) => findColumn(columns, header).length > 0).length * 2 > headers.length;
-  });
+  const fitting = tables.filter(
+    (table) => !(table instanceof Failure) && hasMost(table.columns ?? [], headers),
+  );
   // The later parts of a PDF table go with it, so that one whose columns came out differently is reported.
   const wholeOf = (table: (typeof tables)[number]): unknown =>
     table instanceof Failure ? table : firstPartOf(page.tree, table.grid.table);

@@ -12,6 +12,8 @@ import { asString } from './xpath/values.ts';
 export interface XPathQuery {
   /** A node set in document order, or the string value of a scalar. The default context is the root element. */
   evaluate(tree: Tree, context?: TreeNode): Target[] | string;
+  /** The expression computes a number, which XPath spells with a decimal point in any locale. */
+  givesNumber: boolean;
 }
 
 function prepare(expression: string, namespaces: Readonly<Record<string, string>>): XPathQuery {
@@ -23,8 +25,10 @@ function prepare(expression: string, namespaces: Readonly<Record<string, string>
     const text = asString(value, tree);
     return (node: number) => text(node, 1, 1);
   });
-  bind(BLANK_TREE);
-  return { evaluate: (tree, context = tree.root) => bind(tree)(context.index) };
+  return {
+    evaluate: (tree, context = tree.root) => bind(tree)(context.index),
+    givesNumber: compileExpression(parsed, BLANK_TREE).type === 'number',
+  };
 }
 
 /** XPath 1.0. Prefixes mean what `namespaces` says, whatever the document declares. */

@@ -3,7 +3,7 @@ import { closest } from '../tree/tree.ts';
 import type { Grid } from './grid.ts';
 import { fold, isColumnHeader, isEmphasised, kindOf, textOf, type Line, type ValueKind } from './lines.ts';
 
-const MOST_ROWS_ABOVE = 12;
+export const MOST_ROWS_ABOVE = 12;
 const MOST_STACKED = 6;
 const SAMPLED_ROWS = 30;
 /** The share of a column's values that must be of one kind for the column to count as typed. */

@@ -2,7 +2,7 @@
 import { perTree } from '../select/per-tree.ts';
 import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { layOut, type Grid } from './grid.ts';
-import { findHeader, isWithin } from './header-rows.ts';
+import { findHeader, isWithin, MOST_ROWS_ABOVE } from './header-rows.ts';
 import { fold, isColumnHeader, linesOf, textOf, type Line } from './lines.ts';
 import { withoutTotals } from './totals.ts';
 
@@ -96,14 +96,28 @@ function isFilterRow(grid: Grid, line: Line): boolean {
   return isWithin(grid, line, 'thead') && !line.cells.some(textOf);
 }
 
-export function structureOf(tree: Tree, grid: Grid): Structure {
+/** The row near the top that has most of the wanted names, however little it looks like a header. */
+function rowNaming(lines: readonly Line[], wanted: readonly string[]): Line[] | undefined {
+  // One name further down is more likely a label or a value.
+  const reach = wanted.length > 1 ? MOST_ROWS_ABOVE : 1;
+  const line = lines.slice(0, reach).find(({ cells }) => hasMost(cells.map(textOf), wanted));
+  return line && [line];
+}
+
+export function hasMost(columns: readonly string[], wanted: readonly string[]): boolean {
+  return wanted.filter((header) => findColumn(columns, header).length > 0).length * 2 > wanted.length;
+}
+
+/** `wanted` are the headers that a definition names. They point out a header that nothing else marks. */
+export function structureOf(tree: Tree, grid: Grid, wanted: readonly string[] = []): Structure {
   const lines = linesOf(tree, grid);
   const isBanner = bannerTest(lines);
   const isLater = firstPartOf(tree, grid.table) !== grid.table;
   const earlier = isLater ? firstParts(tree).get(partOf(tree, grid.table)!) : undefined;
   // A later part starts with a record, however much that looks like a header, unless the reader marked one.
   const continues = earlier && !lines.some((line) => isWithin(grid, line, 'thead'));
-  const headerLines = continues ? [] : findHeader(grid, lines, isBanner);
+  const seen = continues ? [] : findHeader(grid, lines, isBanner);
+  const headerLines = seen.length || continues || !wanted.length ? seen : (rowNaming(lines, wanted) ?? []);
   const inherited = earlier?.header?.columns.length === grid.slots[0]?.length ? earlier?.header : undefined;
   const header = headerOf(grid, headerLines) ?? inherited;
 

@@ -18,10 +18,7 @@ const LONGEST_HEAD = 500_000;
 
 function known(label: string): string {
   if (!['replacement', null].includes(labelToName(label))) return label;
-  throw new Refusal(
-    'bad_encoding',
-    `"${label}" is not a known encoding. Name the right one, as in --encoding windows-1252.`,
-  );
+  throw new Refusal('bad_encoding', `"${label}" is not a known encoding. Save the file as UTF-8.`);
 }
 
 function declaredEncoding(bytes: Uint8Array): string {
@@ -47,9 +44,6 @@ export function decodeText(
   try {
     return new TextDecoder(name, { fatal: labelToName(name) === 'UTF-8' }).decode(bytes);
   } catch {
-    throw new Refusal(
-      'bad_encoding',
-      `The text is not valid ${name}. Save it as UTF-8, or name its encoding, as in --encoding windows-1252.`,
-    );
+    throw new Refusal('bad_encoding', `The text is not valid ${name}. Save it as UTF-8.`);
   }
 }

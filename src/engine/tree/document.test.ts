@@ -43,7 +43,7 @@ test.each<[string, Uint8Array, More]>([
 
 test.each<[string | Uint8Array, More, RegExp]>([
   ['\ufeff \n', {}, /empty/],
-  [latin1('<p>é'), {}, /--encoding/],
+  [latin1('<p>é'), {}, /not valid UTF-8/],
   ['<p>', { encoding: 'latin-99' }, /"latin-99" is not a known encoding/],
   [Buffer.from('d0cf11e0a1b11ae1', 'hex'), {}, /old Office file/],
   [Buffer.from('89504e470d0a', 'hex'), {}, /image/],

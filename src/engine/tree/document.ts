@@ -1,4 +1,4 @@
-import { checkLimit } from '../limits.ts';
+import { checkLimit, type Watchdog } from '../limits.ts';
 import type { PdfAssets } from '../pdf/open.ts';
 import { decodeText } from './decode.ts';
 import { readHtml } from './html.ts';
@@ -40,21 +40,25 @@ export function mimeTypeOfName(name: string): string | undefined {
   return Object.entries(MIME_TYPES).find(([ending]) => lower.endsWith(`.${ending}`))?.[1];
 }
 
-async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snapshot> {
+async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = false): Promise<Snapshot> {
   const { bytes, url, mimeType, encoding, kind } = input;
   // PDF, Office and gzip code is loaded on demand, so that reading a page does not pay for it.
   switch (sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined)) {
     case 'html':
-      return readHtml(decodeText(bytes, { encoding, mimeType, markup: true }), url);
+      return watched(() => readHtml(decodeText(bytes, { encoding, mimeType, markup: true }), url));
     case 'xml':
-      return readXml(decodeText(bytes, { encoding, mimeType, markup: true }), url);
+      return watched(() => readXml(decodeText(bytes, { encoding, mimeType, markup: true }), url));
     case 'snapshot':
       return readStoredSnapshot(decodeText(bytes));
     case 'zip':
-      return (await import('../office/read.ts')).readOffice(bytes, url);
+      return (await import('../office/read.ts')).readOffice(bytes, url, watched);
     case 'gzip':
       if (unpacked) throw unsupported('This file is packed twice. Unpack it first.');
-      return readAnyKind({ ...input, bytes: (await import('./unpack.ts')).unpack(bytes, 'gzip') }, true);
+      return readAnyKind(
+        { ...input, bytes: (await import('./unpack.ts')).unpack(bytes, 'gzip') },
+        watched,
+        true,
+      );
     case 'pdf':
       return (await import('../pdf/read.ts')).readPdf(bytes, {
         url,
@@ -65,9 +69,12 @@ async function readAnyKind(input: DocumentInput, unpacked = false): Promise<Snap
 }
 
 /** The one way in for a file or a fetched body of any kind. */
-export async function readDocument(input: DocumentInput): Promise<Snapshot> {
+export async function readDocument(
+  input: DocumentInput,
+  watched: Watchdog = (work) => work(),
+): Promise<Snapshot> {
   checkLimit('documentBytes', input.bytes.length);
-  const snapshot = await readAnyKind(input);
+  const snapshot = await readAnyKind(input, watched);
   requireKind(input.kind, snapshot);
   return snapshot;
 }

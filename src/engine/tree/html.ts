@@ -10,8 +10,8 @@ import { normalise } from './spaces.ts';
 interface Inherited {
   undisplayed: boolean;
   invisible: boolean;
-  /** Inside a shadow root: the host's own children, and the state of the tree that they belong to. */
-  host?: { children: Parsed.ChildNode[]; outer: Inherited['host'] };
+  /** Inside a shadow root: the host's own children by slot, and the state of the tree that they belong to. */
+  host?: { assigned: Map<string, Parsed.ChildNode[]>; outer: Inherited['host'] };
 }
 
 const isElement = (node: Parsed.ChildNode): node is Parsed.Element => 'tagName' in node;
@@ -29,6 +29,15 @@ function shadowRootIn({ childNodes }: Parsed.Element): Parsed.Template | undefin
       return child;
   }
   return undefined;
+}
+
+function bySlot(children: readonly Parsed.ChildNode[]): Map<string, Parsed.ChildNode[]> {
+  const slots = new Map<string, Parsed.ChildNode[]>();
+  for (const child of children) {
+    const name = (isElement(child) && attribute(child, 'slot')) || '';
+    if (!slots.get(name)?.push(child)) slots.set(name, [child]);
+  }
+  return slots;
 }
 
 function inlineStyle(style: string | undefined, property: RegExp): string | undefined {
@@ -99,14 +108,14 @@ function write(writer: SnapshotWriter, element: Parsed.Element, above: Inherited
   let children = secret || name === 'iframe' ? [] : element.childNodes;
   let { host } = above;
   if (shadow) {
-    host = { children: children.filter((child) => child !== shadow), outer: host };
+    host = { assigned: bySlot(children.filter((child) => child !== shadow)), outer: host };
     children = shadow.content.childNodes;
   } else if (name === 'slot' && host) {
     const slot = attribute(element, 'name') ?? '';
-    const assigned = host.children.filter(
-      (child) => ((isElement(child) && attribute(child, 'slot')) || '') === slot,
-    );
-    if (assigned.length) [children, host] = [assigned, host.outer];
+    const assigned = host.assigned.get(slot);
+    // Only the first slot of a name is filled.
+    host.assigned.delete(slot);
+    if (assigned) [children, host] = [assigned, host.outer];
   }
   const unchanged = undisplayed === above.undisplayed && invisible === above.invisible && host === above.host;
   const below = unchanged ? above : { undisplayed, invisible, host };
@@ -119,13 +128,21 @@ function write(writer: SnapshotWriter, element: Parsed.Element, above: Inherited
 
 export function readHtml(source: string, url: string): Snapshot {
   let level = 0;
-  let elements = 0;
-  // The parser's time grows with the square of the depth, so the limits are checked while it runs.
-  const treeAdapter = {
+  let nodes = 0;
+  // The parser's time grows with the square of the depth, and its memory with the nodes, so the limits are
+  // checked while it runs.
+  const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,
+    createElement(name, namespace, attributes) {
+      checkLimit('documentNodes', ++nodes);
+      return defaultTreeAdapter.createElement(name, namespace, attributes);
+    },
+    createCommentNode(text) {
+      checkLimit('documentNodes', ++nodes);
+      return defaultTreeAdapter.createCommentNode(text);
+    },
     onItemPush(): void {
       checkLimit('documentLevels', ++level);
-      checkLimit('documentNodes', ++elements);
     },
     onItemPop(): void {
       level--;

@@ -121,3 +121,11 @@ export function textContent(node: TreeNode): string {
   for (const child of node.children) text += textContent(child);
   return text;
 }
+
+/** The page's title, or an option of a shown list. The browser shows these words, but not in the page's text. */
+export function isLabel(node: TreeNode): boolean {
+  if (node.kind !== 'element') return false;
+  if (node.name === 'title') return node.parent?.name === 'head';
+  const list = node.name === 'option' && closest(node, ({ name }) => name === 'select');
+  return !!list && !isHidden(list) && attributeOf(node, 'hidden') === undefined;
+}

@@ -19,8 +19,13 @@ export interface JsonMatch {
   pointer: string;
 }
 
-/** Strict JSON. Of two members with one name the later wins, as it does for the page's own scripts. */
-export function parseJson(text: string): JsonNode | Failure {
+const placeAt = (line: number, column: number): string => `line ${line + 1}, column ${column + 1}`;
+
+/** Strict JSON. Unless `uniqueKeys`, the later of two members with one name wins, as for a page's own scripts. */
+export function parseJson(
+  text: string,
+  { uniqueKeys = false, levels = MAX_LEVELS } = {},
+): JsonNode | Failure {
   const top: JsonNode[] = [];
   const open: JsonNode[] = [];
   let name = '';
@@ -31,8 +36,8 @@ export function parseJson(text: string): JsonNode | Failure {
   };
   const begin = (node: JsonNode): void => {
     add(node);
-    if (open.push(node) > MAX_LEVELS)
-      throw new Failure('json_too_deep', `The JSON nests deeper than the limit of ${MAX_LEVELS} levels.`);
+    if (open.push(node) > levels)
+      throw new Failure('json_too_deep', `The JSON nests deeper than the limit of ${levels} levels.`);
   };
   const end = (offset: number): void => {
     open.pop()!.end = offset + 1;
@@ -45,7 +50,14 @@ export function parseJson(text: string): JsonNode | Failure {
         onArrayBegin: (start) => begin({ kind: 'array', start, end: start, items: [] }),
         onObjectEnd: end,
         onArrayEnd: end,
-        onObjectProperty: (property) => void (name = property),
+        onObjectProperty(property, _offset, _length, line, column) {
+          name = property;
+          const parent = open.at(-1);
+          if (uniqueKeys && parent?.kind === 'object' && parent.members.has(name) && name !== '$comment') {
+            const place = placeAt(line, column);
+            throw new Failure('duplicate_key', `The key "${name}" is given twice, at ${place}. Remove one.`);
+          }
+        },
         onLiteralValue(value: string | number | boolean | null, start, length) {
           const kind = value === null ? 'null' : (typeof value as 'string' | 'number' | 'boolean');
           const content = typeof value === 'string' ? value : text.slice(start, start + length);
@@ -56,8 +68,10 @@ export function parseJson(text: string): JsonNode | Failure {
           const cause = printParseErrorCode(code)
             .replace(/\B[A-Z]/g, ' $&')
             .toLowerCase();
-          const place = `line ${line + 1}, column ${column + 1}`;
-          throw new Failure('invalid_json', `The text is not valid JSON: ${cause} at ${place}.`);
+          throw new Failure(
+            'invalid_json',
+            `The text is not valid JSON: ${cause} at ${placeAt(line, column)}.`,
+          );
         },
       },
       { disallowComments: true },

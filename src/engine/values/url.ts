@@ -14,7 +14,7 @@ export function readUrl(text: string, baseUrl: string): Typed | Failure {
   if (url && SCHEMES.has(url.protocol)) return { value: url.href };
   const needsBase = !URL.canParse(text) && !/^https?:/.test(baseUrl);
   const cause = needsBase
-    ? "is relative, and the page's own web address is not known"
+    ? "is relative, and the page's own web address is not known. Give the address that the file came from"
     : 'is not an http, https, mailto or tel address';
   return new Failure('not_a_url', `${quoted(text)} ${cause}.`);
 }

@@ -17,6 +17,7 @@ import { bundleOption, Documents, keepHiddenOption, writeBundle, type BundleOpti
 import {
   address,
   allowHostOption,
+  encodingOption,
   formatOption,
   outOption,
   recordsOption,
@@ -27,6 +28,7 @@ import { formatOf, say, writeRun } from './output.ts';
 interface CrawlCommandOptions extends OutputOptions, BundleOptions {
   url?: string;
   replay?: string;
+  encoding?: string;
   allowHost?: string[];
   delay: number;
   concurrency: number;
@@ -62,7 +64,10 @@ async function crawl(
   const policy = pages
     ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
     : commandPolicy(url, { allowHost: granted, typed: options.url !== undefined });
-  const host = { ...nodeHost(definition), ...(pages ? replayOf(pages) : { fetch: httpFetch(policy) }) };
+  const host = {
+    ...nodeHost(definition, pages ? undefined : options.encoding),
+    ...(pages ? replayOf(pages) : { fetch: httpFetch(policy) }),
+  };
   host.read = await documents.keeping(host.read, options);
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   const run = await gather(definition, host, { url, policy, delayMs, concurrency, signal, onProgress });
@@ -84,6 +89,7 @@ export const crawlCommand = new Command('crawl')
   .addOption(new Option('--url <url>', "where to start (default: the definition's url)").argParser(address))
   .option('--replay <pages>', 'read a JSON file of {address: html or [frames]}, not the network')
   .addOption(allowHostOption())
+  .addOption(encodingOption())
   .option(
     '--delay <ms>',
     'the least time between two requests to a host',
