@@ -4,7 +4,7 @@ import { launchBrowser, type ExtensionBrowser, type LaunchOptions } from '../src
 
 export { expect } from '@playwright/test';
 
-const OFFLINE = [
+export const OFFLINE = [
   '--disable-gpu',
   '--disable-quic',
   '--no-proxy-server',

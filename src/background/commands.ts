@@ -16,6 +16,7 @@ import { putReceipt, readReceipt } from '../store/receipts.ts';
 import { readRecording, writeActivity, type Activity } from '../store/session.ts';
 import { requireAccess } from './access.ts';
 import { applyActions, awaitNextState, readSite, waitMsOf } from './acting.ts';
+import { captureWholeList, readsWholeList } from './crawls.ts';
 import { callEngine, callOffscreen } from './engine.ts';
 import { storedReading } from './files.ts';
 import { closeJournal, openJournals, readJournal, writeJournal, type Journal } from './journal.ts';
@@ -79,6 +80,21 @@ async function readStored(command: Command, snapshot: string, jobs: ParserJob[])
   return (await evaluate(command, anywhere, await storedReading(snapshot), 'settled')) as CommandResult;
 }
 
+/** The other definitions read the page first, as a command of their own. */
+async function readWithLists(command: Command, jobs: ParserJob[]): Promise<CommandResult> {
+  const { id, tabId, limits } = command;
+  const parsers = jobs.filter((job) => !readsWholeList(command, job)).map(({ request }) => request);
+  const page = parsers.length ? await runCommand({ id: `${id}/page`, tabId, limits, parsers }) : undefined;
+  const captures = Object.entries(page?._capture ?? {});
+  let url = page?.url;
+  for (const job of jobs.filter((each) => readsWholeList(command, each))) {
+    const { capture, start } = await captureWholeList(command, job);
+    captures.push([job.request.output_key, capture]);
+    url ??= start;
+  }
+  return { id, url: url!, settled: page?.settled ?? true, _capture: Object.fromEntries(captures) };
+}
+
 async function carryOut(command: Command): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
@@ -99,6 +115,10 @@ async function carryOut(command: Command): Promise<CommandResult> {
 
   const jobs = await jobsOf(command);
   if (command.snapshot) return readStored(command, command.snapshot, jobs);
+  if (jobs.some((job) => readsWholeList(command, job))) {
+    const value = await readWithLists(command, jobs);
+    return unwrap((await write((each) => putReceipt(each, id, fingerprint, { ok: true, value })))!);
+  }
   const journal = resumed ?? { command, site: sitePatternOf((await requireAccess(tabId)).url) };
   void writeJournal(journal);
   void attempt(() => callOffscreen('wakeAfter', { lock: `command:${id}` }));

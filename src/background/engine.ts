@@ -13,12 +13,14 @@ import { unwrap } from '../protocol/result.ts';
 /** A job's own limit starts when the Worker takes it. This is for the jobs ahead of it. */
 const QUEUE_MS = 2 * LIMITS.evaluationMs;
 
+export const OFFSCREEN_PAGE = 'src/offscreen/offscreen.html';
+
 let opening: Promise<void> | undefined;
 
 async function open(): Promise<void> {
   if (await chrome.offscreen.hasDocument()) return;
   await chrome.offscreen.createDocument({
-    url: 'src/offscreen/offscreen.html',
+    url: OFFSCREEN_PAGE,
     reasons: ['WORKERS'],
     justification: 'Definitions run in a Worker, which can be ended when one takes too long.',
   });

@@ -6,6 +6,9 @@ import { pause } from '../protocol/calls.ts';
 /** The event may come a moment after the answer. It never comes for a site that is not granted. */
 const LOCATION_MS = 2000;
 
+/** As in a tab: some sites answer with JSON to a request that accepts anything. */
+const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+
 async function bytesOf({ body, headers }: Response): Promise<Uint8Array> {
   checkLimit('documentBytes', Number(headers.get('content-length')));
   let size = 0;
@@ -35,6 +38,7 @@ export async function fetchOnce(url: string, signal?: AbortSignal): Promise<Answ
       redirect: 'manual',
       credentials: 'include',
       cache: 'no-cache',
+      headers: { accept: ACCEPT },
       signal,
     });
     if (response.type === 'opaqueredirect') {

@@ -7,6 +7,7 @@ import { authoringHandlers } from './authoring.ts';
 import { bundleHandlers, definitionOfRun, EXPORT_MS } from './bundles.ts';
 import { runCommand, withLease } from './commands.ts';
 import { documentHandlers } from './documents.ts';
+import { crawlHandlers } from './crawls.ts';
 import { callEngine } from './engine.ts';
 import { clearEvidence, showEvidence } from './evidence.ts';
 import { historyHandlers } from './history.ts';
@@ -17,6 +18,7 @@ export const panelHandlers: Handlers<PanelCalls> = {
   ...authoringHandlers,
   ...bundleHandlers,
   ...documentHandlers,
+  ...crawlHandlers,
   describeTab: ({ tabId }) => describeTab(tabId),
   importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
   archiveDefinition: (identity) => definitions.archive(identity),

@@ -5,11 +5,14 @@ import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests
 import { attempt, unwrap } from '../protocol/result.ts';
 import { sweepRestore } from '../store/backup/journal.ts';
 import { announce } from '../store/changes.ts';
+import { findInterrupted } from '../store/crawls.ts';
 import { sweepReceipts } from '../store/receipts.ts';
 import { readRecording } from '../store/session.ts';
 import { sweepSnapshots } from '../store/snapshots.ts';
 import { keptAwake } from './awake.ts';
 import { resumeCommands } from './commands.ts';
+import { browserHandlers } from './crawl-tabs.ts';
+import { OFFSCREEN_PAGE } from './engine.ts';
 import { panelHandlers, recorderHandlers } from './handlers.ts';
 import { captureIfRecording, followTabs } from './recording.ts';
 import { startSchedules } from './schedules.ts';
@@ -24,6 +27,8 @@ browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime
     return keptAwake(async () =>
       unwrap(await dispatch(panelHandlers, checked(PANEL_REQUESTS, message), sender)),
     );
+  if (isEnvelope(message, 'crawler') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
+    return keptAwake(async () => unwrap(await dispatch(browserHandlers, message, sender)));
   if (isEnvelope(message, 'wake')) return attempt(() => undefined);
   if (isEnvelope(message, 'recorder') && sender.tab)
     return keptAwake(async () =>
@@ -64,3 +69,4 @@ followTabs(true);
 void readRecording().then((recording) => recording ?? followTabs(false));
 void keptAwake(resumeCommands);
 startSchedules();
+void keptAwake(findInterrupted);

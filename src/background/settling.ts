@@ -68,6 +68,12 @@ class TabWatch {
     });
   }
 
+  /** The frames of a page go with it. */
+  forgetFrames(): void {
+    this.#frameIds.clear();
+    this.#frameIds.add(0);
+  }
+
   /** Follows the tab through navigations within `site`. */
   async settle(site: string, timeoutMs: number): Promise<Calm> {
     const deadline = Date.now() + timeoutMs;

@@ -3,7 +3,7 @@ import { captureCommand } from '../protocol/command.ts';
 import { attempt, fail } from '../protocol/result.ts';
 import { definitions } from '../store/definitions.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
-import { listRuns } from '../store/runs.ts';
+import { hasRun, listRuns } from '../store/runs.ts';
 import { writeActivity } from '../store/session.ts';
 import { requireAccess } from './access.ts';
 import { runCommand } from './commands.ts';
@@ -31,7 +31,12 @@ async function definitionFor(url: string): Promise<DefinitionRecord> {
 
 /** The panel follows this by the tab's activity. */
 export async function captureByShortcut(tabId: number): Promise<void> {
-  const chosen = await attempt(async () => definitionFor((await requireAccess(tabId)).url));
+  const chosen = await attempt(async () => {
+    const definition = await definitionFor((await requireAccess(tabId)).url);
+    if ((definition.crawls || definition.reach.actions.length) && !(await hasRun(definition.ref)))
+      fail('not_reviewed', `"${definition.name}" has not run yet.`, 'Read what it does, then press Capture.');
+    return definition;
+  });
   if (chosen.ok) await attempt(() => runCommand(captureCommand(tabId, chosen.value.ref)));
   else await writeActivity(tabId, { state: 'failed', problem: chosen.problem });
 }

@@ -3,11 +3,13 @@ import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
 import type { PageCalls } from '../protocol/page.ts';
 import { apply } from './actions.ts';
-import { addressOf } from './frames.ts';
+import { noteStep, pageStatus, refusedStatus } from './answers.ts';
+import { addressOf, isHtml } from './frames.ts';
 import { releaseNodes } from './held.ts';
 import { clearHighlight, highlight } from './highlight.ts';
 import { documentId, heldNode, readPage } from './reading.ts';
 import { noteCaptured, startRecorder, stopRecorder } from './recorder.ts';
+import { awaitVisible, scrollList, setList } from './scrolling.ts';
 import { stopWatching, watch } from './watch.ts';
 
 const steps = new Set<string>();
@@ -23,6 +25,7 @@ const handlers: Handlers<PageCalls> = {
     const element = heldNode(reading, position);
     if (!element) return false;
     releaseNodes();
+    noteStep();
     apply(element as Element, action);
     steps.add(step);
     return true;
@@ -47,6 +50,16 @@ const handlers: Handlers<PageCalls> = {
     releaseNodes();
   },
   record: ({ on }) => (on ? startRecorder() : stopRecorder()),
+  arrival: () => ({ status: pageStatus(), ...(!isHtml(document) && { isFile: true }) }),
+  refusedStatus,
+  scroll({ step, list, rewind }) {
+    const element = list && heldNode(list.reading, list.position);
+    if (element) setList(element as Element);
+    releaseNodes();
+    noteStep();
+    return scrollList(step, rewind);
+  },
+  awaitVisible: ({ timeoutMs }) => awaitVisible(timeoutMs),
 };
 
 // Each injection runs this file again. A symbol, because an element's id would shadow a name on `window`.

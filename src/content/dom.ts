@@ -16,6 +16,7 @@ function method<Owner, Arguments extends unknown[], Value>(
 export const nodeType = getter(Node.prototype, 'nodeType');
 export const firstChild = getter(Node.prototype, 'firstChild');
 export const nextSibling = getter(Node.prototype, 'nextSibling');
+export const parentElement = getter(Node.prototype, 'parentElement');
 export const isConnected = getter(Node.prototype, 'isConnected');
 export const ownerDocument = getter(Node.prototype, 'ownerDocument');
 export const textContent = getter(Node.prototype, 'textContent');

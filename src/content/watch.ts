@@ -67,6 +67,10 @@ class Watcher {
     }
   }
 
+  isBusy(): boolean {
+    return this.#openWork > 0 || roots.some(looksBusy);
+  }
+
   async awaitChange(timeoutMs: number): Promise<void> {
     const start = performance.now();
     while (!this.#changed && performance.now() - start < timeoutMs) await pause(CHECK_MS);

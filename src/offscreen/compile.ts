@@ -1,3 +1,4 @@
+import { crawls, describeReach } from '../engine/crawl/reach.ts';
 import { compileDefinition, parseDefinitionText, type Definition } from '../engine/formats/definition.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import { identityKey, type DefinitionSummary } from '../store/registry.ts';
@@ -17,6 +18,8 @@ export function summarise(text: string, name?: string, identity?: Identity): Def
     actions,
     ready,
     documentKind,
+    crawls: crawls(definition),
+    reach: describeReach(definition),
   };
 }
 

@@ -28,6 +28,8 @@ async function wake(): Promise<void> {
   }
 }
 
+const crawling = async () => (await import('./crawl/driver.ts')).crawlHandlers;
+
 const handlers: Handlers<OffscreenCalls> = {
   async run({ name, request, limitMs }) {
     const lane =
@@ -38,6 +40,8 @@ const handlers: Handlers<OffscreenCalls> = {
           : lanes.reading;
     return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));
   },
+  startCrawl: async (request) => (await crawling()).startCrawl(request, null),
+  steerCrawl: async (request) => (await crawling()).steerCrawl(request, null),
   wakeAfter({ lock }) {
     void navigator.locks.request(lock, () => undefined).then(wake);
   },

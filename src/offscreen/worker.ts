@@ -29,6 +29,7 @@ async function storedTree(hash: string): Promise<Tree> {
 // Loaded by the Worker that exports, and by no other.
 const exporting = () => import('./exporting.ts');
 const bundles = async () => (await import('./bundles.ts')).bundleHandlers;
+const crawling = async () => (await import('./crawl/reading.ts')).crawlHandlers;
 const authoring = async () => (await import('./authoring.ts')).authoringHandlers(storedTree);
 const documents = async () => (await import('./documents.ts')).documentHandlers(storedTree);
 
@@ -75,6 +76,9 @@ const handlers: Handlers<EngineCalls> = {
   listFiles: async (request) => (await documents()).listFiles(request, null),
   buildBundle: async (request) => (await bundles()).buildBundle(request, null),
   verifyBundle: async (request) => (await bundles()).verifyBundle(request, null),
+  readStage: async (request) => (await crawling()).readStage(request, null),
+  findControl: async (request) => (await crawling()).findControl(request, null),
+  findList: async (request) => (await crawling()).findList(request, null),
   outcome: async (request) => (await exporting()).outcomeOf(request),
   buildExport: async (request) => (await exporting()).buildExport(request),
   ...historyHandlers,

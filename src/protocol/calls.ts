@@ -19,7 +19,7 @@ export type Handlers<Calls extends CallMap<Calls>, Sender = unknown> = {
   ) => AnswerOf<Calls, Name> | Promise<AnswerOf<Calls, Name>>;
 };
 
-export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'wake';
+export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'wake' | 'crawler';
 
 export interface Envelope {
   channel: Channel;

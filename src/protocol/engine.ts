@@ -6,6 +6,7 @@ import type { BundleEngineCalls } from './bundles.ts';
 import type { CommandResult, ParserRequest } from './command.ts';
 import type { DocumentEngineCalls } from './documents.ts';
 import type { HistoryEngineCalls } from './history.ts';
+import type { CrawlEngineCalls, CrawlHostCalls } from './crawl.ts';
 import type { Calm, FrameReading, Mark } from './page.ts';
 import type { EvidenceRequest, ExportRequest } from './panel.ts';
 
@@ -36,7 +37,12 @@ export interface Evaluation {
 }
 
 export interface EngineCalls
-  extends AuthoringEngineCalls<TabReading>, BundleEngineCalls, DocumentEngineCalls, HistoryEngineCalls {
+  extends
+    AuthoringEngineCalls<TabReading>,
+    BundleEngineCalls,
+    CrawlEngineCalls,
+    DocumentEngineCalls,
+    HistoryEngineCalls {
   compile(request: { text: string; name?: string; identity?: Identity }): DefinitionSummary;
   /** The first shown element that the selector matches. */
   find(request: { reading: TabReading; selector: string }): { frame: number; position: number } | null;
@@ -51,7 +57,7 @@ export interface EngineCalls
   buildExport(request: ExportRequest & { definition?: DefinitionSummary }): { blob: Blob; fileName: string };
 }
 
-export interface OffscreenCalls {
+export interface OffscreenCalls extends CrawlHostCalls {
   /** Runs an engine call, and ends the Worker if it takes longer than `limitMs`. */
   run(request: { name: keyof EngineCalls; request: unknown; limitMs: number }): unknown;
   /** Wakes the service worker when this Web Lock comes free, which it also does when its holder is killed. */

@@ -32,6 +32,16 @@ export interface Mark {
 /** `changing`: the content would not keep still. `loading`: a request or a navigation was not answered. */
 export type Calm = 'settled' | 'changing' | 'loading';
 
+/**
+ * - `drawn`: the list shows other text, and the page has nothing under way.
+ * - `busy`: it has moved, and the page must settle.
+ * - `lost`: this document does not know the list.
+ */
+export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
+
+/** Stand in for the status of a request that was redirected, and of one that got no answer. */
+export const [REDIRECTED, UNANSWERED] = [300, 0];
+
 export interface PageCalls {
   /** `address` is the frame's place among the tab's frames; `steps` are the actions applied here. */
   describe(request: object): { documentId: string; url: string; address: string; steps: string[] };
@@ -49,6 +59,17 @@ export interface PageCalls {
   /** Takes the highlight away, and lets go of held nodes. */
   release(request: object): void;
   record(request: { on: boolean }): void;
+  /** How the document was answered. From here on, the answers to its scripts are noted too. */
+  arrival(request: object): { status?: number; isFile?: true };
+  /** The status with which the site last turned a script down, if it has not answered it since. */
+  refusedStatus(request: object): number | null;
+  /** Scrolls at most once for a step. With `rewind`, back to the head of the list. */
+  scroll(request: {
+    step: string;
+    list?: { reading: ReadingRef; position: number };
+    rewind: boolean;
+  }): Scrolled;
+  awaitVisible(request: { timeoutMs: number }): boolean;
 }
 
 export interface RecorderCalls {

@@ -8,6 +8,7 @@ import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestO
 import type { Command, CommandResult } from './command.ts';
 import { DOCUMENT_DEADLINES_MS, type DocumentCalls } from './documents.ts';
 import { HISTORY_DEADLINES_MS, type HistoryCalls } from './history.ts';
+import { CRAWL_DEADLINES_MS, type CrawlCalls } from './crawl.ts';
 import type { Problem, Result } from './result.ts';
 
 export type TabState =
@@ -33,7 +34,7 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls extends AuthoringCalls, BundleCalls, DocumentCalls, HistoryCalls {
+export interface PanelCalls extends AuthoringCalls, BundleCalls, CrawlCalls, DocumentCalls, HistoryCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -59,6 +60,7 @@ const DEADLINES_MS: Record<keyof PanelCalls, number> = {
   ...AUTHORING_DEADLINES_MS,
   ...BUNDLE_DEADLINES_MS,
   ...DOCUMENT_DEADLINES_MS,
+  ...CRAWL_DEADLINES_MS,
   describeTab: 10_000,
   importDefinition: 70_000,
   archiveDefinition: 10_000,

@@ -9,6 +9,7 @@ import type { CallMap, Envelope, RequestOf } from './calls.ts';
 import { NO_TAB } from './command.ts';
 import { DOCUMENT_REQUESTS } from './document-requests.ts';
 import { HISTORY_REQUESTS } from './history-requests.ts';
+import { crawlRequests } from './crawl-requests.ts';
 import type { RecorderCalls } from './page.ts';
 import type { PanelCalls } from './panel.ts';
 
@@ -71,6 +72,7 @@ const evidences = z.array(
 export const PANEL_REQUESTS: Schemas<PanelCalls> = {
   ...AUTHORING_REQUESTS,
   ...DOCUMENT_REQUESTS,
+  ...crawlRequests(identity),
   describeTab: z.object({ tabId: count }),
   importDefinition: z.object({ text: z.string(), name: z.string().optional() }),
   archiveDefinition: identity,

@@ -38,12 +38,22 @@ async function earlierChunks(transaction: Transaction, { runId, batch }: Additio
   for (const { groupKey } of batch.resolutions) note(groupKey);
   for (const { parent } of batch.records) note(parent);
   if (!wanted.size) return chunks;
+  // Each record is entered once, and only in a run that looks records up.
   const range = under('data', runId, 'ids');
   const [keys, lists] = await Promise.all([transaction.keys(range), transaction.values<string>(range)]);
-  for (const [index, key] of keys.entries()) {
-    const address = key.slice(3) as unknown as ChunkAddress;
-    for (const id of JSON.parse(lists[index]!) as string[]) if (wanted.has(id)) chunks.set(id, address);
-  }
+  for (const [index, key] of keys.entries())
+    for (const id of JSON.parse(lists[index]!) as string[])
+      transaction.put(['data', runId, 'home', id], key.slice(3, 5));
+  if (keys.length) transaction.delete(range);
+  // The records of one chunk must get the very same address.
+  const addresses = new Map<string, ChunkAddress>();
+  const find = async (id: string): Promise<void> => {
+    const address = await transaction.get<ChunkAddress>(['data', runId, 'home', id]);
+    if (!address) return;
+    const name = JSON.stringify(address);
+    chunks.set(id, addresses.get(name) ?? addresses.set(name, address).get(name)!);
+  };
+  await Promise.all([...wanted].map(find));
   return chunks;
 }
 
@@ -54,16 +64,17 @@ async function putRows(transaction: Transaction, addition: Addition, number: num
   let bytes = 0;
   for (const [[table, chunk], part] of parts) {
     const counts = index.get(table)!;
-    const stored = counts[chunk]
-      ? await transaction.values<string>(under('data', runId, 'part', table, chunk))
-      : [];
-    const all = [...stored.map(unpackPart), part];
-    counts[chunk] = countRows(all);
+    // Facts alone add no row.
+    if (part.records.length || !counts[chunk]) {
+      const range = under('data', runId, 'part', table, chunk);
+      const stored = counts[chunk] ? await transaction.values<string>(range) : [];
+      counts[chunk] = countRows([...stored.map(unpackPart), part]);
+      const ids = JSON.stringify(part.records.map(({ id }) => id));
+      transaction.put(['data', runId, 'ids', table, chunk, number], ids);
+    }
     const packed = packPart(part);
     bytes += packed.length;
     transaction.put(['data', runId, 'part', table, chunk, number], packed);
-    const ids = all.flatMap(({ records }) => records.map(({ id }) => id));
-    transaction.put(['data', runId, 'ids', table, chunk], JSON.stringify(ids));
   }
   transaction.put(['data', runId, 'batch', number], head);
   transaction.put(['data', runId, 'groups', number], JSON.stringify(batch.groupCompleteness));
@@ -71,9 +82,12 @@ async function putRows(transaction: Transaction, addition: Addition, number: num
   return bytes;
 }
 
-async function baselineOf(transaction: Transaction, { batch, join }: Addition, startedAt: string) {
+export async function baselineOf(
+  transaction: Transaction,
+  run: Parameters<typeof goodRunsBefore>[1],
+): Promise<RunHeader['baseline']> {
   const runs = await transaction.values<RunHeader>(under('run'));
-  const [good] = goodRunsBefore(runs, { definition: batch.definition, url: batch.url, startedAt, join });
+  const [good] = goodRunsBefore(runs, run);
   return good && { startedAt: good.startedAt, profile: good.profile };
 }
 
@@ -104,7 +118,12 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
     ...(before ?? {
       join: addition.join,
       againOf: addition.againOf,
-      baseline: await baselineOf(transaction, addition, startedAt),
+      baseline: await baselineOf(transaction, {
+        definition: batch.definition,
+        url: batch.url,
+        startedAt,
+        join: addition.join,
+      }),
     }),
     runVersion: 1,
     id: runId,

@@ -5,9 +5,12 @@
  *   ['data', runId, 'index']                RowIndex      how many rows each chunk has
  *   ['data', runId, 'batch', batch]         BatchHead     a batch without its rows
  *   ['data', runId, 'part', table, chunk, batch]  packed Part: what one batch says about the rows of one chunk
- *   ['data', runId, 'ids', table, chunk]    string[]      the chunk's record ids
+ *   ['data', runId, 'ids', table, chunk, batch]  the ids of that part's records, until a later batch asks for one
+ *   ['data', runId, 'home', id]             from then on, the chunk of each record
  *   ['data', runId, 'join']                 the state that joins the next batch to the run
  *   ['data', runId, 'groups', batch]        the batch's `groupCompleteness`, which the table does not need
+ *   ['data', runId, 'entry', step]          a crawl's journal; beside it are its 'report' and the 'order' of its batches
+ *   ['crawling', runId]                     the crawl is running or paused
  *   ['snapshot', hash]                      StoredSnapshot
  *   ['use', hash, runId]                    a run cites this snapshot
  *   ['restoring', page]                     JournalEntry  while a backup is being restored

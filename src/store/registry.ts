@@ -1,4 +1,5 @@
 // The identity rules of definitions, over any storage that can compare and swap. No browser API is used here.
+import type { Reach } from '../engine/crawl/reach.ts';
 import type { Action } from '../engine/formats/actions.ts';
 import type { DefinitionRef, Identity } from '../engine/plan/batch.ts';
 import { Refusal } from '../engine/refusal.ts';
@@ -16,6 +17,9 @@ export interface DefinitionSummary {
   ready?: string;
   /** The kind of document that it reads, if only one. */
   documentKind?: DocumentKind;
+  /** It has paging or follows links, so a capture reads the whole list. */
+  crawls: boolean;
+  reach: Reach;
 }
 
 export interface DefinitionRecord extends DefinitionSummary {

@@ -1,11 +1,12 @@
 // Reading and deleting stored runs. Any page of the extension may call these.
 import type { Profile } from '../engine/history/profile.ts';
-import type { Batch, Resolution } from '../engine/plan/batch.ts';
+import type { Batch, DefinitionRef, Resolution } from '../engine/plan/batch.ts';
 import type { JoinMode } from '../engine/plan/join.ts';
 import { tablesOf, type Row } from '../engine/plan/rows.ts';
-import type { Run } from '../engine/plan/run.ts';
+import type { CrawlReport, Run } from '../engine/plan/run.ts';
 import { announce } from './changes.ts';
 import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
+import type { CrawlState } from './crawl-state.ts';
 import { read, under, write, type Transaction } from './database.ts';
 import { unpackPart } from './packing.ts';
 import { driftOf, latestFirst } from './series.ts';
@@ -43,12 +44,19 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   baseline?: Pick<RunHeader, 'startedAt' | 'profile'>;
   /** The user has said that what looked like drift is right. */
   driftAccepted?: true;
+  /** Only a crawl has one. Its report is stored apart, since it grows with the run. */
+  crawl?: CrawlState;
 }
 
 /** The latest first. */
 export async function listRuns(): Promise<RunHeader[]> {
   const headers = await read((transaction) => transaction.values<RunHeader>(under('run')));
   return headers.sort(latestFirst);
+}
+
+/** Until it has, a definition is not trusted to act without showing what it would do. */
+export async function hasRun({ hash }: DefinitionRef): Promise<boolean> {
+  return (await listRuns()).some(({ definition }) => definition.hash === hash);
 }
 
 export function readRunHeader(runId: string): Promise<RunHeader | undefined> {
@@ -101,8 +109,9 @@ export async function readBatchInfo(runId: string, batch: number): Promise<Batch
 /** The whole run in memory. A large one belongs in a Worker. */
 export function readRun(runId: string): Promise<Run | undefined> {
   return read(async (transaction) => {
-    const [header, heads, groups, parts] = await Promise.all([
+    const [header, report, heads, groups, parts] = await Promise.all([
       transaction.get<RunHeader>(['run', runId]),
+      transaction.get<CrawlReport>(['data', runId, 'report']),
       transaction.values<BatchHead>(under('data', runId, 'batch')),
       transaction.values<string>(under('data', runId, 'groups')),
       transaction.values<string>(under('data', runId, 'part')),
@@ -120,7 +129,7 @@ export function readRun(runId: string): Promise<Run | undefined> {
       definition,
       columns,
       batches,
-      traversal,
+      traversal: report ? { ...traversal, report } : traversal,
       coverage,
       complete,
       ...(drift.length > 0 && { drift }),
@@ -142,6 +151,7 @@ export async function deleteRun(runId: string): Promise<void> {
   await write(async (transaction) => {
     const heads = await transaction.values<BatchHead>(under('data', runId, 'batch'));
     transaction.delete(['run', runId]);
+    transaction.delete(['crawling', runId]);
     transaction.delete(under('data', runId));
     await releaseSnapshots(transaction, runId, new Set(heads.map(({ batch }) => batch.sourceVersion)));
   });

@@ -47,13 +47,21 @@ export function previousRun(runs: readonly RunHeader[], run: Placed): RunHeader 
   return before.find((each) => isAlike(each, run)) ?? before[0];
 }
 
-export function driftOf({ profile, baseline, coverage, driftAccepted }: RunHeader): Drift[] {
-  return driftAccepted ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
+/** Whether it is a crawl that may still grow. */
+export const isOpen = (run?: RunHeader | null): boolean =>
+  run?.crawl?.state === 'running' || run?.crawl?.state === 'paused';
+
+/** What a crawl has yet to read, or was stopped from reading, says nothing about the site. */
+const isCutOff = ({ crawl }: Pick<RunHeader, 'crawl'>): boolean => !!crawl && crawl.state !== 'ended';
+
+export function driftOf({ profile, baseline, coverage, driftAccepted, crawl }: RunHeader): Drift[] {
+  return driftAccepted || isCutOff({ crawl }) ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
 }
 
 /** The earlier runs that a run may be measured against, the latest first. One that was cut short is no measure. */
 export function goodRunsBefore(runs: readonly RunHeader[], run: Placed): RunHeader[] {
   const isGood = (each: RunHeader): boolean =>
+    !isCutOff(each) &&
     each.profile.fields.some(({ filled }) => filled) &&
     driftOf(each).every(({ kind }) => kind === 'fallback');
   const good = earlier(runs, run).filter((each) => isAlike(each, run) && isGood(each));

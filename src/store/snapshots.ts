@@ -12,6 +12,14 @@ interface StoredSnapshot {
   storedAt: number;
 }
 
+const GZIP = 'application/gzip';
+
+/** `putSnapshot` takes this in place of the plain JSON. */
+export function gzipped(json: Blob): Promise<Blob> {
+  const packed = json.stream().pipeThrough(new CompressionStream('gzip'));
+  return new Response(packed, { headers: { 'content-type': GZIP } }).blob();
+}
+
 /** Without a `runId` the snapshot is a draft, which `sweepSnapshots` frees in time. */
 export async function putSnapshot(
   transaction: Transaction,
@@ -25,7 +33,7 @@ export async function putSnapshot(
   if (known || !json) return;
   const stored: StoredSnapshot = {
     storedVersion: 1,
-    encoding: 'json',
+    encoding: json.type === GZIP ? 'gzip' : 'json',
     blob: json,
     original,
     storedAt: Date.now(),
@@ -76,7 +84,7 @@ export async function readOriginal(hash: string): Promise<Blob | undefined> {
 export async function compressSnapshot(hash: string): Promise<void> {
   const stored = await readStored(hash);
   if (stored?.encoding !== 'json') return;
-  const blob = await new Response(stored.blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();
+  const blob = await gzipped(stored.blob);
   await write(async (transaction) => {
     const [stillThere] = await transaction.keys(under('snapshot', hash));
     if (stillThere) transaction.put(['snapshot', hash], { ...stored, encoding: 'gzip', blob });

@@ -1,8 +1,8 @@
 // Politeness: a pause between the requests to a host, and longer ones after a request has failed.
 import { messageOf, Refusal } from '../refusal.ts';
 import { isSignIn } from './addresses.ts';
-import type { Fault } from './course.ts';
-import type { Clock, Pause } from './host.ts';
+import type { Fault, PageReading, Visit } from './course.ts';
+import type { Clock, Pause, Place } from './host.ts';
 import type { HostPolicy } from './policy.ts';
 
 export interface Pace {
@@ -32,29 +32,38 @@ class Busy extends Error {
   }
 }
 
+/** Thrown by a host that cannot go on without the user. */
+export class Walled extends Error {
+  constructor(readonly pause: Omit<Pause, 'url'>) {
+    super(pause.message);
+  }
+}
+
 export const pauseFor = (reason: Pause['reason'], message: string): Setback => ({
   pause: { reason, message },
 });
 
-export const WALLS = {
+const WALLS = {
   login: pauseFor('login', 'The site asks you to sign in. Do that, then resume.'),
   challenge: pauseFor('challenge', 'The site asks you to prove that you are a person. Do that, then resume.'),
 };
 
+export const wallOf = ({ gate, bare }: PageReading, { usualGate }: Visit): Setback | undefined =>
+  gate && bare && gate !== usualGate ? WALLS[gate] : undefined;
+
 /** Judges where a request for `asked` has ended, or was about to go. It throws if another attempt may help. */
 export function judgeArrival(
   asked: string,
-  { url, status = 200, retryAfter }: { url: string; status?: number; retryAfter?: string },
+  { url, status = 200, retryAfter }: Place,
   policy: HostPolicy,
 ): Setback | undefined {
   const place = URL.parse(url);
   const barred = policy.check(url);
   if (url !== asked && place && isSignIn(place) && !isSignIn(new URL(asked))) return WALLS.login;
-  if (url !== asked && barred?.code === 'host_not_allowed')
-    return pauseFor(
-      'elsewhere',
-      `The page leads to ${place!.host}, which is not allowed. Sign in or allow that host, then resume.`,
-    );
+  if (!url || (url !== asked && barred?.code === 'host_not_allowed')) {
+    const message = `The page leads to ${place?.host ?? 'another site'}, which is not allowed. Sign in or allow that host, then resume.`;
+    return { pause: { reason: 'elsewhere', message, ...(url && { leadsTo: url }) } };
+  }
   if (barred) return { fault: { code: 'source_error', message: barred.reason } };
   if (status === 401 || status === 403)
     return pauseFor('login', `The site refused the page with status ${status}. Sign in, then resume.`);
@@ -94,6 +103,7 @@ export class Attempts {
         return await work();
       } catch (error) {
         signal.throwIfAborted();
+        if (error instanceof Walled) return { pause: error.pause };
         if (error instanceof Refusal)
           return { fault: { code: 'source_error', message: error.message, attempts } };
         const askedMs = error instanceof Busy ? this.#waitOf(error.retryAfter) : 0;

@@ -1,7 +1,7 @@
 // Whether a page's Next or More control can be used, and where it leads.
 import type { Page } from '../plan/page.ts';
 import { compileCss } from '../select/css.ts';
-import { attributeOf, closest, isElement, isHidden, type ElementNode } from '../tree/tree.ts';
+import { attributeOf, closest, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { linkTarget } from './addresses.ts';
 import type { Leads } from './course.ts';
 
@@ -35,16 +35,25 @@ function addressOf(page: Page, control: ElementNode): string[] {
   return url === undefined || (href.includes('#') && url === linkTarget(page.url)) ? [] : [url];
 }
 
+function controlsOf(tree: Tree, css: ReturnType<typeof compileCss>): ElementNode[] {
+  return css
+    .all(tree)
+    .filter((match) => match.name === 'link' || !isHidden(match))
+    .map(controlAt);
+}
+
+/** What a browser clicks. */
+export function usableControl(tree: Tree, selector: string): ElementNode | undefined {
+  return controlsOf(tree, compileCss(selector)).find((control) => !isDisabled(control));
+}
+
 export function compileControl(
   type: 'next' | 'more',
   selector: string,
 ): (page: Page) => Pick<Leads, 'control' | 'next'> {
   const css = compileCss(selector);
   return (page) => {
-    const shown = css
-      .all(page.tree)
-      .filter((match) => match.name === 'link' || !isHidden(match))
-      .map(controlAt);
+    const shown = controlsOf(page.tree, css);
     const usable = shown.find((control) => !isDisabled(control));
     if (!usable) return { control: shown.length ? 'disabled' : 'gone', next: [] };
     return { control: 'usable', next: type === 'next' ? addressOf(page, usable) : [] };

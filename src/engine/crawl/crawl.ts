@@ -11,11 +11,12 @@ import { POLITE, type Pace } from './attempts.ts';
 import type { Course, Visit } from './course.ts';
 import { Frontier, type Entry, type Move } from './frontier.ts';
 import type { CrawlHost, Pause, Step } from './host.ts';
-import { Loader, type Loaded } from './load.ts';
+import { Loader } from './load.ts';
 import type { HostPolicy } from './policy.ts';
 import { courseOf } from './read.ts';
 import { accountOf, type Account, type Halt } from './report.ts';
 import { StepWriter, type Setting } from './step.ts';
+import type { Loaded } from './viewer.ts';
 
 export interface CrawlOptions extends Partial<Pace> {
   /** Where a new run starts. */
@@ -75,7 +76,7 @@ export class Crawl<Shot> {
     this.#concurrency = concurrency;
     this.#onProgress = onProgress;
     this.#setting = { course, frontier: this.#frontier, ledger: course.newLedger(), policy };
-    this.#loader = new Loader(course, host, policy, delayMs);
+    this.#loader = new Loader(this.#setting, host, delayMs);
     for (const entry of entries) {
       if (entry.kind === 'start' && entry.definitionHash !== definition.ref.hash)
         throw new Refusal(

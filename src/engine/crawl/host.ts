@@ -7,9 +7,8 @@ import type { Entry } from './frontier.ts';
 import type { Fetch } from './redirects.ts';
 
 /**
- * - `moved`: it was done, and the page has settled. A control that is disabled only while rows load must be
- *   waited for, since a disabled one ends the list.
- * - `end`: the container is at its end, and waiting brought nothing more.
+ * - `moved`: it was done, and the page has settled. Its rows may still be to come.
+ * - `end`: the container is at its end.
  * - `gone`: the control is no longer there, or is disabled.
  * - `stuck`: the control was clicked, and the page did not change.
  * - `hidden`: the tab is not visible, so it would load nothing. The run pauses.
@@ -24,10 +23,19 @@ export interface Preparation {
   again: boolean;
 }
 
+export interface Place {
+  /** Empty where the tab is on a site whose address the host may not know. */
+  url: string;
+  status?: number;
+  retryAfter?: string;
+  /** How the last wait for the page ended. */
+  calm?: 'settled' | 'changing' | 'loading';
+}
+
 /** One page in a browser. If a call throws, as for a closed tab, the page is opened again and brought to its place. */
 export interface Session<Shot> {
   /** Asked before the page is touched or read. */
-  where(): Promise<{ url: string; status?: number; retryAfter?: string }>;
+  where(): Promise<Place>;
   /** Returns why an action could not be done, if one could not. */
   prepare(preparation: Preparation): Promise<string | undefined>;
   snapshot(): Promise<Shot>;
@@ -36,6 +44,13 @@ export interface Session<Shot> {
    * so that two views always share a row.
    */
   advance(control: Control): Promise<Advance>;
+  /**
+   * Waits a moment, or until the page differs from its last snapshot and has settled. False once the page was
+   * last opened, clicked or scrolled `patienceMs` ago. Absent where nothing comes late.
+   */
+  awaitChange?(patienceMs: number): Promise<boolean>;
+  /** How the site turned down a request of the page's scripts, if it did. */
+  refusal?(): Promise<Place | undefined>;
   close(): Promise<void>;
 }
 
@@ -56,7 +71,6 @@ export interface Clock {
 }
 
 export interface CrawlHost<Shot> extends Clock {
-  /** A redirect whose target is hidden, as in a browser, has no `location`. That page is then rendered. */
   fetch: Fetch;
   /** Absent where there is no browser. */
   open?(url: string, signal: AbortSignal): Promise<Session<Shot>>;
@@ -72,6 +86,8 @@ export interface CrawlHost<Shot> extends Clock {
 export interface Pause {
   reason: 'login' | 'challenge' | 'elsewhere' | 'hidden' | 'rate_limit' | 'asked';
   message: string;
+  /** With `elsewhere`: the address that was not opened or read, if it is known. */
+  leadsTo?: string;
   /** The page that the run goes on from. */
   url: string;
 }

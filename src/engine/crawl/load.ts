@@ -1,16 +1,10 @@
 // Gets the next view of a visit: by a fetch where that gives the content, else from a browser.
-import { Attempts, judgeArrival, pauseFor, WALLS, type Setback } from './attempts.ts';
-import type { Course, Fault, PageReading, Stage, Visit } from './course.ts';
-import type { CrawlHost, Session, Source } from './host.ts';
-import type { HostPolicy } from './policy.ts';
-import { documentOf, followRedirects, isRedirect } from './redirects.ts';
-import { needsSession, type Seen } from './step.ts';
-
-export interface View<Shot> extends Seen {
-  source?: Source<Shot>;
-}
-
-export type Loaded<Shot> = View<Shot> | Setback | { ended: 'end' | 'gone' | 'stuck' };
+import { Attempts, judgeArrival, wallOf, type Setback } from './attempts.ts';
+import type { Fault, PageReading, Stage, Visit } from './course.ts';
+import type { CrawlHost, Session } from './host.ts';
+import { documentOf, followRedirects } from './redirects.ts';
+import { needsSession, type Setting } from './step.ts';
+import { HIDDEN, Viewer, type Loaded, type View } from './viewer.ts';
 
 const needsBrowser = (what: string): Fault => ({
   code: 'needs_browser',
@@ -19,19 +13,8 @@ const needsBrowser = (what: string): Fault => ({
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
 
-const HIDDEN = pauseFor(
-  'hidden',
-  'The tab is hidden, so the list cannot load more. Show the tab, then resume.',
-);
-
-const CHANGED: Fault = {
-  code: 'list_changed',
-  message: 'The list changed while the run was interrupted, so rows may be missing or repeated.',
-  doubt: true,
-};
-
-const wallOf = ({ gate, bare }: PageReading, { usualGate }: Visit): Setback | undefined =>
-  gate && bare && gate !== usualGate ? WALLS[gate] : undefined;
+/** A tab would show nothing of such a file, or save it among the user's downloads. */
+const FILE_ADDRESS = /^[^?#]*\.(pdf|docx|xlsx|pptx)([?#]|$)/i;
 
 export class Loader<Shot> {
   readonly #attempts: Attempts;
@@ -41,19 +24,20 @@ export class Loader<Shot> {
   readonly #scripted = new Set<string>();
   /** What was missing from a page in a browser too, so that its absence is no sign of scripts. */
   readonly #optional = new Set<string>();
+  /** Stages of which a page has had its content in the HTML. */
+  readonly #served = new Set<string>();
 
   constructor(
-    private readonly course: Course,
+    private readonly setting: Setting,
     private readonly host: CrawlHost<Shot>,
-    private readonly policy: HostPolicy,
     delayMs: number,
   ) {
-    this.#attempts = new Attempts(host, delayMs, course.limits.maxRetries);
+    this.#attempts = new Attempts(host, delayMs, setting.course.limits.maxRetries);
   }
 
   /** Only one visit at a time may be of a stage with a control. */
   load(visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
-    const stage = this.course.stages.get(visit.stage)!;
+    const stage = this.setting.course.stages.get(visit.stage)!;
     return this.#attempts.run(visit.url, signal, () => this.#load(stage, visit, signal));
   }
 
@@ -64,7 +48,8 @@ export class Loader<Shot> {
   }
 
   async #load(stage: Stage, visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
-    const canRender = !!this.host.open && stage.render !== 'http';
+    const canRender =
+      !!this.host.open && stage.render !== 'http' && !(stage.aboutOwner && FILE_ADDRESS.test(visit.url));
     const acts = !!stage.actions?.length && visit.from === null;
     const scrolls = stage.control?.type === 'scroll';
     if (stage.render === 'browser' || visit.step > 0)
@@ -74,13 +59,12 @@ export class Loader<Shot> {
       // Among pages that need scripts there may be a PDF, of which a tab shows nothing.
       if (!stage.aboutOwner || !('reading' in rendered) || !rendered.reading.empty) return rendered;
       const fetched = await this.#fetch(stage, visit, signal);
-      return fetched && 'reading' in fetched && !fetched.reading.empty ? fetched : rendered;
+      return 'reading' in fetched && !fetched.reading.empty ? fetched : rendered;
     }
     const fetched = await this.#fetch(stage, visit, signal);
-    if (!fetched)
-      return canRender ? this.#render(stage, visit, signal) : { fault: needsBrowser('This redirect needs') };
     if (!('reading' in fetched)) return fetched;
     const { reading } = fetched;
+    if (!reading.empty) this.#served.add(stage.id);
     if (canRender && this.#mayNeedScripts(stage, visit, reading))
       return this.#compare(stage, visit, fetched, signal);
     return (
@@ -113,22 +97,23 @@ export class Loader<Shot> {
     return rendered;
   }
 
-  /** Undefined for a redirect that only a tab can follow. */
-  async #fetch(stage: Stage, { url }: Visit, signal: AbortSignal): Promise<View<Shot> | Setback | undefined> {
+  async #fetch(stage: Stage, { url }: Visit, signal: AbortSignal): Promise<View<Shot> | Setback> {
     await this.#attempts.pace(url, signal);
-    const arrival = await followRedirects(url, this.policy, this.host.fetch, signal);
+    const arrival = await followRedirects(url, this.setting.policy, this.host.fetch, signal);
     if ('barred' in arrival)
       return (
-        judgeArrival(url, arrival, this.policy) ?? {
+        judgeArrival(url, arrival, this.setting.policy) ?? {
           fault: { code: 'source_error', message: arrival.barred.reason },
         }
       );
-    if (isRedirect(arrival.status)) return undefined;
     // A file with nothing in it is refused, but a site may well answer so for a page without rows.
     const isBlank = arrival.bytes.every((byte) => byte <= 0x20);
     const source = { document: documentOf(isBlank ? { ...arrival, ...BLANK_PAGE } : arrival) };
     return (
-      judgeArrival(url, arrival, this.policy) ?? { reading: await this.host.read(stage.id, source), source }
+      judgeArrival(url, arrival, this.setting.policy) ?? {
+        reading: await this.host.read(stage.id, source),
+        source,
+      }
     );
   }
 
@@ -139,11 +124,10 @@ export class Loader<Shot> {
     if (!open) await this.#attempts.pace(visit.url, signal);
     const session = open?.session ?? (await this.host.open!(visit.url, signal));
     if (stage.control) this.#open = undefined;
+    const viewer = this.#viewerOf(stage, visit, session, signal);
     let views: number | undefined;
     try {
-      const loaded = open
-        ? await this.#advance(stage, visit, session, signal)
-        : await this.#begin(stage, visit, session, signal);
+      const loaded = await (open ? viewer.advance(visit.last!) : viewer.begin());
       if ('reading' in loaded && needsSession(stage, loaded.reading))
         views = visit.step + (loaded.again ? 0 : 1);
       if (open && loaded === HIDDEN) views = visit.step;
@@ -154,73 +138,20 @@ export class Loader<Shot> {
     }
   }
 
-  /** Prepares a page that was just opened, and if views of it are saved, clicks or scrolls past them. */
-  async #begin(
-    stage: Stage,
-    visit: Visit,
-    session: Session<Shot>,
-    signal: AbortSignal,
-  ): Promise<Loaded<Shot>> {
-    const setback = judgeArrival(visit.url, await session.where(), this.policy);
-    if (setback) return setback;
-    const again = visit.from !== null || visit.step > 0;
-    const problem = await session.prepare({ actions: stage.actions ?? [], ready: stage.ready, again });
-    for (let view = 1; view < visit.step && !problem; view++) {
-      const moved = await this.#move(stage, visit, session, signal);
-      if (!moved) continue;
-      if (!('ended' in moved)) return moved;
-      break;
-    }
-    const view = await this.#look(stage, visit, session);
-    if (!('reading' in view)) return view;
-    if (problem) return { fault: { code: 'action_failed', message: problem } };
-    if (!visit.last) return view;
-    if (view.reading.digest === visit.last.digest) return this.#advance(stage, visit, session, signal);
-    // Without keys there is no telling which of these rows are stored. With them, a list that grows shows a gap itself.
-    if (view.reading.batch.records.some(({ key, parent }) => key === null && parent === null))
-      return { fault: CHANGED };
-    return { ...view, again: true, fault: stage.control!.type === 'next' ? CHANGED : undefined };
-  }
-
-  async #advance(
-    stage: Stage,
-    visit: Visit,
-    session: Session<Shot>,
-    signal: AbortSignal,
-  ): Promise<Loaded<Shot>> {
-    const moved = await this.#move(stage, visit, session, signal);
-    if (moved && !('ended' in moved)) return moved;
-    const view = await this.#look(stage, visit, session);
-    // Whatever the browser made of the step, a wall is no end, and rows that came late are not dropped.
-    return moved && 'reading' in view && view.reading.digest === visit.last!.digest ? moved : view;
-  }
-
-  /** Undefined if the page has moved on. */
-  async #move(
-    stage: Stage,
-    { url }: Visit,
-    session: Session<Shot>,
-    signal: AbortSignal,
-  ): Promise<Exclude<Loaded<Shot>, View<Shot>> | undefined> {
-    signal.throwIfAborted();
-    if (stage.control!.type !== 'scroll') await this.#attempts.pace(url, signal);
-    const advance = await session.advance(stage.control!);
-    if (advance === 'hidden') return HIDDEN;
-    return (
-      judgeArrival(url, await session.where(), this.policy) ??
-      (advance === 'moved' ? undefined : { ended: advance })
-    );
-  }
-
-  async #look(stage: Stage, visit: Visit, session: Session<Shot>): Promise<View<Shot> | Setback> {
-    const { url } = visit;
-    const setback = judgeArrival(url, await session.where(), this.policy);
-    if (setback) return setback;
-    const source = { shot: await session.snapshot() };
-    const reading = await this.host.read(stage.id, source);
-    // The tab may have left between the two questions.
-    const left = judgeArrival(url, { url: reading.batch.url }, this.policy);
-    return left ?? wallOf(reading, visit) ?? { reading, source, live: true };
+  #viewerOf(stage: Stage, visit: Visit, session: Session<Shot>, signal: AbortSignal): Viewer<Shot> {
+    const { policy, ledger } = this.setting;
+    return new Viewer(stage, visit, session, {
+      host: this.host,
+      policy,
+      signal,
+      pace: () => this.#attempts.pace(visit.url, signal),
+      isCounted() {
+        const { coverage, settles } = ledger.verdict(visit.url);
+        if (settles) return true;
+        return coverage.expected !== null && coverage.expected > coverage.observed ? false : undefined;
+      },
+      isServed: this.#served.has(stage.id),
+    });
   }
 }
 

@@ -43,3 +43,9 @@ export function describeReach(definition: Definition): Reach {
     actions: [...steps, ...follows.map((link) => `Opens each ${link}`)],
   };
 }
+
+/** Whether it goes beyond the page that it starts on. */
+export function crawls({ course, ref }: Definition): boolean {
+  const { control, numbering } = course?.stages.get(course.start) ?? {};
+  return ref.engine === 'crawl' || !!control || !!numbering || !!course?.follows.length;
+}

@@ -27,7 +27,7 @@ export interface Barred {
 
 const MOST_HOPS = 10;
 
-export const isRedirect = (status: number): boolean => [301, 302, 303, 307, 308].includes(status);
+const isRedirect = (status: number): boolean => [301, 302, 303, 307, 308].includes(status);
 
 export async function followRedirects(
   start: string,

@@ -5,14 +5,18 @@ import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
 import { ProblemError } from '../../protocol/result.ts';
 import { identityKey, type DefinitionRecord } from '../../store/registry.ts';
 import { readRunHeader } from '../../store/runs.ts';
+import { isOpen } from '../../store/series.ts';
 import { readActivity, writeActivity } from '../../store/session.ts';
 import { DefinitionMenu } from '../author/entrances.tsx';
+import { Reach } from '../crawl/reach.tsx';
+import { captureList } from '../crawl/start.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
+import { useRun } from '../run/stored-run.ts';
 import type { ReadableTab } from './active-tab.ts';
 import { LiveRun } from './live-run.tsx';
 import { SiteLine } from './site-line.tsx';
@@ -31,8 +35,12 @@ function Ready({ definition, hasShortcut }: { definition: DefinitionRecord; hasS
     <dl class="ways">
       <dt>Capture {shortcut && <kbd>{shortcut}</kbd>}</dt>
       <dd>
-        {acts ? 'Takes the saved steps on this page, then reads it' : 'Reads this page'} into a table. Click
-        any value to see where it came from.
+        {definition.crawls
+          ? 'Reads the whole list'
+          : acts
+            ? 'Takes the saved steps on this page, then reads it'
+            : 'Reads this page'}{' '}
+        into a table. Click any value to see where it came from.
       </dd>
       <dt>Record</dt>
       <dd>Gathers rows while you click through tabs, filters and pages yourself.</dd>
@@ -55,6 +63,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
   const definition = offeredAs(chosenId) ?? offeredAs(ranId) ?? offered[0]!;
   const id = identityKey(definition.ref);
   const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
+  const crawling = isOpen(useRun(run?.id ?? '').value) && ranId === id;
   const error = activity?.state === 'failed' ? new ProblemError(activity.problem) : task.error;
 
   useEffect(() => {
@@ -63,6 +72,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
 
   async function capture(): Promise<void> {
     choose(id);
+    if (definition.crawls) return captureList(definition, tab);
     const result = (await ask('runCommand', captureCommand(tab.id, definition.ref)))._capture[OUTPUT_KEY]!;
     if (!result.ok) throw new ProblemError(result.problem);
   }
@@ -128,13 +138,21 @@ export function CaptureView({ tab, offered }: Props): VNode {
           )}
           <SiteLine tab={tab} />
         </div>
+        <Reach definition={definition} url={tab.url} />
         <div class="line">
-          <Button class="grow" kind="primary" icon="capture" busy={busy} onClick={() => task.start(capture)}>
+          <Button
+            class="grow"
+            kind="primary"
+            icon="capture"
+            busy={busy}
+            disabled={crawling}
+            onClick={() => task.start(capture)}
+          >
             Capture
           </Button>
           <Button
             icon="record"
-            disabled={busy}
+            disabled={busy || crawling}
             onClick={() =>
               task.start(() => ask('startRecording', { tabId: tab.id, definition: definition.ref }))
             }

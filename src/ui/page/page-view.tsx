@@ -14,9 +14,9 @@ import { RecordingView } from './recording-view.tsx';
 import './page.css';
 
 const Suggestion = lazy(() => import('../author/suggestion.tsx'));
+const OpenCrawls = lazy(() => import('../crawl/open-crawls.tsx'));
 
-/** What can be done with the tab beside the panel. */
-export default function PageView(): VNode {
+function TabView(): VNode {
   const { value: tab, error: tabError } = useActiveTab();
   const { value: library, error } = useStored('definitions', () => definitions.list());
   const { value: recording } = useStored('recording', readRecording);
@@ -33,6 +33,16 @@ export default function PageView(): VNode {
       ) : (
         <Suggestion key={`${tab.id} ${pageOf(tab.url)}`} tab={tab} depth={1} />
       )}
+    </>
+  );
+}
+
+/** What can be done with the tab beside the panel. */
+export default function PageView(): VNode {
+  return (
+    <>
+      <OpenCrawls />
+      <TabView />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { sitePatternOf } from '../../protocol/site.ts';
 import type { RunHeader } from '../../store/runs.ts';
+import { isOpen } from '../../store/series.ts';
 import { Button } from '../kit/button.tsx';
 import { counted, shortAddress } from '../kit/wording.ts';
 
@@ -46,23 +47,26 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
   );
   const isMiscounted =
     coverage.verdict === 'failed' && (!unmet.length || unmet.some(({ code }) => code !== 'total_mismatch'));
-  const unlisted = traversal.failures.length - SHOWN_FAILURES;
+  // A crawl that may still go on says itself what it is waiting for.
+  const goesOn = isOpen(run);
+  const failures = traversal.failures.filter(({ code }) => !goesOn || !/^(unfinished|paused_)/.test(code));
+  const unlisted = failures.length - SHOWN_FAILURES;
   const items = [
-    ...totals.map((reason) => (
+    ...(goesOn ? [] : totals).map((reason) => (
       <Problem>
         <strong>The rows do not add up.</strong> {reason}
       </Problem>
     )),
     inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
-    isMiscounted && (
+    isMiscounted && !goesOn && (
       <Problem>
-        {coverage.expected === null
-          ? 'The site’s own count could not be read.'
+        {coverage.expected === null || coverage.expected === coverage.observed
+          ? (coverage.failures?.[0]?.message ?? 'The site’s own count could not be read.')
           : `The site counts ${coverage.expected.toLocaleString()}, but ${coverage.observed.toLocaleString()} were found.`}
       </Problem>
     ),
-    !traversal.complete && <Problem>{traversal.stop}</Problem>,
-    ...traversal.failures.slice(0, SHOWN_FAILURES).map(({ url, message }) => (
+    !traversal.complete && !run.crawl && <Problem>{traversal.stop}</Problem>,
+    ...failures.slice(0, SHOWN_FAILURES).map(({ url, message }) => (
       <Problem>
         <strong>{shortAddress(url)}:</strong> {message}
       </Problem>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { RunHeader } from '../../store/runs.ts';
+import { isOpen } from '../../store/series.ts';
 import { readRecording } from '../../store/session.ts';
 import { ChangesButton } from '../changes/changes-button.tsx';
 import { ask, useStored } from '../extension.ts';
@@ -21,6 +22,7 @@ import { Verdict } from './verdict.tsx';
 import './run.css';
 
 const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
+const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 
 const IS_FULL_TAB = location.pathname.endsWith('/run.html');
 /** These hold one table, so they get the one in view. */
@@ -59,11 +61,12 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
               />
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
             </Verdict>
+            {run.crawl && <CrawlBar run={{ ...run, crawl: run.crawl }} />}
             <Problems run={run} nextButton={nextButton} />
           </div>
           {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}
           <SearchBar search={search} source={source}>
-            {!recording && !IS_FULL_TAB && <ChangesButton run={run} />}
+            {!recording && !isOpen(run) && !IS_FULL_TAB && <ChangesButton run={run} />}
           </SearchBar>
           <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
           {bundling && <BundleDialog runId={runId} onClose={() => setBundling(false)} />}

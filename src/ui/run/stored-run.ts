@@ -55,6 +55,11 @@ export function originOfRun(runId: string): Origin {
 }
 
 export function verdictOf(run: RunHeader): [Tone, IconName, string] {
+  // A run that may still grow is neither complete nor incomplete.
+  const { state, pause } = run.crawl ?? {};
+  if (state === 'running') return ['info', 'wait', 'Reading'];
+  if (state === 'paused')
+    return ['warn', 'pause', pause?.reason === 'interrupted' ? 'Interrupted' : 'Paused'];
   if (!run.complete) return ['bad', 'alert', 'Incomplete'];
   return driftOf(run).length ? ['warn', 'alert', 'Needs a look'] : ['good', 'check', 'Complete'];
 }

@@ -12,7 +12,7 @@ interface Props {
 }
 
 export function Verdict({ run, recording, children }: Props): VNode {
-  const { coverage, batchCount } = run;
+  const { coverage, batchCount, crawl } = run;
   const [tone, icon, word] = recording ? (['info', 'record', 'Recording'] as const) : verdictOf(run);
   const confirmed = coverage.verdict === 'confirmed';
   return (
@@ -22,7 +22,9 @@ export function Verdict({ run, recording, children }: Props): VNode {
         <strong>{word}</strong>{' '}
         <span class="small">
           {counted(rowCount(run), 'row')}
-          {confirmed ? ', as the site counts' : ` from ${counted(batchCount, 'page')}`}
+          {confirmed
+            ? ', as the site counts'
+            : ` from ${counted(crawl?.progress.pages ?? batchCount, 'page')}`}
         </span>
       </p>
       {children}

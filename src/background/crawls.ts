@@ -1,0 +1,82 @@
+// Starts and steers crawls, which run in the offscreen document; see protocol/crawl.ts.
+import { matchesUrl } from '../engine/formats/match.ts';
+import { sha256 } from '../engine/hash.ts';
+import type { Handlers } from '../protocol/calls.ts';
+import { missingDefinition, otherPage, type Capture, type Command } from '../protocol/command.ts';
+import { crawlLock, type CrawlCalls, type CrawlRequest } from '../protocol/crawl.ts';
+import type { ParserJob } from '../protocol/engine.ts';
+import { fail, ProblemError } from '../protocol/result.ts';
+import { startOf } from '../protocol/site.ts';
+import { readCrawl, type CrawlHeader } from '../store/crawl-state.ts';
+import { findInterrupted } from '../store/crawls.ts';
+import { definitions } from '../store/definitions.ts';
+import { readRunHeader } from '../store/runs.ts';
+import { driftOf } from '../store/series.ts';
+import { writeActivity } from '../store/session.ts';
+import { isGranted, requireAccess } from './access.ts';
+import { callOffscreen } from './engine.ts';
+
+const LONGEST_WAIT_MS = 240_000;
+
+/** If this fails, nothing was requested and no run was made. A tab that is soon closed is not lent to scroll in. */
+async function startCrawl(
+  { runId, definition: identity, ...request }: CrawlRequest,
+  lendsTab = true,
+): Promise<void> {
+  if (await readRunHeader(runId)) return;
+  const definition = await definitions.get(identity);
+  if (definition?.status !== 'active') throw new ProblemError(missingDefinition(identity));
+  const { tabId } = request;
+  const open = tabId === undefined || request.url ? undefined : (await requireAccess(tabId)).url;
+  const url = request.url ?? startOf(definition, open);
+  if (!url) fail('no_start', `"${definition.name}" has no "url".`, 'Say which page to start on.');
+  if (url !== definition.reach.url && !matchesUrl(definition.match.urls, url))
+    throw new ProblemError(otherPage(definition.name, url));
+  if (!(await isGranted(url)))
+    fail(
+      'site_not_granted',
+      `Reading a whole list needs access to ${new URL(url).hostname} beyond one tab.`,
+      'Press Capture in the panel, and allow the site.',
+    );
+  const settings = { ...request, url, tabId: lendsTab ? tabId : undefined, allowed: [] };
+  await callOffscreen('startCrawl', { runId, definition, settings });
+  if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
+}
+
+/** The run once it has ended or paused. */
+async function awaitCrawl(runId: string, signal?: AbortSignal): Promise<CrawlHeader> {
+  await navigator.locks.request(crawlLock(runId), { signal }, () => undefined).catch(() => undefined);
+  await findInterrupted();
+  return readCrawl(runId);
+}
+
+/** A command that has an action of its own, or adds to a run, is about the one page. */
+export const readsWholeList = ({ action }: Command, { request, definition }: ParserJob): boolean =>
+  !!definition?.crawls && !action && !request.append;
+
+/** The run's id comes from the command's, so a command that is sent again waits for the same run. */
+export async function captureWholeList(
+  { id, tabId, limits }: Command,
+  { request }: ParserJob,
+): Promise<{ capture: Capture; start: string }> {
+  const { engine, parser_id, version } = request;
+  const definition = { engine, parser_id, version };
+  const runId = sha256(JSON.stringify([id, request.output_key, definition])).slice(0, 32);
+  await startCrawl({ runId, definition, tabId, waitMs: limits?.waitMs }, !request.unattended);
+  const run = await awaitCrawl(runId);
+  const drift = driftOf(run);
+  const capture = { ...definition, ok: true as const, runId, complete: run.complete };
+  return { capture: { ...capture, ...(drift.length > 0 && { drift }) }, start: run.url };
+}
+
+export const crawlHandlers: Handlers<CrawlCalls> = {
+  startCrawl: (request) => startCrawl(request),
+  async steerCrawl(steering) {
+    await findInterrupted();
+    const { definition: identity } = await readCrawl(steering.runId);
+    const definition = await definitions.get(identity);
+    if (!definition) throw new ProblemError(missingDefinition(identity));
+    await callOffscreen('steerCrawl', { ...steering, definition });
+  },
+  awaitCrawl: ({ runId }) => awaitCrawl(runId, AbortSignal.timeout(LONGEST_WAIT_MS)),
+};

@@ -1,0 +1,138 @@
+/**
+ * A crawl runs in the offscreen document, which outlives the service worker and has no API for tabs or hosts:
+ *
+ *   panel ── CrawlCalls ──▶ service worker ── steer ──▶ offscreen document (the engine's `Crawl`) ▶ Worker
+ *                                 ▲──────────── BrowserCalls ────────────┘
+ *
+ * Each of the `BrowserCalls` may be sent again, so a service worker that is killed costs the run nothing.
+ */
+import type { Pace } from '../engine/crawl/attempts.ts';
+import type { PageReading } from '../engine/crawl/course.ts';
+import type { Place, Source } from '../engine/crawl/host.ts';
+import type { Answer } from '../engine/crawl/redirects.ts';
+import type { Action } from '../engine/formats/actions.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import type { DefinitionSummary } from '../store/registry.ts';
+import type { RunHeader } from '../store/runs.ts';
+import type { TabReading } from './engine.ts';
+import type { ReadingRef, Scrolled } from './page.ts';
+
+export interface CrawlRequest extends Partial<Pace> {
+  /** Chosen by the sender. The same id again starts nothing. */
+  runId: string;
+  definition: Identity;
+  /** The tab to start from. A list that needs scrolling is scrolled there, and any other leaves it alone. */
+  tabId?: number;
+  /** Where to start, in place of the definition's `url` and the tab's address. */
+  url?: string;
+  /** The longest wait on a page. */
+  waitMs?: number;
+}
+
+export interface Steering {
+  runId: string;
+  /** `skip` gives up the page that the run is paused at. `retry` visits the failed pages alone. */
+  move: 'pause' | 'resume' | 'skip' | 'retry' | 'stop';
+  /** With `resume`: an address whose host the user has granted, and allows for this run. */
+  allow?: string;
+}
+
+export interface CrawlCalls {
+  /** Answers as soon as the run is stored and under way. */
+  startCrawl(request: CrawlRequest): void;
+  steerCrawl(request: Steering): void;
+  /** Answers when the run has ended or paused, or else after some minutes, with its header as it stands. */
+  awaitCrawl(request: { runId: string }): RunHeader;
+}
+
+export const CRAWL_DEADLINES_MS: Record<keyof CrawlCalls, number> = {
+  startCrawl: 70_000,
+  steerCrawl: 120_000,
+  awaitCrawl: 300_000,
+};
+
+/** Held while a run is at work, so that one whose document has died can be told from it. */
+export const crawlLock = (runId: string): string => `crawl:${runId}`;
+
+export interface CrawlSettings extends Partial<Pace> {
+  url: string;
+  tabId?: number;
+  waitMs?: number;
+  /** Hosts that the user allowed for this run. */
+  allowed: string[];
+}
+
+export interface CrawlHostCalls {
+  startCrawl(request: { runId: string; definition: DefinitionSummary; settings: CrawlSettings }): void;
+  steerCrawl(request: Steering & { definition: DefinitionSummary }): void;
+}
+
+/** A node of a tab's reading. */
+export interface Spot {
+  frame: number;
+  position: number;
+}
+
+/** A node that the content script of that frame holds. */
+export interface HeldSpot {
+  frameId: number;
+  reading: ReadingRef;
+  position: number;
+}
+
+export interface CrawlEngineCalls {
+  /** `snapshot`, and for a PDF the `original`, are stored for the batch. */
+  readStage(request: { definition: DefinitionSummary; stage: string; source: Source<TabReading> }): {
+    reading: PageReading;
+    snapshot: Blob;
+    original?: Blob;
+  };
+  /** The first usable match of a Next or More selector. */
+  findControl(request: { reading: TabReading; selector: string }): Spot | null;
+  /** The element that the selector names, or else the one that holds the rows of the list. */
+  findList(request: { reading: TabReading; definition: DefinitionSummary; selector?: string }): Spot | null;
+}
+
+/** A tab of a run, the hosts that it may be read on, and the longest wait. */
+export interface InTab {
+  tabId: number;
+  hosts: string[];
+  waitMs: number;
+}
+
+export interface Landing extends Place {
+  /** The tab shows a file, or has not moved because the answer was a download. */
+  isFile?: true;
+}
+
+export interface BrowserCalls {
+  /** One GET with the user's cookies. Null if the site is not granted, and nothing was sent. */
+  fetch(request: { url: string }): (Omit<Answer, 'bytes'> & { body: Blob }) | null;
+  /** A blank tab behind the others. */
+  openTab(request: object): number;
+  /** Closes a tab of our own, and takes everything of ours out of the user's. */
+  leaveTab(request: { tabId: number; close: boolean }): void;
+  /** Empty if the tab is on a site that is not granted. */
+  addressOf(request: { tabId: number }): string;
+  /** Null if the site is not granted, and the tab was not moved. */
+  visit(request: InTab & { url: string }): Landing | null;
+  /** With `changeMs`, first waits at most so long for the page to differ from its last reading. */
+  settle(request: InTab & { changeMs?: number }): Landing;
+  read(request: { tabId: number; hold: boolean }): TabReading;
+  /** A command with an action and no definition. */
+  act(request: { id: string; tabId: number; action: Action; waitMs: number }): void;
+  /** False if the element is no longer there, and this call did not click it. */
+  click(request: { tabId: number; step: string; target: HeldSpot }): boolean;
+  /** `list` is needed once for each document. */
+  scroll(request: {
+    tabId: number;
+    frameId: number;
+    step: string;
+    list?: HeldSpot;
+    rewind: boolean;
+  }): Scrolled;
+  /** See `PageCalls`. */
+  refusedStatus(request: { tabId: number }): number | null;
+  /** Whether, within some seconds, the tab was shown, or any tab loaded one of the addresses. */
+  awaitUser(request: { tabId: number } | { urls: string[] }): boolean;
+}

@@ -1,0 +1,24 @@
+import type { VNode } from 'preact';
+import { listOpenCrawls } from '../../store/crawl-state.ts';
+import { readActivity } from '../../store/session.ts';
+import { useStored } from '../extension.ts';
+import { useActiveTab } from '../page/active-tab.ts';
+import { RunItem } from '../run/run-item.tsx';
+import { navigate } from '../shell/navigation.ts';
+
+/** Runs that are at work or wait for the user stay in sight on every tab, except the one that shows them. */
+export default function OpenCrawls(): VNode | null {
+  const tab = useActiveTab().value;
+  const tabId = tab && 'url' in tab && tab.id;
+  const { value: runs = [] } = useStored('runs', listOpenCrawls);
+  const { value: activity } = useStored('activity', async () => tabId && readActivity(tabId), [tabId]);
+  const others = runs.filter(({ id }) => !activity || activity.state !== 'done' || activity.runId !== id);
+  if (!others.length) return null;
+  return (
+    <ul aria-label="Runs that have not ended">
+      {others.slice(0, 3).map((run) => (
+        <RunItem key={run.id} run={run} onOpen={() => navigate('run', { runId: run.id })} />
+      ))}
+    </ul>
+  );
+}
