@@ -1,19 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { cp, readFile, writeFile } from 'node:fs/promises';
 import { startSite } from '../fixtures/site/server.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { expect, launch } from './harness.ts';
 import { shownColumn, storedRuns } from './history.ts';
 import { button, test } from './panel.ts';
-
-/** Chrome holds an extension with `unlimitedStorage` to the disk alone, and ignores a quota that is set for it. */
-async function copyWithQuota(folder: string) {
-  await cp('dist/extension', folder, { recursive: true });
-  const manifest = JSON.parse(await readFile(`${folder}/manifest.json`, 'utf8'));
-  manifest.permissions = manifest.permissions.filter((name) => name !== 'unlimitedStorage');
-  await writeFile(`${folder}/manifest.json`, JSON.stringify(manifest));
-  return folder;
-}
+import { copyWithQuota } from './quota.ts';
 
 // Chrome remembers how much room a database has, so the quota is set in a new browser, before the first write.
 test('a full disk gives a clear error, and damages nothing', async ({}, info) => {
