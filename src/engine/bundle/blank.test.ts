@@ -20,6 +20,7 @@ async function expectClean(body, page) {
 
 const HIDING_PLACES = [
   `<input type="hidden" name="f" value="${TOKEN}">`,
+  `<input type="hidden" name="${TOKEN}" value="1">`,
   `<meta name="x" content="${TOKEN}">`,
   `<script nonce="${TOKEN}">window.t = "${TOKEN}"</script>`,
   `<script type="application/json">{"${TOKEN}": ["${TOKEN}"]}</script>`,

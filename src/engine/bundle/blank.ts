@@ -14,6 +14,9 @@ import type { Tokens } from './tokens.ts';
 
 const STRUCTURE =
   /^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|(xml:)?lang|xmlns(:.+)?|itemprop|property|hidden|disabled|aria-(disabled|hidden|current|selected|level|(col|row)(span|index|count)))$/;
+const NAMING = /^(id|name|for)$/;
+/** Some frameworks send the token as the name of a field. */
+const looksRandom = (value: string): boolean => /[\w+/=-]{16}/.test(value) && /\d/.test(value);
 /** Text that a reader gets from a shown element. */
 const SHOWN = /^(alt|title|placeholder|aria-label)$/;
 /** Weight tells a table's header. The rest of a style may hold addresses. */
@@ -48,7 +51,7 @@ export function blankerOf(
   const isMarkup = snapshot.kind === 'html' || snapshot.kind === 'xml';
 
   function keptAttribute(element: ElementNode, name: string, value: string): string | undefined {
-    if (STRUCTURE.test(name)) return value;
+    if (STRUCTURE.test(name)) return NAMING.test(name) && looksRandom(value) ? undefined : value;
     if (name === 'style') {
       const weights = Array.from(value.matchAll(WEIGHT), ({ index, 0: { length } }) => ({
         start: index,

@@ -19,12 +19,12 @@ code,.place{font:12px/1.5 ui-monospace,Menlo,Consolas,monospace}
 dl{display:grid;grid-template-columns:max-content 1fr;gap:4px 24px;margin:20px 0}
 dd{margin:0}
 .rows{overflow-x:auto;border:1px solid var(--line);border-radius:8px}
-table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
-th,td{padding:6px 12px;border-top:1px solid var(--line);text-align:left;vertical-align:top}
+table{width:max-content;min-width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
+th,td{max-width:36ch;overflow-wrap:anywhere;padding:6px 12px;border-top:1px solid var(--line);text-align:left;vertical-align:top}
 thead th{border:0;background:var(--sunk);white-space:nowrap}
 tbody th{width:1%;color:var(--muted);font-weight:400;text-align:right}
 tbody tr:focus-within,tbody tr:hover{background:var(--sunk)}
-td a{color:inherit;text-decoration:underline dotted var(--muted);text-underline-offset:3px}
+td a{scroll-margin:35vh;color:inherit;text-decoration:underline dotted var(--muted);text-underline-offset:3px}
 td a:hover,td a:active{background:#ffdf6b;color:#1a1d29}
 .number{text-align:right}
 .number,.whole{white-space:nowrap}

@@ -67,8 +67,7 @@ export default function BundleDialog({ runId, onClose }: { runId: string; onClos
       <span class="stack">
         <span>A zip with the rows, the saved pages and a report, so that others can check each value.</span>
         <span>
-          <strong>It includes everything that the pages show</strong>, such as your name or balance, and their
-          addresses.{' '}
+          <strong>It includes everything that the pages show</strong>, such as your name or balance.{' '}
           {keepHidden
             ? 'Their scripts and hidden fields may hold tokens that act as you on the site.'
             : 'Scripts, hidden fields and hidden text are blanked.'}
