@@ -5,10 +5,14 @@ export const LIMITS = {
   documentNodes: 2_000_000,
   documentLevels: 1024,
   pdfPages: 2000,
+  /** On one page, with forms that draw other forms counted each time. */
+  pdfOperators: 1_000_000,
   definitionBytes: 1_000_000,
   definitionFields: 1000,
   definitionLevels: 16,
   tableSlots: 5_000_000,
+  /** Records times their fields. Each takes up to a kilobyte with its evidence. */
+  batchValues: 3_000_000,
   evaluationMs: 30_000,
   bundleFileBytes: 500_000_000,
   bundleBytes: 4_000_000_000,
@@ -25,6 +29,7 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
   documentLevels: (most) =>
     `The document nests deeper than the limit of ${most} levels. Look for unclosed tags.`,
   pdfPages: (most) => `The PDF is over the limit of ${most} pages. Split it into smaller files.`,
+  pdfOperators: (most) => `The page is over the limit of ${most} drawing steps. Remove it from the PDF.`,
   definitionBytes: () => 'The definition is over the limit of 1 MB. Split it into several.',
   definitionFields: (most) => `The definition is over the limit of ${most} fields. Split it into several.`,
   definitionLevels: (most) => `The definition nests deeper than the limit of ${most} levels. Flatten it.`,
@@ -34,6 +39,8 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
     'A file of the bundle is over the limit of 500 MB unpacked. Bundle fewer rows a page.',
   bundleBytes: () => 'The bundle is over the limit of 4 GB unpacked. Bundle a smaller run.',
   bundlePages: (most) => `The run is over the limit of ${most} pages for a bundle. Bundle a smaller run.`,
+  batchValues: (most) =>
+    `The result is over the limit of ${most} values for one page. Read fewer fields or rows at a time.`,
   evaluationMs: () =>
     'Reading was ended at the limit of 30 s. Simplify the patterns and selectors, or split the document.',
 };

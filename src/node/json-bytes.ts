@@ -2,7 +2,7 @@
 import { messageOf, Refusal } from '../engine/refusal.ts';
 import { decodeText } from '../engine/tree/decode.ts';
 
-const PIECE_BYTES = 32_000_000;
+const PIECE_BYTES = 200_000_000;
 const MOST_LEVELS = 16;
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,:[]{}');

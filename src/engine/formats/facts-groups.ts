@@ -1,10 +1,11 @@
 // The groups of a fact config: containers named by a key, and table cells named by their row and header.
+import { checkLimit } from '../limits.ts';
 import type { Page } from '../plan/page.ts';
 import type { Locator, Problem, Reading, Scope } from '../plan/plan.ts';
 import { cellLocation, notATable } from '../plan/table-source.ts';
 import { at, Failure } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
-import { isTable, layOut, type Grid } from '../tables/grid.ts';
+import { isTable, slotCount, type Grid } from '../tables/grid.ts';
 import { Passage } from '../tree/passage.ts';
 import { pathOf } from '../tree/path.ts';
 import { normalise, trim } from '../tree/spaces.ts';
@@ -56,6 +57,8 @@ function groupName(page: Page, key: string, header: string): string {
 }
 
 function projectRows(page: Page, grid: Grid, { headerRow, keyColumn, skip }: Projection): GroupScope[] {
+  // Each cell gives a value and its group's name.
+  checkLimit('batchValues', 2 * slotCount(grid));
   const textAt = (row: number, column: number): string => {
     const cell = grid.slots[row]?.[column];
     return cell ? normalise(textContent(cell.node)) : '';
@@ -107,6 +110,6 @@ export function projectionLocator(projection: Projection): Locator {
     tables
       .all(page.tree)
       .flatMap((table): (Scope | Failure)[] =>
-        isTable(table) ? projectRows(page, layOut(table), projection) : [notATable(table)],
+        isTable(table) ? projectRows(page, page.gridOf(table), projection) : [notATable(table)],
       );
 }

@@ -1,10 +1,11 @@
 // A rules config's grids. Each is a record with one nested record a slot, so that it has rows and evidence.
+import { checkLimit } from '../limits.ts';
 import type { Batch, Fact } from '../plan/batch.ts';
 import type { FieldPlan, Locator, Reading, RecordPlan, Scope } from '../plan/plan.ts';
 import { computed, finderOf, locatorOf } from '../plan/sources.ts';
 import { notATable } from '../plan/table-source.ts';
 import { at } from '../refusal.ts';
-import { isTable, layOut, type Grid } from '../tables/grid.ts';
+import { isTable, slotCount, type Grid } from '../tables/grid.ts';
 import { Passage } from '../tree/passage.ts';
 import { textContent } from '../tree/tree.ts';
 import { compileTransform } from '../values/transforms.ts';
@@ -34,12 +35,16 @@ interface SlotScope extends Scope {
   slot: Omit<GridSlot, 'text' | 'nodePath'>;
 }
 
-const slotsOf: Locator = (_page, parent) =>
-  (parent as GridScope).grid.slots.flatMap((cells, row) =>
+const slotsOf: Locator = (_page, parent) => {
+  const { grid } = parent as GridScope;
+  // Each slot gives its row, its column and its text.
+  checkLimit('batchValues', 3 * slotCount(grid));
+  return grid.slots.flatMap((cells, row) =>
     cells.flatMap((cell, column): SlotScope | [] =>
       cell ? { node: cell.node, slot: { row, column, originRow: cell.row, originColumn: cell.column } } : [],
     ),
   );
+};
 
 export interface GridPlan {
   records: RecordPlan[];
@@ -52,8 +57,8 @@ export function compileGrid(spec: RulesConfig['tables'][number], name: string, r
   const find = at('selector', () =>
     finderOf(spec.syntax === 'css' ? spec.selector : { xpath: spec.selector }),
   );
-  const grids = locatorOf(find, (_page, found) =>
-    found.map((node) => (isTable(node) ? { node, grid: layOut(node) } : notATable(node))),
+  const grids = locatorOf(find, (page, found) =>
+    found.map((node) => (isTable(node) ? { node, grid: page.gridOf(node) } : notATable(node))),
   );
   const table: RecordPlan = {
     name,

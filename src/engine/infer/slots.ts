@@ -60,6 +60,9 @@ function captionOf(survey: Survey, element: ElementNode): string | undefined {
     : (LEADING_LABEL.exec(text)?.[1] ?? UNIT.exec(text)?.[1]!.replace(/(?<=\p{L}{3})\p{L}+/gu, ''));
 }
 
+/** What nests deeper in a record is one value. Each level takes several calls, and a page may have 1,024. */
+const MOST_LEVELS = 100;
+
 const areOnlyChildren = (members: readonly Member[]): boolean =>
   members.every(({ element }, at) => at === 0 || element.parent !== members[at - 1]!.element.parent);
 
@@ -96,9 +99,10 @@ export function alignItems(survey: Survey, items: readonly Item[]): Slot[] {
   // Cells keep their order whatever they are called.
   const kindOf = ({ element }: Member): string => (isCell(element) ? '' : kindOfHooks(element));
 
+  let level = 0;
   const slotOf = (members: Member[]): Slot => {
     const below: Member[] = [];
-    for (const { row, element } of members)
+    for (const { row, element } of ++level > MOST_LEVELS ? [] : members)
       for (const child of element.children)
         if (isElement(child) && mayHoldValue(survey, child)) below.push({ row, element: child });
     const children = [
@@ -109,6 +113,7 @@ export function alignItems(survey: Survey, items: readonly Item[]): Slot[] {
         ? slotOf(tagged)
         : [...groupBy(tagged, kindOf).values()].flatMap(split);
     });
+    level--;
     const repeats = members.some(({ row }, at) => row === members[at - 1]?.row);
     return { members, repeats, children: children.sort((one, other) => placeOf(one) - placeOf(other)) };
   };

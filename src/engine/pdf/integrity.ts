@@ -2,6 +2,7 @@
 import { Inflate } from 'fflate';
 import { checkLimit } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
+import { unpack } from '../tree/unpack.ts';
 
 /** Small pieces keep what one step unpacks small too. */
 const PIECE = 16_384;
@@ -47,6 +48,12 @@ function isIntact(stream: Uint8Array): boolean {
   return checksumOf(stream.subarray(2, -4)) === undefined;
 }
 
+/** Each further layer of packing hides another factor of 1,000 from the check above. */
+function checkInnerLayers(stream: Uint8Array, dictionary: string): void {
+  const layers = /(?:\/FlateDecode\s*){2,}/.exec(dictionary)?.[0].match(/\//g) ?? [];
+  layers.reduce((packed) => unpack(packed.subarray(2), 'deflate'), stream);
+}
+
 export function checkIntegrity(bytes: Uint8Array): void {
   // One character for each byte, so that positions in the text are positions in the file.
   const text = new TextDecoder('latin1').decode(bytes);
@@ -67,6 +74,7 @@ export function checkIntegrity(bytes: Uint8Array): void {
     if (!framed || (matters && !isIntact(bytes.subarray(starts.lastIndex, stop)))) {
       throw damaged('part of its content is corrupted', `byte ${starts.lastIndex}`);
     }
+    if (matters) checkInnerLayers(bytes.subarray(starts.lastIndex, stop), dictionary);
     from = starts.lastIndex = stop;
   }
 }

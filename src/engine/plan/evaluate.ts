@@ -1,4 +1,5 @@
 // The one evaluator: a plan and a page give facts, resolutions and records.
+import { checkLimit } from '../limits.ts';
 import { unreadPages } from '../pdf/unread.ts';
 import type { Batch, BatchRecord, Fact, ResolutionState } from './batch.ts';
 import { disagree, FieldResults, type Outcome } from './fields.ts';
@@ -152,6 +153,11 @@ export function evaluate(plan: Steps, page: Page): Evaluation {
   const mismatch = plan.precondition?.(page);
   if (mismatch) return { facts: [], resolutions: [resolutionOf(mismatch)], records: [] };
   const located = locateRecords(page, plan.records);
+  const values = plan.fields.reduce(
+    (sum, { record }) => sum + (record ? located.get(record)!.contexts.length : 1),
+    0,
+  );
+  checkLimit('batchValues', values);
   const { facts, findings } = assemble(plan, page, located);
   const records = listRecords(plan, inPageOrder(located), facts, findings);
   const unread = unreadPages(page.tree);

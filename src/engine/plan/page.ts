@@ -1,13 +1,20 @@
+import { checkLimit } from '../limits.ts';
 import { pdfPlace } from '../pdf/place.ts';
+import { perTree } from '../select/per-tree.ts';
+import { layOut, slotCount, type Grid } from '../tables/grid.ts';
 import { FORM_VALUE_STEP, pathOf } from '../tree/path.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { attributeOf, closest, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
 import type { Evidence, Location } from './batch.ts';
 import type { Reading } from './plan.ts';
 
+const baseUrlsOf = perTree(() => new Map<ElementNode, string>());
+
 /** One snapshot while it is being read: its tree, and what every evidence says about where and when. */
 export class Page {
-  readonly #baseUrls = new Map<ElementNode, string>();
+  readonly #baseUrls: Map<ElementNode, string>;
+  readonly #grids = new Map<ElementNode, Grid>();
+  #slots = 0;
   readonly #hasFrames: boolean;
 
   constructor(
@@ -15,6 +22,7 @@ export class Page {
     readonly sourceId: string,
     readonly observedAt: string,
   ) {
+    this.#baseUrls = baseUrlsOf(tree);
     this.#hasFrames = tree.snapshot.frames.some((frame) => frame.read);
   }
 
@@ -39,6 +47,16 @@ export class Page {
     let base = this.#baseUrls.get(root);
     if (base === undefined) this.#baseUrls.set(root, (base = this.#findBaseUrl(root)));
     return base;
+  }
+
+  /** The limit on slots is for all the tables that are read together, or many of them would get round it. */
+  gridOf(table: ElementNode): Grid {
+    let grid = this.#grids.get(table);
+    if (!grid) {
+      this.#grids.set(table, (grid = layOut(table)));
+      checkLimit('tableSlots', (this.#slots += slotCount(grid)));
+    }
+    return grid;
   }
 
   /** The evidence for a span of a reading: more than one where hidden text interrupts it. */

@@ -1,6 +1,6 @@
 // Records from the rows of a table, and fields from its columns.
 import { Failure } from '../refusal.ts';
-import { isTable, layOut, type Grid, type GridCell } from '../tables/grid.ts';
+import { isTable, type Grid, type GridCell } from '../tables/grid.ts';
 import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
@@ -38,7 +38,7 @@ export function tableScopes(
     .filter((element) => !isHidden(element))
     .map((element) => {
       if (!isTable(element)) return notATable(element);
-      const grid = layOut(element);
+      const grid = page.gridOf(element);
       return { grid, ...structureOf(page.tree, grid, headers) };
     });
   const fitting = tables.filter(

@@ -2,7 +2,7 @@
 import { checkLimit } from '../limits.ts';
 import { perTree } from '../select/per-tree.ts';
 import { isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
-import { isTable, layOut, roleOf, type Grid } from './grid.ts';
+import { isTable, layOut, roleOf, slotCount, type Grid } from './grid.ts';
 import { firstPartOf, structureOf, type Structure } from './header.ts';
 import { linesOf } from './lines.ts';
 
@@ -50,7 +50,7 @@ export const dataTables = perTree((tree): DataTable[] => {
     if (!isElement(node) || !isTable(node) || isHidden(node)) continue;
     const grid = layOut(node);
     if (takenRows.has(grid.rowNodes[0])) continue;
-    checkLimit('tableSlots', (slots += grid.slots.length * (grid.slots[0]?.length ?? 0)));
+    checkLimit('tableSlots', (slots += slotCount(grid)));
     const structure = structureOf(tree, grid);
     if (!holdsData(tree, grid, structure)) continue;
     if (node.name !== 'table') for (const row of grid.rowNodes) takenRows.add(row);
@@ -59,4 +59,12 @@ export const dataTables = perTree((tree): DataTable[] => {
     tables.push({ tableId: ids.get(whole)!, grid, ...structure });
   }
   return tables;
+});
+
+/** Each table's one part, or the several of a PDF table that runs over pages. */
+export const partsById = perTree((tree) => {
+  const parts = new Map<string, DataTable[]>();
+  for (const part of dataTables(tree))
+    if (!parts.get(part.tableId)?.push(part)) parts.set(part.tableId, [part]);
+  return parts;
 });

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import { perTree } from '../select/per-tree.ts';
 import { attributeOf, isElement, type ElementNode, type Tree } from '../tree/tree.ts';
-import { dataTables, type DataTable } from './data-tables.ts';
+import { partsById, type DataTable } from './data-tables.ts';
 import { isTable } from './grid.ts';
 import { findColumn, shownColumns } from './header.ts';
 
@@ -55,9 +55,8 @@ function fieldsOf(parts: readonly DataTable[]): FactpinField[] {
 
 /** One record, called `name`, with a text field for each column. The parts of a PDF table are joined. */
 export function tableDefinition(tree: Tree, tableId: string, name = tableId): FactpinDefinition {
-  const parts = dataTables(tree).filter((table) => table.tableId === tableId);
-  if (!parts.length)
-    throw new Refusal('unknown_table', `The document has no ${tableId}. List its tables again.`);
+  const parts = partsById(tree).get(tableId);
+  if (!parts) throw new Refusal('unknown_table', `The document has no ${tableId}. List its tables again.`);
   const hasRecords = parts.some(({ dataRows }) => dataRows.length > 0);
   const table = selectors(tree).get(parts[0]!.grid.table);
   return {

@@ -167,3 +167,5 @@ export function layOut(table: ElementNode): Grid {
   });
   return { table, rowNodes: source.map(({ node }) => node), slots };
 }
+
+export const slotCount = ({ slots }: Grid): number => slots.length * (slots[0]?.length ?? 0);

@@ -5,7 +5,7 @@ import { blankDefinition } from '../infer/suggest.ts';
 import { pageLabel } from '../tree/page-label.ts';
 import { normalise } from '../tree/spaces.ts';
 import { attributeOf, closest, isElement, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
-import { dataTables, type DataTable } from './data-tables.ts';
+import { partsById } from './data-tables.ts';
 import { tableDefinition } from './definition.ts';
 
 export interface ListedTable {
@@ -26,9 +26,7 @@ function captionOf(table: ElementNode): string | undefined {
 }
 
 export function listTables(tree: Tree): ListedTable[] {
-  const partsOf = new Map<string, DataTable[]>();
-  for (const part of dataTables(tree))
-    if (!partsOf.get(part.tableId)?.push(part)) partsOf.set(part.tableId, [part]);
+  const partsOf = partsById(tree);
   const blank = blankDefinition(tree);
   const unique = uniqueNames();
   return Array.from(partsOf, ([tableId, parts], index) => {

@@ -7,7 +7,7 @@ import { extract, type Origin } from '../plan/extract.ts';
 import { tablesOf } from '../plan/rows.ts';
 import { runOfBatch, type Run } from '../plan/run.ts';
 import type { Tree } from '../tree/tree.ts';
-import { dataTables } from './data-tables.ts';
+import { partsById } from './data-tables.ts';
 import { tableDefinition } from './definition.ts';
 
 export interface TableRun {
@@ -17,7 +17,7 @@ export interface TableRun {
 
 /** One run for each table, its record named `namePrefix` and the table's id. */
 export function tableRuns(tree: Tree, origin: Origin, namePrefix = ''): TableRun[] {
-  return Array.from(new Set(dataTables(tree).map(({ tableId }) => tableId)), (tableId) => {
+  return Array.from(partsById(tree).keys(), (tableId) => {
     const definition = compileDefinition(tableDefinition(tree, tableId, namePrefix + tableId));
     return { tableId, run: runOfBatch(extract(definition, tree, origin)) };
   });

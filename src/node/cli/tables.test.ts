@@ -1,32 +1,13 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { xlsx } from '../../engine/office/testing.ts';
 import { table } from '../../engine/tables/testing.ts';
 import { tablesCommand } from './tables.ts';
+import { commandLine } from './testing.ts';
 
-const folder = mkdtempSync(join(tmpdir(), 'factpin-tables-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name: string, content: string | Uint8Array) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
-
-async function run(...args: string[]) {
-  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
-  const out = file('out', '');
-  try {
-    await tablesCommand.parseAsync([...args, '--out', out], { from: 'user' });
-    return { output: readFileSync(out, 'utf8'), status: process.exitCode ?? 0 };
-  } finally {
-    stderr.mockRestore();
-    process.exitCode = undefined;
-  }
-}
+const { file, run: runCommand } = commandLine();
+const run = (...args: string[]) => runCommand(tablesCommand, ...args);
 
 const PRICES = table('#Item|#Price', 'Tea|3.50');
 const page = file('march.html', PRICES + table('#Who|#Where', 'Ann|Oslo'));
@@ -65,7 +46,7 @@ test('a flat format joins tables with the same columns, and refuses others', asy
     { source: `${page}#table-1`, Item: 'Tea', Price: '3.50' },
     { source: `${sheet}#table-1`, Item: 'Mug', Price: '6' },
   ]);
-  await expect(run(page, '--format', 'csv')).rejects.toThrow(/--records/);
+  expect((await run(page, '--format', 'csv')).said).toMatch(/--records/);
 });
 
 test('an address is read in the charset of its header', async () => {

@@ -4,6 +4,7 @@
  * they cost n log n and not n².
  */
 import type { Tree } from '../../tree/tree.ts';
+import { perTree } from '../per-tree.ts';
 import { countBelow } from '../sorted.ts';
 import { NO_NODES, setOf, type NodeSet } from './node-set.ts';
 import { attributeTest, nodeTest, type Accept } from './node-tests.ts';
@@ -89,6 +90,9 @@ function attributes(tree: Tree, test: NodeTest, condition: Accept | undefined): 
   };
 }
 
+/** Shared by all expressions, since a page of n tables is read by n of them: `(//table)[1]` and so on. */
+const listsByName = perTree(() => new Map<string, readonly number[]>());
+
 /** `condition` stands for the predicates that do not depend on a node's position. */
 export function walkAxis(axis: Axis, test: NodeTest, condition: Accept | undefined, tree: Tree): Walk {
   if (axis === 'attribute') return attributes(tree, test, condition);
@@ -106,7 +110,12 @@ export function walkAxis(axis: Axis, test: NodeTest, condition: Accept | undefin
     case 'child':
       return (node) => children(tree, node, accept);
     case 'descendant':
-      return (node, nearest) => setOf(descendants(tree, node, accept, [], nearest));
+      return (node, nearest) => {
+        if (node !== DOCUMENT || condition || typeof test === 'string')
+          return setOf(descendants(tree, node, accept, [], nearest));
+        const [lists, name] = [listsByName(tree), JSON.stringify(test)];
+        return setOf(lists.get(name) ?? lists.set(name, everywhere()).get(name)!);
+      };
     case 'descendant-or-self':
       return (node, nearest) => setOf(descendants(tree, node, accept, accept(node) ? [node] : [], nearest));
     case 'ancestor':
