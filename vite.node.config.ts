@@ -7,6 +7,12 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'dist/node',
-    rolldownOptions: { input: { cli: 'src/node/cli/main.ts', index: 'src/node/library/index.ts' } },
+    rolldownOptions: {
+      input: {
+        cli: 'src/node/cli/main.ts',
+        index: 'src/node/library/index.ts',
+        queue: 'src/node/app/queue/index.ts',
+      },
+    },
   },
 });

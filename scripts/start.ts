@@ -2,11 +2,11 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import { startSite } from '../fixtures/site/server.ts';
+import { HAS_DISPLAY } from '../src/node/browser/display.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
 import { capture, exportAs, openDemo } from './demo.ts';
 
-const hasDisplay = process.platform !== 'linux' || !!(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-const headless = !hasDisplay || process.argv.includes('--headless');
+const headless = !HAS_DISPLAY || process.argv.includes('--headless');
 
 async function captureAndExport(panel: Page): Promise<void> {
   await capture(panel);

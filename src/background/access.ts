@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { messageOf } from '../engine/refusal.ts';
 import type { TabState } from '../protocol/panel.ts';
 import { fail, ProblemError, type Problem } from '../protocol/result.ts';
-import { sitePatternOf } from '../protocol/site.ts';
+import { hostOfPattern, sitePatternOf } from '../protocol/site.ts';
 
 const PROTECTED: Problem = {
   code: 'protected_page',
@@ -16,6 +16,12 @@ const NOT_GRANTED: Problem = {
   code: 'site_not_granted',
   message: 'Factpin has no access to this tab.',
   nextStep: 'Click the Factpin button in the toolbar while the page is open.',
+};
+
+export const LEFT_SITE: Problem = {
+  code: 'left_site',
+  message: 'The tab went to another site, which was not read.',
+  nextStep: 'Sign in if you are asked to, and go back to the page.',
 };
 
 const STORES =
@@ -36,7 +42,7 @@ async function whyClosed(tabId: number): Promise<TabState> {
     : { access: 'none', problem: NOT_GRANTED };
 }
 
-const isWebPage = (url: string | undefined): url is string =>
+export const isWebPage = (url: string | undefined): url is string =>
   !!url && /^https?:/.test(url) && !STORES.test(url);
 
 export function isGranted(url: string): Promise<boolean> {
@@ -45,7 +51,7 @@ export function isGranted(url: string): Promise<boolean> {
 
 export async function grantedHosts(): Promise<string[]> {
   const { origins = [] } = await browser.permissions.getAll();
-  return origins.map((pattern) => pattern.split('/')[2]!);
+  return origins.map(hostOfPattern);
 }
 
 export async function describeTab(tabId: number): Promise<TabState> {
@@ -74,10 +80,5 @@ export function isOnSite(site: string, url: string | undefined): boolean {
 
 /** Signing in often passes through another host. What a tab shows there is not what was asked for. */
 export function requireSite(site: string, url: string | undefined): void {
-  if (!isOnSite(site, url))
-    fail(
-      'left_site',
-      'The tab went to another site, which was not read.',
-      'Sign in if you are asked to, and go back to the page.',
-    );
+  if (!isOnSite(site, url)) throw new ProblemError(LEFT_SITE);
 }

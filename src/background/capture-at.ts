@@ -1,13 +1,14 @@
 // Runs a definition at an address with nobody watching: in a tab of its own, behind the others, that is closed after.
 import browser from 'webextension-polyfill';
 import { pause } from '../protocol/calls.ts';
-import { captureCommand, OUTPUT_KEY, SIGN_IN_NEEDED } from '../protocol/command.ts';
+import { captureCommand, NO_TAB, OUTPUT_KEY, SIGN_IN_NEEDED } from '../protocol/command.ts';
 import { attempt, fail, ProblemError, unwrap } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
+import type { DefinitionRecord, DefinitionSummary } from '../store/registry.ts';
 import { readSession, writeActivity, writeSession } from '../store/session.ts';
 import { getTab, isGranted } from './access.ts';
 import { runCommand, withLease } from './commands.ts';
+import { confine } from './confinement.ts';
 import { callEngine } from './engine.ts';
 import { readTab } from './pages.ts';
 import { stopWatchingTab, watchTab } from './settling.ts';
@@ -30,7 +31,7 @@ interface Errand {
 /** The tabs that this service worker has opened. What happens in them is not the user signing in. */
 export const ownTabs = new Set<number>();
 
-async function openBehind(url: string): Promise<number> {
+export async function openBehind(url: string): Promise<number> {
   const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
   // On macOS the browser runs on without a window.
   if (!window)
@@ -38,7 +39,7 @@ async function openBehind(url: string): Promise<number> {
   return (await browser.tabs.create({ url, active: false })).id!;
 }
 
-async function awaitLoad(tabId: number, url: string): Promise<void> {
+export async function awaitLoad(tabId: number, url: string): Promise<void> {
   const deadline = Date.now() + LOAD_MS;
   // A page whose pictures never arrive is read all the same, and its run says if it was still loading.
   while ((await getTab(tabId)).status !== 'complete' && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
@@ -49,14 +50,15 @@ async function awaitLoad(tabId: number, url: string): Promise<void> {
   });
 }
 
-async function wallIn(
+export async function wallIn(
   tabId: number,
-  definition: DefinitionRecord,
+  definition: DefinitionSummary | undefined,
   url: string,
   acted: boolean,
 ): Promise<Wall | undefined> {
   const tab = await getTab(tabId);
   if (!tab.url || sitePatternOf(tab.url) !== sitePatternOf(url)) return {};
+  if (!definition) return undefined;
   const reading = await withLease(tabId, () => readTab(tabId));
   return (await callEngine('isWall', { reading, definition, acted })) ? { url: tab.url } : undefined;
 }
@@ -83,31 +85,41 @@ async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRec
 }
 
 /** `errandId` names the job, so that it goes on in the same tab if the service worker is stopped. */
+export async function inOwnTab<T>(
+  errandId: string,
+  open: () => Promise<number>,
+  work: (errand: Errand) => Promise<T>,
+): Promise<T> {
+  const key = `errand:${errandId}`;
+  const errand = (await readSession<Errand>(key)) ?? { tabId: await open(), commandId: crypto.randomUUID() };
+  ownTabs.add(errand.tabId);
+  try {
+    await writeSession(key, errand);
+    return await work(errand);
+  } finally {
+    await Promise.allSettled([
+      errand.tabId !== NO_TAB && browser.tabs.remove(errand.tabId),
+      writeSession(key, undefined),
+      writeActivity(errand.tabId, undefined),
+      confine(errand.tabId, undefined),
+    ]);
+  }
+}
+
 export async function captureAt(
   errandId: string,
   definition: DefinitionRecord,
   url: string,
 ): Promise<{ runId: string } | { wall: Wall }> {
-  const key = `errand:${errandId}`;
   if (!(await isGranted(url)))
     fail(
       'site_not_granted',
       `Factpin is no longer allowed to open ${new URL(url).hostname}.`,
       'Open the schedule and save it to allow that again.',
     );
-  const errand = (await readSession<Errand>(key)) ?? {
-    tabId: await openBehind(url),
-    commandId: crypto.randomUUID(),
-  };
-  ownTabs.add(errand.tabId);
-  try {
-    await writeSession(key, errand);
-    return await captureIn(errand, definition, url);
-  } finally {
-    await Promise.allSettled([
-      browser.tabs.remove(errand.tabId),
-      writeSession(key, undefined),
-      writeActivity(errand.tabId, undefined),
-    ]);
-  }
+  return inOwnTab(
+    errandId,
+    () => openBehind(url),
+    (errand) => captureIn(errand, definition, url),
+  );
 }

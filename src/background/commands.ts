@@ -5,10 +5,10 @@
  * the offscreen document wakes a new service worker to finish it if this one is killed.
  */
 import { canonicalJson, sha256 } from '../engine/hash.ts';
-import type { Capture, Command, CommandResult } from '../protocol/command.ts';
+import { REUSED_ID, type Capture, type Command, type CommandResult } from '../protocol/command.ts';
 import type { ParserJob, TabReading } from '../protocol/engine.ts';
 import type { Calm } from '../protocol/page.ts';
-import { attempt, fail, unwrap, type Result } from '../protocol/result.ts';
+import { attempt, fail, ProblemError, unwrap, type Result } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
 import { write } from '../store/database.ts';
 import { definitions } from '../store/definitions.ts';
@@ -29,8 +29,8 @@ export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> 
 }
 
 // Text to be typed is left out: it may be a password, and receipts reach the disk.
-const fingerprintOf = ({ action, parsers, snapshot = '' }: Command): string =>
-  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot]));
+const fingerprintOf = ({ action, parsers, snapshot = '', app }: Command): string =>
+  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot, app?.url]));
 
 export function evaluate(
   command: Command,
@@ -99,12 +99,7 @@ async function carryOut(command: Command): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
   const [receipt, resumed] = await Promise.all([readReceipt(id), readJournal(id)]);
-  if (receipt && receipt.fingerprint !== fingerprint)
-    fail(
-      'command_id_reused',
-      'Another command was sent with this id.',
-      'Give each command an id of its own.',
-    );
+  if (receipt && receipt.fingerprint !== fingerprint) throw new ProblemError(REUSED_ID);
   if (receipt?.result) return unwrap(receipt.result);
   if (receipt && !resumed)
     fail(

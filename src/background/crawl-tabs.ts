@@ -7,6 +7,7 @@ import { fail } from '../protocol/result.ts';
 import { readActivity, writeActivity } from '../store/session.ts';
 import { isGranted } from './access.ts';
 import { runCommand, withLease } from './commands.ts';
+import { confine } from './confinement.ts';
 import { fetchOnce } from './fetch-once.ts';
 import { callPage, fromPage, readTab, sendToPage } from './pages.ts';
 import { stopWatchingTab, watchTab } from './settling.ts';
@@ -42,9 +43,18 @@ async function awaitLoad(urls: string[]): Promise<boolean> {
 
 export const browserHandlers: Handlers<BrowserCalls> = {
   fetch: ({ url }) => fetchPage(url),
-  openTab,
+  async openTab({ sites }) {
+    const tabId = await openTab();
+    if (sites) await confine(tabId, sites);
+    return tabId;
+  },
   async leaveTab({ tabId, close }) {
-    if (close) await Promise.allSettled([browser.tabs.remove(tabId), writeActivity(tabId, undefined)]);
+    if (close)
+      await Promise.allSettled([
+        browser.tabs.remove(tabId),
+        writeActivity(tabId, undefined),
+        confine(tabId, undefined),
+      ]);
     // Made anew if the service worker was, so that the page's side is taken out too.
     else watchTab(tabId);
     await stopWatchingTab(tabId);

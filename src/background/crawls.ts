@@ -2,8 +2,15 @@
 import { matchesUrl } from '../engine/formats/match.ts';
 import { sha256 } from '../engine/hash.ts';
 import type { Handlers } from '../protocol/calls.ts';
-import { missingDefinition, otherPage, type Capture, type Command } from '../protocol/command.ts';
-import { crawlLock, type CrawlCalls, type CrawlRequest } from '../protocol/crawl.ts';
+import {
+  missingDefinition,
+  NO_TAB,
+  otherPage,
+  type Capture,
+  type Command,
+  type ParserRequest,
+} from '../protocol/command.ts';
+import { crawlLock, type CrawlCalls, type CrawlRequest, type CrawlSettings } from '../protocol/crawl.ts';
 import type { ParserJob } from '../protocol/engine.ts';
 import { fail, ProblemError } from '../protocol/result.ts';
 import { startOf } from '../protocol/site.ts';
@@ -22,6 +29,7 @@ const LONGEST_WAIT_MS = 240_000;
 async function startCrawl(
   { runId, definition: identity, ...request }: CrawlRequest,
   lendsTab = true,
+  bounds: Pick<CrawlSettings, 'allowed' | 'sites'> = { allowed: [] },
 ): Promise<void> {
   if (await readRunHeader(runId)) return;
   const definition = await definitions.get(identity);
@@ -38,7 +46,7 @@ async function startCrawl(
       `Reading a whole list needs access to ${new URL(url).hostname} beyond one tab.`,
       'Press Capture in the panel, and allow the site.',
     );
-  const settings = { ...request, url, tabId: lendsTab ? tabId : undefined, allowed: [] };
+  const settings = { ...request, url, tabId: lendsTab ? tabId : undefined, ...bounds };
   await callOffscreen('startCrawl', { runId, definition, settings });
   if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
 }
@@ -55,14 +63,28 @@ export const readsWholeList = ({ action }: Command, { request, definition }: Par
   !!definition?.crawls && !action && !request.append;
 
 /** The run's id comes from the command's, so a command that is sent again waits for the same run. */
+export function listRunId(
+  commandId: string,
+  { engine, parser_id, version, output_key }: ParserRequest,
+): string {
+  return sha256(JSON.stringify([commandId, output_key, { engine, parser_id, version }])).slice(0, 32);
+}
+
 export async function captureWholeList(
-  { id, tabId, limits }: Command,
+  { id, tabId, limits, app }: Command,
   { request }: ParserJob,
 ): Promise<{ capture: Capture; start: string }> {
   const { engine, parser_id, version } = request;
   const definition = { engine, parser_id, version };
-  const runId = sha256(JSON.stringify([id, request.output_key, definition])).slice(0, 32);
-  await startCrawl({ runId, definition, tabId, waitMs: limits?.waitMs }, !request.unattended);
+  const runId = listRunId(id, request);
+  const start = { runId, definition, tabId: tabId === NO_TAB ? undefined : tabId, waitMs: limits?.waitMs };
+  // A program's tab is opened in front where it must be scrolled, and stays until the run is over.
+  if (app)
+    await startCrawl({ ...start, ...app.pace, url: app.url }, true, {
+      allowed: app.allowHosts,
+      sites: app.sites,
+    });
+  else await startCrawl(start, !request.unattended);
   const run = await awaitCrawl(runId);
   const drift = driftOf(run);
   const capture = { ...definition, ok: true as const, runId, complete: run.complete };

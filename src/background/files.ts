@@ -6,6 +6,7 @@ import type { RequestOf } from '../protocol/calls.ts';
 import type { DocumentEngineCalls, OpenedDocument, ReadAs } from '../protocol/documents.ts';
 import type { TabReading } from '../protocol/engine.ts';
 import { fail, ProblemError } from '../protocol/result.ts';
+import { hostOfPattern } from '../protocol/site.ts';
 import { readSnapshotJson } from '../store/snapshots.ts';
 import { grantedHosts } from './access.ts';
 import { callEngine } from './engine.ts';
@@ -23,8 +24,16 @@ export function keepDocument(
 }
 
 /** `from` is the address of the tab. The file goes by `url`, since where that redirects to often holds a token. */
-export async function fetchDocument(url: string, from: string, readAs?: ReadAs): Promise<OpenedDocument> {
-  const policy = new HostPolicy({ start: from, granted: await grantedHosts() });
+export async function fetchDocument(
+  url: string,
+  from: string,
+  readAs?: ReadAs,
+  sites?: string[],
+): Promise<OpenedDocument> {
+  const policy = new HostPolicy({
+    start: from,
+    granted: sites?.map(hostOfPattern) ?? (await grantedHosts()),
+  });
   const arrival = await followRedirects(url, policy, fetchOnce, AbortSignal.timeout(FETCHING_MS)).catch(
     (error: unknown) => {
       if (error instanceof Refusal) throw error;
@@ -51,7 +60,7 @@ export async function storedReading(snapshot: string, url = ''): Promise<TabRead
 }
 
 /** The browser's viewers show something else than the file: nothing of a PDF, and XML as a page about it. */
-export function openFileAt(tabUrl: string, readAs?: ReadAs): Promise<OpenedDocument> {
+export function openFileAt(tabUrl: string, readAs?: ReadAs, sites?: string[]): Promise<OpenedDocument> {
   const url = tabUrl.replace(/#.*/, '');
-  return fetchDocument(url, url, readAs);
+  return fetchDocument(url, url, readAs, sites);
 }

@@ -4,6 +4,7 @@ import type { PanelCalls } from '../protocol/panel.ts';
 import { definitions } from '../store/definitions.ts';
 import { describeTab, requireAccess } from './access.ts';
 import { authoringHandlers } from './authoring.ts';
+import { appHandlers } from './bridge.ts';
 import { bundleHandlers, definitionOfRun, EXPORT_MS } from './bundles.ts';
 import { runCommand, withLease } from './commands.ts';
 import { documentHandlers } from './documents.ts';
@@ -15,6 +16,7 @@ import { readTab } from './pages.ts';
 import { captureIfRecording, keepReading, startRecording, stopRecording } from './recording.ts';
 
 export const panelHandlers: Handlers<PanelCalls> = {
+  ...appHandlers,
   ...authoringHandlers,
   ...bundleHandlers,
   ...documentHandlers,

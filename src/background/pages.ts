@@ -11,8 +11,10 @@ import {
 } from '../protocol/calls.ts';
 import type { ReadFrame, TabReading } from '../protocol/engine.ts';
 import type { PageCalls, RemoteFrame } from '../protocol/page.ts';
-import { fail, unwrap, type Result } from '../protocol/result.ts';
-import { requireAccess } from './access.ts';
+import { fail, ProblemError, unwrap, type Result } from '../protocol/result.ts';
+import { isWithin } from '../protocol/site.ts';
+import { LEFT_SITE, requireAccess } from './access.ts';
+import { sitesOf } from './confinement.ts';
 import { openFileAt, storedReading } from './files.ts';
 
 export interface Frame {
@@ -94,12 +96,17 @@ function frameShownBy(remote: RemoteFrame, siblings: RemoteFrame[], frames: Desc
 }
 
 export async function readTab(tabId: number, hold = false): Promise<TabReading> {
-  const page = await callPage({ tabId, frameId: 0 }, 'read', { hold });
+  const [page, sites] = await Promise.all([
+    callPage({ tabId, frameId: 0 }, 'read', { hold }),
+    sitesOf(tabId),
+  ]);
   if (!page.ok && page.problem.code === 'not_a_page' && !hold) {
     const { url } = await requireAccess(tabId);
-    return storedReading((await openFileAt(url)).snapshot, url);
+    if (!isWithin(sites, url)) throw new ProblemError(LEFT_SITE);
+    return storedReading((await openFileAt(url, {}, sites)).snapshot, url);
   }
   const top = fromPage(page);
+  if (!isWithin(sites, top.url)) throw new ProblemError(LEFT_SITE);
   const reading: TabReading = [{ ...top, frameId: 0 }];
   if (!top.remoteFrames.length) return reading;
   const frames = await describeFrames(tabId);
@@ -110,7 +117,10 @@ export async function readTab(tabId: number, hold = false): Promise<TabReading> 
       if (!frame || reading.some(({ frameId }) => frameId === frame.frameId)) return [];
       const answer = await sendToPage(frame, 'read', { hold });
       const owner = { frame: index, position: remote.position };
-      return answer.ok ? [{ ...answer.value, frameId: frame.frameId, owner }] : [];
+      // The markup of a `srcdoc` frame is its parent's.
+      const isAllowed =
+        answer.ok && (answer.value.url === 'about:srcdoc' || isWithin(sites, answer.value.url));
+      return isAllowed ? [{ ...answer.value, frameId: frame.frameId, owner }] : [];
     };
     for (const child of (await Promise.all(remoteFrames.map(read))).flat()) reading.push(child);
   }

@@ -5,6 +5,7 @@ import { missingDefinition, otherPage, type Command } from '../protocol/command.
 import type { ParserJob } from '../protocol/engine.ts';
 import { ProblemError } from '../protocol/result.ts';
 import { definitions } from '../store/definitions.ts';
+import { ParserDefinitionConflictError } from '../store/registry.ts';
 import { callEngine } from './engine.ts';
 
 /** All are validated before any is cached. */
@@ -20,6 +21,8 @@ export async function jobsOf(command: Command): Promise<ParserJob[]> {
   return Promise.all(
     command.parsers.map(async (request) => {
       const record = await definitions.get(request);
+      if (record && request.hash && record.ref.hash !== request.hash)
+        throw new ParserDefinitionConflictError(request);
       if (record?.status === 'active') return { request, definition: record };
       if (request.required) throw new ProblemError(missingDefinition(request));
       return { request };

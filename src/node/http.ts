@@ -104,6 +104,17 @@ export function commandPolicy(start: string, { allowHost = [], typed }: Download
   });
 }
 
+/** The checks of a request, for an address that a browser will open. */
+export async function requireReachable(url: string, policy: HostPolicy): Promise<void> {
+  const barred = policy.check(url);
+  if (barred) throw new Refusal(barred.code, barred.reason, 'url');
+  const { hostname } = new URL(url);
+  if (policy.mayBePrivate(hostname)) return;
+  const error = await new Promise((resolve) => publicLookup(hostname, {}, resolve));
+  // A name that does not resolve here may do so at the browser's proxy.
+  if (error instanceof Refusal) throw error;
+}
+
 /** One document, ready for `readDocument`. Anything but success is a refusal. */
 export async function download(url: string, options: DownloadOptions = {}): Promise<DocumentInput> {
   const policy = commandPolicy(url, options);

@@ -1,4 +1,4 @@
-// Gets the document that a rules config names as its source.
+// Gets the document that a rules config names as its source, unless that takes a browser.
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Definition } from '../engine/formats/definition.ts';
@@ -37,12 +37,6 @@ export async function readSource(
     throw new Refusal('no_document', 'The definition names no source. Give the document after it.');
   if (source.type === 'file')
     return readDocumentFile(await confined(source.path, options), { ...options, kind });
-  if (source.render === 'browser')
-    throw new Refusal(
-      'needs_browser',
-      'This source needs a browser. Run it in the extension.',
-      'source.render',
-    );
   const fetched = await download(source.url, { allowHost: options.allowHost, timeoutMs: source.timeoutMs });
   return inFile(source.url, () => readDocumentBytes({ ...options, ...fetched, kind }));
 }

@@ -1,26 +1,13 @@
-import { crawls, describeReach } from '../engine/crawl/reach.ts';
 import { compileDefinition, parseDefinitionText, type Definition } from '../engine/formats/definition.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import { identityKey, type DefinitionSummary } from '../store/registry.ts';
+import { summaryOf } from '../store/summary.ts';
 
 const KEPT = 32;
 const compiled = new Map<string, Definition>();
 
 export function summarise(text: string, name?: string, identity?: Identity): DefinitionSummary {
-  const definition = compileDefinition(parseDefinitionText(text), { name, identity });
-  const { ref, schemaVersion, body, match, actions, ready, documentKind } = definition;
-  return {
-    ref,
-    name: definition.name,
-    schemaVersion,
-    text: JSON.stringify(body),
-    match,
-    actions,
-    ready,
-    documentKind,
-    crawls: crawls(definition),
-    reach: describeReach(definition),
-  };
+  return summaryOf(compileDefinition(parseDefinitionText(text), { name, identity }));
 }
 
 /** A registered definition, compiled once however many pages it reads. */

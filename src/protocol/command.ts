@@ -1,4 +1,5 @@
 // A command is the one way to have a tab read; see docs/commands.md.
+import type { Pace } from '../engine/crawl/attempts.ts';
 import type { Action } from '../engine/formats/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { JoinMode } from '../engine/plan/join.ts';
@@ -9,6 +10,8 @@ export interface ParserRequest extends Identity {
   output_key: string;
   /** A required definition that is missing stops the command before the page is touched. */
   required: boolean;
+  /** The hash of the body that the sender means. A cache that has another under this identity is a conflict. */
+  hash?: string;
   /** Nobody is watching, so a sign-in form in place of the rows is a failure, and no empty run is stored. */
   unattended?: boolean;
   /**
@@ -37,6 +40,8 @@ export interface Command {
   outcomes?: boolean;
   /** Shorter limits than the usual ones, for waiting on the page and for one evaluation. */
   limits?: { waitMs?: number; evaluationMs?: number };
+  /** For a program's command: the address that its tab was opened at, and the sites that it may read. */
+  app?: { url: string; sites: string[]; allowHosts: string[]; pace?: Partial<Pace> };
 }
 
 export type Capture = Identity &
@@ -57,6 +62,12 @@ export interface CommandResult {
 
 /** The one preflight failure after which a sender may try again with the definitions attached. */
 export const DEFINITION_MISSING = 'parser_definition_missing';
+
+export const REUSED_ID: Problem = {
+  code: 'command_id_reused',
+  message: 'Another command was sent with this id.',
+  nextStep: 'Give each command an id of its own.',
+};
 
 export const NO_TAB = -1;
 export const SIGN_IN_NEEDED = 'sign_in_needed';

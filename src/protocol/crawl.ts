@@ -60,6 +60,8 @@ export interface CrawlSettings extends Partial<Pace> {
   waitMs?: number;
   /** Hosts that the user allowed for this run. */
   allowed: string[];
+  /** For a program's run: the only sites that it may read. */
+  sites?: string[];
 }
 
 export interface CrawlHostCalls {
@@ -109,7 +111,7 @@ export interface BrowserCalls {
   /** One GET with the user's cookies. Null if the site is not granted, and nothing was sent. */
   fetch(request: { url: string }): (Omit<Answer, 'bytes'> & { body: Blob }) | null;
   /** A blank tab behind the others. */
-  openTab(request: object): number;
+  openTab(request: { sites?: string[] }): number;
   /** Closes a tab of our own, and takes everything of ours out of the user's. */
   leaveTab(request: { tabId: number; close: boolean }): void;
   /** Empty if the tab is on a site that is not granted. */

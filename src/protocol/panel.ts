@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import type { Batch, Evidence, Identity } from '../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
+import { APP_DEADLINES_MS, type AppCalls } from './app.ts';
 import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
 import { BUNDLE_DEADLINES_MS, type BundleCalls } from './bundles.ts';
 import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
@@ -34,7 +35,8 @@ export interface EvidenceRequest {
   context: Evidence[];
 }
 
-export interface PanelCalls extends AuthoringCalls, BundleCalls, CrawlCalls, DocumentCalls, HistoryCalls {
+export interface PanelCalls
+  extends AppCalls, AuthoringCalls, BundleCalls, CrawlCalls, DocumentCalls, HistoryCalls {
   describeTab(request: { tabId: number }): TabState;
   /** Validates the text of a definition file and registers it. `name` serves where it names itself not. */
   importDefinition(request: { text: string; name?: string }): DefinitionRecord;
@@ -57,6 +59,7 @@ export interface PanelCalls extends AuthoringCalls, BundleCalls, CrawlCalls, Doc
 }
 
 const DEADLINES_MS: Record<keyof PanelCalls, number> = {
+  ...APP_DEADLINES_MS,
   ...AUTHORING_DEADLINES_MS,
   ...BUNDLE_DEADLINES_MS,
   ...DOCUMENT_DEADLINES_MS,

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { actionSchema } from '../engine/formats/actions.ts';
 import { check, text } from '../engine/formats/schema.ts';
 import { LIMITS } from '../engine/limits.ts';
+import type { AppCommand } from './app.ts';
 import { AUTHORING_REQUESTS } from './authoring-requests.ts';
 import type { CallMap, Envelope, RequestOf } from './calls.ts';
 import { NO_TAB } from './command.ts';
@@ -26,6 +27,7 @@ const parserRequest = z.strictObject({
   ...identity.shape,
   output_key: text,
   required: z.boolean(),
+  hash: text.optional(),
   unattended: z.boolean().optional(),
   append: z.strictObject({ runId: text, join: z.enum(['page', 'overlap', 'visit']) }).optional(),
 });
@@ -38,18 +40,21 @@ const delivered = z
   .refine(({ definition }) => typeof definition === 'object' && definition !== null, NEEDS_BODY)
   .transform(({ engine, parser_id, version, definition }) => ({ engine, parser_id, version, definition }));
 
+const listOf = <Request extends { output_key: string }>(request: z.ZodType<Request>) =>
+  z
+    .array(request)
+    .max(100)
+    .refine(
+      (requests) => new Set(requests.map(({ output_key }) => output_key)).size === requests.length,
+      'Two requests have the same output_key. Give each its own.',
+    );
+
 const command = z.strictObject({
   id: text.max(200),
   tabId: z.int().min(NO_TAB),
   snapshot: text.optional(),
   action: actionSchema.optional(),
-  parsers: z
-    .array(parserRequest)
-    .max(100)
-    .refine(
-      (requests) => new Set(requests.map((request) => request.output_key)).size === requests.length,
-      'Two requests have the same output_key. Give each its own.',
-    ),
+  parsers: listOf(parserRequest),
   capture: z.strictObject({ parser_definitions: z.array(delivered).max(100) }).optional(),
   outcomes: z.boolean().optional(),
   limits: z
@@ -59,6 +64,20 @@ const command = z.strictObject({
     })
     .optional(),
 });
+
+/** A program names no tab, stored snapshot or run: all of those are the user's. */
+export const appCommandSchema: z.ZodType<AppCommand> = command.omit({ tabId: true, snapshot: true }).extend({
+  url: z.url().max(32_000),
+  parsers: listOf(parserRequest.omit({ append: true, unattended: true })),
+  pace: z
+    .strictObject({ delayMs: count.max(3_600_000), concurrency: count.min(1).max(64) })
+    .partial()
+    .optional(),
+  allowHosts: z.array(text).max(100).optional(),
+  snapshots: z.boolean().optional(),
+});
+
+const sites = z.array(z.string().regex(/^https?:\/\/[^/*]+\/\*$/));
 
 const evidences = z.array(
   z.object({
@@ -71,6 +90,16 @@ const evidences = z.array(
 
 export const PANEL_REQUESTS: Schemas<PanelCalls> = {
   ...AUTHORING_REQUESTS,
+  pairApp: z.object({
+    id: text,
+    name: text,
+    port: count.min(1).max(65_535),
+    secret: z.string().min(32),
+    sites,
+    temporary: z.boolean().optional(),
+  }),
+  changeApp: z.object({ id: text, enabled: z.boolean().optional(), sites: sites.optional() }),
+  removeApp: z.object({ id: text }),
   ...DOCUMENT_REQUESTS,
   ...crawlRequests(identity),
   describeTab: z.object({ tabId: count }),

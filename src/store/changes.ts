@@ -2,6 +2,7 @@
 
 export type Change =
   | { topic: 'definitions' }
+  | { topic: 'apps' }
   | { topic: 'drafts' }
   /** A run was made, added to or deleted. */
   | { topic: 'runs'; runId: string }

@@ -30,6 +30,10 @@ export async function putReceipt(
   return result;
 }
 
+export function deleteReceipt(commandId: string): Promise<void> {
+  return write((transaction) => transaction.delete(['receipt', commandId]));
+}
+
 export function sweepReceipts(time: number): Promise<void> {
   return write(async (transaction) => {
     const range = under('receipt');

@@ -19,6 +19,8 @@ export interface DefinitionSummary {
   documentKind?: DocumentKind;
   /** It has paging or follows links, so a capture reads the whole list. */
   crawls: boolean;
+  /** Its list loads as it is scrolled, which takes a visible tab. */
+  scrolls?: boolean;
   reach: Reach;
 }
 

@@ -8,7 +8,7 @@ import { HIDDEN, Viewer, type Loaded, type View } from './viewer.ts';
 
 const needsBrowser = (what: string): Fault => ({
   code: 'needs_browser',
-  message: `${what} a browser. Run this in the extension.`,
+  message: `${what} a browser. Run this in the extension, or with --headless.`,
 });
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };

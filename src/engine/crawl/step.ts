@@ -175,7 +175,7 @@ export class StepWriter {
     if (!hasSession)
       return {
         code: 'needs_browser',
-        message: `${LABELS[type]} needs a browser. Run this in the extension.`,
+        message: `${LABELS[type]} needs a browser. Run this in the extension, or with --headless.`,
         doubt: true,
       };
     if (frontier.clicks + Math.min(this.visit.step, 1) < course.limits.maxClicks) return undefined;

@@ -15,6 +15,8 @@ export interface LaunchOptions {
   profile?: string;
   headless?: boolean;
   args?: string[];
+  /** The caller answers Ctrl-C itself. Otherwise Playwright closes the browser and ends the process. */
+  ownSignals?: boolean;
 }
 
 export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBrowser> {
@@ -27,6 +29,8 @@ export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBr
     executablePath,
     headless: options.headless ?? true,
     viewport: null,
+    handleSIGINT: !options.ownSignals,
+    handleSIGTERM: !options.ownSignals,
     // Chromium does not start as root with its sandbox on.
     chromiumSandbox: process.getuid?.() !== 0,
     ignoreDefaultArgs: ['--disable-extensions'],
@@ -81,15 +85,21 @@ export class ExtensionBrowser {
   }
 
   /** Grants the site of an address, as the user would at Chrome's prompt. A relaunch forgets it. */
-  async grantSite(url: string): Promise<void> {
-    const pattern = sitePatternOf(url);
+  grantSite(url: string): Promise<void> {
+    return this.grantSites([sitePatternOf(url)]);
+  }
+
+  async grantSites(patterns: string[]): Promise<void> {
+    if (!patterns.length) return;
     const settings = await this.#openBehind('chrome://extensions/');
-    const args = JSON.stringify([this.extensionId, pattern]);
     // This only approves the request in advance; the extension must still make it.
-    await settings.evaluate(`chrome.developerPrivate.addHostPermission(...${args})`);
+    for (const pattern of patterns)
+      await settings.evaluate(
+        `chrome.developerPrivate.addHostPermission(...${JSON.stringify([this.extensionId, pattern])})`,
+      );
     await settings.close();
     const control = await this.controlPage();
-    await control.evaluate((origin) => chrome.permissions.request({ origins: [origin] }), pattern);
+    await control.evaluate((origins) => chrome.permissions.request({ origins }), patterns);
   }
 
   /** Brings the page to the front, and gives its tab's id. */

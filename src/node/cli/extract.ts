@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { Command } from 'commander';
+import type { BundleInput } from '../../engine/bundle/make.ts';
 import { extract } from '../../engine/plan/extract.ts';
 import { runOfBatch } from '../../engine/plan/run.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
@@ -7,12 +8,14 @@ import { withinDeadline } from '../deadline.ts';
 import { readDefinitionFile, readDocumentFile } from '../files.ts';
 import { readSource, type SourceOptions } from '../source.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
+import { runInBrowser } from './in-browser.ts';
 import {
   allowHostOption,
   encodingOption,
   formatOption,
   outOption,
   passwordOption,
+  profileOption,
   recordsOption,
   urlOption,
   type DocumentOptions,
@@ -20,7 +23,33 @@ import {
 } from './options.ts';
 import { writeRun } from './output.ts';
 
-type Options = DocumentOptions & OutputOptions & BundleOptions & Pick<SourceOptions, 'root' | 'allowHost'>;
+type Options = DocumentOptions &
+  OutputOptions &
+  BundleOptions &
+  Pick<SourceOptions, 'root' | 'allowHost'> & { profile?: string };
+
+async function read(
+  definitionPath: string,
+  documentPath: string | undefined,
+  options: Options,
+): Promise<BundleInput> {
+  const definition = await readDefinitionFile(definitionPath);
+  const { source } = definition;
+  if (documentPath === undefined && source?.type === 'web' && source.render === 'browser')
+    return runInBrowser(definition, source.url, {
+      ...options,
+      headless: true,
+      typed: false,
+      waitMs: source.timeoutMs,
+    });
+  const { snapshot, hash } =
+    documentPath === undefined
+      ? await readSource(definition, { ...options, folder: dirname(definitionPath) })
+      : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
+  const origin = { sourceId: definition.ref.parser_id, sourceVersion: hash, observedAt: new Date() };
+  const batch = withinDeadline(() => extract(definition, buildTree(snapshot), origin));
+  return { run: runOfBatch(batch), definition, snapshotOf: () => snapshot };
+}
 
 export const extractCommand = new Command('extract')
   .description('run a definition on a saved file')
@@ -31,20 +60,14 @@ export const extractCommand = new Command('extract')
   .addOption(passwordOption())
   .option('--root <folder>', "the folder that a file source must be in (default: the definition's)")
   .addOption(allowHostOption())
+  .addOption(profileOption())
   .addOption(formatOption())
   .addOption(recordsOption())
   .addOption(outOption())
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (definitionPath: string, documentPath: string | undefined, options: Options) => {
-    const definition = await readDefinitionFile(definitionPath);
-    const { snapshot, hash } =
-      documentPath === undefined
-        ? await readSource(definition, { ...options, folder: dirname(definitionPath) })
-        : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
-    const origin = { sourceId: definition.ref.parser_id, sourceVersion: hash, observedAt: new Date() };
-    const batch = withinDeadline(() => extract(definition, buildTree(snapshot), origin));
-    const run = runOfBatch(batch);
-    await writeRun(run, definition, options);
-    await writeBundle({ run, definition, snapshotOf: () => snapshot }, options);
+    const result = await read(definitionPath, documentPath, options);
+    await writeRun(result.run, result.definition, options);
+    await writeBundle(result, options);
   });

@@ -1,5 +1,6 @@
 // Options that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
+import { POLITE } from '../../engine/crawl/attempts.ts';
 import type { ExportFormat } from '../../engine/export/export.ts';
 
 export const FORMAT_NAMES: readonly ExportFormat[] = ['json', 'jsonl', 'csv', 'xlsx', 'md'];
@@ -15,6 +16,18 @@ export interface DocumentOptions {
   encoding?: string;
   password?: string;
 }
+
+export interface PaceOptions {
+  delay: number;
+  concurrency: number;
+}
+
+export const wholeNumber =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
 
 export function address(text: string): string {
   if (!URL.canParse(text))
@@ -40,3 +53,13 @@ export const allowHostOption = (): Option =>
   new Option('--allow-host <host>', 'allow this host too; may be repeated').argParser(
     (host, hosts: string[] | undefined) => [...(hosts ?? []), host],
   );
+export const profileOption = (): Option =>
+  new Option('--profile <name>', "the headless browser's profile (default: default)");
+export const delayOption = (): Option =>
+  new Option('--delay <ms>', 'the least time between two requests to a host')
+    .argParser(wholeNumber(0, 3_600_000))
+    .default(POLITE.delayMs);
+export const concurrencyOption = (): Option =>
+  new Option('--concurrency <pages>', 'how many pages to load at once')
+    .argParser(wholeNumber(1, 64))
+    .default(POLITE.concurrency);

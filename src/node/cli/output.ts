@@ -1,10 +1,12 @@
 // Results go to standard output or a file; everything said about them goes to standard error.
 import { createWriteStream } from 'node:fs';
+import { appendFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { courseOf } from '../../engine/crawl/read.ts';
 import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
 import type { Definition } from '../../engine/formats/definition.ts';
-import type { Run } from '../../engine/plan/run.ts';
+import { ONE_PAGE, type Run } from '../../engine/plan/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { inFile } from '../files.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
@@ -68,4 +70,34 @@ export async function writeRun(
     ].join('\n  '),
   );
   process.exitCode = EXIT.incomplete;
+}
+
+/** How a run of several pages ended. */
+export function sayVerdicts({ traversal, coverage }: Run): void {
+  if (!traversal.report) return;
+  for (const warning of traversal.report.warnings) say(`Warning: ${warning}`);
+  say(
+    `${traversal.stop.replace(/\.?$/, '.')} Traversal is ${traversal.complete ? 'complete' : 'incomplete'}; coverage is ${coverage.verdict}.`,
+  );
+}
+
+/** Whatever would be refused when the result is written is refused now, before any page is fetched. */
+export async function checkOutput(definition: Definition, options: OutputOptions): Promise<void> {
+  const format = formatOf(options);
+  const { out } = options;
+  if (format !== 'json') {
+    const coverage = { verdict: 'unconfirmed', expected: null, observed: 0 } as const;
+    const { columns } = courseOf(definition);
+    const blank: Run = {
+      runVersion: 1,
+      definition: definition.ref,
+      columns,
+      batches: [],
+      traversal: ONE_PAGE,
+      coverage,
+      complete: true,
+    };
+    await exportRows(blank, format, options);
+  }
+  if (out) await inFile(out, () => appendFile(out, ''));
 }

@@ -1,15 +1,18 @@
 import { compileDefinition, parseDefinitionText, type Definition } from '../../engine/formats/definition.ts';
 import type { Extensions } from '../../engine/formats/format.ts';
 import { PARSERS_OF } from '../../engine/formats/rules-sources.ts';
+import type { Identity } from '../../engine/plan/batch.ts';
 import { Refusal } from '../../engine/refusal.ts';
 
 export interface CompileOptions extends Partial<Extensions> {
   /** Stands in for a name that the definition does not state. */
   name?: string;
+  /** Supplies the id or version that the definition does not state. What it states must agree. */
+  identity?: Partial<Identity>;
 }
 
 /** A batch records one version for each id, and a second function under it would be passed over unseen. */
-function checkExtensions({ operations = [], ruleTypes = [] }: Partial<Extensions>): void {
+export function checkExtensions({ operations = [], ruleTypes = [] }: Partial<Extensions>): void {
   const requireDistinct = (place: string, names: string[]): void => {
     const twice = names.find((name, index) => names.indexOf(name) < index);
     if (twice !== undefined)
@@ -31,8 +34,12 @@ export function compile(definition: string | object, options: CompileOptions = {
   return compileDefinition(body, options);
 }
 
+export function isCompiled(definition: unknown): definition is Definition {
+  return typeof (definition as Partial<Definition> | undefined)?.outcome === 'function';
+}
+
 /** For callers without types, who would otherwise meet a TypeError deep in the engine. */
 export function requireCompiled(definition: Definition): void {
-  if (typeof (definition as Partial<Definition> | undefined)?.outcome !== 'function')
+  if (!isCompiled(definition))
     throw new Refusal('not_compiled', 'This is not a compiled definition. Pass it through compile() first.');
 }

@@ -8,6 +8,7 @@ import { followRedirects, type Fetch } from '../../engine/crawl/redirects.ts';
 import { pause } from '../../protocol/calls.ts';
 import type { CrawlSettings } from '../../protocol/crawl.ts';
 import type { TabReading } from '../../protocol/engine.ts';
+import { hostOfPattern, isWithin } from '../../protocol/site.ts';
 import { saveStep } from '../../store/crawls.ts';
 import type { DefinitionSummary } from '../../store/registry.ts';
 import { callBrowser, callWorker, notGranted, until } from './calls.ts';
@@ -37,7 +38,9 @@ export class BrowserHost implements CrawlHost<TabReading> {
   ) {
     const start = new URL(settings.url).hostname;
     // Chrome's grants are checked at each request. A site that was granted for another purpose is not allowed here.
-    const granted = [...course.allowedHosts.filter((host) => host !== start), ...settings.allowed];
+    const granted = [...course.allowedHosts.filter((host) => host !== start), ...settings.allowed].filter(
+      (host) => !settings.sites || settings.sites.map(hostOfPattern).includes(host),
+    );
     this.policy = new HostPolicy({ start: settings.url, granted });
     this.#hosts = [start, ...granted];
   }
@@ -49,6 +52,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
   }
 
   fetch: Fetch = async (url, signal) => {
+    if (!isWithin(this.settings.sites, url)) notGranted(url);
     const fetching = callBrowser('fetch', { url });
     const { body, ...answer } = (await (signal ? until(signal, fetching) : fetching)) ?? notGranted(url);
     return { ...answer, bytes: await body.bytes() };
@@ -69,8 +73,10 @@ export class BrowserHost implements CrawlHost<TabReading> {
   }
 
   async open(url: string): Promise<TabSession> {
+    if (!isWithin(this.settings.sites, url)) notGranted(url);
     const lent = await this.#usersTab(url);
-    const tabId = lent ?? this.#idleTabs.pop() ?? (await callBrowser('openTab', {}));
+    const tabId =
+      lent ?? this.#idleTabs.pop() ?? (await callBrowser('openTab', { sites: this.settings.sites }));
     const tab = { tabId, hosts: this.#hosts, waitMs: this.settings.waitMs ?? WAIT_MS };
     const leave = (): Promise<void> => callBrowser('leaveTab', { tabId, close: lent === undefined });
     const asItIs = lent !== undefined && this.untouched;

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { BackupSection } from './backup-section.tsx';
 import { BundlesSection } from './bundles-section.tsx';
+import { ProgramsSection } from './programs-section.tsx';
 import { StorageSection } from './storage-section.tsx';
 import './settings.css';
 
@@ -11,6 +12,7 @@ export default function SettingsView(): VNode {
       <StorageSection />
       <BackupSection />
       <BundlesSection />
+      <ProgramsSection />
     </div>
   );
 }

@@ -1,0 +1,129 @@
+// Workers on a real Redis, each with its own headless browser.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { startSite, type Site } from '../fixtures/site/server.ts';
+import { queueTransport, redisRegistry } from '../src/node/app/queue/index.ts';
+import { AppNode, ParserDefinitionConflictError, rows } from '../src/node/library/index.ts';
+import {
+  definitionText,
+  factpin,
+  freePort,
+  signInProfile,
+  skipsRedis,
+  startRedis,
+  startWorker,
+  useHome,
+} from './programs.ts';
+import { listDefinition } from './stage.ts';
+
+const PAY = `<button onclick="fetch('/paid' + location.search).then(() => (out.innerHTML = '<li>paid'))">Pay</button><ul id="out"></ul>`;
+
+let home: ReturnType<typeof useHome>;
+let redis: Awaited<ReturnType<typeof startRedis>>;
+let site: Site;
+
+test.beforeAll(async () => {
+  test.skip(skipsRedis('the tests of the queue'));
+  home = useHome();
+  redis = await startRedis(home.folder);
+  site = await startSite([
+    { path: '/pay', reply: () => ({ body: PAY }) },
+    { path: '/paid', reply: ({ url }) => (url.search === '?hold' ? new Promise<never>(() => {}) : {}) },
+  ]);
+  await signInProfile(site);
+});
+
+test.afterAll(async () => {
+  await Promise.all([redis?.stop(), site?.close()]);
+  home?.remove();
+});
+
+const count = (request: string) => site.requests.filter((each) => each === `GET ${request}`).length;
+
+test('the registry keeps one body for an identity under concurrent writers', async () => {
+  const writers = await Promise.all(
+    [1, 2, 3, 4, 5, 6].map(() => redisRegistry({ redis: redis.url, name: 'race' })),
+  );
+  for (let version = 0; version < 20; version++) {
+    const bodies = writers.map((_, at) =>
+      listDefinition({ id: 'list', version: `${version}`, name: `Body ${at % 3}` }),
+    );
+    const results = await Promise.allSettled(writers.map((writer, at) => writer.register(bodies[at]!)));
+    const identity = { engine: 'factpin', parser_id: 'list', version: `${version}` } as const;
+    const stored = (await writers[0]!.get(identity))!;
+    for (const [at, result] of results.entries()) {
+      if (`Body ${at % 3}` === stored.name) expect(result.status).toBe('fulfilled');
+      else expect(result).toMatchObject({ reason: expect.any(ParserDefinitionConflictError) });
+    }
+    expect(stored.revision).toBe(2);
+    await writers[1]!.archive(identity);
+    await expect(writers[2]!.register({ ...bodies[0], name: 'Later' })).rejects.toThrow('other content');
+  }
+  expect((await writers[0]!.list()).map(({ status }) => status)).toEqual(Array(20).fill('archived'));
+  await Promise.all(writers.map((writer) => writer.close()));
+});
+
+test('two workers drain 200 jobs while one is killed, and a job that may have acted is not run again', async () => {
+  test.setTimeout(400_000);
+  const registry = await redisRegistry({ redis: redis.url });
+  const app = new AppNode({ registry, transport: await queueTransport({ redis: redis.url }) });
+  const { ref: rates } = await registry.register(definitionText('rates'));
+  const { ref: pay } = await registry.register(
+    listDefinition({ actions: [{ type: 'click', selector: 'button' }] }),
+  );
+  const options = ['--concurrency', '6', '--lease', '6'];
+  const doomed = await startWorker(redis.url, ...options);
+  let survivor: typeof doomed | undefined;
+  try {
+    const paid = await app.capture(pay, `${site.url}/pay?once`, { id: 'once' });
+    expect(rows(paid)).toEqual([{ text: 'paid' }]);
+    expect(await app.capture(pay, `${site.url}/pay?once`, { id: 'once' })).toEqual(paid);
+    await expect(app.capture(pay, `${site.url}/pay?other`, { id: 'once' })).rejects.toMatchObject({
+      code: 'command_id_reused',
+    });
+
+    // This job is sure to be with the first worker, and to have clicked, when that is killed.
+    const limits = { waitMs: 120_000 };
+    const paying = app.capture(pay, `${site.url}/pay?hold`, { limits }).catch((error) => error);
+    await expect.poll(() => count('/paid?hold')).toBe(1);
+    survivor = await startWorker(redis.url, ...options);
+
+    const jobs = Array.from({ length: 200 }, (_, job) => job);
+    const draining = Promise.all(
+      jobs.map((job) => app.capture(rates, `${site.url}/rates?job=${job}`, { id: `job-${job}` })),
+    );
+    const completed = ({ output }: typeof doomed) =>
+      output.stderr.match(/^job-\d+(?= \S+ complete$)/gm) ?? [];
+    await expect
+      .poll(() => completed(doomed).length, { timeout: 120_000, intervals: [100] })
+      .toBeGreaterThan(15);
+    doomed.child.kill('SIGKILL');
+
+    const runs = await draining;
+    expect(runs.map((run) => [run.batches[0]!.url, run.complete, rows(run).length])).toEqual(
+      jobs.map((job) => [`${site.url}/rates?job=${job}`, true, site.data.rates.length]),
+    );
+    expect(await paying).toMatchObject({ code: 'outcome_unknown' });
+    expect([count('/paid?once'), count('/paid?hold')]).toEqual([1, 1]);
+    expect(await survivor.stop()).toMatchObject({ status: 0 });
+    const logged = [...completed(doomed), ...completed(survivor)];
+    expect(new Set(logged).size).toBe(logged.length);
+    // The kill may fall between a result and its line in the log.
+    expect(logged.length).toBeGreaterThanOrEqual(200 - 6);
+    expect(readdirSync(join(process.env.FACTPIN_HOME!, 'profiles/default/workers'))).toEqual(['1', '2']);
+  } finally {
+    for (const worker of [doomed, survivor]) worker?.child.kill('SIGKILL');
+    await Promise.all([app.close(), registry.close()]);
+  }
+});
+
+test('a worker that cannot reach Redis says so, without the password', async () => {
+  const { status, stderr } = await factpin(
+    'worker',
+    '--redis',
+    `redis://:made-up@127.0.0.1:${await freePort()}`,
+  );
+  expect([status, stderr]).toEqual([2, expect.stringContaining('could not be used')]);
+  expect(stderr).not.toContain('made-up');
+});

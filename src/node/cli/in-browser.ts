@@ -1,0 +1,71 @@
+// Runs a definition in a browser, for `capture`, and for `crawl` and `extract` where they need one.
+import type { BundleInput } from '../../engine/bundle/make.ts';
+import type { Pace } from '../../engine/crawl/attempts.ts';
+import type { Definition } from '../../engine/formats/definition.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { readStoredSnapshot } from '../../engine/tree/stored.ts';
+import { AppNode, onlyCapture, requestFor } from '../app/app-node.ts';
+import { bridgeTransport } from '../app/bridge.ts';
+import { headlessTransport } from '../app/headless.ts';
+import { memoryRegistry } from '../app/registry.ts';
+import { commandPolicy, requireReachable } from '../http.ts';
+import { grantedHosts } from '../start.ts';
+import type { BundleOptions } from './bundle.ts';
+import { say } from './output.ts';
+import { interruption, showProgress, showStatus } from './progress.ts';
+
+export interface BrowserOptions extends BundleOptions {
+  headless?: boolean;
+  profile?: string;
+  allowHost?: readonly string[];
+  /** The user typed the address, so its name may lead to a private network. */
+  typed: boolean;
+  pace?: Partial<Pace>;
+  waitMs?: number;
+}
+
+const SIGNED_OUT = /^(sign_in_needed|left_site|paused_(login|challenge|elsewhere))$/;
+
+export async function runInBrowser(
+  definition: Definition,
+  url: string,
+  options: BrowserOptions,
+): Promise<BundleInput> {
+  const { headless, profile, typed, pace, waitMs } = options;
+  const allowHost = grantedHosts(definition, options.allowHost);
+  if (headless) await requireReachable(url, commandPolicy(url, { allowHost, typed }));
+  const transport = headless
+    ? headlessTransport({ profile, sites: [url, ...allowHost], keepRuns: false })
+    : bridgeTransport();
+  const registry = memoryRegistry();
+  const app = new AppNode({ registry, transport });
+  const signIn = headless
+    ? `To sign in, run: factpin login ${new URL(url).origin}${profile ? ` --profile ${profile}` : ''}`
+    : 'Sign in to the site in your browser.';
+  const signal = interruption();
+  showStatus(headless ? 'Starting the browser…' : 'Waiting for your browser…');
+  try {
+    const { ref } = await registry.register(definition);
+    const request = {
+      ...requestFor(ref, url),
+      pace,
+      allowHosts: allowHost,
+      limits: { waitMs },
+      snapshots: options.bundle !== undefined,
+    };
+    const { run, snapshots } = onlyCapture(await app.send(request, { signal, onProgress: showProgress }));
+    showStatus('');
+    if (run.traversal.failures.some(({ code }) => SIGNED_OUT.test(code))) say(signIn);
+    return {
+      run,
+      definition,
+      snapshotOf: ({ sourceVersion }) => readStoredSnapshot(snapshots![sourceVersion]!),
+    };
+  } catch (error) {
+    showStatus('');
+    if (!(error instanceof Refusal && SIGNED_OUT.test(error.code))) throw error;
+    throw new Refusal(error.code, `${error.reason}\n${signIn}`, url);
+  } finally {
+    await app.close();
+  }
+}
