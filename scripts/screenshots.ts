@@ -12,7 +12,7 @@ const extension = await launchBrowser({
 });
 
 async function picture(page: Page, options: PageScreenshotOptions): Promise<Buffer> {
-  await page.mouse.move(0, 0);
+  if (page.url().startsWith('chrome-extension:')) await page.mouse.move(0, 0);
   return page.screenshot(options);
 }
 
@@ -57,7 +57,7 @@ async function showFirstUse(page: Page): Promise<void> {
   await panel.getByRole('columnheader', { name: 'total' }).waitFor();
   await saveSideBySide(page, panel, 'picking');
 
-  await press('Done');
+  // The picture was put together in another tab, and leaving a tab ends picking.
   await press('total Money');
   await panel.getByText('The page says').waitFor();
   await picture(panel, { path: 'docs/images/editing.png' });

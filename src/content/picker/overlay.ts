@@ -1,16 +1,19 @@
 // Draws the outlines over one window. The page's own elements are never touched.
 import * as dom from '../dom.ts';
+import { Sight } from './sight.ts';
 
 export type Kind = 'rows' | 'matches' | 'rejected' | 'closed';
 type Look = Kind | 'hover' | 'part';
 
-const LOOKS: Record<Look, { stroke: string; fill: string; width: number; dash?: number[] }> = {
-  rows: { stroke: '#5b6cf0b0', fill: '#0000', width: 1, dash: [4, 3] },
+type Box = [x: number, y: number, width: number, height: number];
+
+const LOOKS: Record<Look, { stroke?: string; fill?: string; width?: number }> = {
+  rows: { stroke: '#5b6cf080', width: 1 },
   matches: { stroke: '#12924f', fill: '#1fbf6b30', width: 1.5 },
-  rejected: { stroke: '#d92d20', fill: '#d92d2024', width: 1.5, dash: [3, 2] },
-  closed: { stroke: '#80869a', fill: '#80869a55', width: 1 },
+  rejected: { stroke: '#d92d20', fill: '#d92d2024', width: 1.5 },
+  closed: { fill: '#80869a55' },
   hover: { stroke: '#4356e6', fill: '#4356e61f', width: 2 },
-  part: { stroke: '#0000', fill: '#4356e659', width: 1 },
+  part: { fill: '#4356e659' },
 };
 
 const LAYER =
@@ -23,10 +26,8 @@ export class Overlay {
   readonly #view: typeof window;
   readonly #layer: HTMLElement;
   readonly #canvas: HTMLCanvasElement;
-  readonly #observer: IntersectionObserver;
   #kinds = new Map<Element, Kind[]>();
-  /** Only these are measured for a frame, however many matches there are. */
-  readonly #inView = new Set<Element>();
+  readonly #sight: Sight;
   #drawn = '';
 
   constructor(view: typeof window, signal: AbortSignal) {
@@ -42,10 +43,7 @@ export class Overlay {
     dom.rootElement(view.document).append(this.host);
     // The top layer is above any z-index.
     this.#layer.showPopover();
-    this.#observer = new view.IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries)
-        this.#inView[isIntersecting ? 'add' : 'delete'](target);
-    });
+    this.#sight = new Sight(view, signal);
     // Scrolling in a shadow root and shifts of layout raise no event here, so every frame is checked.
     const frame = (): void => {
       if (signal.aborted) return;
@@ -53,25 +51,17 @@ export class Overlay {
       view.requestAnimationFrame(frame);
     };
     frame();
-    signal.addEventListener('abort', () => {
-      this.#observer.disconnect();
-      this.host.remove();
-    });
+    signal.addEventListener('abort', () => this.host.remove());
   }
 
   show(kinds: Map<Element, Kind[]>): void {
-    for (const element of this.#kinds.keys()) {
-      if (kinds.has(element)) continue;
-      this.#observer.unobserve(element);
-      this.#inView.delete(element);
-    }
-    for (const element of kinds.keys()) this.#observer.observe(element);
+    this.#sight.follow([...kinds.keys()]);
     this.#kinds = kinds;
   }
 
   #boxes(): [Look, DOMRect][] {
     const boxes: [Look, DOMRect][] = [];
-    for (const element of this.#inView)
+    for (const element of this.#sight.inView())
       for (const kind of this.#kinds.get(element) ?? []) boxes.push([kind, dom.boxOf(element)]);
     if (this.hover) boxes.push(['hover', dom.boxOf(this.hover)]);
     for (const box of this.part?.getClientRects() ?? []) boxes.push(['part', box]);
@@ -96,19 +86,20 @@ export class Overlay {
     const covers = boxes.filter(([look]) => look === 'closed').map(([, box]) => this.#cover(box));
     while (this.#canvas.nextSibling) this.#canvas.nextSibling.remove();
     this.#layer.append(...covers);
-    // Setting the size also clears it.
-    Object.assign(this.#canvas, { width: clientWidth * scale, height: clientHeight * scale });
+    const size = { width: Math.round(clientWidth * scale), height: Math.round(clientHeight * scale) };
+    if (this.#canvas.width !== size.width || this.#canvas.height !== size.height)
+      Object.assign(this.#canvas, size);
     const pen = this.#canvas.getContext('2d')!;
+    pen.reset();
     pen.scale(scale, scale);
     for (const [look, { x, y, width, height }] of boxes) {
-      const { stroke, fill, width: lineWidth, dash = [] } = LOOKS[look];
-      const margin = look === 'rows' ? -1.5 : look === 'part' ? 0 : 2;
+      const { stroke, fill, width: lineWidth } = LOOKS[look];
+      const margin = look === 'rows' ? -2 : look === 'part' ? 0 : 2;
       Object.assign(pen, { strokeStyle: stroke, fillStyle: fill, lineWidth });
-      pen.setLineDash(dash);
-      pen.beginPath();
-      pen.roundRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin, 3);
-      pen.fill();
-      pen.stroke();
+      // Whole pixels and square corners cost a fraction of the rest where there is no GPU.
+      const box = [x - margin, y - margin, width + 2 * margin, height + 2 * margin].map(Math.round) as Box;
+      if (fill) pen.fillRect(...box);
+      if (stroke) pen.strokeRect(...box);
     }
   }
 }

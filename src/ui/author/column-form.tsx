@@ -28,6 +28,18 @@ const DATE_STYLES: [string, string][] = [
   ['en-GB', 'Day first: 31/12'],
 ];
 
+function styleOf(locale: string, type: ValueType): string {
+  try {
+    const sample = type.startsWith('date')
+      ? new Date(2026, 11, 31).toLocaleDateString(locale)
+      : (1234.56).toLocaleString(locale);
+    return `${sample} (${locale})`;
+  } catch {
+    // The engine reports a locale that is none.
+    return locale;
+  }
+}
+
 /** The page's words beside what they became. Those that failed come first. */
 function Samples({ id, batch }: { id: string; batch: Batch }): VNode | null {
   const failed = batch.resolutions
@@ -83,7 +95,7 @@ export function ColumnForm({ definition, place, batch, onChange, onMove }: Props
   const set = (change: Partial<FactpinField>): void => onChange(changeField(definition, place, change));
   const styles = type.startsWith('date') ? DATE_STYLES : /string|url|boolean/.test(type) ? [] : NUMBER_STYLES;
   const unlisted: [string, string][] =
-    locale && !styles.some(([each]) => each === locale) ? [[locale, locale]] : [];
+    locale && !styles.some(([each]) => each === locale) ? [[locale, styleOf(locale, type)]] : [];
 
   function rename(text: string): string | void {
     const name = text.trim();

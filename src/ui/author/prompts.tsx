@@ -80,7 +80,7 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
       )}
       {paging && (
         <Offer
-          icon="next"
+          icon="info"
           action="Read every page"
           onTake={take({ paging, ...(expectedCount && { expectedCount }) })}
         >
