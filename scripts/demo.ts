@@ -6,7 +6,7 @@ import { signIn } from '../fixtures/site/sign-in.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/protocol/result.ts';
 
-const DEFINITIONS = ['orders', 'rates'];
+const DEFINITIONS = ['orders', 'rates', 'statement', 'shipments', 'prices'];
 
 /** Imports the demo's definitions, signs in and clicks the toolbar button. Returns the side panel. */
 export async function openDemo(

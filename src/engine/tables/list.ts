@@ -39,11 +39,7 @@ export function listTables(tree: Tree): ListedTable[] {
       name,
       rowCount: parts.reduce((sum, { dataRows }) => sum + dataRows.length, 0),
       place: page && pageLabel(tree, page),
-      definition: {
-        ...tableDefinition(tree, tableId, name),
-        ...blank,
-        name: partsOf.size > 1 ? `${blank.name}, ${name}` : blank.name,
-      },
+      definition: { ...tableDefinition(tree, tableId, name), ...blank },
     };
   });
 }

@@ -4,15 +4,7 @@
  */
 import type { Grid } from './grid.ts';
 import { isEmphasised, kindOf, textOf, type Line } from './lines.ts';
-
-const TOTAL =
-  '(?:(?:grand|page|order|invoice|net|gross|overall) |sub[- ]?|sous[- ])?tota(?:ls?|le|al|ux|lt)|sum|summa|' +
-  '(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt(?:betrag)?|suma|razem|celkem|toplam|yhteensä|итого|всего|' +
-  '合計|合计|小計|小计|総計|总计|總計|합계|(?:balance )?(?:carried|brought) forward|übertrag';
-const QUALIFIER =
-  'due|amount|paid|payable|général|general|ttc|ht|(?:incl|excl|inkl)\\.? \\p{L}+\\.?|eur|usd|gbp';
-const PLAIN_LABEL = new RegExp(`^(?:${TOTAL})(?: (?:${QUALIFIER}))*(?: ?\\(.*\\))? ?[:：]?$`, 'iu');
-const ANY_LABEL = new RegExp(`^(?:${TOTAL})(?!\\p{L})|(?<!\\p{L})totals?:?$`, 'iu');
+import { ANY_TOTAL, PLAIN_TOTAL } from './total-words.ts';
 
 /** Near enough to check a sum: a last separator before one or two digits is taken for the decimal mark. */
 function amountOf(text: string): number | undefined {
@@ -70,10 +62,10 @@ export function withoutTotals(grid: Grid, lines: readonly Line[], continued: boo
   const isTotal = (line: Line): boolean => {
     const label = textOf(line.cells[0]);
     const above = records.at(-1);
-    if (!ANY_LABEL.test(label) || (!above && !continued)) return false;
+    if (!ANY_TOTAL.test(label) || (!above && !continued)) return false;
     const emphasised = isEmphasised(line) && !(above && isEmphasised(above));
     const sparse = isSparse(grid, records, line);
-    if (!PLAIN_LABEL.test(label))
+    if (!PLAIN_TOTAL.test(label))
       return (emphasised || (sparse && line.cells[0]!.columnSpan > 1)) && sums.addsUp(records, line);
     const isSetApart = sparse && (!above || line === lines.at(-1) || labelEnd(line) > labelEnd(above));
     return emphasised || isSetApart || sums.addsUp(records, line);

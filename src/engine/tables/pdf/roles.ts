@@ -1,11 +1,7 @@
 /** Sets apart the rows that sum up or carry over others, so that they are not counted as records. */
+import { CARRIED_OVER, PLAIN_TOTAL, TOTAL_FOR } from '../total-words.ts';
 import { type Cell, type Table, textOf } from './model.ts';
 import { isValue } from './wording.ts';
-
-const CARRIED =
-  /^(?:(?:(?:balance|total|subtotal) )?(?:(?:carried|brought) (?:forward|fwd|over)|[bc]\/f(?:wd)?)\b|balance forward|(?:opening|closing|previous|new|beginning|starting|ending) balance\b|(?:übertrag|(?:alter|neuer) (?:saldo|kontostand)|à reporter)(?!\p{L}))/iu;
-const TOTAL =
-  /^(?:(?:(?:grand|page|invoice|statement) |sub[- ]?)?totals?(?: due| amount| for .*| ?\(.*\))?|(?:amount|balance) due|(?:zwischen|gesamt)?summe|[合小総总][計计]) ?[:：]?$/iu;
 
 const TRAILING_AMOUNT = / \p{Sc}? ?-?\d[\d., ]*[.,]\d\d ?\p{Sc}?$/u;
 
@@ -37,13 +33,14 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
     const sparse = row.length < usual;
     const leads = labels[0] === row[0];
     const isTotal =
-      TOTAL.test(label) &&
+      (PLAIN_TOTAL.test(label) || TOTAL_FOR.test(label)) &&
+      !CARRIED_OVER.test(label) &&
       leads &&
       index > headerRows &&
       (sparse || index === rows.length - 1 || row[0]!.column > 0);
     // Tax and shipping stand between a subtotal and the total.
     afterTotal = isTotal || (afterTotal && leads && row.length === 2 && row[0]!.column > 0);
-    return afterTotal || CARRIED.test(label) ? 'tfoot' : 'tbody';
+    return afterTotal || CARRIED_OVER.test(label) ? 'tfoot' : 'tbody';
   });
   // No span may reach out of its group of rows.
   for (const { row, rowSpan } of rows.flat()) {
