@@ -7,6 +7,8 @@ export interface Aside extends Span {
   /** Where they stand, in plain words. */
   place: string;
   raw: string;
+  /** The attribute whose whole value `raw` is. */
+  attribute?: string;
 }
 
 /** Where the evidence of one value stands in a saved page. */
@@ -38,7 +40,7 @@ export function cite(tree: Tree, evidences: Evidence[]): Citation {
     const aside = (place: string): void => {
       citation.focus ??= node;
       const only = { raw: evidence.wording, start: 0, end: evidence.wording.length };
-      add(citation.asides, node, { place, ...(span ? { raw, ...span } : only) });
+      add(citation.asides, node, { place, ...(span ? { raw, attribute, ...span } : only) });
     };
     if (formValue) aside('Entered in a form');
     else if (attribute) aside(`In the page’s code, as “${attribute}”`);

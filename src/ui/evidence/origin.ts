@@ -6,4 +6,6 @@ export interface Origin {
   runId?: string;
   /** The saved page behind a cell's `batch`, or undefined where it was not kept. */
   snapshotOf(batch: number): Promise<Snapshot | undefined>;
+  /** The PDF that the saved page was read from, where there is one. */
+  originalOf?(batch: number): Promise<Blob | undefined>;
 }

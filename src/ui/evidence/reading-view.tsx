@@ -5,6 +5,7 @@
  */
 import { h, type ComponentChild, type VNode } from 'preact';
 import type { Span } from '../../engine/plan/spans.ts';
+import { pageLabel } from '../../engine/tree/page-label.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
 import {
   attributeOf,
@@ -78,6 +79,38 @@ function tagOf({ name, flags }: ElementNode): string {
   return flags & Flag.block ? 'div' : 'span';
 }
 
+/** As it would be typed, with each cited attribute marked in its place. */
+function drawXml(element: ElementNode, children: ComponentChild[], { asides, whole }: Citation): VNode {
+  const { name, attributes } = element;
+  const cited = asides.get(element) ?? [];
+  const drawAttribute = (key: string, index: number): ComponentChild =>
+    index % 2 === 0 && [
+      ` ${key}="`,
+      <span class="value">
+        {marked(
+          attributes[index + 1]!,
+          cited.filter(({ attribute }) => attribute === key),
+        )}
+      </span>,
+      '"',
+    ];
+  return (
+    <div class={whole.has(element) ? 'xml cited' : 'xml'}>
+      <span class="muted">{['<', name, attributes.map(drawAttribute), children.length ? '>' : '/>']}</span>
+      {children}
+      {children.length > 0 && <span class="muted">{`</${name}>`}</span>}
+    </div>
+  );
+}
+
+/** What a file's own program shows around its content: the name of a page or sheet, and the numbers of rows. */
+function ownMargin(tree: Tree, element: ElementNode): ComponentChild {
+  const label = pageLabel(tree, element);
+  if (label) return <div class="page-label muted">{label}</div>;
+  const row = tree.snapshot.kind === 'xlsx' && element.name === 'tr' && attributeOf(element, 'data-row');
+  return row && <td class="row-number muted">{row}</td>;
+}
+
 /** Draws the nodes from position `start` to `end`, inside their ancestors. */
 export function readingView(tree: Tree, citation: Citation, { start, end }: Span): ComponentChild {
   const cited = [...citation.spans.keys(), ...citation.asides.keys(), ...citation.whole];
@@ -91,12 +124,7 @@ export function readingView(tree: Tree, citation: Citation, { start, end }: Span
     const children = node.children.map(draw);
     // A hidden element may have children that are shown.
     if (isHidden(node)) return [children, asides];
-    if (isXml)
-      return (
-        <div class="xml">
-          <span class="muted">{node.name}</span> {children} {asides}
-        </div>
-      );
+    if (isXml) return drawXml(node, children, citation);
     const tag = tagOf(node);
     const looks = [
       LOOKS.find(([, names]) => names.test(node.name))?.[0],
@@ -109,6 +137,7 @@ export function readingView(tree: Tree, citation: Citation, { start, end }: Span
     return h(
       tag,
       { class: looks.filter(Boolean).join(' '), colSpan: span('colspan'), rowSpan: span('rowspan') },
+      ownMargin(tree, node),
       own,
       node.name !== 'textarea' && children,
       asides,

@@ -36,7 +36,14 @@ function Excerpt({ tree, evidences }: { tree: Tree; evidences: Evidence[] }): VN
     </Button>
   );
   return (
-    <div ref={scroller} class="saved-page" role="document" aria-label="Saved copy of the page" tabIndex={0}>
+    <div
+      ref={scroller}
+      class="saved-page"
+      data-kind={tree.snapshot.kind}
+      role="document"
+      aria-label="Saved copy of the page"
+      tabIndex={0}
+    >
       {!citation.focus && <p class="muted">This value has no single place in the page.</p>}
       {start > 0 && more}
       {readingView(tree, citation, { start, end })}
@@ -45,7 +52,7 @@ function Excerpt({ tree, evidences }: { tree: Tree; evidences: Evidence[] }): VN
   );
 }
 
-export default function SavedPage({ origin, batch, evidences }: Props): VNode {
+export function SavedPage({ origin, batch, evidences }: Props): VNode {
   const { value, error } = useLoaded(async () => {
     const snapshot = await origin.snapshotOf(batch);
     return { origin, batch, tree: snapshot && buildTree(snapshot) };

@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { Evidence } from '../../engine/plan/batch.ts';
+import { isLocal } from '../../protocol/documents.ts';
 import { Button } from '../kit/button.tsx';
 import { Icon } from '../kit/icon.tsx';
 import { lazy } from '../kit/lazy.tsx';
@@ -7,19 +9,24 @@ import { moment, shortAddress } from '../kit/wording.ts';
 import { useLivePage, type Cited } from './live-page.ts';
 import type { Origin } from './origin.ts';
 
-const SavedPage = lazy(() => import('./saved-page.tsx'));
+const SavedCopy = lazy(() => import('./saved-copy.tsx'));
+
+/** Nothing can be lit up in the browser's viewers of files, nor in a file that no tab shows. */
+const isFromFile = ({ url, location }: Evidence): boolean =>
+  isLocal(url) || !/^\/html\b/.test(location?.nodePath ?? '/html');
 
 /** Lights the quote up in the live page, and shows the saved one where that is out of sight or is asked for. */
 export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: Cited }): VNode {
   // A growing run is read again and again. The page must not scroll back to the same quote each time.
   const cited = useMemo(() => given, [JSON.stringify(given)]);
   const [wantsSaved, setWantsSaved] = useState(false);
-  const [live, goToPage] = useLivePage(origin.runId, cited);
-  const showsSaved = wantsSaved || !origin.runId || (live && live.state !== 'in_view');
+  const runId = isFromFile(cited.evidences[0]!) ? undefined : origin.runId;
+  const [live, goToPage] = useLivePage(runId, cited);
+  const showsSaved = wantsSaved || !runId || (live && live.state !== 'in_view');
   const { url, observedAt } = cited.evidences[0]!;
   return (
     <>
-      <div class="line whereabouts small" hidden={!origin.runId}>
+      <div class="line whereabouts small" hidden={!runId}>
         <span class={live?.state === 'in_view' ? 'line grow lit' : 'grow muted'} role="status">
           {live?.state === 'in_view' && <Icon name="pin" />}
           {live?.message}
@@ -40,7 +47,7 @@ export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: C
           <figcaption class="muted small clipped" title={url}>
             <strong>Saved {moment(observedAt)}</strong> · {shortAddress(url)}
           </figcaption>
-          <SavedPage origin={origin} batch={cited.batch} evidences={cited.evidences} />
+          <SavedCopy origin={origin} batch={cited.batch} evidences={cited.evidences} />
         </figure>
       )}
     </>

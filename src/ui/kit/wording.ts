@@ -20,9 +20,18 @@ export function moment(isoTime: string): string {
     : time.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** The last step of an address, as it was typed. */
+export function fileName(address: string): string {
+  const { pathname, host } = new URL(address);
+  const step = pathname.split('/').findLast(Boolean) ?? host;
+  // Unlike `decodeURIComponent`, this takes a stray percent sign.
+  return new URLSearchParams(`step=${step.replace(/[+&]/g, encodeURIComponent)}`).get('step')!;
+}
+
 /** An address as people say it: without its scheme and query. */
 export function shortAddress(address: string): string {
   const url = URL.parse(address);
+  if (url?.protocol === 'file:') return fileName(address);
   return url?.host ? url.host + url.pathname.replace(/\/$/, '') : address;
 }
 

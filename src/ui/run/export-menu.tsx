@@ -18,8 +18,22 @@ const ROW_FORMATS: ExportFormat[] = [
   { format: 'jsonl', label: 'JSON Lines', hint: '.jsonl' },
 ];
 
+type Build = (format: string) => Promise<{ blob: Blob; fileName: string }>;
+
+export async function saveRows(build: Build, format: string): Promise<void> {
+  const { blob, fileName } = await build(format);
+  download(blob, fileName);
+  toast(`Downloading ${fileName}`);
+}
+
+export async function copyRows(build: Build): Promise<void> {
+  const { blob } = await build('tsv');
+  await navigator.clipboard.writeText(await blob.text());
+  toast('Copied. Paste it into a spreadsheet.');
+}
+
 interface Props {
-  build: (format: string) => Promise<{ blob: Blob; fileName: string }>;
+  build: Build;
   /** Formats beyond those that any rows have. */
   more?: ExportFormat[];
   /** Items at the menu's end that do their own work. */
@@ -30,18 +44,8 @@ interface Props {
 
 /** One click for the usual spreadsheet, and a menu of the rest. */
 export function ExportMenu({ build, more = [], others = [], task }: Props): VNode {
-  const save = (format: string): void =>
-    task.start(async () => {
-      const { blob, fileName } = await build(format);
-      download(blob, fileName);
-      toast(`Downloading ${fileName}`);
-    });
-  const copy = (): void =>
-    task.start(async () => {
-      const { blob } = await build('tsv');
-      await navigator.clipboard.writeText(await blob.text());
-      toast('Copied. Paste it into a spreadsheet.');
-    });
+  const save = (format: string): void => task.start(() => saveRows(build, format));
+  const copy = (): void => task.start(() => copyRows(build));
   const items: MenuItem[] = [
     { label: 'Copy for a spreadsheet', choose: copy },
     ...[...ROW_FORMATS, ...more].map((each) => ({ ...each, choose: () => save(each.format) })),

@@ -1,7 +1,7 @@
 import { emptyTables, type Row } from '../../engine/plan/rows.ts';
 import { readBatchInfo, readRows, readRunHeader, type RunHeader } from '../../store/runs.ts';
 import { driftOf } from '../../store/series.ts';
-import { readSnapshot } from '../../store/snapshots.ts';
+import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import type { Origin } from '../evidence/origin.ts';
 import { useStored } from '../extension.ts';
 import type { Loaded } from '../kit/hooks.ts';
@@ -50,6 +50,10 @@ export function originOfRun(runId: string): Origin {
     async snapshotOf(batch) {
       const info = await readBatchInfo(runId, batch);
       return info && readSnapshot(info.sourceVersion);
+    },
+    async originalOf(batch) {
+      const info = await readBatchInfo(runId, batch);
+      return info && readOriginal(info.sourceVersion);
     },
   };
 }

@@ -1,0 +1,158 @@
+// A page of a saved PDF as it is printed, with the boxes of the evidence lit up.
+import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Evidence } from '../../engine/plan/batch.ts';
+import type { Box } from '../../engine/tree/snapshot.ts';
+import { Button } from '../kit/button.tsx';
+import { useLoaded, type Loaded } from '../kit/hooks.ts';
+import { PasswordForm } from '../kit/password-form.tsx';
+import { drawPage, loadPdf, type DrawnPage } from './pdf-drawing.ts';
+
+const CENTRED = { block: 'center', inline: 'center', container: 'nearest' } as const;
+/** Print of 9 points is then about as large as the panel's own small type. */
+const READING_PIXELS_PER_POINT = 1.15;
+
+function placeOn({ width, height }: DrawnPage, { x0, y0, x1, y1 }: Box): Record<string, string> {
+  const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
+  return {
+    left: share(x0, width),
+    bottom: share(y0, height),
+    width: share(x1 - x0, width),
+    height: share(y1 - y0, height),
+  };
+}
+
+function Sheet({ drawn, boxes, whole }: { drawn: DrawnPage; boxes: Box[]; whole: boolean }): VNode {
+  const sheet = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    sheet.current!.firstElementChild!.replaceChildren(drawn.canvas);
+  }, [drawn]);
+  useLayoutEffect(() => {
+    sheet.current!.querySelector('.lit-box')?.scrollIntoView(CENTRED);
+  }, [drawn, JSON.stringify(boxes), whole]);
+  const minWidth = whole ? 0 : drawn.width * READING_PIXELS_PER_POINT;
+  return (
+    <div ref={sheet} class="sheet" style={{ minWidth: `${minWidth}px` }}>
+      <div />
+      {boxes.map((box) => (
+        <span class="lit-box" style={placeOn(drawn, box)} />
+      ))}
+    </div>
+  );
+}
+
+function Pages({
+  pdf,
+  evidences,
+  text,
+}: {
+  pdf: PDFDocumentProxy;
+  evidences: Evidence[];
+  text: VNode;
+}): VNode {
+  const places = evidences.flatMap(({ location }) =>
+    location?.box ? { page: location.page!, box: location.box } : [],
+  );
+  const [turned, turn] = useState<{ evidences: Evidence[]; to: number }>();
+  const [whole, setWhole] = useState(false);
+  const [asText, setAsText] = useState(false);
+  const number = turned?.evidences === evidences ? turned.to : places[0]!.page;
+  const { value, error } = useLoaded(
+    async () => ({ number, drawn: await drawPage(pdf, number) }),
+    [pdf, number],
+  );
+  const boxes = places.filter(({ page }) => page === number).map(({ box }) => box);
+  const turnTo = (to: number) => (): void =>
+    turn({ evidences, to: ((to + pdf.numPages - 1) % pdf.numPages) + 1 });
+  if (error) return text;
+  return (
+    <>
+      {asText ? (
+        text
+      ) : (
+        <div
+          class="printed"
+          role="img"
+          aria-label={`Page ${number} of the PDF${boxes.length ? ', with the value lit up' : ''}`}
+          tabIndex={0}
+        >
+          {value?.number === number && <Sheet drawn={value.drawn} boxes={boxes} whole={whole} />}
+        </div>
+      )}
+      <div class="line page-tools small">
+        <span class="grow muted">{!asText && `Page ${number} of ${pdf.numPages}`}</span>
+        {!asText && pdf.numPages > 1 && (
+          <>
+            <Button small kind="quiet" icon="previous" label="Previous page" onClick={turnTo(number - 1)} />
+            <Button small kind="quiet" icon="next" label="Next page" onClick={turnTo(number + 1)} />
+          </>
+        )}
+        {!asText && (
+          <Button small kind="quiet" onClick={() => setWhole(!whole)}>
+            {whole ? 'Zoom in' : 'Fit width'}
+          </Button>
+        )}
+        <Button small kind="quiet" onClick={() => setAsText(!asText)}>
+          {asText ? 'Show the page' : 'Text'}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function usePdf(file: Blob, password: string | undefined): Loaded<PDFDocumentProxy> {
+  const [loaded, setLoaded] = useState<Loaded<PDFDocumentProxy>>({});
+  useEffect(() => {
+    let wanted = true;
+    const loading = file.arrayBuffer().then((data) => loadPdf(data, password));
+    loading
+      .then((task) => task.promise)
+      .then(
+        (value) => wanted && setLoaded({ value }),
+        (error: unknown) => wanted && setLoaded({ error }),
+      );
+    return () => {
+      wanted = false;
+      setLoaded({});
+      void loading.then((task) => task.destroy());
+    };
+  }, [file, password]);
+  return loaded;
+}
+
+interface Props {
+  file: Blob;
+  /** At least one has a box. */
+  evidences: Evidence[];
+  /** The saved text, for where the page cannot be drawn. */
+  text: VNode;
+}
+
+export default function PrintedPage({ file, evidences, text }: Props): VNode {
+  const [password, setPassword] = useState<string>();
+  const [asks, setAsks] = useState(false);
+  const { value: pdf, error } = usePdf(file, password);
+  if (pdf) return <Pages pdf={pdf} evidences={evidences} text={text} />;
+  if (!error) return <div class="saved-page" aria-busy />;
+  const isLocked = error instanceof Error && error.name === 'PasswordException';
+  return (
+    <>
+      {text}
+      {isLocked && asks ? (
+        <div class="page-tools asking">
+          <PasswordForm wrong={password !== undefined} onSubmit={setPassword} />
+        </div>
+      ) : (
+        <div class="line page-tools small">
+          <span class="grow muted">{isLocked ? 'This PDF is protected.' : 'The page cannot be drawn.'}</span>
+          {isLocked && (
+            <Button small kind="quiet" icon="lock" onClick={() => setAsks(true)}>
+              Show the page
+            </Button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
