@@ -1,0 +1,65 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { OpenedDocument } from '../../protocol/documents.ts';
+import { Prompts } from '../author/prompts.tsx';
+import { ask } from '../extension.ts';
+import { EmptyState } from '../kit/empty-state.tsx';
+import { useLoaded, useTask } from '../kit/hooks.ts';
+import { Failed } from '../kit/notice.tsx';
+import { ImportButton } from '../library/import-button.tsx';
+import { madeFor } from './naming.ts';
+import { Waiting } from './opening.tsx';
+import { Unsaved } from './unsaved.tsx';
+
+function NothingFound(): VNode {
+  const importing = useTask();
+  const actions = (
+    <>
+      <ImportButton task={importing} />
+      <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />
+    </>
+  );
+  return (
+    <EmptyState icon="table" title="No table or list in this file" actions={actions}>
+      A definition can still read single values from its text, by their labels or by patterns.
+    </EmptyState>
+  );
+}
+
+/** The best guesses at what is wanted of a file that no definition fits. */
+export default function FileSuggestion({ opened }: { opened: OpenedDocument }): VNode {
+  const { snapshot } = opened;
+  const { value, error } = useLoaded(() => ask('suggestFor', { snapshot }), [snapshot]);
+  const [chosen, choose] = useState(0);
+  const [answered, setAnswered] = useState<FactpinDefinition>();
+  if (error)
+    return (
+      <div class="padded">
+        <Failed title="No rows could be looked for" error={error} />
+      </div>
+    );
+  if (!value) return <Waiting title="Looking for rows" />;
+  const guess = value.guesses[chosen];
+  if (!guess) return <NothingFound />;
+  const { questions } = guess;
+  const definition = answered ?? madeFor(opened, guess.definition);
+  return (
+    <Unsaved opened={opened} definition={definition} questions={questions}>
+      {value.guesses.length > 1 && (
+        <select
+          aria-label="Suggestion"
+          onChange={({ currentTarget }) => {
+            choose(currentTarget.selectedIndex);
+            setAnswered(undefined);
+          }}
+        >
+          {value.guesses.map(({ label }) => (
+            <option>{label}</option>
+          ))}
+        </select>
+      )}
+      <Prompts definition={definition} questions={questions} snapshot={snapshot} onChange={setAnswered} />
+    </Unsaved>
+  );
+}
