@@ -11,7 +11,11 @@ import { captureFile, cell, litBox } from './documents.ts';
 import { pressCaptureShortcut } from './harness.ts';
 import { button, expect, expectAccessible, shownRows, test, verdict } from './panel.ts';
 
-test('a statement of three pages becomes one table that adds up, and an amount shows its place', async ({ extension, page, site }, testInfo) => {
+test('a statement of three pages becomes one table that adds up, and an amount shows its place', async ({
+  extension,
+  page,
+  site,
+}, testInfo) => {
   const panel = await openDemo(extension, page, site, '/files/statement.pdf');
   await captureFile(panel);
   await expect(verdict(panel)).toContainText('Complete 60 rows');
@@ -19,9 +23,13 @@ test('a statement of three pages becomes one table that adds up, and an amount s
   const batch: Batch = JSON.parse(await readFile(await exportAs(panel, 'JSON', testInfo.outputDir), 'utf8'));
   const factsOf = (id: string) => batch.facts.filter(({ field }) => field === id);
   const { statement } = site.data;
-  expect(factsOf('Amount').map(({ value, currency }) => [value, currency])).toEqual(statement.map(({ total }) => [total, 'EUR']));
+  expect(factsOf('Amount').map(({ value, currency }) => [value, currency])).toEqual(
+    statement.map(({ total }) => [total, 'EUR']),
+  );
   expect(factsOf('Date').map(({ value }) => value)).toEqual(statement.map(({ placed }) => placed));
-  expect(factsOf('Total due')[0]!.value).toBe(statement.reduce((sum, { total }) => sum + Number(total), 0).toFixed(2));
+  expect(factsOf('Total due')[0]!.value).toBe(
+    statement.reduce((sum, { total }) => sum + Number(total), 0).toFixed(2),
+  );
 
   // The first entry of page 2, whose amount ends at 537 points across, on a baseline 166 points down.
   const row = 20;
@@ -61,13 +69,23 @@ test('a feed in the tab is read from its bytes, by the shortcut too', async ({ e
 test('a linked spreadsheet is fetched with the login', async ({ extension, page, site }) => {
   const panel = await openDemo(extension, page, site, '/documents');
   await button(panel, 'Open a file').click();
-  await expect(panel.locator('.file-list strong')).toHaveText(['Statement of account', 'Shipment feed', 'Price list']);
+  await expect(panel.locator('.file-list strong')).toHaveText([
+    'Statement of account',
+    'Shipment feed',
+    'Price list',
+  ]);
   await expectAccessible(panel, 'files');
   await panel.getByRole('button', { name: 'Price list' }).click();
   await captureFile(panel);
   await expect(verdict(panel)).toContainText('Complete 11 rows');
   await cell(panel, 'LF-225').click();
-  await expect(panel.locator('.saved-page tr:has(mark) td')).toHaveText(['3', 'LF-225', 'Oat drink, 12 × 1 l', '21.96', '2027-03-31']);
+  await expect(panel.locator('.saved-page tr:has(mark) td')).toHaveText([
+    '3',
+    'LF-225',
+    'Oat drink, 12 × 1 l',
+    '21.96',
+    '2027-03-31',
+  ]);
   await expectAccessible(panel, 'sheet evidence');
   await panel.keyboard.press('Escape');
 
@@ -77,26 +95,40 @@ test('a linked spreadsheet is fetched with the login', async ({ extension, page,
   await expectAccessible(panel, 'tables of a file');
 });
 
-test('a link is followed through redirects, but to another site only once that is allowed', async ({ extension, page }) => {
+test('a link is followed through redirects, but to another site only once that is allowed', async ({
+  extension,
+  page,
+}) => {
   const at = (host: string, path: string) => site.url.replace('127.0.0.1', host) + path;
   const site = await startSite([
     { path: '/near', reply: () => redirect('/files/prices.xlsx') },
     { path: '/far', reply: () => redirect(at('files.test', '/signed?token=secret')) },
-    { path: '/signed', open: true, reply: () => ({ headers: { 'content-type': 'text/xml' }, body: '<feed/>' }) },
+    {
+      path: '/signed',
+      open: true,
+      reply: () => ({ headers: { 'content-type': 'text/xml' }, body: '<feed/>' }),
+    },
   ]);
   await signIn(page, { ...site, url: at('portal.test', '') }, '/documents');
   await extension.clickToolbar(page);
   const tabId = await extension.tabIdOf(page);
-  const open = (path: string) => extension.call('openDocument', { source: { tabId, link: at('portal.test', path) } });
+  const open = (path: string) =>
+    extension.call('openDocument', { source: { tabId, link: at('portal.test', path) } });
   expect(await open('/near')).toMatchObject({ value: { kind: 'xlsx' } });
-  expect(await open('/far')).toMatchObject({ problem: { code: 'host_not_allowed', place: at('files.test', '') } });
+  expect(await open('/far')).toMatchObject({
+    problem: { code: 'host_not_allowed', place: at('files.test', '') },
+  });
   expect(site.requests.join()).not.toContain('signed');
   await extension.grantSite(at('files.test', '/'));
   expect(await open('/far')).toMatchObject({ value: { kind: 'xml', url: at('portal.test', '/far') } });
   await site.close();
 });
 
-test('every table of a page is exported with no definition, and can be saved as one', async ({ extension, page, site }, testInfo) => {
+test('every table of a page is exported with no definition, and can be saved as one', async ({
+  extension,
+  page,
+  site,
+}, testInfo) => {
   await signIn(page, site, '/rates');
   const panel = await extension.clickToolbar(page);
   await button(panel, 'All tables').click();
@@ -122,9 +154,15 @@ test('every table of a page is exported with no definition, and can be saved as 
   expect((await shownRows(panel))[0]).toEqual(['Ireland', 'Standard', '€6.50', '€6.50', '€14.00', '2']);
 });
 
-test('opening the panel and capturing a page load neither pdf.js nor the Office readers', async ({ extension, page, site }) => {
+test('opening the panel and capturing a page load neither pdf.js nor the Office readers', async ({
+  extension,
+  page,
+  site,
+}) => {
   // A new offscreen document has new Workers, which have loaded nothing yet.
-  await (await extension.controlPage()).evaluate(() => chrome.offscreen.closeDocument().catch(() => undefined));
+  await (
+    await extension.controlPage()
+  ).evaluate(() => chrome.offscreen.closeDocument().catch(() => undefined));
   const paths = new Set<string>();
   const note = (request: { url(): string }) => {
     if (/^chrome-extension:.*\.m?js$/.test(request.url())) paths.add(new URL(request.url()).pathname);
@@ -134,8 +172,14 @@ test('opening the panel and capturing a page load neither pdf.js nor the Office 
     // The service worker began before this test, and can load nothing later.
     const loader = await readFile('dist/extension/service-worker-loader.js', 'utf8');
     const own = [...loader.matchAll(/\/assets\/[^'"]+/g)].map(([path]) => path);
-    const code = (await Promise.all([...own, ...paths].map((path) => readFile(`dist/extension${path}`, 'utf8')))).join();
-    return { engine: code.includes('total_mismatch'), pdfjs: /pdfjsWorker|FlateDecode/.test(code), office: /sldIdLst|date1904/.test(code) };
+    const code = (
+      await Promise.all([...own, ...paths].map((path) => readFile(`dist/extension${path}`, 'utf8')))
+    ).join();
+    return {
+      engine: code.includes('total_mismatch'),
+      pdfjs: /pdfjsWorker|FlateDecode/.test(code),
+      office: /sldIdLst|date1904/.test(code),
+    };
   };
 
   const panel = await openDemo(extension, page, site, '/rates');

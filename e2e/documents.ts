@@ -25,7 +25,10 @@ export async function captureFile(panel: Page) {
 }
 
 /** The lit box in the points of a page of this size, and the share of dark pixels that pdf.js drew inside it. */
-export async function litBox(panel: Page, size: { width: number; height: number }): Promise<Box & { ink: number }> {
+export async function litBox(
+  panel: Page,
+  size: { width: number; height: number },
+): Promise<Box & { ink: number }> {
   const lit = panel.locator('.lit-box:visible');
   await expect(lit).toBeInViewport({ ratio: 1 });
   return lit.evaluate((element, { width, height }) => {
@@ -37,6 +40,12 @@ export async function litBox(panel: Page, size: { width: number; height: number 
       .getContext('2d')!
       .getImageData(left * canvas.width, top * canvas.height, wide * canvas.width, high * canvas.height);
     const ink = data.filter((value, index) => index % 4 === 0 && value < 128).length / (data.length / 4);
-    return { x0: left * width, x1: (left + wide) * width, y0: (1 - top - high) * height, y1: (1 - top) * height, ink };
+    return {
+      x0: left * width,
+      x1: (left + wide) * width,
+      y0: (1 - top - high) * height,
+      y1: (1 - top) * height,
+      ink,
+    };
   }, size);
 }

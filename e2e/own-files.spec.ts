@@ -25,10 +25,15 @@ async function define(extension: ExtensionBrowser, name: string, definition: obj
 
 const offered = (panel: Page) => panel.getByRole('combobox', { name: 'Definition' }).getByRole('option');
 
-test('a suggestion is saved for files, and the PDF is stored once and freed with its runs', async ({ panel, stage }) => {
+test('a suggestion is saved for files, and the PDF is stored once and freed with its runs', async ({
+  panel,
+  stage,
+}) => {
   await button(panel, 'Open a file').click();
   const buffer = Buffer.from(await statementPdf(createData()));
-  await panel.locator('.drop-zone input').setInputFiles({ name: 'March 100%.pdf', mimeType: 'application/pdf', buffer });
+  await panel
+    .locator('.drop-zone input')
+    .setInputFiles({ name: 'March 100%.pdf', mimeType: 'application/pdf', buffer });
   await expect(panel.getByRole('region', { name: 'Preview' })).toContainText('60 rows');
   await expectAccessible(panel, 'file suggestion');
   await cell(panel, 'INV-004465').click();
@@ -52,9 +57,16 @@ test('a suggestion is saved for files, and the PDF is stored once and freed with
 });
 
 test('turned and Japanese pages are lit up where the value is printed', async ({ extension, panel }) => {
-  await define(extension, 'Sums', { factpin: 1, fields: [{ id: 'Sum', pattern: '/(?:Sum|合計) (?<value>\\S+)/' }] });
+  await define(extension, 'Sums', {
+    factpin: 1,
+    fields: [{ id: 'Sum', pattern: '/(?:Sum|合計) (?<value>\\S+)/' }],
+  });
   const upright = { x: 200, angle: 90 };
-  await drop(panel, 'turned.pdf', await writePdf([[{ ...upright, text: 'Sum 4711', y: 300 }]], { rotate: 90 }));
+  await drop(
+    panel,
+    'turned.pdf',
+    await writePdf([[{ ...upright, text: 'Sum 4711', y: 300 }]], { rotate: 90 }),
+  );
   await captureFile(panel);
   await cell(panel, '4711').click();
   const turned = await litBox(panel, { width: A4.height, height: A4.width });
@@ -62,18 +74,35 @@ test('turned and Japanese pages are lit up where the value is printed', async ({
   expect(turned.x0).toBeCloseTo(A4.height - 300 + 23.3, 0);
   expect(turned.ink).toBeGreaterThan(0.05);
 
-  await drop(panel, '請求書.pdf', await writePdf([[{ text: '合計', x: 100, y: 500, font: 'japanese' }, { text: '千二百円', x: 126, y: 500, font: 'japanese' }]]));
+  await drop(
+    panel,
+    '請求書.pdf',
+    await writePdf([
+      [
+        { text: '合計', x: 100, y: 500, font: 'japanese' },
+        { text: '千二百円', x: 126, y: 500, font: 'japanese' },
+      ],
+    ]),
+  );
   await captureFile(panel);
   await cell(panel, '千二百円').click();
   const japanese = await litBox(panel, A4);
   expect([japanese.x0, japanese.x1].map(Math.round)).toEqual([126, 166]);
 });
 
-test('a protected PDF asks for its password, which is not stored, and a scan says what it is', async ({ extension, panel, stage }) => {
+test('a protected PDF asks for its password, which is not stored, and a scan says what it is', async ({
+  extension,
+  panel,
+  stage,
+}) => {
   await drop(panel, 'scan.pdf', await writePdf([[{ picture: [0, 0, A4.width, A4.height] }]]));
   await expect(panel.getByRole('heading', { name: 'This PDF has no text' })).toBeVisible();
 
-  await define(extension, 'Balances', { version: 1, parser: { type: 'PDF' }, rules: [{ type: 'pdfRegex', field: 'balance', required: true, pattern: 'Balance (\\S+)' }] });
+  await define(extension, 'Balances', {
+    version: 1,
+    parser: { type: 'PDF' },
+    rules: [{ type: 'pdfRegex', field: 'balance', required: true, pattern: 'Balance (\\S+)' }],
+  });
   await drop(panel, 'locked.pdf', await readFile('fixtures/documents/protected.pdf'));
   const enter = async (password: string) => {
     await expect(panel.getByLabel('Password')).toBeFocused();
@@ -90,24 +119,45 @@ test('a protected PDF asks for its password, which is not stored, and a scan say
   await button(panel, 'Show the page').click();
   await enter('harbour');
   await expect(panel.locator('.lit-box')).toBeVisible();
-  const kept = await panel.evaluate(() => Promise.all([chrome.storage.local.get(), chrome.storage.session.get()]));
+  const kept = await panel.evaluate(() =>
+    Promise.all([chrome.storage.local.get(), chrome.storage.session.get()]),
+  );
   expect(JSON.stringify([kept, await stage.stored()])).not.toContain('harbour');
 });
 
-test('rules and Imprint definitions are offered where they fit, and export their own outcome', async ({ extension, panel, stage }, testInfo) => {
-  const rules = (type: string, selector: string) => ({ version: 1, parser: { type }, rules: [{ type: 'xpath', field: 'town', required: true, selector }] });
+test('rules and Imprint definitions are offered where they fit, and export their own outcome', async ({
+  extension,
+  panel,
+  stage,
+}, testInfo) => {
+  const rules = (type: string, selector: string) => ({
+    version: 1,
+    parser: { type },
+    rules: [{ type: 'xpath', field: 'town', required: true, selector }],
+  });
   await define(extension, 'Towns', rules('XML', '//town'));
   await define(extension, 'Rivers', rules('XML', '//river'));
   await define(extension, 'Parts', {
     schema_version: '2.0',
     parser_id: 'depot.part',
     page_matcher: { url_patterns: ['https://depot.example/parts/*'], required_selectors: ['main.part'] },
-    regions: [{ name: 'part', selector: 'main.part', fields: [{ name: 'title', selector: 'h1', extract: { type: 'text' }, required: true }] }],
+    regions: [
+      {
+        name: 'part',
+        selector: 'main.part',
+        fields: [{ name: 'title', selector: 'h1', extract: { type: 'text' }, required: true }],
+      },
+    ],
     output_schema: { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] },
   });
-  const exported = async () => JSON.parse(await readFile(await exportAs(panel, 'JSON', testInfo.outputDir), 'utf8'));
+  const exported = async () =>
+    JSON.parse(await readFile(await exportAs(panel, 'JSON', testInfo.outputDir), 'utf8'));
 
-  await drop(panel, 'towns.xml', Buffer.from('<list><town>\x8a\xe1hy</town><town>\xc8adca</town></list>', 'latin1'));
+  await drop(
+    panel,
+    'towns.xml',
+    Buffer.from('<list><town>\x8a\xe1hy</town><town>\xc8adca</town></list>', 'latin1'),
+  );
   await panel.getByLabel('Encoding').selectOption('windows-1250');
   await expectAccessible(panel, 'encoding');
   await button(panel, 'Read the file').click();
@@ -130,11 +180,23 @@ test('rules and Imprint definitions are offered where they fit, and export their
 test('tables of Word and PowerPoint files are suggested', async ({ panel }) => {
   const table = (prefix: string, paragraph: (text: string) => string, rows: string[][]) =>
     `<${prefix}:tbl>${rows.map((row) => `<${prefix}:tr>${row.map((text) => `<${prefix}:tc>${paragraph(text)}</${prefix}:tc>`).join('')}</${prefix}:tr>`).join('')}</${prefix}:tbl>`;
-  const rows = (first: string) => [['Name', 'Count'], [first, '3'], ['Pears', '14']];
-  await drop(panel, 'report.docx', docx(table('w', (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`, rows('Plums'))));
+  const rows = (first: string) => [
+    ['Name', 'Count'],
+    [first, '3'],
+    ['Pears', '14'],
+  ];
+  await drop(
+    panel,
+    'report.docx',
+    docx(table('w', (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`, rows('Plums'))),
+  );
   await cell(panel, 'Plums').click();
   await expect(panel.locator('.saved-page:visible mark')).toHaveText('Plums');
-  const slide = table('a', (text) => `<a:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></a:txBody>`, rows('Figs'));
+  const slide = table(
+    'a',
+    (text) => `<a:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></a:txBody>`,
+    rows('Figs'),
+  );
   await drop(panel, 'talk.pptx', pptx([slide], [0]));
   await cell(panel, 'Figs').click();
   await expect(panel.locator('.saved-page:visible')).toContainText('Slide 1');

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { problemsOutsideRows, tablesOf } from '../../engine/plan/rows.ts';
-import { readSnapshot } from '../../store/snapshots.ts';
+import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import { counted } from '../kit/wording.ts';
 import { Rows } from '../table/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
@@ -21,7 +21,10 @@ interface Props {
 export function Preview({ batch, children }: Props): VNode {
   const { columns, sourceVersion, resolutions, unreadFrames = [] } = batch;
   const sources = useMemo(() => tablesOf({ columns, batches: [batch] }).map(sourceOfRows), [batch]);
-  const origin = useMemo(() => ({ snapshotOf: () => readSnapshot(sourceVersion) }), [sourceVersion]);
+  const origin = useMemo(
+    () => ({ snapshotOf: () => readSnapshot(sourceVersion), originalOf: () => readOriginal(sourceVersion) }),
+    [sourceVersion],
+  );
   const outside = useMemo(() => problemsOutsideRows(columns, batch), [batch]);
   const inCells = useMemo(() => {
     const elsewhere = new Set(outside);

@@ -2,6 +2,7 @@ import type { ComponentType, VNode } from 'preact';
 import { Icon } from '../kit/icon.tsx';
 import { Toasts } from '../kit/toast.tsx';
 import { AttentionDot } from '../schedules/attention-dot.tsx';
+import { DropTarget } from './drop-target.tsx';
 import { navigate, trail } from './navigation.ts';
 import { TABS, VIEWS } from './views.ts';
 import './shell.css';
@@ -35,6 +36,7 @@ export function Shell(): VNode {
             </div>
           );
         })}
+        <DropTarget />
         <Toasts />
       </main>
     </>
