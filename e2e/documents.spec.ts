@@ -6,6 +6,8 @@ import { redirect } from '../fixtures/site/route.ts';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import { capture, exportAs, openDemo } from '../scripts/demo.ts';
+import { fileTree } from '../src/engine/office/testing.ts';
+import { listTables } from '../src/engine/tables/list.ts';
 import type { Batch } from '../src/engine/plan/batch.ts';
 import { captureFile, cell, litBox } from './documents.ts';
 import { pressCaptureShortcut } from './harness.ts';
@@ -18,7 +20,7 @@ test('a statement of three pages becomes one table that adds up, and an amount s
 }, testInfo) => {
   const panel = await openDemo(extension, page, site, '/files/statement.pdf');
   await captureFile(panel);
-  await expect(verdict(panel)).toContainText('Complete 60 rows');
+  await expect(verdict(panel)).toContainText('Complete 60 rows from 1 file');
 
   const batch: Batch = JSON.parse(await readFile(await exportAs(panel, 'JSON', testInfo.outputDir), 'utf8'));
   const factsOf = (id: string) => batch.facts.filter(({ field }) => field === id);
@@ -58,12 +60,6 @@ test('a feed in the tab is read from its bytes, by the shortcut too', async ({ e
   await cell(panel, '004857').click();
   await expect(panel.locator('.saved-page .xml:has(> span mark)')).toContainText('<shipment order="004857">');
   await expectAccessible(panel, 'feed evidence');
-
-  site.sessions.clear();
-  const tabId = await extension.tabIdOf(page);
-  expect(await extension.call('openDocument', { source: { tabId } })).toMatchObject({
-    problem: { nextStep: expect.stringContaining('signed in') },
-  });
 });
 
 test('a linked spreadsheet is fetched with the login', async ({ extension, page, site }) => {
@@ -90,8 +86,14 @@ test('a linked spreadsheet is fetched with the login', async ({ extension, page,
   await panel.keyboard.press('Escape');
 
   await button(panel, 'All tables').click();
-  await panel.getByLabel('Table', { exact: true }).selectOption('Table 2 · Sheet “Discounts” · 3 rows');
+  await panel.getByLabel('Table', { exact: true }).selectOption('Discounts · 3 rows');
   await expect(cell(panel, 'Half pallet')).toBeVisible();
+  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, 'All').click()]);
+  const sheets = listTables(await fileTree(await readFile(await download.path())));
+  expect(sheets.slice(0, 2)).toMatchObject([
+    { name: 'Prices', rowCount: 11 },
+    { name: 'Discounts', rowCount: 3 },
+  ]);
   await expectAccessible(panel, 'tables of a file');
 });
 
@@ -114,6 +116,10 @@ test('a link is followed through redirects, but to another site only once that i
   const tabId = await extension.tabIdOf(page);
   const open = (path: string) =>
     extension.call('openDocument', { source: { tabId, link: at('portal.test', path) } });
+  expect(await open('/near')).toMatchObject({
+    problem: { code: 'host_not_allowed', place: at('portal.test', '') },
+  });
+  await extension.grantSite(at('portal.test', '/'));
   expect(await open('/near')).toMatchObject({ value: { kind: 'xlsx' } });
   expect(await open('/far')).toMatchObject({
     problem: { code: 'host_not_allowed', place: at('files.test', '') },
@@ -121,6 +127,8 @@ test('a link is followed through redirects, but to another site only once that i
   expect(site.requests.join()).not.toContain('signed');
   await extension.grantSite(at('files.test', '/'));
   expect(await open('/far')).toMatchObject({ value: { kind: 'xml', url: at('portal.test', '/far') } });
+  site.sessions.clear();
+  expect(await open('/files/shipments.xml')).toMatchObject({ problem: { code: 'wrong_document' } });
   await site.close();
 });
 

@@ -53,7 +53,12 @@ test('a suggestion is saved for files, and the PDF is stored once and freed with
   for (let level = 0; level < 2; level++) await button(panel, 'Back').click();
   await expect(button(panel, 'All tables')).toBeVisible();
   await expect(button(panel, 'Capture')).toBeHidden();
-  //FREE
+
+  await button(panel, 'History').click();
+  await button(panel, 'More about March 100%').click();
+  await panel.getByRole('menuitem', { name: 'Delete 2 runs…' }).click();
+  await button(panel, 'Delete').click();
+  await expect.poll(originals).toBe(0);
 });
 
 test('turned and Japanese pages are lit up where the value is printed', async ({ extension, panel }) => {
@@ -101,7 +106,7 @@ test('a protected PDF asks for its password, which is not stored, and a scan say
   await define(extension, 'Balances', {
     version: 1,
     parser: { type: 'PDF' },
-    rules: [{ type: 'pdfRegex', field: 'balance', required: true, pattern: 'Balance (\\S+)' }],
+    rules: [{ type: 'pdfRegex', field: 'balance', required: true, pattern: '/Balance (\\S+)/' }],
   });
   await drop(panel, 'locked.pdf', await readFile('fixtures/documents/protected.pdf'));
   const enter = async (password: string) => {
@@ -163,7 +168,14 @@ test('rules and Imprint definitions are offered where they fit, and export their
   await button(panel, 'Read the file').click();
   await expect(offered(panel)).toHaveText(['Towns']);
   await captureFile(panel);
-  console.log(JSON.stringify(await exported()));
+  expect(await exported()).toMatchObject({
+    values: [
+      { field: 'town', value: 'Šáhy' },
+      { field: 'town', value: 'Čadca' },
+    ],
+    failures: [],
+    tables: [],
+  });
 
   await drop(panel, 'part.html', '<!doctype html><main class="part"><h1>Hinge</h1></main>');
   await button(panel, 'Read as…').last().click();
@@ -171,7 +183,11 @@ test('rules and Imprint definitions are offered where they fit, and export their
   await button(panel, 'Read the file').click();
   await expect(offered(panel)).toHaveText(['depot.part']);
   await captureFile(panel);
-  console.log(JSON.stringify(await exported()));
+  expect(await exported()).toMatchObject({
+    data: { title: 'Hinge' },
+    failures: [],
+    definition: { engine: 'imprint' },
+  });
 
   // A program may ask for it on a web page all the same.
   await expect(stage.capture(rules('XML', '//h1'))).rejects.toThrow('is for XML, but this document is HTML');

@@ -8,7 +8,7 @@ import type { TabReading } from '../protocol/engine.ts';
 import { fail, ProblemError } from '../protocol/result.ts';
 import { hostOfPattern } from '../protocol/site.ts';
 import { readSnapshotJson } from '../store/snapshots.ts';
-import { grantedHosts } from './access.ts';
+import { grantedHosts, isGranted } from './access.ts';
 import { callEngine } from './engine.ts';
 import { fetchOnce } from './fetch-once.ts';
 
@@ -46,6 +46,11 @@ export async function fetchDocument(
     throw new ProblemError({ code, message: reason, nextStep: '', place });
   }
   const { status, contentType, bytes } = arrival;
+  if (status >= 300 && status < 400 && !(await isGranted(url))) {
+    const message =
+      'The site leads on to another address: that of the file, or of its sign-in. Factpin can follow only on a site that you allow.';
+    throw new ProblemError({ code: 'host_not_allowed', message, nextStep: '', place: new URL(url).origin });
+  }
   if (status !== 200) fail('not_fetched', `The site answered with status ${status}.`, SIGN_IN);
   if (/html/i.test(contentType ?? '') && (arrival.url !== url || url === from))
     fail('wrong_document', 'The site answered with a web page in place of the file.', SIGN_IN);

@@ -1,6 +1,7 @@
 // Adds one batch to a stored run. The rows that are there already are not written again.
 import { addToProfile } from '../engine/history/profile.ts';
 import type { Batch } from '../engine/plan/batch.ts';
+import { isFromFile } from '../engine/plan/from-file.ts';
 import { emptyTables, problemsOutsideRows } from '../engine/plan/rows.ts';
 import { countRecords, isComplete, type Traversal } from '../engine/plan/run.ts';
 import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';
@@ -134,6 +135,7 @@ export async function appendBatch(transaction: Transaction, addition: Addition):
     startedAt,
     updatedAt: now,
     batchCount: batchNumber + 1,
+    ofFiles: (before?.ofFiles ?? true) && !!batch.facts[0] && isFromFile(batch.facts[0].evidence),
     tables: emptyTables(columns).map((table) => ({ name: table.name, rowCount: rowsIn(table.name) })),
     problemCount: (before?.problemCount ?? 0) + problems.length,
     problemsOutsideRows: (before?.problemsOutsideRows ?? []).concat(outside).slice(0, LISTED),

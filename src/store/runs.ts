@@ -22,6 +22,8 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   startedAt: string;
   updatedAt: string;
   batchCount: number;
+  /** Every batch is of a file, which may have many pages. */
+  ofFiles?: boolean;
   /** In the order of `emptyTables(columns)`. */
   tables: { name: string | null; rowCount: number }[];
   /** The resolutions that make the run incomplete, in cells or not. */

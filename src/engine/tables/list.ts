@@ -12,7 +12,7 @@ export interface ListedTable {
   /** Unique in the document. It is also the name of the definition's one record. */
   name: string;
   rowCount: number;
-  /** The page, sheet or slide that it starts on. Web pages have none. */
+  /** The page, sheet or slide that it starts on, unless its name says so. */
   place?: string;
   definition: FactpinDefinition;
 }
@@ -31,14 +31,15 @@ export function listTables(tree: Tree): ListedTable[] {
   const unique = uniqueNames();
   return Array.from(partsOf, ([tableId, parts], index) => {
     const { table } = parts[0]!.grid;
-    const caption = captionOf(table);
+    const page = closest(table, (element) => pageLabel(tree, element) !== undefined);
+    const sheet = page && attributeOf(page, 'name');
+    const caption = sheet ?? captionOf(table);
     // A record cannot share its name with one of its columns.
     const name = unique(caption && !parts[0]!.columns?.includes(caption) ? caption : `Table ${index + 1}`);
-    const page = closest(table, (element) => pageLabel(tree, element) !== undefined);
     return {
       name,
       rowCount: parts.reduce((sum, { dataRows }) => sum + dataRows.length, 0),
-      place: page && pageLabel(tree, page),
+      place: page && name !== sheet ? pageLabel(tree, page) : undefined,
       definition: { ...tableDefinition(tree, tableId, name), ...blank },
     };
   });

@@ -12,7 +12,7 @@ export interface FileLink {
 }
 
 const ENDING = /[./=](pdf|docx|xlsx|pptx|xml|rss|atom)(?=$|[&#?])/i;
-const MEDIA_TYPE = /pdf|officedocument|xml/i;
+const MEDIA_TYPE = /pdf|officedocument|(\/|rss\+|atom\+)xml/i;
 const WORDS = /\b(PDF|Excel|XLSX|DOCX|PPTX|XML|RSS)\b/;
 /** A longer text that has one of the words is a headline about it. */
 const LONGEST_WORDING = 30;

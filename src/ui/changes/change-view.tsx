@@ -4,7 +4,7 @@ import type { FieldState } from '../../engine/export/diff.ts';
 import type { ListedChange } from '../../engine/history/changes.ts';
 import { isNumeric } from '../../engine/plan/value.ts';
 import type { RunPair } from '../../protocol/history.ts';
-import SavedPage from '../evidence/saved-page.tsx';
+import SavedCopy from '../evidence/saved-copy.tsx';
 import { Choices } from '../kit/choices.tsx';
 import { moment } from '../kit/wording.ts';
 import { originOfRun, useRun } from '../run/stored-run.ts';
@@ -42,7 +42,7 @@ function Side({ label, runId, state }: { label: string; runId: string; state: Fi
       {problem && <p class="muted small">{problem.reason}</p>}
       {evidences.length > 0 && (
         <div class="saved">
-          <SavedPage origin={origin} batch={batch} evidences={evidences} />
+          <SavedCopy origin={origin} batch={batch} evidences={evidences} />
         </div>
       )}
     </section>

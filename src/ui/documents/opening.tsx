@@ -50,7 +50,7 @@ function Obstacle({ problem, readAs, retry }: ObstacleProps): VNode {
         title="Which encoding is this in?"
         actions={<ReadAsForm readAs={readAs} needed onSubmit={retry} />}
       >
-        The file does not name its encoding rightly, and a guess could garble its letters.
+        The file does not say, or says wrongly, and a guess could garble its letters.
       </EmptyState>
     );
   if (code === 'no_text')

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Evidence } from '../../engine/plan/batch.ts';
-import { isLocal } from '../../protocol/documents.ts';
+import { isFromFile } from '../../engine/plan/from-file.ts';
 import { Button } from '../kit/button.tsx';
 import { Icon } from '../kit/icon.tsx';
 import { lazy } from '../kit/lazy.tsx';
@@ -11,15 +10,12 @@ import type { Origin } from './origin.ts';
 
 const SavedCopy = lazy(() => import('./saved-copy.tsx'));
 
-/** Nothing can be lit up in the browser's viewers of files, nor in a file that no tab shows. */
-const isFromFile = ({ url, location }: Evidence): boolean =>
-  isLocal(url) || !/^\/html\b/.test(location?.nodePath ?? '/html');
-
 /** Lights the quote up in the live page, and shows the saved one where that is out of sight or is asked for. */
 export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: Cited }): VNode {
   // A growing run is read again and again. The page must not scroll back to the same quote each time.
   const cited = useMemo(() => given, [JSON.stringify(given)]);
   const [wantsSaved, setWantsSaved] = useState(false);
+  // Nothing can be lit up in the browser's viewers of files.
   const runId = isFromFile(cited.evidences[0]!) ? undefined : origin.runId;
   const [live, goToPage] = useLivePage(runId, cited);
   const showsSaved = wantsSaved || !runId || (live && live.state !== 'in_view');

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { isLocal } from '../../protocol/documents.ts';
 import { deleteRun, type RunHeader } from '../../store/runs.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Menu, type MenuItem } from '../kit/menu.tsx';
@@ -9,7 +10,9 @@ import { goBack, navigate } from '../shell/navigation.ts';
 function itemsFor({ definition, url }: RunHeader): MenuItem[] {
   return [
     { label: 'Read saved pages again…', choose: () => navigate('again', { definition }) },
-    { label: 'Schedule…', choose: () => navigate('schedule', { page: { definition, url } }) },
+    ...(isLocal(url)
+      ? []
+      : [{ label: 'Schedule…', choose: () => navigate('schedule', { page: { definition, url } }) }]),
   ];
 }
 

@@ -24,7 +24,7 @@ export function Verdict({ run, recording, children }: Props): VNode {
           {counted(rowCount(run), 'row')}
           {confirmed
             ? ', as the site counts'
-            : ` from ${counted(crawl?.progress.pages ?? batchCount, 'page')}`}
+            : ` from ${counted(crawl?.progress.pages ?? batchCount, run.ofFiles ? 'file' : 'page')}`}
         </span>
       </p>
       {children}
