@@ -3,7 +3,6 @@ import { matchesUrl } from '../engine/formats/match.ts';
 import { isWall } from '../engine/history/wall.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import { extract } from '../engine/plan/extract.ts';
-import { Joiner, type JoinState } from '../engine/plan/join.ts';
 import { ONE_PAGE, type TraversalFailure } from '../engine/plan/run.ts';
 import { compileCss } from '../engine/select/css.ts';
 import { isHidden, type ElementNode, type Tree } from '../engine/tree/tree.ts';
@@ -22,6 +21,7 @@ import { appendBatch, type Addition } from '../store/append.ts';
 import { announce } from '../store/changes.ts';
 import { hasNoRecords } from '../store/chunks.ts';
 import { write, type Transaction } from '../store/database.ts';
+import { isJoined, joinToRun } from '../store/joins.ts';
 import { putReceipt } from '../store/receipts.ts';
 import type { RunHeader } from '../store/runs.ts';
 import { driftOf } from '../store/series.ts';
@@ -71,17 +71,15 @@ async function store(
   addition: Addition,
 ): Promise<Stored> {
   if (!append) return { ok: true, value: await appendBatch(transaction, addition) };
-  const [run, state] = await Promise.all([
+  const [run, joined] = await Promise.all([
     transaction.get<RunHeader>(['run', append.runId]),
-    transaction.get<JoinState>(['data', append.runId, 'join']),
+    isJoined(transaction, append.runId),
   ]);
-  if (run && (!state || run.definition.hash !== addition.batch.definition.hash)) {
+  if (run && (!joined || run.definition.hash !== addition.batch.definition.hash)) {
     const message = 'That run was made by another definition, or as a single capture.';
     return { ok: false, problem: { code: 'wrong_run', message, nextStep: 'Start a new run.' } };
   }
-  const joiner = new Joiner(state);
-  const batch = joiner.add(addition.batch, append.join);
-  transaction.put(['data', append.runId, 'join'], joiner.state);
+  const batch = await joinToRun(transaction, append.runId, addition.batch, append.join);
   if (run && append.join === 'visit' && !hasRows(batch)) return { ok: true, value: run };
   return { ok: true, value: await appendBatch(transaction, { ...addition, batch, join: append.join }) };
 }

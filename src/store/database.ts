@@ -7,7 +7,7 @@
  *   ['data', runId, 'part', table, chunk, batch]  packed Part: what one batch says about the rows of one chunk
  *   ['data', runId, 'ids', table, chunk, batch]  the ids of that part's records, until a later batch asks for one
  *   ['data', runId, 'home', id]             from then on, the chunk of each record
- *   ['data', runId, 'join']                 the state that joins the next batch to the run
+ *   ['data', runId, 'join', change]         what each command changed in the run's joiner; 'joined' counts them
  *   ['data', runId, 'groups', batch]        the batch's `groupCompleteness`, which the table does not need
  *   ['data', runId, 'entry', step]          a crawl's journal; beside it are its 'report' and the 'order' of its batches
  *   ['crawling', runId]                     the crawl is running or paused
