@@ -47,12 +47,45 @@ export function probe(events: typeof PROBE_EVENTS): void {
     const answer = call(given);
     return answer instanceof Promise ? answer.finally(begin()) : answer;
   };
-  wrap(window, 'fetch', untilAnswered);
+  const [REDIRECTED, UNANSWERED] = [300, 0];
+  const tell = (status: number, url: string): boolean =>
+    dispatchEvent(new CustomEvent(events.answered, { detail: `${status} ${url}` }));
+  wrap(window, 'fetch', (call, given) => {
+    const answer = untilAnswered(call, given);
+    if (!(answer instanceof Promise)) return answer;
+    const url = given[0] instanceof Request ? given[0].url : String(given[0]);
+    return answer.then(
+      (reply: Response) => {
+        if (reply instanceof Response && reply.status)
+          tell(reply.redirected ? REDIRECTED : reply.status, url);
+        return reply;
+      },
+      (error: unknown) => {
+        if (error instanceof TypeError) tell(UNANSWERED, url);
+        throw error;
+      },
+    );
+  });
+  const asked = new WeakMap<object, string>();
+  wrap(XMLHttpRequest.prototype, 'open', (call, given, self) => {
+    call(given);
+    asked.set(self as object, URL.parse(String(given[1]), document.baseURI)?.href.split('#')[0] ?? '');
+  });
   for (const name of ['json', 'text', 'blob', 'arrayBuffer']) wrap(Response.prototype, name, untilAnswered);
   wrap(XMLHttpRequest.prototype, 'send', (call, given, self) => {
     const request = self as XMLHttpRequest;
     call(given);
-    if (request.readyState !== request.DONE) request.addEventListener('loadend', begin(), { once: true });
+    if (request.readyState === request.DONE) return;
+    const end = begin();
+    let aborted = false;
+    request.addEventListener('abort', () => (aborted = true), { once: true });
+    const onEnd = (): void => {
+      const { status, responseURL } = request;
+      const url = asked.get(request) ?? responseURL;
+      if (url && !aborted) tell(status && url !== responseURL ? REDIRECTED : status, url);
+      end();
+    };
+    request.addEventListener('loadend', onEnd, { once: true });
   });
 
   const timers = new Map<unknown, () => void>();

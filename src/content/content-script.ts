@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
 import type { PageCalls } from '../protocol/page.ts';
 import { apply } from './actions.ts';
-import { noteStep, pageStatus, refusedStatus } from './answers.ts';
+import { hearAnswers, noteStep, pageStatus, refusedStatus } from './answers.ts';
 import { addressOf, isHtml } from './frames.ts';
 import { releaseNodes } from './held.ts';
 import { clearHighlight, highlight } from './highlight.ts';
@@ -31,6 +31,7 @@ const handlers: Handlers<PageCalls> = {
     return true;
   },
   watch({ on }) {
+    hearAnswers(on);
     if (on) watch();
     else stopWatching();
   },

@@ -59,9 +59,9 @@ export interface PageCalls {
   /** Takes the highlight away, and lets go of held nodes. */
   release(request: object): void;
   record(request: { on: boolean }): void;
-  /** How the document was answered. From here on, the answers to its scripts are noted too. */
+  /** How the document was answered. */
   arrival(request: object): { status?: number; isFile?: true };
-  /** The status with which the site last turned a script down, if it has not answered it since. */
+  /** The status with which the site last turned a script down, if it has not answered it since. Needs `watch`. */
   refusedStatus(request: object): number | null;
   /** Scrolls at most once for a step. With `rewind`, back to the head of the list. */
   scroll(request: {
@@ -82,6 +82,8 @@ export interface RecorderCalls {
 export const PROBE_EVENTS = {
   started: 'factpin:started',
   ended: 'factpin:ended',
+  /** Its detail is a status, `REDIRECTED` or `UNANSWERED`, then a space and the address that was asked for. */
+  answered: 'factpin:answered',
   click: 'factpin:click',
   ping: 'factpin:ping',
   remove: 'factpin:remove',

@@ -34,6 +34,13 @@ const GAP: Fault = {
   doubt: true,
 };
 
+// Many a lapsed session looks like this, with no form to tell it by.
+const DEAD_END: Fault = {
+  code: 'empty_page',
+  message: 'Next led to a page without rows. Check that you are signed in.',
+  doubt: true,
+};
+
 /** Whether the list goes on only by a click or a scroll. */
 export function needsSession({ control }: Stage, reading: PageReading): boolean {
   if (control?.type === 'scroll') return true;
@@ -59,6 +66,8 @@ export class StepWriter {
     const { visit, entry } = this;
     const { control, numbering, watchful } = this.#stage;
     const { digest, size, next, empty } = reading;
+    const wasLedTo = watchful && control?.type === 'next' && (visit.from !== null || visit.step > 0);
+    if (wasLedTo && empty && reading.control !== 'usable') return this.failed(DEAD_END);
     this.#usualGate = reading.gate;
     if (flaw) this.fault(flaw);
     if (again) entry.again = true;

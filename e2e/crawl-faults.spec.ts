@@ -1,0 +1,146 @@
+// Whatever befalls a run, and whenever, it ends with the rows of a clean one. FACTPIN_SEEDS=50 runs more seeds.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import fc from 'fast-check';
+import { carrierOf, history } from '../fixtures/site/pages/history.ts';
+import type { Route } from '../fixtures/site/route.ts';
+import { startSite } from '../fixtures/site/server.ts';
+import { signIn } from '../fixtures/site/sign-in.ts';
+import { pause } from '../src/protocol/calls.ts';
+import { demoDefinition, halted, orderRows, startCrawl, steer, storedRun, tabsOf } from './crawling.ts';
+import { killServiceWorker, launch } from './harness.ts';
+import { valuesOf } from './stage.ts';
+
+const SEEDS = Number(process.env.FACTPIN_SEEDS ?? 3);
+const FAULTS = ['worker killed', 'tab closed', 'browser restarted', 'login expired'] as const;
+const PAGES = 3;
+
+const LISTS = [
+  ['history-next', '/history/button'],
+  ['history-details', '/history/links'],
+  ['history-more', '/history/more'],
+  ['history-scroll', '/history/scroll'],
+  ['history-parameter', '/history/numbered'],
+] as const;
+
+/** Each fault strikes at the next request for rows or the one after: while it is open, or a moment later. */
+const strikes = fc.shuffledSubarray([...FAULTS], { minLength: FAULTS.length }).chain((faults) =>
+  fc.tuple(
+    ...faults.map((fault) =>
+      fc.record({
+        fault: fc.constant(fault),
+        requests: fc.integer({ min: 1, max: 2 }),
+        afterMs: fc.option(fc.integer({ min: 0, max: 400 }), { freq: 2 }),
+      }),
+    ),
+  ),
+);
+
+for (let seed = 0; seed < SEEDS; seed++) {
+  const [name, path] = LISTS[seed % LISTS.length]!;
+  const [plan] = fc.sample(strikes, { seed, numRuns: 1, unbiased: true });
+  // Every other time the rows have no key, which would hide a repeated one.
+  const keyless = Math.floor(seed / LISTS.length + seed) % 2 === 0;
+
+  test(`seed ${seed}, ${path}: ${plan!.map(({ fault }) => fault).join(', ')}`, async () => {
+    test.slow();
+    const profile = mkdtempSync(join(tmpdir(), 'factpin-faults-'));
+    const waiting = [...plan!];
+    let [armed, requests, striking] = [false, 0, Promise.resolve()];
+    const onRequest = async (isLast: boolean) => {
+      // The last page is held back until every fault has had its turn.
+      while (armed && waiting.length && (++requests >= waiting[0]!.requests || isLast)) {
+        const { fault, afterMs } = waiting.shift()!;
+        requests = 0;
+        const held = afterMs === null || isLast;
+        striking = striking.then(() => pause(held ? 0 : afterMs)).then(() => strike(fault));
+        if (held) await striking;
+        if (!isLast) return;
+      }
+    };
+    const watched = history.map((route): Route => ({
+      ...route,
+      async reply(visit) {
+        const last = name === 'history-details' ? `/${site.data.orders.at(-1)!.number}` : `page=${PAGES}`;
+        await onRequest(visit.url.href.endsWith(last));
+        return route.reply(visit);
+      },
+    }));
+    const site = await startSite(watched);
+    site.data.ordersPerPage = name === 'history-details' ? 3 : 10;
+    site.data.orders.length = PAGES * site.data.ordersPerPage;
+
+    const open = async () => {
+      const opened = await launch({ profile });
+      await opened.grantSite(site.url);
+      return opened;
+    };
+    let extension = await open();
+    const signInAside = async () => {
+      const page = await extension.context.newPage();
+      await signIn(page, site, '/rates');
+      await page.close();
+    };
+    async function strike(fault: (typeof FAULTS)[number]) {
+      if (fault === 'worker killed') await killServiceWorker(extension);
+      else if (fault === 'login expired') site.sessions.clear();
+      else if (fault === 'browser restarted') extension = await extension.close().then(open);
+      else {
+        const ids = (await tabsOf(extension))
+          .filter(({ url }) => url?.startsWith(site.url))
+          .map(({ id }) => id!);
+        await (
+          await extension.controlPage()
+        ).evaluate((each) => chrome.tabs.remove(each).catch(() => {}), ids);
+      }
+    }
+
+    try {
+      const page = await extension.context.newPage();
+      await signIn(page, site, path);
+      const definition = demoDefinition(name);
+      if (keyless) delete definition.records[0].key;
+      // The count would put doubts to rest, and there must be none.
+      if (name !== 'history-scroll') delete definition.expectedCount;
+      const tabId = await extension.tabIdOf(page);
+      armed = true;
+      const runId = await startCrawl(extension, definition, { tabId, waitMs: 4000 });
+
+      const standing = async () => {
+        for (;;) {
+          const [before, browser] = [striking, extension];
+          const header = await halted(browser, runId).catch(() => undefined);
+          await striking;
+          if (header && before === striking && browser === extension) return header;
+        }
+      };
+      for (let run; (run = await standing()).crawl!.state === 'paused';) {
+        expect(run.complete).toBe(false);
+        expect(['login', 'interrupted']).toContain(run.crawl!.pause!.reason);
+        if (run.crawl!.pause!.reason === 'login') await signInAside();
+        await steer(extension, runId, 'resume').catch(() => undefined);
+      }
+
+      const run = await storedRun(extension, runId);
+      const { orders } = site.data;
+      const details = (index: number) => [
+        `${site.url}/history/order/${orders[index]!.number}`,
+        carrierOf(orders[index]!),
+      ];
+      expect(waiting).toEqual([]);
+      expect(run.traversal.failures).toEqual([]);
+      expect(valuesOf(run)).toEqual(
+        orderRows(site.data).map((row, index) =>
+          name === 'history-details' ? [...row, ...details(index)] : row,
+        ),
+      );
+      expect(run.complete).toBe(true);
+    } finally {
+      await extension.close();
+      await site.close();
+      rmSync(profile, { recursive: true, force: true });
+    }
+  });
+}
