@@ -119,3 +119,33 @@ describe('a refusal names the value', () => {
     );
   });
 });
+
+test.each([
+  ['NFC', 'NFD'],
+  ['NFD', 'NFC'],
+])('words in %s find those of a page in %s', (written, shown) => {
+  const word = 'Café'.normalize(written);
+  const html = '<table><tr><td>Café<td>3</table>'.normalize(shown);
+  const fields = [
+    { id: 'name', selector: `td:contains("${word}")` },
+    {
+      id: 'kind',
+      selector: 'td',
+      cardinality: 'first',
+      transforms: [{ op: 'enum', map: { drink: [word] } }],
+    },
+    { id: 'price', selector: 'td + td', when: { equals: { field: 'name', value: word } } },
+  ];
+  expect(rows({ fields }, html)[0]!.slice(1)).toEqual(['drink', '3']);
+  const rule = {
+    type: 'table',
+    field: 'a',
+    required: true,
+    rows: '//tr',
+    label: word,
+    labelColumn: 0,
+    valueColumns: [0],
+  };
+  const config = { parser: { type: 'HTML' }, rules: [rule], checks: [{ field: 'a', equals: word }] };
+  expect(outcomeOf(config, html).failures).toEqual([]);
+});

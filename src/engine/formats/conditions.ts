@@ -55,10 +55,10 @@ function isOneOf(field: FieldPlan, literals: readonly (Literal | undefined)[]): 
     literals.map((value) => {
       if (typeof value !== type)
         throw invalid(`"${field.id}" has the type ${field.type}, so compare it with a ${type}.`);
-      return comparable(field.type, { value: String(value) });
+      return comparable(field.type, { value: String(value).normalize() });
     }),
   );
-  return holds(field, ({ value }) => wanted.has(comparable(field.type, { value })));
+  return holds(field, ({ value }) => wanted.has(comparable(field.type, { value: value.normalize() })));
 }
 
 function equalFields(left: FieldPlan, right: FieldPlan): Condition {

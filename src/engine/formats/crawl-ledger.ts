@@ -111,7 +111,8 @@ export class KeyLedger implements Ledger {
         stage: owner === null ? start : stage,
         branch: owner ?? url,
       }));
-    if (priorCount !== undefined && distinct < priorCount * priorThreshold!) {
+    // Divided, because 100 × 0.07 is more than 7 as a float.
+    if (priorCount !== undefined && distinct / priorCount < priorThreshold!) {
       const message = `${distinct} records were read, against ${priorCount} in the earlier run.`;
       failures.push({ code: 'prior_count_threshold', message, url, stage: start, branch: url });
     }

@@ -8,7 +8,7 @@ import { compileCss } from '../select/css.ts';
 import { isTable, slotCount, type Grid } from '../tables/grid.ts';
 import { Passage } from '../tree/passage.ts';
 import { pathOf } from '../tree/path.ts';
-import { normalise, trim } from '../tree/spaces.ts';
+import { likeness, normalise, trim } from '../tree/spaces.ts';
 import { textContent, type ElementNode } from '../tree/tree.ts';
 import type { Projection } from './facts-schema.ts';
 
@@ -80,7 +80,7 @@ function projectRows(page: Page, grid: Grid, { headerRow, keyColumn, skip }: Pro
     const node = grid.rowNodes[row]!;
     const key = textAt(row, keyColumn);
     if (!key) return { node, group: String(row), problem: error('missing_key', `Row ${row} has no key.`) };
-    if (key === skip) {
+    if (skip !== undefined && likeness(key) === likeness(skip)) {
       const evidences = page.cite(readCell(row, keyColumn));
       return {
         node,

@@ -15,7 +15,7 @@ import {
 import { at, Failure } from '../refusal.ts';
 import { Passage } from '../tree/passage.ts';
 import { resolvePath } from '../tree/path.ts';
-import { normalise, trim } from '../tree/spaces.ts';
+import { likeness, normalise, trim } from '../tree/spaces.ts';
 import {
   attributeOf,
   isElement,
@@ -88,7 +88,7 @@ export function rowSource({ rows, label, labelColumn, valueColumns }: RuleOf<'ta
       const cells = node.children.filter(isElement).filter(({ name }) => name === 'td' || name === 'th');
       const textOf = (cell: ElementNode): string => normalise(textContent(cell));
       const labelCell = cells[labelColumn];
-      if (!labelCell || (label !== '*' && textOf(labelCell) !== label)) return [];
+      if (!labelCell || (label !== '*' && likeness(textOf(labelCell)) !== likeness(label))) return [];
       const chosen = valueColumns.flatMap((column) => cells[column] ?? []).filter(textOf);
       const quoted = joined(tree, node, (text) =>
         chosen.some((cell) => text.index > cell.index && text.index < cell.end),

@@ -4,6 +4,7 @@ import type { Check, FieldPlan, Finding, Plan, Source } from '../plan/plan.ts';
 import { finderOf, type Selector } from '../plan/sources.ts';
 import { at, Refusal } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
+import { likeness } from '../tree/spaces.ts';
 import { compilePattern } from '../values/pattern.ts';
 import { compileTransform } from '../values/transforms.ts';
 import type { Compiled, Extensions, Format } from './format.ts';
@@ -131,7 +132,7 @@ function compileCheck(spec: RulesConfig['checks'][number], ruleId: string, { rul
       const fault =
         pattern && !pattern.test(value)
           ? `does not match ${pattern.source}`
-          : value !== (equals ?? value) && `is not "${equals}"`;
+          : equals !== undefined && likeness(value) !== likeness(equals) && `is not "${equals}"`;
       if (fault)
         findings.push({
           field,

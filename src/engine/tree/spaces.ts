@@ -25,3 +25,8 @@ export function normalise(text: string): string {
 export function isBlank(text: string): boolean {
   return !NOT_SPACE.test(text);
 }
+
+/** For comparing a definition's words with a page's: an accent may be one character or two, and a space may not break. */
+export function likeness(text: string): string {
+  return text.normalize().replaceAll('\u00a0', ' ');
+}

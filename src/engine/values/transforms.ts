@@ -50,9 +50,10 @@ function number({ decimal, unit }: Spec<'number'>): Apply {
 function enumeration({ map }: Spec<'enum'>): Apply {
   const names = new Map<string, string>();
   for (const [name, aliases] of Object.entries(map))
-    for (const alias of aliases) if (!names.has(alias)) names.set(alias, name);
+    for (const alias of aliases) if (!names.has(alias.normalize())) names.set(alias.normalize(), name);
   return (text) =>
-    names.get(text) ?? new Failure('unknown_alias', `${quoted(text)} is not an alias in the enum's map.`);
+    names.get(text.normalize()) ??
+    new Failure('unknown_alias', `${quoted(text)} is not an alias in the enum's map.`);
 }
 
 const isWeb = (url: URL | null): url is URL => url?.protocol === 'http:' || url?.protocol === 'https:';

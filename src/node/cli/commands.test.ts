@@ -79,6 +79,30 @@ describe('crawl', () => {
     expect([output, status]).toEqual(['\ufeffname,price\r\nTea,3\r\nMug,6\r\n', 0]);
   });
 
+  test('names the page and the record of a bad value', async () => {
+    const { said } = await crawl(paged, { ...first, [`${SITE}2`]: list('Mug soon') });
+    expect(said).toContain(`${SITE}2: item Mug, price:`);
+  });
+
+  test('a count exactly at the threshold of an earlier run passes', async () => {
+    const records = {
+      selector: 'b',
+      namespace: 'shop',
+      type: 'item',
+      key: 'name',
+      fields: { name: { selector: 'b' } },
+    };
+    const config = {
+      crawlVersion: 1,
+      start: 'a',
+      url: SITE,
+      allowedHosts: ['shop.example'],
+      stages: { a: { records } },
+    };
+    const pages = { [SITE]: list(...Array.from('abcdefg', (name) => `${name} 1`)) };
+    expect((await crawl({ ...config, priorCount: 100, priorThreshold: 0.07 }, pages)).status).toBe(0);
+  });
+
   test.each([
     ['is lost', {}, /not among the saved/],
     ['is past a limit', { [`${SITE}2`]: '<div>'.repeat(2000) }, /1,024 levels/],

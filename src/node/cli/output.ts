@@ -38,12 +38,17 @@ function problemsOf({ batches, traversal, coverage }: Run): string[] {
   for (const { message } of coverage.failures ?? []) problems.push(message);
   if (coverage.verdict === 'failed' && !coverage.failures)
     problems.push(`${coverage.observed} records were read, but ${coverage.expected} were expected.`);
-  for (const { records, resolutions } of batches) {
-    const labels = new Map(
-      records.map(({ id, name, key }, index) => [id, `${name} ${key ?? `#${index + 1}`}, `]),
-    );
+  // A followed page speaks of a record that an earlier batch holds.
+  const labels = new Map(
+    batches
+      .flatMap(({ records }) => records)
+      .map(({ id, name, key }, index) => [id, `${name} ${key ?? `#${index + 1}`}, `]),
+  );
+  for (const { url, resolutions } of batches) {
+    const page = batches.length > 1 ? `${url}: ` : '';
     for (const { state, groupKey, field, reason } of resolutions) {
-      if (state !== 'not_applicable') problems.push(`${labels.get(groupKey ?? '') ?? ''}${field}: ${reason}`);
+      if (state !== 'not_applicable')
+        problems.push(`${page}${labels.get(groupKey ?? '') ?? ''}${field}: ${reason}`);
     }
   }
   return problems;

@@ -29,7 +29,13 @@ function unconfined({ tree, scope }: Context, selectors: Selector[][]): Context 
   return { tree, scope: mentionsScope(selectors) ? scope : () => tree.root, confined: false };
 }
 
+/** An accent may be one character or two, in the selector as on the page. */
 function containsTest(tree: Tree, wanted: string): Test {
+  const spellings = new Set([wanted, wanted.normalize('NFC'), wanted.normalize('NFD')]);
+  return Array.from(spellings, (spelling) => spellingTest(tree, spelling)).reduce(either);
+}
+
+function spellingTest(tree: Tree, wanted: string): Test {
   if (!wanted) return () => true;
   const { text, starts } = wholeText(tree);
   const places: number[] = [];
