@@ -2,9 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { passWeek } from '../fixtures/site/data.ts';
 import { exportAs, openDemo } from '../scripts/demo.ts';
 import { captureAnew, chooseFrom, shownColumn, storedRuns } from './history.ts';
-import { button, expect, expectAccessible, register, test, verdict } from './panel.ts';
+import { button, expect, expectAccessible, test, verdict } from './panel.ts';
 
 const orders = JSON.parse(await readFile('fixtures/definitions/orders.json', 'utf8'));
+const jsonView = (panel) => panel.locator('.cm-content');
 const runItems = (panel) => panel.getByRole('list', { name: /^Runs of/ }).getByRole('listitem');
 
 test('next week: what changed, with both pages and the course of a price', async ({
@@ -102,11 +103,19 @@ test('a forgotten column is read from old pages, which are kept as long as was a
   await captureAnew(extension, panel);
   const [record] = orders.records;
   const size = { id: 'Size', selector: '.item', pattern: '/, (?<value>.+)/' };
-  await register(extension, {
-    ...orders,
-    version: '2',
-    records: [{ ...record, fields: [size, ...record.fields] }],
-  });
+  await chooseFrom(panel, 'Edit or start anew', 'Edit this definition');
+  await button(panel, 'JSON').click();
+  const fields = [size, ...record.fields.slice(0, -1)];
+  await jsonView(panel).fill(JSON.stringify({ ...orders, records: [{ ...record, fields }] }));
+  await button(panel, 'Save').click();
+  const tried = /New column “Size”, with 12 values.*Without the column “Status”/;
+  await expect(panel.getByRole('region', { name: 'Tried on saved pages' }).getByRole('listitem')).toHaveText([
+    tried,
+    tried,
+  ]);
+  await expectAccessible(panel, 'trial');
+  await button(panel, 'Save new version').click();
+  await expect(button(panel, 'Capture')).toBeVisible();
   site.requests.length = 0;
   await button(panel, 'History').click();
   await expect(runItems(panel)).toHaveText([

@@ -1,9 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { passWeek } from '../fixtures/site/data.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
+import { unwrap } from '../src/protocol/result.ts';
+import { demoDefinition, storedRun, tabsOf } from './crawling.ts';
 import { killServiceWorker } from './harness.ts';
 import { captureAnew, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, test } from './panel.ts';
+import { valuesOf } from './stage.ts';
 
 const orders = JSON.parse(await readFile('fixtures/definitions/orders.json', 'utf8'));
 const DAY_MS = 86_400_000;
@@ -104,4 +107,55 @@ test('a schedule runs behind the user’s tab, catches up once, and waits for a 
   await button(panel, 'Delete').click();
   await expect(panel.getByRole('heading', { name: 'No schedules yet' })).toBeVisible();
   await expect.poll(badge).toBe('');
+});
+
+test('a list of many pages is scheduled like any other, and read again without the site', async ({
+  extension,
+  page,
+  site: local,
+}) => {
+  const site = { ...local, url: local.url.replace('127.0.0.1', 'listed.test') };
+  site.data.orders.length = 3;
+  site.data.ordersPerPage = 2;
+  const details = demoDefinition('history-details');
+  const url = site.url + new URL(details.match.urls[0].replace(':*', '').replace(/\*$/, '')).pathname;
+  const body = { ...details, match: { urls: [`${url}*`] } };
+  await register(extension, body);
+  await extension.grantSite(url);
+  await signIn(page, site);
+  const tabs = (await tabsOf(extension)).length;
+  const definition = { engine: 'factpin', parser_id: details.id } as const;
+  const timetable = {
+    every: 'hour',
+    weekday: 0,
+    hour: 0,
+    minute: (new Date().getMinutes() + 30) % 60,
+  } as const;
+  unwrap(await extension.call('saveSchedule', { id: 'list', definition, url, timetable }));
+  unwrap(await extension.call('runScheduleNow', { id: 'list' }));
+  const control = await extension.controlPage();
+  const last = () =>
+    control.evaluate(async () => (await chrome.storage.local.get<any>('schedules')).schedules[0].last);
+  await expect.poll(last, { timeout: 40_000 }).toMatchObject({ kind: 'first' });
+  expect(await tabsOf(extension)).toHaveLength(tabs);
+  unwrap(await extension.call('deleteSchedule', { id: 'list' }));
+  const [{ id: runId }] = await storedRuns(extension);
+  const crawled = valuesOf(await storedRun(extension, runId));
+  expect(crawled.map(([number]) => number)).toEqual(
+    expect.arrayContaining(site.data.orders.map(({ number }) => number)),
+  );
+
+  site.requests.length = 0;
+  const [record] = details.records;
+  const follow = { ...record.follow, fields: [{ id: 'Heading', selector: 'h1' }, ...record.follow.fields] };
+  await register(extension, { ...body, version: '2', records: [{ ...record, follow }] });
+  const again = unwrap(
+    await extension.call('runAgain', { runId, definition: { ...definition, version: '2' } }),
+  );
+  const reread = await storedRun(extension, again.runId);
+  const added = reread.columns.findIndex(({ id }) => id === 'Heading');
+  expect(reread.complete).toBe(true);
+  expect(valuesOf(reread).map((row) => row.toSpliced(added, 1))).toEqual(crawled);
+  for (const row of valuesOf(reread)) expect(row[added]).toContain(row[0]);
+  expect(site.requests).toEqual([]);
 });

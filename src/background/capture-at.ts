@@ -5,13 +5,16 @@ import { captureCommand, NO_TAB, OUTPUT_KEY, SIGN_IN_NEEDED } from '../protocol/
 import { attempt, fail, ProblemError, unwrap } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
 import type { DefinitionRecord, DefinitionSummary } from '../store/registry.ts';
+import { deleteRun, readRunHeader } from '../store/runs.ts';
 import { readSession, writeActivity, writeSession } from '../store/session.ts';
 import { getTab, isGranted } from './access.ts';
 import { runCommand, withLease } from './commands.ts';
 import { confine } from './confinement.ts';
+import { crawlHandlers } from './crawls.ts';
 import { callEngine } from './engine.ts';
 import { readTab } from './pages.ts';
 import { stopWatchingTab, watchTab } from './settling.ts';
+import { openTab } from './visiting.ts';
 
 const LOAD_MS = 45_000;
 const SETTLE_MS = 10_000;
@@ -32,17 +35,18 @@ interface Errand {
 export const ownTabs = new Set<number>();
 
 export async function openBehind(url: string): Promise<number> {
-  const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
-  // On macOS the browser runs on without a window.
-  if (!window)
-    return (await browser.windows.create({ url, focused: false, state: 'minimized' })).tabs![0]!.id!;
-  return (await browser.tabs.create({ url, active: false })).id!;
+  const tabId = await openTab();
+  ownTabs.add(tabId);
+  await browser.tabs.update(tabId, { url });
+  return tabId;
 }
 
 export async function awaitLoad(tabId: number, url: string): Promise<void> {
   const deadline = Date.now() + LOAD_MS;
+  const isLoaded = ({ status, url: at }: browser.Tabs.Tab): boolean =>
+    status === 'complete' && at !== 'about:blank';
   // A page whose pictures never arrive is read all the same, and its run says if it was still loading.
-  while ((await getTab(tabId)).status !== 'complete' && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
+  while (!isLoaded(await getTab(tabId)) && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
   // A page that has loaded may yet fetch its rows, or go on to the sign-in form.
   await withLease(tabId, async () => {
     await attempt(() => watchTab(tabId).settle(sitePatternOf(url), SETTLE_MS));
@@ -63,6 +67,27 @@ export async function wallIn(
   return (await callEngine('isWall', { reading, definition, acted })) ? { url: tab.url } : undefined;
 }
 
+/** Nobody is there to resume a paused crawl, so it ends with what it has. If the session has lapsed, it is made anew later. */
+async function endPaused(
+  runId: string,
+  tabId: number,
+  definition: DefinitionRecord,
+  url: string,
+): Promise<Wall | undefined> {
+  const { crawl, batchCount } = (await readRunHeader(runId)) ?? {};
+  if (crawl?.state !== 'paused' || crawl.pause?.reason === 'asked') return undefined;
+  await crawlHandlers.steerCrawl({ runId, move: 'stop' }, undefined);
+  if (!['login', 'challenge', 'elsewhere'].includes(crawl.pause!.reason)) return undefined;
+  if (!batchCount) {
+    await deleteRun(runId);
+    return {};
+  }
+  // One forbidden page among the others is no reason to wait.
+  await browser.tabs.reload(tabId);
+  await awaitLoad(tabId, url);
+  return wallIn(tabId, definition, url, false);
+}
+
 async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRecord, url: string) {
   await awaitLoad(tabId, url);
   const wall = await wallIn(tabId, definition, url, false);
@@ -74,7 +99,10 @@ async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRec
     if (!capture.ok) throw new ProblemError(capture.problem);
     return { runId: capture.runId };
   });
-  if (result.ok) return result.value;
+  if (result.ok) {
+    const lapsed = await endPaused(result.value.runId, tabId, definition, url);
+    return lapsed ? { wall: lapsed } : result.value;
+  }
   // A lapsed session may show only when the definition's steps ask the site for something.
   const late = await attempt(() => wallIn(tabId, definition, url, true));
   if (late.ok && late.value) return { wall: late.value };

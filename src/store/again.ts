@@ -7,7 +7,8 @@ import type { RunHeader } from './runs.ts';
 import { captureOf } from './series.ts';
 
 export async function putRunAgain(runId: string, name: string, run: Run, old: RunHeader): Promise<void> {
-  const { traversal, coverage, complete } = run;
+  const { coverage, complete } = run;
+  const { report, ...traversal } = run.traversal;
   const about = { runId, name, join: old.join, againOf: captureOf(old), startedAt: old.startedAt };
   await write(async (transaction) => {
     if (await transaction.get(['run', runId])) return;
@@ -18,6 +19,7 @@ export async function putRunAgain(runId: string, name: string, run: Run, old: Ru
         batch,
         traversal: { stop: traversal.stop, failures: [] },
       });
+    if (report) transaction.put(['data', runId, 'report'], report);
     transaction.put(['run', runId], { ...header, traversal, coverage, complete });
   });
   announce({ topic: 'runs', runId });

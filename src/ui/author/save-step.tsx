@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
+import { definitions } from '../../store/definitions.ts';
 import { deleteDraft, type Draft } from '../../store/drafts.ts';
-import { ask } from '../extension.ts';
+import { ask, useStored } from '../extension.ts';
+import { VersionTrial } from '../history/version-trial.tsx';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
@@ -26,12 +28,17 @@ interface Props {
 /** The last look before a changed definition takes over from its earlier version. */
 export function SaveStep({ draft, onPage, onCancel }: Props): VNode {
   const saving = useTask();
+  const library = useStored('definitions', () => definitions.list()).value;
+  const current = library?.find(
+    ({ ref, status }) => status === 'active' && ref.parser_id === draft.successorOf,
+  );
   return (
     <section class="pane short stack" aria-label="Save a new version">
       <h3 ref={useFocused()} tabIndex={-1}>
         Save as a new version?
       </h3>
       <p class="muted">Captures will use it from now on. Earlier versions and their rows stay as they are.</p>
+      {current && <VersionTrial text={draft.text} against={current.ref} />}
       <Failed title="Not saved" error={saving.error} />
       <div class="line">
         <Button

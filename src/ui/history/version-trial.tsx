@@ -53,7 +53,7 @@ function OneCapture({ trial, showsSamples }: { trial: Trial; showsSamples: boole
 }
 
 /** What the unsaved `text` would read from the latest saved pages, compared with the version `against`. */
-export default function VersionTrial({ text, against }: { text: string; against: Identity }): VNode {
+export function VersionTrial({ text, against }: { text: string; against: Identity }): VNode {
   const { value, error } = useLoaded(
     async () => ({ text, trials: await ask('tryVersion', { text, against }) }),
     [text, against.version],
@@ -71,7 +71,7 @@ export default function VersionTrial({ text, against }: { text: string; against:
       )}
       {trials?.length === 0 && <p class="muted">There are no saved pages to try it on.</p>}
       {!!trials?.length && (
-        <ul class="stack small">
+        <ul class="stack small" aria-label="Captures" tabIndex={0}>
           {trials.map((trial) => (
             <OneCapture key={trial.runId} trial={trial} showsSamples={trial === sampled} />
           ))}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
+import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
 import { nextTime, PERIODS, type Timetable } from '../../engine/history/timetable.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { definitions } from '../../store/definitions.ts';
@@ -12,7 +13,7 @@ import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
-import { Failed } from '../kit/notice.tsx';
+import { Failed, Notice } from '../kit/notice.tsx';
 import { moment } from '../kit/wording.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Screen } from '../shell/screen.tsx';
@@ -23,14 +24,19 @@ type Page = Pick<Schedule, 'definition' | 'url'>;
 
 const keyOf = ({ definition, url }: Page): string => familyKey(definition) + pageOf(url);
 
+const scrollsItsList = (text: string): boolean =>
+  (JSON.parse(text) as Partial<FactpinDefinition>).paging?.type === 'scroll';
+
 /** The web pages that a saved definition has read, the latest first. */
-async function capturedPages(given: Page | undefined): Promise<(Page & { name: string })[]> {
+async function capturedPages(
+  given: Page | undefined,
+): Promise<(Page & { name: string; scrolls: boolean })[]> {
   const [runs, library] = await Promise.all([listRuns(), definitions.list()]);
   const pages = new Map([...(given ? [given] : []), ...runs].map((page) => [keyOf(page), page]));
   return [...pages.values()].flatMap(({ definition: { engine, parser_id }, url }) => {
     const record = latestOf(library, { engine, parser_id });
     return record && /^https?:/.test(url)
-      ? { definition: { engine, parser_id }, url, name: record.name }
+      ? { definition: { engine, parser_id }, url, name: record.name, scrolls: scrollsItsList(record.text) }
       : [];
   });
 }
@@ -133,6 +139,11 @@ export default function ScheduleView({
               {page.url}
             </span>
           </label>
+          {page.scrolls && (
+            <Notice tone="warn" title="This list needs scrolling">
+              Chrome loads no more rows in a tab that is not shown, so scheduled runs will be incomplete.
+            </Notice>
+          )}
           <When timetable={timetable} change={(part) => setTimetable({ ...timetable, ...part })} />
           <p role="status">Next run: {moment(new Date(nextTime(timetable, Date.now())).toISOString())}</p>
           <Button kind="primary" busy={task.busy} onClick={() => task.start(() => save(page))}>
