@@ -5,7 +5,7 @@ import { captureAnew, chooseFrom, shownColumn, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, test, verdict } from './panel.ts';
 
 const orders = JSON.parse(await readFile('fixtures/definitions/orders.json', 'utf8'));
-const jsonView = (panel) => panel.locator('.cm-content');
+const jsonView = (panel) => panel.getByRole('textbox', { name: 'The definition as JSON' });
 const runItems = (panel) => panel.getByRole('list', { name: /^Runs of/ }).getByRole('listitem');
 
 test('next week: what changed, with both pages and the course of a price', async ({

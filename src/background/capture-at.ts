@@ -1,5 +1,6 @@
 // Runs a definition at an address with nobody watching: in a tab of its own, behind the others, that is closed after.
 import browser from 'webextension-polyfill';
+import { matchesUrl } from '../engine/formats/match.ts';
 import { pause } from '../protocol/calls.ts';
 import { captureCommand, NO_TAB, OUTPUT_KEY, SIGN_IN_NEEDED } from '../protocol/command.ts';
 import { attempt, fail, ProblemError, unwrap } from '../protocol/result.ts';
@@ -14,7 +15,6 @@ import { crawlHandlers } from './crawls.ts';
 import { callEngine } from './engine.ts';
 import { readTab } from './pages.ts';
 import { stopWatchingTab, watchTab } from './settling.ts';
-import { openTab } from './visiting.ts';
 
 const LOAD_MS = 45_000;
 const SETTLE_MS = 10_000;
@@ -35,18 +35,17 @@ interface Errand {
 export const ownTabs = new Set<number>();
 
 export async function openBehind(url: string): Promise<number> {
-  const tabId = await openTab();
-  ownTabs.add(tabId);
-  await browser.tabs.update(tabId, { url });
-  return tabId;
+  const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
+  // On macOS the browser runs on without a window.
+  if (!window)
+    return (await browser.windows.create({ url, focused: false, state: 'minimized' })).tabs![0]!.id!;
+  return (await browser.tabs.create({ url, active: false })).id!;
 }
 
 export async function awaitLoad(tabId: number, url: string): Promise<void> {
   const deadline = Date.now() + LOAD_MS;
-  const isLoaded = ({ status, url: at }: browser.Tabs.Tab): boolean =>
-    status === 'complete' && at !== 'about:blank';
   // A page whose pictures never arrive is read all the same, and its run says if it was still loading.
-  while (!isLoaded(await getTab(tabId)) && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
+  while ((await getTab(tabId)).status !== 'complete' && Date.now() < deadline) await pause(LOOK_AGAIN_MS);
   // A page that has loaded may yet fetch its rows, or go on to the sign-in form.
   await withLease(tabId, async () => {
     await attempt(() => watchTab(tabId).settle(sitePatternOf(url), SETTLE_MS));
@@ -67,7 +66,7 @@ export async function wallIn(
   return (await callEngine('isWall', { reading, definition, acted })) ? { url: tab.url } : undefined;
 }
 
-/** Nobody is there to resume a paused crawl, so it ends with what it has. If the session has lapsed, it is made anew later. */
+/** Nobody is there to resume a paused crawl, so it ends with what it has. Says if the session has lapsed. */
 async function endPaused(
   runId: string,
   tabId: number,
@@ -107,7 +106,8 @@ async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRec
   const late = await attempt(() => wallIn(tabId, definition, url, true));
   if (late.ok && late.value) return { wall: late.value };
   // A page that leads elsewhere on the site may be a sign-in that asks for the name first.
-  if ([SIGN_IN_NEEDED, 'page_mismatch'].includes(result.problem.code))
+  const { code } = result.problem;
+  if (code === SIGN_IN_NEEDED || (code === 'page_mismatch' && matchesUrl(definition.match.urls, url)))
     return { wall: { url: (await getTab(tabId)).url } };
   return unwrap<never>(result);
 }

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
 import { nextTime, PERIODS, type Timetable } from '../../engine/history/timetable.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { definitions } from '../../store/definitions.ts';
@@ -24,19 +23,16 @@ type Page = Pick<Schedule, 'definition' | 'url'>;
 
 const keyOf = ({ definition, url }: Page): string => familyKey(definition) + pageOf(url);
 
-const scrollsItsList = (text: string): boolean =>
-  (JSON.parse(text) as Partial<FactpinDefinition>).paging?.type === 'scroll';
-
 /** The web pages that a saved definition has read, the latest first. */
 async function capturedPages(
   given: Page | undefined,
-): Promise<(Page & { name: string; scrolls: boolean })[]> {
+): Promise<(Page & { name: string; scrolls?: boolean })[]> {
   const [runs, library] = await Promise.all([listRuns(), definitions.list()]);
   const pages = new Map([...(given ? [given] : []), ...runs].map((page) => [keyOf(page), page]));
   return [...pages.values()].flatMap(({ definition: { engine, parser_id }, url }) => {
     const record = latestOf(library, { engine, parser_id });
     return record && /^https?:/.test(url)
-      ? { definition: { engine, parser_id }, url, name: record.name, scrolls: scrollsItsList(record.text) }
+      ? { definition: { engine, parser_id }, url, name: record.name, scrolls: record.scrolls }
       : [];
   });
 }
