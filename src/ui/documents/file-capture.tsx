@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
+import { captureCommand, NO_TAB, OUTPUT_KEY } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
 import { ProblemError } from '../../protocol/result.ts';
 import { identityKey, type DefinitionRecord } from '../../store/registry.ts';
 import { readBatchInfo } from '../../store/runs.ts';
-import { readActivity } from '../../store/session.ts';
+import { readActivity, writeActivity } from '../../store/session.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -24,15 +24,17 @@ interface Props {
 export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VNode {
   const [chosenId, choose] = useState<string>();
   const task = useTask();
-  // The latest run on this very file, which the shortcut may have made.
-  const { value: ran } = useStored('activity', async () => {
+  // The tab's latest command, which the shortcut may have sent. Its rows count only if they are of this very file.
+  const { value: latest } = useStored('activity', async () => {
     const activity = await readActivity(tabId);
-    if (activity?.state !== 'done') return undefined;
+    if (activity?.state === 'failed' && tabId !== NO_TAB)
+      return { error: new ProblemError(activity.problem) };
+    if (activity?.state !== 'done') return {};
     const batch = await readBatchInfo(activity.runId, 0);
-    return batch?.sourceVersion === snapshot
-      ? { runId: activity.runId, id: identityKey(batch.definition) }
-      : undefined;
+    if (batch?.sourceVersion !== snapshot) return {};
+    return { ran: { runId: activity.runId, id: identityKey(batch.definition) } };
   });
+  const { ran, error = task.error } = latest ?? {};
   const definition = offered.find(({ ref }) => identityKey(ref) === (chosenId ?? ran?.id)) ?? offered[0]!;
   const id = identityKey(definition.ref);
 
@@ -42,11 +44,16 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
     if (!result.ok) throw new ProblemError(result.problem);
   }
 
+  function dismiss(): void {
+    task.dismiss();
+    void writeActivity(tabId, undefined);
+  }
+
   function body(): VNode {
-    if (task.error)
+    if (error)
       return (
         <div class="padded">
-          <Failed title="Nothing was captured" error={task.error} onDismiss={task.dismiss} />
+          <Failed title="Nothing was captured" error={error} onDismiss={dismiss} />
         </div>
       );
     const ready = (
@@ -66,7 +73,7 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
           value={id}
           onChange={({ currentTarget }) => {
             choose(currentTarget.value);
-            task.dismiss();
+            if (error) dismiss();
           }}
         >
           {offered.map(({ ref, name }) => (
