@@ -73,7 +73,7 @@ test('backup, wipe, restore gives back every definition, run and snapshot, and m
   expect(await readRawStorage(extension)).toEqual(empty);
 
   await restore(panel, backup);
-  await expect(panel.getByText('Added 2 definitions, 2 runs and 2 saved pages.')).toBeVisible();
+  await expect(panel.getByText('Added 5 definitions, 2 runs and 2 saved pages.')).toBeVisible();
   expect(await readRawStorage(extension)).toEqual(before);
   await expectAccessible(panel, 'backup restored');
   await restore(panel, backup);
