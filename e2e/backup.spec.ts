@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import type { Page } from '@playwright/test';
+import { backUp, chooseBackup, restore } from '../scripts/built.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { readRawStorage, writeRawStorage } from '../scripts/raw-storage.ts';
 import { readPages } from '../src/store/backup/pages.ts';
@@ -8,24 +7,6 @@ import { launch, wipe } from './harness.ts';
 import { captureAnew, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, test } from './panel.ts';
 import { copyWithQuota } from './quota.ts';
-
-async function backUp(panel: Page) {
-  await button(panel, 'Settings').click();
-  const [download] = await Promise.all([
-    panel.waitForEvent('download'),
-    button(panel, 'Back up everything').click(),
-  ]);
-  expect(download.suggestedFilename()).toMatch(/^Factpin-backup-\d{4}-\d\d-\d\d\.factpin$/);
-  return readFile(await download.path());
-}
-
-const choose = (panel: Page, buffer: Buffer) =>
-  panel.locator('input[accept=".factpin"]').setInputFiles({ name: 'b.factpin', mimeType: '', buffer });
-
-async function restore(panel: Page, buffer: Buffer) {
-  await choose(panel, buffer);
-  await panel.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
-}
 
 /** A capture compresses its snapshot a moment later. */
 async function settledStorage(extension) {
@@ -66,9 +47,9 @@ test('backup, wipe, restore gives back every definition, run and snapshot, and m
   const empty = await readRawStorage(extension);
   expect([empty.records, empty.local]).toEqual([[], {}]);
 
-  await choose(panel, backup.subarray(0, -1));
+  await chooseBackup(panel, backup.subarray(0, -1));
   await expect(panel.getByRole('alert')).toContainText('it is cut off');
-  await choose(panel, Buffer.from(backup.with(-60, backup.at(-60)! ^ 1)));
+  await chooseBackup(panel, Buffer.from(backup.with(-60, backup.at(-60)! ^ 1)));
   await expect(panel.getByRole('alert')).toContainText('was changed');
   expect(await readRawStorage(extension)).toEqual(empty);
 

@@ -5,7 +5,7 @@ import { CSRF_TOKEN } from '../fixtures/site/layout.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { rehashed, snapshotPath, unzipped, zipped } from '../src/engine/bundle/testing.ts';
 import { EXPORT_FORMATS } from '../src/engine/export/export.ts';
-import { built } from './bundles.ts';
+import { built } from '../scripts/built.ts';
 import { chooseFrom, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, test } from './panel.ts';
 

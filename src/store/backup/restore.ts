@@ -5,6 +5,7 @@
  */
 import browser from 'webextension-polyfill';
 import { announce } from '../changes.ts';
+import { findInterrupted } from '../crawls.ts';
 import { under, write, type Key, type Transaction } from '../database.ts';
 import type { DefinitionRecord } from '../registry.ts';
 import { listRuns } from '../runs.ts';
@@ -114,6 +115,8 @@ export function restore(contents: Contents, onProgress?: OnProgress): Promise<Re
       new Map((await listRuns()).map(({ id, batchCount }) => [id, batchCount])),
     );
     await job.run(onProgress);
+    // A crawl that was at work during the backup can be resumed.
+    await findInterrupted();
     if (contents.local.has('schedules')) await browser.alarms.create(DUE_ALARM, { when: Date.now() });
     for (const topic of ['definitions', 'drafts', 'settings', 'schedules'] as const) announce({ topic });
     const [runId = ''] = contents.runs.keys();

@@ -1,0 +1,49 @@
+// What earlier releases stored and wrote. A failure here means that an update would lose somebody's data.
+import { readdirSync, readFileSync } from 'node:fs';
+import { bundleOfRun, restore, rowsOfRun } from '../scripts/built.ts';
+import { writeRawStorage } from '../scripts/raw-storage.ts';
+import { verifyBundle } from '../src/engine/bundle/verify.ts';
+import { wipe } from './harness.ts';
+import { button, expect, test } from './panel.ts';
+
+for (const release of readdirSync('fixtures/profiles')) {
+  const kept = (name: string) => readFileSync(`fixtures/profiles/${release}/${name}`);
+  const raw = JSON.parse(kept('storage.json').toString());
+  const rows: Record<string, string[]> = JSON.parse(kept('rows.json').toString());
+  const local = (start: string): any[] =>
+    Object.keys(raw.local).flatMap((key) => (key.startsWith(start) ? raw.local[key] : []));
+
+  test(`opens the profile, the backup and the bundle of ${release}`, async ({ extension, page }) => {
+    const expectRows = async () => {
+      for (const [runId, expected] of Object.entries(rows))
+        expect(await rowsOfRun(extension, runId)).toEqual(expected);
+    };
+    await writeRawStorage(extension, raw);
+    await expectRows();
+    // A bundle needs the run's definition and every snapshot, and reads each of them again.
+    for (const runId of Object.keys(rows))
+      expect((await verifyBundle(await bundleOfRun(extension, runId))).faults).toEqual([]);
+    expect((await verifyBundle(kept('bundle.zip'))).faults).toEqual([]);
+
+    await page.goto(extension.urlOf('src/ui/panel.html'));
+    await button(page, 'Library').click();
+    const shown = [...local('definition:').filter(({ status }) => status === 'active'), ...local('draft:')];
+    for (const { name } of shown) await expect(page.getByText(name, { exact: true }).first()).toBeVisible();
+    await button(page, 'Schedules').click();
+    await expect(page.getByText(local('schedules')[0].name)).toBeVisible();
+    await button(page, 'History').click();
+    await page.getByRole('listitem').filter({ hasText: '3 rows' }).click();
+    await page.getByRole('gridcell', { name: '41.50' }).click();
+    await expect(page.getByRole('region', { name: 'Evidence' }).locator('mark').first()).toHaveText('41.50');
+    await expect(page.getByRole('alert')).toHaveCount(0);
+
+    await wipe(extension);
+    await page.reload();
+    await button(page, 'Settings').click();
+    await restore(page, kept('backup.factpin'));
+    await expect(page.getByText('Restored', { exact: true })).toBeVisible();
+    await expectRows();
+    const control = await extension.controlPage();
+    expect(await control.evaluate(() => chrome.storage.local.get(null))).toMatchObject(raw.local);
+  });
+}
