@@ -1,13 +1,14 @@
 // From drafts to the fields of a record: their selectors and names.
 import type { FactpinField } from '../formats/factpin-schema.ts';
 import { Failure } from '../refusal.ts';
-import { attributeOf, closest, contains, isElement, type ElementNode } from '../tree/tree.ts';
+import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';
 import { readUrl } from '../values/url.ts';
+import { nameColumns } from './column-names.ts';
 import { draftColumns, draftOf, type Draft } from './drafts.ts';
 import { locate, type Scope } from './field-selector.ts';
 import { valueOf } from './trial.ts';
-import { maxBy, sampleOf, shareOf, siblingElement } from './kin.ts';
-import { isInHeading, nameOf, nameOfLabel } from './names.ts';
+import { maxBy, sampleOf } from './kin.ts';
+import { withPriceParts } from './price-parts.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';
 import { examine, type Typing, type Untyped } from './types.ts';
@@ -23,19 +24,6 @@ export interface Column extends Untyped {
 }
 
 const MOST_COLUMNS = 14;
-const NAME_BY_TYPE: Record<string, string> = {
-  money: 'price',
-  date: 'date',
-  datetime: 'date',
-  percent: 'percent',
-};
-const NAME_BY_LOOK: [RegExp, string][] = [
-  [/^#\d+$|^\d+\.$/, 'rank'],
-  [/\p{Sc} ?\d|\d ?\p{Sc}/u, 'price'],
-  [/\b(19|20)\d\d\b.*\d:\d\d|\d,? (19|20)\d\d\b|\bago$|^vor \d|^il y a|^hace \d/, 'date'],
-  [/^\S+@\S+\.\w+$/, 'email'],
-  [/^(https?:\/\/)?([\w-]+\.)+[a-z]{2,}(\/\S*)?$/, 'site'],
-];
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|clipped|screen-?reader|hide-text/i;
 
 export function languageOf({ tree: { root } }: Survey): string | undefined {
@@ -95,118 +83,6 @@ export function columnOf(survey: Survey, draft: Draft, field: FactpinField): Col
   return column;
 }
 
-/** The text above a column in a list that is laid out as a table without being marked as one. */
-function headerAbove({ survey, items }: Scope, { row, element }: Member): string {
-  const item = items[row]![0]!;
-  const [first] = items[0]!;
-  const cells = item.children.filter(isElement);
-  let header = siblingElement(first!, -1) ?? (first!.parent && siblingElement(first!.parent, -1));
-  while (header && header.children.filter(isElement).length === 1) header = header.children.find(isElement);
-  const names = header?.children.filter(isElement) ?? [];
-  if (
-    cells.length < 3 ||
-    names.length !== cells.length ||
-    names.some(
-      (name, at) =>
-        survey.pieces(name) > 1 ||
-        name.name.replace('th', 'td') !== cells[at]!.name.replace('th', 'td') ||
-        survey.letters(name) > 30 ||
-        /\d\d/.test(survey.text(name)),
-    )
-  )
-    return '';
-  const name = names[cells.findIndex((cell) => contains(cell, element))];
-  return name ? nameOfLabel(survey.text(name)) : '';
-}
-
-const meanLength = ({ values }: Column): number =>
-  sampleOf(values, 10).join('').length / Math.min(values.length, 10);
-
-/** What people call a column of such values. */
-function commonName({ typing, values }: Column): string | undefined {
-  const sample = sampleOf(values, 10);
-  const looks = NAME_BY_LOOK.find(
-    ([pattern]) => shareOf(sample, (text) => text.length < 50 && pattern.test(text)) >= 0.7,
-  );
-  return NAME_BY_TYPE[typing?.type ?? ''] ?? looks?.[1];
-}
-
-/** Gives each column the page's name for it, or else one from what it holds. Ids may still repeat. */
-export function nameColumns(scope: Scope, columns: readonly Column[]): void {
-  const { survey, items } = scope;
-  const itemOf = ({ members: [first] }: Column): ElementNode =>
-    items[first!.row]!.find((part) => contains(part, first!.element))!;
-  const links = columns.filter(({ role }) => role === 'link');
-  const anchorOf = ({ members: [first] }: Column): ElementNode | undefined =>
-    closest(first!.element, ({ name }) => name === 'a');
-  const inLink = (column: Column): Column | undefined => {
-    const [anchor, { row }] = [anchorOf(column), column.members[0]!];
-    return (
-      anchor &&
-      links.find(
-        ({ members, values }) =>
-          values[members.findIndex((each) => each.row === row)] === survey.read(anchor, 'href'),
-      )
-    );
-  };
-  const texts = columns.filter(
-    (column) =>
-      column.role === 'text' &&
-      !column.typing?.type &&
-      column.filled >= items.length * 0.8 &&
-      column.field.cardinality !== 'list',
-  );
-  const heading = (column: Column): boolean => isInHeading(column.members[0]!.element, itemOf(column));
-  const titleMerit = (column: Column): number =>
-    ((heading(column) ? 30 : 0) + Math.min(meanLength(column), 30) - (meanLength(column) > 150 ? 20 : 0)) *
-      (new Set(column.values).size / column.values.length) ** 0.5 -
-    texts.indexOf(column) * 2;
-  const headers = new Set<string>();
-  const title = maxBy(
-    texts.filter((column) => heading(column) || anchorOf(column)),
-    titleMerit,
-  );
-  for (const column of columns) {
-    const { field, role, members, typing } = column;
-    if (role === 'link' || role === 'image') continue;
-    const above = headerAbove(scope, members[0]!);
-    const header = headers.has(above) ? '' : above;
-    headers.add(above);
-    const naming = header
-      ? { name: header, sure: true }
-      : nameOf(
-          survey,
-          members.map(({ element }) => element),
-          itemOf(column),
-        );
-    const common = column === title ? 'title' : commonName(column);
-    const plain = typing?.type
-      ? 'value'
-      : meanLength(column) > 70
-        ? 'description'
-        : field.cardinality === 'list'
-          ? meanLength(column) < 16
-            ? 'tags'
-            : 'items'
-          : 'text';
-    const struck =
-      typing?.type === 'money' &&
-      survey.hooks(members[0]!.element).some(({ css }) => /^(del|s)$|strike|line-through/i.test(css));
-    const own = naming?.sure && (column !== title || !!header || !/desc|headline|title/.test(naming.name));
-    field.id = struck ? 'old_price' : own ? naming.name : (common ?? naming?.name ?? plain);
-    if (field.id === 'title' && title && column !== title) field.id = 'subtitle';
-    column.named = !!(naming?.sure || common || field.id === 'description');
-  }
-  const mainLink = title && anchorOf(title) ? inLink(title) : maxBy(links, ({ filled }) => filled);
-  for (const column of columns) {
-    if (column.role === 'image') column.field.id = 'image';
-    if (column.role !== 'link') continue;
-    const text = columns.find((each) => each.role === 'text' && inLink(each) === column);
-    column.field.id = column === mainLink || !text ? 'link' : `${text.field.id}_link`;
-    column.named = column === mainLink;
-  }
-}
-
 function worth({ survey, items: { length: rows } }: Scope, column: Column): number {
   const { role, named, filled, typing, field } = column;
   if (role === 'link') return named ? 10 : 0;
@@ -225,8 +101,9 @@ function worth({ survey, items: { length: rows } }: Scope, column: Column): numb
 
 /** A price may stand twice, written in two ways. */
 const comparable = ({ typing, values }: Column): readonly string[] =>
-  (typing?.texts.some((text) => /\d[.,€]\d/.test(text)) ? [...typing.byLocale.values()][0] : undefined) ??
-  values;
+  (/^(money|number)$/.test(typing?.type ?? '') && typing?.texts.some((text) => /\d[.,€]\d/.test(text))
+    ? [...typing.byLocale.values()][0]?.map((value) => String(Number.parseFloat(value)))
+    : undefined) ?? values;
 
 /** The useful columns of a list. Ids may still repeat. */
 export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scope.items)): Column[] {
@@ -243,10 +120,21 @@ export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scop
     all.filter(({ role }) => role === 'image'),
     ({ values }) => new Set(values).size,
   );
+  // Such as the day of the month, printed large beside the date.
+  const isExcerpt = (column: Column): boolean =>
+    column.field.id === 'value' &&
+    column.values.length > 4 &&
+    all.some(
+      (other) =>
+        other !== column &&
+        other.role === 'text' &&
+        other.values.length === column.values.length &&
+        column.values.every((value, at) => other.values[at]!.split(/[\s,]+/).includes(value)),
+    );
   const wanted = all.filter((column) =>
     column.role === 'image'
       ? column === image && new Set(column.values).size * 4 >= column.values.length
-      : worth(scope, column) > 0,
+      : worth(scope, column) > 0 && !isExcerpt(column),
   );
   const columns = new Map<Column, Column>();
   for (const column of wanted.sort((a, b) => worth(scope, b) - worth(scope, a))) {
@@ -279,5 +167,8 @@ export function columnsOf(scope: Scope, drafts = draftColumns(scope.survey, scop
   // What the item is comes first, and addresses last.
   const rank = ({ role, field }: Column): number =>
     field.id === 'title' ? 0 : { text: 1, attribute: 1, link: 2, image: 3 }[role];
-  return all.flatMap((column) => columns.get(column) ?? []).sort((a, b) => rank(a) - rank(b));
+  return all
+    .flatMap((column) => columns.get(column) ?? [])
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((column) => withPriceParts(column, languageOf(survey)));
 }

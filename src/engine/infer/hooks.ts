@@ -44,6 +44,8 @@ export interface Hook {
   /** The author's name for the element, or empty where the hook says nothing of the content. */
   name: string;
   isTag: boolean;
+  /** Its own among the hooks of a tree. */
+  number: number;
   /** Every element that has the hook, in document order. */
   elements: ElementNode[];
 }
@@ -123,7 +125,11 @@ export class HookIndex {
 
   #hook(css: string, xpath: string, cost: number, name: string): Hook {
     let hook = this.#byCss.get(css);
-    if (!hook) this.#byCss.set(css, (hook = { css, xpath, cost, name, isTag: false, elements: [] }));
+    if (!hook)
+      this.#byCss.set(
+        css,
+        (hook = { css, xpath, cost, name, isTag: false, number: this.#byCss.size, elements: [] }),
+      );
     return hook;
   }
 

@@ -20,6 +20,11 @@ export function holdsAny(ancestor: ElementNode, elements: readonly ElementNode[]
   return (elements[firstFrom(elements, ancestor.index + 1)]?.index ?? Infinity) < ancestor.end;
 }
 
+/** How many of `elements`, in document order, lie below `ancestor`. */
+export function countIn(ancestor: ElementNode, elements: readonly ElementNode[]): number {
+  return firstFrom(elements, ancestor.end) - firstFrom(elements, ancestor.index + 1);
+}
+
 /** The nearest element above all of `elements`, which are in document order. */
 export function commonAncestor(elements: readonly ElementNode[]): ElementNode {
   let ancestor = elements[0]!.parent ?? elements[0]!;

@@ -25,8 +25,11 @@ const FIELD_WORDS = set(
   'title name headline price prix preis precio cost total amount date time author user brand company employer location ' +
     'address city venue salary rating stars reviews review score points votes comments replies posts description desc summary ' +
     'abstract snippet excerpt teaser category tag tags keywords status stock availability shipping delivery seller sku id ' +
-    'number discount condition size beds baths rooms source domain url count quantity rank badge subtitle duration year age',
+    'number discount condition size beds baths rooms source domain url count quantity rank badge subtitle duration year age bids',
 );
+/** The second word would be noise by itself. */
+const QUALIFIED = /^((time|date) (left|end)|\w+ed by)$/;
+const REVIEWS = /^(reviews?|ratings|avis|\p{L}*bewertung(en)?|opiniones|recensioni)$/u;
 const SYNONYMS = new Map([
   ['desc', 'description'],
   ['qty', 'quantity'],
@@ -51,8 +54,9 @@ function wordsOfHook(name: string, rowWords: ReadonlySet<string>): string[] {
     wordsOf(part.replace(/(?<=^|[-_])(no|nr)$/, 'number'))
       .map((word) => SYNONYMS.get(word) ?? word)
       .filter(
-        (word) =>
+        (word, at, words) =>
           FIELD_WORDS.has(word) ||
+          (at > 0 && QUALIFIED.test(`${words[at - 1]} ${word}`)) ||
           (word.length > 3 && /[aeiouy]/.test(word) && !NOISE.has(word) && !rowWords.has(word)),
       ),
   );
@@ -110,14 +114,17 @@ export function nameOf(survey: Survey, all: readonly ElementNode[], item: Elemen
     level = level.map(({ parent }) => parent!);
   }
   const best = maxBy(found, ({ merit }) => merit);
-  if (best?.sure) return best;
   const around =
-    elements.length > 2 ? wordsAroundNumber(elements.map((element) => survey.text(element))) : undefined;
+    elements.length > 2 && survey.letters(elements[0]!) < 80
+      ? wordsAroundNumber(elements.map((element) => survey.text(element)))
+      : undefined;
   const unit = nameOfLabel(around?.suffix ?? '') || nameOfLabel(around?.prefix ?? '');
+  if (REVIEWS.test(unit)) return { name: 'reviews', sure: true };
+  if (best?.sure) return best;
   if (/(^|_)(stars?|sternen?|étoiles?|estrellas?|(of|von|sur)_5)(_|$)/.test(unit))
     return { name: 'rating', sure: true };
   if (unit.length > 1 && !/\d/.test(unit) && !/^[A-Z]{3}$/.test(around!.prefix || around!.suffix))
-    return { name: unit, sure: true };
+    return { name: unit.replace(/^(m²)_(.+)/u, '$2_$1'), sure: true };
   // In `<span>Beds</span><span>3</span>`, the words that never change name the value.
   const captions = new Set(
     elements

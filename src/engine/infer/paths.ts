@@ -1,8 +1,9 @@
 /**
  * A path is a selector before it is written. Hundreds are tried for a page, and trying one against the hook
- * index costs far less than compiling and running it. The one that is chosen is also run for real.
+ * index costs far less than compiling and running it.
  */
-import { attributeOf, isElement, textContent, type ElementNode } from '../tree/tree.ts';
+import { hasText, wholeText } from '../select/whole-text.ts';
+import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';
 import { COST, cssString, xpathString, type Hook } from './hooks.ts';
 import { holdsAny, siblingElement } from './kin.ts';
 import type { Survey } from './survey.ts';
@@ -15,9 +16,9 @@ export interface Step {
   lacks?: Hook;
   not?: Hook;
   contains?: string;
-  /** The words are all of its text. Only XPath can say so. */
-  exact?: boolean;
-  /** Words for people in an attribute, such as `aria-label`: all of its value, or a part. Only for CSS. */
+  /** Where the words must stand, if not just anywhere: as all of its text, at its start, or as all of a child's. */
+  as?: 'whole' | 'start' | 'child';
+  /** Words for people in an attribute, such as `aria-label`: all of its value, or a part. */
   attribute?: { name: string; words: string; whole: boolean };
   /** Among the siblings with its tag, from 1. The step's first hook is then that tag. */
   nth?: number;
@@ -26,6 +27,22 @@ export interface Step {
 }
 
 export type Path = Step[];
+
+const WORD_TESTS = {
+  any: { css: (words: string) => `:contains(${words})`, xpath: (words: string) => `contains(., ${words})` },
+  whole: {
+    css: (words: string) => `:text-is(${words})`,
+    xpath: (words: string) => `normalize-space()=${words}`,
+  },
+  start: {
+    css: (words: string) => `:text-starts(${words})`,
+    xpath: (words: string) => `starts-with(normalize-space(), ${words})`,
+  },
+  child: {
+    css: (words: string) => `:has(> :text-is(${words}))`,
+    xpath: (words: string) => `*[normalize-space()=${words}]`,
+  },
+};
 
 const filterCost = (hook: Hook | undefined): number =>
   hook ? COST.filter + (hook.isTag ? COST.step : hook.cost) : 0;
@@ -61,7 +78,7 @@ export function byCost(paths: Path[]): Path[] {
 }
 
 export function cssOf(path: Path): string {
-  const write = ({ join, hooks, has, lacks, not, contains, attribute, nth }: Step, at: number): string =>
+  const write = ({ join, hooks, has, lacks, not, contains, as, attribute, nth }: Step, at: number): string =>
     (join && at ? `${join} ` : '') +
     [...hooks.filter(({ isTag }) => isTag), ...hooks.filter(({ isTag }) => !isTag)]
       .map(({ css }) => css)
@@ -71,13 +88,16 @@ export function cssOf(path: Path): string {
     (not ? `:not(${not.css})` : '') +
     (has ? `:has(${has.css})` : '') +
     (lacks ? `:not(:has(${lacks.css}))` : '') +
-    (contains === undefined ? '' : `:contains(${cssString(contains)})`);
+    (contains === undefined ? '' : WORD_TESTS[as ?? 'any'].css(cssString(contains)));
   return path.map(write).join(' ');
 }
 
 /** As CSS does in a record, this starts at or below the context. */
 export function xpathOf(path: Path): string {
-  const write = ({ join, hooks, has, lacks, not, contains, exact, nth }: Step, at: number): string => {
+  const write = (
+    { join, hooks, has, lacks, not, contains, as, attribute, nth }: Step,
+    at: number,
+  ): string => {
     const axis = at
       ? { '>': '*', '+': 'following-sibling::*[1]', ' ': 'descendant::*' }[join ?? ' ']
       : 'descendant-or-self::*';
@@ -87,8 +107,11 @@ export function xpathOf(path: Path): string {
       not && `not(${not.xpath})`,
       has && `.//*[${has.xpath}]`,
       lacks && `not(.//*[${lacks.xpath}])`,
-      contains !== undefined &&
-        (exact ? `normalize-space()=${xpathString(contains)}` : `contains(., ${xpathString(contains)})`),
+      contains !== undefined && WORD_TESTS[as ?? 'any'].xpath(xpathString(contains)),
+      attribute &&
+        (attribute.whole
+          ? `@${attribute.name}=${xpathString(attribute.words)}`
+          : `contains(@${attribute.name}, ${xpathString(attribute.words)})`),
     ].filter(Boolean);
     return (axis + tests.map((test) => `[${test}]`).join('')).replace(
       /^((?:[a-z-]+::)?)\*\[self::([a-z\d-]+)\]/,
@@ -111,6 +134,20 @@ export function nthOfType(element: ElementNode): number {
   return knownOrdinals.get(element)!;
 }
 
+export function saysWords({ tree }: Survey, element: ElementNode, words: string, as: Step['as']): boolean {
+  if (as === 'child')
+    return element.children.some((child) => isElement(child) && hasText(tree, child, words, true));
+  if (as) return hasText(tree, element, words, as === 'whole');
+  const { text, starts } = wholeText(tree);
+  return text.slice(starts[element.index], starts[element.end]).includes(words);
+}
+
+/** The index knows only the whole names from which a hook such as `[class*="Card_"]` was made, and CSS may find more. */
+export const needsRealRun = (path: Path): boolean =>
+  path.some(({ hooks, has, lacks, not }) =>
+    [...hooks, has, lacks, not].some((hook) => hook && /^\[(rel=|[^=]*[*^]=)/.test(hook.css)),
+  );
+
 function fits(survey: Survey, step: Step, element: ElementNode): boolean {
   const own = survey.hooks(element);
   for (const hook of step.hooks) if (!own.includes(hook)) return false;
@@ -122,7 +159,7 @@ function fits(survey: Survey, step: Step, element: ElementNode): boolean {
     (!step.nth || nthOfType(element) === step.nth) &&
     (!step.has || holdsAny(element, step.has.elements)) &&
     !(step.lacks && holdsAny(element, step.lacks.elements)) &&
-    (step.contains === undefined || textContent(element).includes(step.contains))
+    (step.contains === undefined || saysWords(survey, element, step.contains, step.as))
   );
 }
 

@@ -6,7 +6,8 @@ import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/
 import { Failure } from '../refusal.ts';
 import { closest, contains, isElement, type ElementNode, type Tree } from '../tree/tree.ts';
 import { compilePattern } from '../values/pattern.ts';
-import { columnOf, languageOf, nameColumns, type Column } from './columns.ts';
+import { nameColumns } from './column-names.ts';
+import { columnOf, languageOf, type Column } from './columns.ts';
 import { finishRecord } from './record.ts';
 import { draftOf, imageAttribute } from './drafts.ts';
 import { generalise, type Examples, type Generalised } from './generalise.ts';

@@ -9,6 +9,7 @@ import {
   cssOf,
   hooksBelow,
   matches,
+  needsRealRun,
   poolOf,
   positionsTo,
   sharedHooks,
@@ -181,11 +182,9 @@ export function selectorFor(
       search([[...contextsOf(survey, elements).at(-1)![0], ...positionsTo(survey, first, first.parent)]]);
   }
   const css = cssOf(best.path);
-  return {
-    path: best.path,
-    css,
-    elements: compileCss(css)
-      .all(survey.tree)
-      .filter((each) => !isHidden(each)),
-  };
+  const { path } = best;
+  const found = needsRealRun(path)
+    ? compileCss(css).all(survey.tree)
+    : poolOf(path).filter((each) => matches(survey, path, each, root));
+  return { path, css, elements: found.filter((each) => !isHidden(each)) };
 }

@@ -1,9 +1,9 @@
 // Which part of a page an element stands in: its content, or the furniture around it.
 import { perTree } from '../select/per-tree.ts';
-import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';
+import { attributeOf, closest, contains, isElement, type ElementNode, type TreeNode } from '../tree/tree.ts';
 import { wordsOf } from './class-names.ts';
 import type { Hook } from './hooks.ts';
-import { holdsAny } from './kin.ts';
+import { countIn, holdsAny, siblingElement } from './kin.ts';
 import { surveyOf, type Survey } from './survey.ts';
 
 /** `furniture` is never what a visitor came for; `aside` seldom is. */
@@ -12,29 +12,48 @@ export type Region = 'main' | 'plain' | 'aside' | 'furniture';
 const FURNITURE_TAG = /^(nav|footer|header|select|dialog|menu)$/;
 const FURNITURE_ROLE = /^(navigation|menu|menubar|banner|contentinfo|dialog|tablist|listbox)$/;
 const FURNITURE_WORD =
-  /^(nav|navbar|navigation|subnav|topnav|\w*menu|footer|masthead|breadcrumbs?|pagination|pager|paging|facets?|filters?|filtres?|refinements?|dropdown|cookies?|consent|modal|popup|flyout|drawer|toc|navbox|references|reflist|footnotes)$/;
+  /^(nav|navbar|navigation|subnav|topnav|\w*menu|footer|masthead|breadcrumbs?|pagination|pager|paging|dropdown|cookies?|consent|modal|popup|flyout|drawer|toc|navbox|references|reflist|footnotes)$/;
 const ASIDE_WORD =
-  /^(header|sidebar|aside|rail|carousel|slider|swiper|slick|splide|owl|related|recommend\w*|similar|recently|trending|popular|upsell|crosssell|faqs?|accordion|testimonials?|seo)$/;
+  /^(header|sidebar|aside|rail|carousel|slider|swiper|slick|splide|owl|related|recommend\w*|similar|recently|trending|popular|upsell|crosssell|faqs?|testimonials?|seo)$/;
+/** These also name the box around a list that is filtered or folded. */
+const CONTROL_WORD = /^(facets?|filters?|filtres?|refinements?|accordion)$/;
 const ASIDE_HEADING =
-  /^(recently viewed|you (may|might) (also )?like|related|similar|recommended|customers (also|who)|people also|most (read|popular)|trending|frequently asked|zuletzt angesehen|ähnliche|das könnte|meistgelesen|vous aimerez|también te|productos relacionados)/i;
+  /^((references|notes|sources|bibliography|further reading|external links|see also|einzelnachweise)(\[|$)|(\p{L}+ ){1,2}for you$|(your )?recently viewed|you (may|might) (also )?like|related|similar|recommended|customers (also|who)|people also|most (read|popular)|trending|frequently asked|zuletzt angesehen|ähnliche|das könnte|meistgelesen|vous aimerez|también te|productos relacionados)/iu;
 // `has-sidebar` and `filter-results` name the content by what stands beside it.
 const NOT_A_REGION = /^(has|with|without|no|is|show|hide|layout|page|main|results|content)$/;
 
-function regionOfName(name: string): Region | undefined {
+/** An aside that has more than this share of the page's text is the page. */
+const MOST_ASIDE = 0.6;
+
+type Named = 'furniture' | 'aside' | 'controls' | undefined;
+
+function regionOfName(name: string): Named {
   const words = wordsOf(name);
   if (words.some((word) => NOT_A_REGION.test(word)) && !/^(nav\w*|menu|footer)$/.test(words.at(-1)!))
     return undefined;
   if (words.some((word) => FURNITURE_WORD.test(word))) return 'furniture';
+  if (words.some((word) => CONTROL_WORD.test(word))) return 'controls';
   return words.some((word) => ASIDE_WORD.test(word)) ? 'aside' : undefined;
 }
 
 class Regions {
   readonly #survey: Survey;
   readonly #known = new Map<ElementNode, Region>();
-  readonly #ofHook = new Map<Hook, Region | undefined>();
+  readonly #ofHook = new Map<Hook, Named>();
+  readonly #carousels = new Set<ElementNode>();
 
   constructor(survey: Survey) {
     this.#survey = survey;
+    // A wordless arrow back belongs to a carousel. That of a pager stands among its numbers, apart from the list.
+    for (const button of survey.tagged('button')) {
+      if (
+        survey.letters(button) ||
+        !/^(prev|zurück|précédent|anterior)/i.test(survey.read(button, 'aria-label'))
+      )
+        continue;
+      const box = closest(button, (each) => survey.letters(each) > 0);
+      if (box && !/page/i.test(survey.read(button, 'aria-label'))) this.#carousels.add(box);
+    }
   }
 
   of(element: ElementNode | null): Region {
@@ -49,7 +68,8 @@ class Regions {
   }
 
   isContent(element: ElementNode | null): boolean {
-    return /main|plain/.test(this.of(element));
+    const region = this.of(element);
+    return region === 'main' || region === 'plain';
   }
 
   #own(element: ElementNode): Region | undefined {
@@ -58,17 +78,42 @@ class Regions {
     if (element.name === 'main' || role === 'main') return 'main';
     if (FURNITURE_TAG.test(element.name) || FURNITURE_ROLE.test(role)) return 'furniture';
     if (element.name === 'aside' || role === 'complementary') return 'aside';
-    let region: Region | undefined;
+    let named: Named;
     for (const hook of survey.hooks(element)) {
       if (!this.#ofHook.has(hook)) this.#ofHook.set(hook, hook.name ? regionOfName(hook.name) : undefined);
-      region ??= this.#ofHook.get(hook);
+      named ??= this.#ofHook.get(hook);
     }
-    const first = element.children.find((child) => survey.letters(child));
-    if (first && isElement(first) && /^h[2-4]$/.test(first.name) && ASIDE_HEADING.test(survey.text(first)))
-      region ??= 'aside';
-    const holdsPage =
-      region && (holdsAny(element, survey.tagged('main')) || holdsAny(element, survey.tagged('h1')));
-    return holdsPage ? undefined : region;
+    const above = [element.children.find((child) => survey.letters(child)), siblingElement(element, -1)];
+    if (this.#carousels.has(element) || above.some((each) => this.#headsAside(each)))
+      return this.#holdsPage(element) ? undefined : 'aside';
+    if (!named || this.#holdsPage(element)) return undefined;
+    if (named === 'controls') return this.#holdsTeasers(element) ? undefined : 'furniture';
+    return named === 'aside' && survey.letters(element) > survey.letters(survey.tree.root) * MOST_ASIDE
+      ? undefined
+      : named;
+  }
+
+  #holdsPage(element: ElementNode): boolean {
+    return ['main', 'h1'].some((name) => holdsAny(element, this.#survey.tagged(name)));
+  }
+
+  /** Filters have neither pictures nor headings that lead to other pages. */
+  #holdsTeasers(element: ElementNode): boolean {
+    const survey = this.#survey;
+    const isLinked = (heading: ElementNode): boolean =>
+      contains(element, heading) && holdsAny(heading, survey.tagged('a'));
+    return (
+      countIn(element, survey.tagged('img')) > 2 ||
+      ['h2', 'h3', 'h4'].some((name) => survey.tagged(name).filter(isLinked).length > 2)
+    );
+  }
+
+  /** Whether the node is, or wraps, a heading such as "Related products". */
+  #headsAside(node: TreeNode | undefined): boolean {
+    const survey = this.#survey;
+    if (!node || !isElement(node) || survey.pieces(node) > 4) return false;
+    if (/^h[2-4]$/.test(node.name)) return ASIDE_HEADING.test(survey.text(node));
+    return this.#headsAside(node.children.find((child) => survey.letters(child)));
   }
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { firm, price, times, title } from '../../../fixtures/pages/furniture.ts';
+import { batchOf } from '../formats/testing.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { proposeRepairs } from './repair.ts';
 import { read } from './testing.ts';
@@ -57,6 +58,34 @@ test('a renamed header is followed', () => {
   expect(proposeRepairs(byHeader, table('Rate'), table('Price'))?.repairs).toMatchObject([
     { after: { column: 'Price' } },
   ]);
+});
+
+test('a nested record and its fields are found inside the rows of their parent', () => {
+  const orders = (line: (n: number) => string) =>
+    list((n) => `<div class="order"><h3>${firm(n)}</h3><div>${times(2 + (n % 2), line, n * 3)}</div></div>`);
+  const lineFields = [
+    { id: 'what', selector: '.what' },
+    { id: 'cost', selector: '.cost' },
+  ];
+  const lines = { name: 'line', selector: '.line', fields: lineFields };
+  const nested = {
+    factpin: 1,
+    records: [{ name: 'order', selector: '.order', fields: [fields[0]], records: [lines] }],
+  };
+  const before = orders(
+    (n) => `<p class="line"><b class="what">${title(n)}</b> <i class="cost">$${price(n)}</i></p>`,
+  );
+  const after = orders(
+    (n) => `<p class="part"><i class="sum">$${price(n)}</i> <b class="what">${title(n)}</b></p>`,
+  );
+  const { repairs, definition } = proposeRepairs(nested, before, after)!;
+  expect(repairs).toMatchObject([
+    { record: 'line', field: null },
+    { record: 'line', field: 'cost' },
+  ]);
+  const valuesOf = (...given: Parameters<typeof batchOf>) =>
+    batchOf(...given).facts.map(({ value }) => value);
+  expect(valuesOf(definition, after)).toEqual(valuesOf(nested, before));
 });
 
 test.each([

@@ -42,18 +42,20 @@ function tableRows(survey: Survey, record: FactpinRecord, tables: DataTable[]): 
   return { record, tables, scope: { survey, items: rowsOf(tables).map((row) => [row]) } };
 }
 
-/** Undefined where the record finds nothing on the page, or is not made of elements. */
+/** Undefined where the record finds nothing on the page, or is not made of elements. A nested one is looked for in its `parents`. */
 export function rowsOfRecord(
   survey: Survey,
   record: FactpinRecord,
   namespaces: FactpinDefinition['namespaces'],
+  parents: readonly (ElementNode | undefined)[] = [undefined],
 ): Rows | undefined {
   for (const selector of record.json ? [] : [record.table ?? record.selector ?? []].flat()) {
-    const found =
-      typeof selector === 'string'
-        ? compileCss(selector).all(survey.tree)
-        : compileXPath(selector.xpath, namespaces).evaluate(survey.tree);
-    const nodes = typeof found === 'string' ? [] : found.map((each) => ('node' in each ? each.node : each));
+    const query =
+      typeof selector === 'string' ? compileCss(selector) : compileXPath(selector.xpath, namespaces);
+    const nodes = parents.flatMap((parent) => {
+      const found = 'all' in query ? query.all(survey.tree, parent) : query.evaluate(survey.tree, parent);
+      return typeof found === 'string' ? [] : found.map((each) => ('node' in each ? each.node : each));
+    });
     const elements = nodes.filter(isElement).filter((element) => !isHidden(element));
     if (!elements.length) continue;
     if (!record.table) return { record, scope: scopeOf(survey, elements) };

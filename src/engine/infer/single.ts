@@ -17,8 +17,8 @@ import { columnOf } from './columns.ts';
 import { draftOf } from './drafts.ts';
 import { locate } from './field-selector.ts';
 import { cssString } from './hooks.ts';
-import { groupBy, siblingElement } from './kin.ts';
-import type { List } from './lists.ts';
+import { groupBy, shareOf, siblingElement } from './kin.ts';
+import type { List } from './list-score.ts';
 import { nameOfLabel } from './names.ts';
 import { regionsOf } from './regions.ts';
 import { cellBefore, labelBefore } from './slots.ts';
@@ -32,7 +32,14 @@ export interface Subject {
 }
 
 /** What a list must score to be suggested before the page's subject. */
-const SCORE = { thing: 420, article: 120, eachPair: 5, mostForPairs: 50, headingOnly: 0.5 } as const;
+const SCORE = {
+  thing: 420,
+  article: 120,
+  thingInList: 60,
+  eachPair: 5,
+  mostForPairs: 50,
+  headingOnly: 0.5,
+} as const;
 const THING =
   /^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|House|Apartment|Hotel|Restaurant|SoftwareApplication)$/;
 const ARTICLE = /^(\w*Article|BlogPosting)$/;
@@ -229,6 +236,22 @@ function pairsOf(survey: Survey): [name: string, value: ElementNode][] {
   );
 }
 
+/** A list also declares a thing: its first item, or its whole range as one product with a range of prices. */
+function isThePage(survey: Survey, { node }: Entity): boolean {
+  const textAt = (...path: string[]): string =>
+    walkJson(node, path)
+      .map((each) => scalarText(each.node) ?? '')
+      .join(' ');
+  const identified = ['sku', 'mpn', 'gtin', 'gtin13', 'productID'].some((key) => textAt(key));
+  if (textAt('offers', '@type') === 'AggregateOffer' && !identified) return false;
+  const [title] = survey.tagged('title');
+  const said = wordsOf(
+    `${survey.heading ? survey.text(survey.heading) : ''} ${title ? textContent(title) : ''}`,
+  );
+  const name = wordsOf(textAt('name') || textAt('title'));
+  return !name.length || shareOf(name, (word) => said.includes(word)) >= 0.5;
+}
+
 export function subjectOf(survey: Survey, list?: List): Subject {
   const entities = entitiesOf(survey);
   const things = entities.filter(({ type }) => THING.test(type));
@@ -251,10 +274,12 @@ export function subjectOf(survey: Survey, list?: List): Subject {
     );
 
   const declared =
-    things.length === 1 || scope || (isProduct && things.length + scopes.length === 0)
+    (things.length === 1 && isThePage(survey, things[0]!)) ||
+    scope ||
+    (isProduct && things.length + scopes.length === 0)
       ? SCORE.thing
       : entity
-        ? SCORE.article
+        ? SCORE[things.length ? 'thingInList' : 'article']
         : 0;
   // Beside a strong list, a few labels are the list's filters.
   const pairs = declared || (list?.score ?? 0) < SCORE.mostForPairs * 3 ? pairsOf(survey) : [];

@@ -5,7 +5,7 @@ import { EDITORIAL } from '../../../fixtures/pages/editorial.ts';
 import { times } from '../../../fixtures/pages/furniture.ts';
 import { readHtml } from '../tree/html.ts';
 import { htmlTree } from '../tree/testing.ts';
-import { buildTree } from '../tree/tree.ts';
+import { buildTree, type Tree } from '../tree/tree.ts';
 import { readXml } from '../tree/xml.ts';
 import { answerQuestion } from './answer.ts';
 import { suggest } from './suggest.ts';
@@ -60,6 +60,21 @@ test('a row of two plain cells is a label and its value', () => {
   expect(read(suggest(tree)[0]!.definition, tree).rows).toEqual([
     { title: 'Account', holder: 'Amber Works', branch: 'Midvale', opened: '2027-03-04' },
   ]);
+});
+
+test('a few ranges and phrases leave a column of prices typed, and are kept beside it', () => {
+  const prices = ['$5.00', 'On request', '$7.00 to $9.50', '$12.00', '$3.25'];
+  const shop = (texts: string[]) =>
+    htmlTree(
+      `<html lang="en">${times(texts.length, (n) => `<div class="card"><h3>Lamp ${'ABCDE'[n]}</h3><p class="price">${texts[n]}</p></div>`)}`,
+    );
+  const rowsOf = (tree: Tree) => read(suggest(tree)[0]!.definition, tree).rows;
+  expect(rowsOf(shop(prices)).slice(0, 3)).toMatchObject([
+    { price: '5.00', price_to: '', price_note: '' },
+    { price: '', price_note: 'On request' },
+    { price: '7.00', price_to: '9.50' },
+  ]);
+  expect(rowsOf(shop(prices.with(2, '$7.00')))[1]).toMatchObject({ price: '', price_note: 'On request' });
 });
 
 test('items with a badge do not stand for the list', () => {

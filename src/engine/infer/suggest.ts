@@ -15,7 +15,7 @@ import { typeColumns, type Question } from './types.ts';
 
 export type { Question };
 
-/** `paging` and `expectedCount` are offered beside the definition, which reads this page alone. */
+/** `paging` and `expectedCount` are offered beside the definition, which reads this page alone. They are looked for when first read. */
 export interface Suggestion extends PagingOffer {
   definition: FactpinDefinition;
   /** Such as "24 rows: title, price, rating". */
@@ -86,13 +86,21 @@ function recordSuggestion(
   settleIds(columns, new Set([start.name]));
   const { locale, questions } = typeColumns(columns, languageOf(survey));
   const record = finishRecord(start, columns, rows.length);
+  let offer: PagingOffer | undefined;
+  const offered = (): PagingOffer =>
+    (offer ??= survey.tree.snapshot.kind === 'html' ? findPaging(survey.tree, rows) : {});
   return {
     definition: { ...blankDefinition(survey.tree), ...(locale && { locale }), ...more, records: [record] },
     label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
     rowCount: rows.length,
     rows: rows.map(({ index }) => index),
     questions,
-    ...(survey.tree.snapshot.kind === 'html' && findPaging(survey.tree, rows)),
+    get paging() {
+      return offered().paging;
+    },
+    get expectedCount() {
+      return offered().expectedCount;
+    },
   };
 }
 

@@ -32,6 +32,8 @@ export class Survey {
   readonly index = new HookIndex();
   readonly #hooks: (readonly Hook[] | undefined)[] = [];
   readonly #texts: (string | undefined)[];
+  /** The parent of each text that is shown. */
+  readonly #holders: ElementNode[] = [];
   // Running totals before each position.
   readonly #letters: Int32Array;
   readonly #pieces: Int32Array;
@@ -56,7 +58,7 @@ export class Survey {
         this.#hooks.push(undefined);
         const length = isHidden(node) ? 0 : shownLength(node.text);
         letters += length;
-        if (length) pieces++;
+        if (length) pieces = this.#holders.push(node.parent);
       }
       this.#letters[node.index + 1] = letters;
       this.#pieces[node.index + 1] = pieces;
@@ -116,6 +118,21 @@ export class Survey {
     return this.pieces(node) === 1
       ? this.text(node.children.find((child) => this.letters(child))!)
       : visibleText(node);
+  }
+
+  /**
+   * For each of the first texts in the element, a number for the kind of element that holds it. Like items have
+   * the same kinds, however they are wrapped.
+   */
+  textKinds(element: ElementNode, most = 40): number[] {
+    const kinds: number[] = [];
+    const [from, to] = [this.#pieces[element.index]!, this.#pieces[element.end]!];
+    for (let at = from; at < to && at < from + most; at++) {
+      const holder = this.#holders[at]!;
+      const lead = this.hooks(holder).find(({ elements, isTag }) => isTag || elements.length > 2)!;
+      kinds.push(lead.number * 4096 + this.index.tag(holder.parent?.name ?? '').number);
+    }
+    return kinds;
   }
 
   read(element: ElementNode, attribute?: string): string {

@@ -1,7 +1,7 @@
 import { compileCss } from '../select/css.ts';
 import { contains, isElement, type ElementNode } from '../tree/tree.ts';
 import { firstFrom, sampleOf } from './kin.ts';
-import { cssOf, matches, poolOf, type Path } from './paths.ts';
+import { cssOf, matches, needsRealRun, poolOf, type Path } from './paths.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';
 
@@ -77,6 +77,7 @@ export class Trial {
 
   /** Runs the written selector, to confirm in a few items what the index said of all. */
   confirms(path: Path, members: readonly Member[], first: boolean): boolean {
+    if (!needsRealRun(path)) return true;
     const compiled = compileCss(cssOf(path));
     const read = (element: ElementNode): string => valueOf(this.#survey, element, this.#wanted);
     return sampleOf(this.#scopes, 3).every(({ row, element: scope }) => {

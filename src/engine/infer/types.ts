@@ -9,7 +9,7 @@ import { escapePattern } from '../values/pattern.ts';
 import type { Reading } from '../values/reading.ts';
 import { leadingLabel, singular, wordsAroundNumber } from './affixes.ts';
 import { wordsOf } from './class-names.ts';
-import { maxBy } from './kin.ts';
+import { maxBy, shareOf } from './kin.ts';
 
 type LocalType = 'integer' | 'number' | 'money' | 'percent' | 'date' | 'datetime';
 
@@ -45,6 +45,10 @@ export interface Typing {
 const NUMBER_LOCALES = ['en', 'de', 'fr', 'de-CH'];
 const DATE_LOCALES = ['en', 'en-GB', 'en-US', 'de', 'fr', 'es', 'it', 'nl', 'pt'];
 const PLACEHOLDER = /^([-–—?]|n\/a)$/i;
+/** How many phrases such as "On request" a column of prices may have. */
+const MOST_PHRASES = 3;
+const COUNT =
+  /(?<![a-z])(count|qty|quantity|posts|threads|topics|replies|views|votes|reviews|comments|bids|year|rank)$/i;
 const DAY_AND_MONTH = /(?<![\d./-])\d\d?[./-]\d\d?[./-]\d\d/;
 const CENTS_AFTER_SIGN = /^[\d .]+€ ?\d\d$/;
 const IDENTIFIER =
@@ -120,6 +124,22 @@ export function examine(values: readonly string[], lang: string | undefined): Ty
     byLocale: new Map(),
   };
   const texts = distinct.filter((text) => !PLACEHOLDER.test(text));
+  const phrases = texts.filter((text) => !/\p{Nd}/u.test(text));
+  if (
+    phrases.length &&
+    phrases.length <= MOST_PHRASES &&
+    shareOf(values, (text) => phrases.includes(text)) < 0.5
+  ) {
+    // Only the words seen here are passed over, so that others give an error and not a blank.
+    const blanks = distinct.filter((text) => !/\p{Nd}/u.test(text));
+    const pattern = `/^(?!(?:${blanks.map(escapePattern).join('|')})$).+/u`;
+    const prices = readAs(
+      texts.filter((text) => !phrases.includes(text)),
+      { pattern },
+      lang,
+    );
+    return prices?.type === 'money' && phrases.every(({ length }) => length < 40) ? prices : asText;
+  }
   if (!texts.length || !texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text))) return asText;
   if (texts.length < distinct.length)
     return readAs(texts, { pattern: '/^(?![-–—?]$|n\\/a$).+/iu' }, lang) ?? asText;
@@ -225,11 +245,18 @@ export function typeColumns(
     Object.assign(field, typing.shaping);
     if (!typing.type) continue;
     const literal = machine && texts.every((text) => /^-?\d+(\.\d+)?$/.test(text));
-    const locales = literal
+    const counts = typing.type === 'number' && COUNT.test(field.id);
+    const possible = literal
       ? ['en']
       : written && byLocale.has(written)
         ? [written]
         : openLocales(typing, shown, lang);
+    // Nobody has 1.037 posts. A quantity may be a weight, though.
+    const whole =
+      counts && !/qty|quantity/i.test(field.id)
+        ? possible.filter((tag) => !byLocale.get(tag)?.some((value) => value.includes('.')))
+        : [];
+    const locales = whole.length ? whole : possible;
     if (locales.length > 1) {
       const [one, other] = locales.map((tag) => byLocale.get(tag)!);
       const row = one!.findIndex((value, index) => value !== other![index]);
@@ -250,9 +277,6 @@ export function typeColumns(
     )
       continue;
     // A whole number today may be a price with cents tomorrow, so only counts are integers.
-    const counts =
-      typing.type === 'number' &&
-      /count|qty|quantity|posts|replies|views|votes|reviews|comments|year|rank/i.test(field.id);
     field.type =
       counts && !byLocale.get(locale)!.some((value) => value.includes('.')) ? 'integer' : typing.type;
     if (!literal && !(typing.neutral && (!lang || machine))) settled.push({ field, typing, locale });

@@ -7,7 +7,7 @@ import { parse, SelectorType, type PseudoSelector, type Selector } from 'css-wha
 import type { Tree } from '../../tree/tree.ts';
 import { isInLanguage, isXml } from '../names.ts';
 import { countBelow } from '../sorted.ts';
-import { wholeText } from '../whole-text.ts';
+import { hasText, wholeText } from '../whole-text.ts';
 import { lookAhead, lookBack } from './combinators.ts';
 import type { Context, Test } from './context.ts';
 import { argumentIn, compoundsOf, mentionsScope, textIn } from './parse.ts';
@@ -70,6 +70,9 @@ function pseudoTest(
     }
   } else if (name === 'contains') {
     return containsTest(tree, data ?? textIn(takeNext()));
+  } else if (name === 'text-is' || name === 'text-starts') {
+    const wanted = data ?? textIn(takeNext());
+    return (element) => hasText(tree, element, wanted, name === 'text-is');
   } else if (data === null) {
     if (name === 'scope') return (element) => element === context.scope();
     const state = STATES.get(name);

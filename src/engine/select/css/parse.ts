@@ -12,19 +12,19 @@ export interface Compound {
 const SCOPE: Selector = { type: SelectorType.Pseudo, name: 'scope', data: null };
 const STRING = String.raw`"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'`;
 const ARGUMENTS = new RegExp(
-  String.raw`\\.|${STRING}|/\*.*?\*/|:contains\(\s*(${STRING})\s*\)|(:nth-(?:last-)?child\([^()]*?\sof)\b`,
+  String.raw`\\.|${STRING}|/\*.*?\*/|:(contains|text-is|text-starts)\(\s*(${STRING})\s*\)|(:nth-(?:last-)?child\([^()]*?\sof)\b`,
   'gis',
 );
 
 /**
  * css-what takes the argument of most pseudo-classes as plain text: it counts brackets inside quotes, and
- * undoes escapes too early. So the text of `:contains()` is handed over as the value of an attribute, and
+ * undoes escapes too early. So the text of `:contains()` and its kin is handed over as the value of an attribute, and
  * the list after `of` as an `:is()` that follows. It also trips over comments, which are dropped.
  */
 function protectArguments(selector: string): string {
-  return selector.replace(ARGUMENTS, (whole, text?: string, nth?: string) => {
+  return selector.replace(ARGUMENTS, (whole, name?: string, text?: string, nth?: string) => {
     if (whole.startsWith('/*')) return '';
-    if (text) return `:contains:is([text=${text}])`;
+    if (text) return `:${name}:is([text=${text}])`;
     return nth ? `${nth}):is(` : whole;
   });
 }
