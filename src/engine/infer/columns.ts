@@ -7,7 +7,7 @@ import { nameColumns } from './column-names.ts';
 import { draftColumns, draftOf, type Draft } from './drafts.ts';
 import { locate, type Scope } from './field-selector.ts';
 import { valueOf } from './trial.ts';
-import { maxBy, sampleOf } from './kin.ts';
+import { maxBy } from './kin.ts';
 import { withPriceParts } from './price-parts.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';

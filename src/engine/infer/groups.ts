@@ -15,7 +15,9 @@ import {
 import type { Regions } from './regions.ts';
 import type { Survey } from './survey.ts';
 
-const NEVER_AN_ITEM = /^(html|body|td|th|option|b|i|em|strong|sup|sub|thead|tfoot|label|button|svg|path|br)$/;
+const NEVER_AN_ITEM = new Set(
+  'html body td th option b i em strong sup sub thead tfoot label button svg path br'.split(' '),
+);
 const MOST_FOLLOWERS = 6;
 function kindsIn(survey: Survey): (element: ElementNode) => string {
   return survey.perHooks(
@@ -42,8 +44,15 @@ function leadingRows(group: readonly ElementNode[]): ElementNode[] {
 
 /** Siblings with one tag, cousins with one ancestry (a grid split over rows), and elements with one hook. */
 export function proposeGroups(survey: Survey): ElementNode[][] {
+  // Old shops lay their grid out as a table.
+  const isTile = (cell: ElementNode): boolean =>
+    cell.name === 'td' &&
+    survey.pieces(cell) > 1 &&
+    ['a', 'img'].every((name) => holdsAny(cell, survey.tagged(name)));
   const mayBeItem = (element: ElementNode): boolean =>
-    survey.letters(element) > 0 && !isHidden(element) && !NEVER_AN_ITEM.test(element.name);
+    survey.letters(element) > 0 &&
+    !isHidden(element) &&
+    (!NEVER_AN_ITEM.has(element.name) || isTile(element));
   const kindOf = kindsIn(survey);
   const groups = new Map<string, ElementNode[]>();
   const add = (group: ElementNode[]): void => {

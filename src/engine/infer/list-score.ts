@@ -42,6 +42,11 @@ export const WEIGHT = {
   linkHeap: 0.08,
   /** Content comes after the page's main heading. */
   beforeHeading: 0.5,
+  /** For a list that starts within `nearLetters` of it. */
+  underHeading: 1.3,
+  nearLetters: 150,
+  /** Every item stands twice, once for small screens and once for large. */
+  doubled: 0.15,
   /** What a page is about comes first: the weight of a list after one that has `rivalShare` of its score. */
   afterRival: 0.55,
   rivalShare: 0.35,
@@ -57,7 +62,7 @@ export const WEIGHT = {
   named: 1.1,
 } as const;
 
-const FIGURE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|kr|zł|円|元)|\d[:./-]\d\d/u;
+const FIGURE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|kr|zł|円|元)|\d[:./-]\d\d|\d.{0,12} 20\d\d\b/u;
 
 const FILTER = /^[^\p{Sc}]+[\p{L} (]\d[\d.,]*\)?$/u;
 
@@ -182,6 +187,26 @@ function isUnderHeader(survey: Survey, row: ElementNode): boolean {
   });
 }
 
+function placeWeight(survey: Survey, elements: readonly ElementNode[]): number {
+  const { heading } = survey;
+  if (!heading) return 1;
+  if (heading.index > elements.at(-1)!.end) return WEIGHT.beforeHeading;
+  const isNear =
+    heading.end <= elements[0]!.index && survey.lettersBetween(heading, elements[0]!) < WEIGHT.nearLetters;
+  return isNear ? WEIGHT.underHeading : 1;
+}
+
+/** Whether the items repeat in pairs, or the second half of the list repeats the first. */
+function isDoubled(survey: Survey, elements: readonly ElementNode[]): boolean {
+  const same = (one: ElementNode, other: ElementNode): boolean =>
+    survey.letters(one) === survey.letters(other) && survey.text(one) === survey.text(other);
+  if (elements.length < 4 || elements.length % 2) return false;
+  const [first, last] = [elements[0]!, elements.at(-1)!];
+  return [1, elements.length / 2].some(
+    (gap) => same(first, elements[gap]!) && same(last, elements.at(-1 - gap)!) && !same(first, last),
+  );
+}
+
 export function measure(survey: Survey, regions: Regions, elements: ElementNode[]): Measured {
   const items = itemsOf(survey, elements);
   const sample = sampleOf(items, 8);
@@ -211,7 +236,6 @@ export function measure(survey: Survey, regions: Regions, elements: ElementNode[
     );
   const first = elements[0]!;
   const linked = shareWith('a');
-  const { heading } = survey;
   const letters = mean(sample, (item) => item.reduce((sum, each) => sum + survey.letters(each), 0));
   const isHeadline = linked > 0.8 && (letters * varying) / all > WEIGHT.headlineLetters;
   const isMenuEntry =
@@ -234,7 +258,8 @@ export function measure(survey: Survey, regions: Regions, elements: ElementNode[
       WEIGHT.linkHeap,
       shareOf(sample, ([element]) => isLinkHeap(survey, element!)),
     ) *
-    (heading && heading.index > elements.at(-1)!.end ? WEIGHT.beforeHeading : 1) *
+    placeWeight(survey, elements) *
+    (isDoubled(survey, elements) ? WEIGHT.doubled : 1) *
     bonus(WEIGHT.heading, shareWith('h2', 'h3', 'h4', 'h5')) *
     bonus(WEIGHT.image, shareWith('img')) *
     bonus(WEIGHT.figure, figures.size / sample.length) *

@@ -41,9 +41,11 @@ function wholeItems(survey: Survey, { items, elements }: Measured): Pick<Measure
 
 /** The items with a badge are more alike than all the items are. Unless the page names them apart, all are meant. */
 function completed(survey: Survey, list: Measured, all: readonly Measured[]): Measured {
-  const names = ({ elements }: Measured): number =>
-    sharedHooks(survey, elements, 9).filter(({ cost }) => cost <= COST.attribute || cost === COST.generated)
-      .length;
+  const names = ({ elements }: Measured): number => {
+    const hooks = sharedHooks(survey, elements, 9);
+    // Generated names count only against having none, as each variant of a card gets its own.
+    return hooks.filter(({ cost }) => cost <= COST.attribute).length || Number(hooks.length > 1) / 2;
+  };
   for (const other of all) {
     if (other.items.length <= list.items.length || other.score < list.score * WEIGHT.larger) continue;
     const whole = { ...other, ...wholeItems(survey, other), score: list.score };
@@ -140,7 +142,7 @@ export function rankLists(
     kept.some(
       (other) =>
         other.elements.length > 2 &&
-        other.parts > 2.5 &&
+        other.parts > 1.7 &&
         other.score > list.score * WEIGHT.rivalShare &&
         other.elements.at(-1)!.end <= list.elements[0]!.index &&
         other.elements[0]!.index > (survey.heading?.index ?? 0),

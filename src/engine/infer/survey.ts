@@ -29,6 +29,8 @@ function shownLength(raw: string): number {
 
 export class Survey {
   readonly tree: Tree;
+  /** The page's main heading. */
+  readonly heading: ElementNode | undefined;
   readonly index = new HookIndex();
   readonly #hooks: (readonly Hook[] | undefined)[] = [];
   readonly #texts: (string | undefined)[];
@@ -64,11 +66,7 @@ export class Survey {
       this.#pieces[node.index + 1] = pieces;
       this.#media[node.index + 1] = media;
     }
-  }
-
-  /** The page's main heading. */
-  get heading(): ElementNode | undefined {
-    return this.tagged('h1').find((each) => this.letters(each));
+    this.heading = this.tagged('h1').find((each) => this.letters(each));
   }
 
   /** The cheapest first. */
