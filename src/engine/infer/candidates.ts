@@ -91,7 +91,11 @@ function markerOf(survey: Survey, elements: readonly ElementNode[]): Marker | un
 function labelSteps(survey: Survey, elements: readonly ElementNode[]): Step[] {
   const labels = elements.flatMap(
     (each) =>
-      labelBefore(survey, each) ?? (elements.length > 2 ? siblingElement(each, -1) : cellBefore(each)) ?? [],
+      labelBefore(survey, each) ??
+      (elements.length > 2 || (each.parent && captionIn(survey, each.parent))
+        ? siblingElement(each, -1)
+        : cellBefore(each)) ??
+      [],
   );
   const [label] = labels;
   if (!label || labels.length < elements.length || survey.letters(label) > 40) return [];
@@ -156,7 +160,9 @@ export function candidatePaths(
     const steps = above
       .filter(({ cost, isTag }) => !isTag || cost <= COST.tellingTag || depth === 0)
       .map((hook): Step => ({ hooks: [hook] }));
-    for (const step of depth < 2 ? [...steps, ...stepsFor(level, above)] : steps) {
+    for (const step of depth < (all || scopes.length < 2 ? 2 : 1)
+      ? [...steps, ...stepsFor(level, above)]
+      : steps) {
       for (const each of plain) {
         const [last] = (step.contains && survey.pieces(level[0]!) < 3 ? [each] : within(level, [each])) as [
           Step,

@@ -72,9 +72,15 @@ export function proposeGroups(survey: Survey): ElementNode[][] {
     groupBy(children, kindOf).forEach(descend);
   };
   descend([survey.tree.root]);
+  const { nodes } = survey.tree;
+  const extents = new Set<number>();
   for (const hook of survey.index.all()) {
-    if (hook.elements.length < 2 || (hook.isTag && hook.cost > COST.tellingTag)) continue;
-    const group = outermost(hook.elements.filter(mayBeItem));
+    const { elements, isTag, cost } = hook;
+    if (elements.length < 2 || (isTag && cost > COST.tellingTag)) continue;
+    // The classes of one element mostly come together.
+    const extent = (elements[0]!.index * nodes.length + elements.at(-1)!.index) * 64 + (elements.length % 64);
+    if (extents.size === extents.add(extent).size) continue;
+    const group = outermost(elements.filter(mayBeItem));
     add(group);
     if (group.length > 2 && group[0]!.name === 'a') add(leadingRows(group));
   }

@@ -143,6 +143,7 @@ export function rankLists(
       (other) =>
         other.elements.length > 2 &&
         other.parts > 1.7 &&
+        (other.linked > 0.5 || other.elements[0]!.name === 'tr') &&
         other.score > list.score * WEIGHT.rivalShare &&
         other.elements.at(-1)!.end <= list.elements[0]!.index &&
         other.elements[0]!.index > (survey.heading?.index ?? 0),

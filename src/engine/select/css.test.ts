@@ -52,6 +52,8 @@ test.each([
   ['b:contains( "net)" )', 'a1'],
   [String.raw`i:contains('it\'s \\')`, 'a2'],
   ['b:contains("total")', ''],
+  ['b:text-starts("Total")', 'a1'],
+  ['b:text-starts("net)"), b:text-is("Total")', ''],
   ['b:contains("") + i', 'a2'],
   ['li:not(:contains("due"))', 'b'],
   ['li[lang!=de]', 'a'],
