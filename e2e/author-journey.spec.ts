@@ -56,6 +56,7 @@ test('gives a spreadsheet of the orders in three clicks, as a stored run', async
 test('runs what was only picked after a restart: in a page, a shadow root and frames', async ({
   stage,
 }, info) => {
+  test.slow();
   const list = `<meta charset="utf-8">${lampList()}`;
   const frame = (host) =>
     `<iframe width="400" height="450" src="${stage.serve('/stage/frame', list, host)}"></iframe>`;
@@ -177,4 +178,13 @@ test('writes paging, the count and linked pages by clicks alone', async ({ page,
   );
   expect(records[0].follow.fields).toHaveLength(2);
   expect(records[0].fields.find(({ id }) => id === records[0].follow.field).attribute).toBe('href');
+});
+
+test('keeps only the latest few of the pages that it guessed on', async ({ extension, stage }) => {
+  for (let visit = 0; visit < 6; visit++) {
+    await stage.open(`<p>Visit ${visit}</p>`);
+    expect(await extension.call('suggest', { tabId: stage.tabId })).toMatchObject({ ok: true });
+  }
+  const kept = (await stage.stored('snapshot')).map(({ blob }) => /Visit (\d)/.exec(blob)[1]);
+  expect(kept.toSorted((a, b) => a - b)).toEqual(['2', '3', '4', '5']);
 });

@@ -114,6 +114,9 @@ test('records a click that must come first', async ({ page, panelOn }) => {
   await startPicking(panel, 'Pick');
   await pick(page, page.getByText('Davy'), panel, '5 values');
   await panel.keyboard.press('Escape');
+  await page.reload();
+  await button(panel, 'Take its steps').click();
+  await expect(panel.getByRole('gridcell', { name: 'Davy' })).toBeVisible();
   await button(panel, 'Save').click();
   await page.reload();
   await capture(panel);

@@ -4,9 +4,12 @@ import type { AuthoringCalls, SaveRequest } from '../protocol/authoring.ts';
 import type { Handlers } from '../protocol/calls.ts';
 import { captureCommand, OUTPUT_KEY } from '../protocol/command.ts';
 import { fail, ProblemError } from '../protocol/result.ts';
+import { write } from '../store/database.ts';
 import { definitions } from '../store/definitions.ts';
 import { lineagesOf, nextVersion, UNSAVED } from '../store/lineages.ts';
 import type { DefinitionRecord, DefinitionSummary } from '../store/registry.ts';
+import { readSession, writeSession } from '../store/session.ts';
+import { releaseSnapshots } from '../store/snapshots.ts';
 import { requireAccess } from './access.ts';
 import { runCommand, withLease } from './commands.ts';
 import { callEngine } from './engine.ts';
@@ -49,6 +52,18 @@ async function save({ text, name, successorOf }: SaveRequest): Promise<Definitio
 const saveInTurn = (request: SaveRequest): Promise<DefinitionRecord> =>
   navigator.locks.request('saving', () => save(request));
 
+/** Enough for the panels of a few windows. */
+const KEPT_GUESSES = 4;
+
+/** An open panel guesses on every page that it may read. Pages that were only passed must not pile up on the disk. */
+function forgetEarlierGuesses(snapshot: string): Promise<void> {
+  return navigator.locks.request('guessed', async () => {
+    const hashes = [...new Set([snapshot, ...((await readSession<string[]>('guessed')) ?? [])])];
+    await write((transaction) => releaseSnapshots(transaction, '', hashes.splice(KEPT_GUESSES)));
+    await writeSession('guessed', hashes);
+  });
+}
+
 export const authoringHandlers: Handlers<AuthoringCalls> = {
   ...pickingHandlers,
   async suggest({ tabId, before }) {
@@ -56,6 +71,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
     const { snapshot } = await callEngine('keepSnapshot', {
       reading: await withLease(tabId, () => readTab(tabId)),
     });
+    await forgetEarlierGuesses(snapshot);
     return callEngine('suggest', { snapshot, before });
   },
   findOffers: (request) => callEngine('findOffers', request),

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
 import { matchesUrl } from '../../engine/formats/match.ts';
+import type { Batch } from '../../engine/plan/batch.ts';
 import { callBackground } from '../../protocol/panel.ts';
 import { ProblemError } from '../../protocol/result.ts';
 import type { Draft } from '../../store/drafts.ts';
@@ -14,7 +15,7 @@ import { useActiveTab } from '../page/active-tab.ts';
 import { Screen } from '../shell/screen.tsx';
 import { ColumnPicking } from './column-picking.tsx';
 import { ColumnsPane } from './columns-pane.tsx';
-import { ControlPicking } from './control-picking.tsx';
+import { ControlPicking, takeSteps } from './control-picking.tsx';
 import { DetailPicking } from './detail-picking.tsx';
 import { DraftExport } from './draft-export.tsx';
 import { fieldsOf, textOf } from './edits.ts';
@@ -46,13 +47,13 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
   const [pane, setPane] = useState(definition ? 'Columns' : 'JSON');
   const [picking, setPicking] = useState<Picking | undefined>(props.picking ? { of: 'columns' } : undefined);
   const [confirming, setConfirming] = useState(false);
-  const [exporting, saving] = [useTask(), useTask()];
+  const [exporting, saving, stepping] = [useTask(), useTask(), useTask()];
   const active = useActiveTab().value;
   const tab = active && 'url' in active && isItsPage(active.url, draft, definition) ? active : undefined;
   const isEmpty = !!definition && !fieldsOf(definition).length;
   const trial = useTrial(isEmpty ? undefined : draft.text, draft.snapshot);
 
-  useFollowedPage(picking ? undefined : tab, async (_, isWanted) => {
+  useFollowedPage(picking || stepping.busy ? undefined : tab, async (_, isWanted) => {
     const result = await callBackground('takeSnapshot', { tabId: tab!.id });
     if (result.ok && isWanted())
       setPage({ snapshot: result.value.snapshot, url: draft.url ?? result.value.url });
@@ -92,8 +93,20 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
           snapshot={draft.snapshot}
           onChange={onChange}
         />
-        {pane === 'Columns' ? <ColumnsPane {...common} /> : <PagesPane {...common} tabId={tab?.id} />}
+        {pane === 'Columns' ? <ColumnsPane {...common} /> : <PagesPane {...common} />}
       </div>
+    );
+  }
+
+  /** A page that was just opened has no rows until the definition's steps are taken. */
+  function besideRows(tabId: number, current: FactpinDefinition, { facts }: Batch): VNode {
+    const { actions: steps = [] } = current;
+    if (facts.length || !steps.length)
+      return <DraftExport tabId={tabId} definition={current} task={exporting} />;
+    return (
+      <Button small busy={stepping.busy} onClick={() => stepping.start(() => takeSteps(tabId, steps))}>
+        Take its steps
+      </Button>
     );
   }
 
@@ -153,14 +166,13 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
       <div class="stack faults">
         <Failed title="The draft could not be kept" error={error} />
         <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
+        <Failed title="The steps failed" error={stepping.error} onDismiss={stepping.dismiss} />
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         <Failed title="This cannot run yet" error={problem && new ProblemError(problem)} />
       </div>
       {picking?.of !== 'details' && trial?.batch && (
         <Preview batch={trial.batch}>
-          {tab && definition && !picking && (
-            <DraftExport tabId={tab.id} definition={definition} task={exporting} />
-          )}
+          {tab && definition && !picking && besideRows(tab.id, definition, trial.batch)}
           {!tab && <span class="muted small">from a saved page</span>}
         </Preview>
       )}

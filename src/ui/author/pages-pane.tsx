@@ -9,7 +9,6 @@ import { useTask } from '../kit/hooks.ts';
 import { Menu } from '../kit/menu.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { takeSteps } from './control-picking.tsx';
 import { withDetails } from './edits.ts';
 import { TextField } from './form.tsx';
 import { describeStep } from './wording.ts';
@@ -20,8 +19,7 @@ interface Props {
   definition: FactpinDefinition;
   batch: Batch | undefined;
   onChange: (definition: FactpinDefinition) => void;
-  /** Both are absent while the definition's page is not open. */
-  tabId: number | undefined;
+  /** Absent while the definition's page is not open. */
   onPick: ((picking: Picking) => void) | undefined;
 }
 
@@ -66,7 +64,7 @@ function Entry({ text, onRemove }: { text: string; onRemove: () => void }): VNod
 const Hint = ({ children }: { children: string }): VNode => <p class="muted small">{children}</p>;
 
 /** All of a definition but its columns: its name, its pages, and the way to and through them. */
-export function PagesPane({ definition, batch, tabId, onChange, onPick }: Props): VNode {
+export function PagesPane({ definition, batch, onChange, onPick }: Props): VNode {
   const { name = '', match, actions = [], paging, expectedCount, totals = [] } = definition;
   const urls = match?.urls ?? [];
   const [record] = definition.records ?? [];
@@ -130,16 +128,6 @@ export function PagesPane({ definition, batch, tabId, onChange, onPick }: Props)
           <Entry text={describeStep(step)} onRemove={() => set({ actions: without(actions, at) })} />
         ))}
         {!actions.length && <Hint>For a button such as “Show all” that must be clicked before reading.</Hint>}
-        {actions.length > 0 && tabId !== undefined && (
-          <Button
-            small
-            kind="quiet"
-            busy={task.busy}
-            onClick={() => task.start(() => takeSteps(tabId, actions))}
-          >
-            Take them now
-          </Button>
-        )}
       </Part>
       {record && (
         <>
