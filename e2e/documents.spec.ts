@@ -36,6 +36,7 @@ test('a statement of three pages becomes one table that adds up, and an amount s
   // The first entry of page 2, whose amount ends at 537 points across, on a baseline 166 points down.
   const row = 20;
   await panel.getByRole('gridcell').nth(2).click();
+  await button(panel, 'Close the evidence').click();
   for (let step = 0; step < row; step++) await panel.keyboard.press('ArrowDown');
   await panel.getByRole('gridcell', { selected: true }).click();
   await expect(panel.locator('.evidence dd mark')).toHaveText(euros(statement[row]!.total));
