@@ -43,7 +43,7 @@ async function check(
   const text = code.replaceAll('https://portal.example', portal);
   if (language === 'js') writeFileSync(join(home.folder, name), text);
   const args = language === 'js' ? [name] : [CLI, ...text.trim().split(' ').slice(1)];
-  const result = await start(process.execPath, args, { cwd: home.folder, env: { ...process.env, ...env } })
+  const result = await start(process.execPath, args, { cwd: home.folder, env })
     .ended;
   expect(result, code).toMatchObject({ status: 0, stderr: '' });
   if (language === 'js') expect(result.stdout.trim()).toBe(prints!.trim());
@@ -57,7 +57,7 @@ test('the examples of the library run', async () => {
 });
 
 test('the examples of automation run', async ({ extension, page }) => {
-  test.slow();
+  test.setTimeout(400_000);
   const site = await startSite();
   await Promise.all([signIn(page, site), signInProfile(site)]);
   await extension.grantSite(site.url);

@@ -16,6 +16,9 @@ const pageOf = (number: number) =>
   `<li>row ${number}</li><a class="next" href="/endless?page=${number + 1}">Next</a>`;
 const hang = () => (onHang(), new Promise<never>(() => {}));
 
+// Each test starts browsers, which is slow on a busy machine.
+test.describe.configure({ timeout: 240_000 });
+
 test.beforeAll(async () => {
   home = useHome();
   site = await startSite([

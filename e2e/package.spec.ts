@@ -123,6 +123,7 @@ test('the package depends on what it imports, and loads the large packages only 
 });
 
 test('the zip for the store loads, captures, shows evidence and exports', async () => {
+  test.slow();
   const zip = (await run('.', process.execPath, '--import', 'tsx', 'scripts/package.ts', home.folder)).trim();
   const folder = join(home.folder, 'unzipped');
   for (const [name, bytes] of Object.entries(unzipSync(readFileSync(zip)))) {

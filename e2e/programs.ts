@@ -21,7 +21,9 @@ export const definitionText = (name: string) => readFileSync(definitionPath(name
 
 /** Starts a process, and gathers what it writes. */
 export function start(program: string, args: string[], options: SpawnOptions & { input?: string } = {}) {
-  const child = spawn(program, args, options);
+  // Playwright asks its own processes for colours.
+  const env = { ...process.env, ...options.env, FORCE_COLOR: undefined };
+  const child = spawn(program, args, { ...options, env });
   const output = { stdout: '', stderr: '' };
   child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
@@ -110,7 +112,7 @@ export async function startRedis(folder: string) {
 
 export async function startWorker(redis: string, ...args: string[]) {
   const worker = start(process.execPath, [CLI, 'worker', ...args], {
-    env: { ...process.env, FACTPIN_REDIS: redis },
+    env: { FACTPIN_REDIS: redis },
   });
   await expect
     .poll(() => worker.output.stderr, { timeout: 60_000, intervals: [100] })

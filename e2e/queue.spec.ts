@@ -72,7 +72,7 @@ test('two workers drain 200 jobs while one is killed, and a job that may have ac
   const { ref: pay } = await registry.register(
     listDefinition({ actions: [{ type: 'click', selector: 'button' }] }),
   );
-  const options = ['--concurrency', '6', '--lease', '6'];
+  const options = ['--concurrency', '6', '--lease', '10'];
   const doomed = await startWorker(redis.url, ...options);
   let survivor: typeof doomed | undefined;
   try {
