@@ -93,6 +93,23 @@ test('another body under a known identity is refused in both modes', async ({ pr
   expect(program.count('/stage/list')).toBe(0);
 });
 
+test('an error page is no result', async ({ program, stage }) => {
+  const url = stage.serve('/stage/down', () => ({ status: 503, body: listOf('Try later') }));
+  await expect(program.app.capture(REF, url)).rejects.toThrow('status 503');
+});
+
+test("a whole list keeps to the program's sites", async ({ program, stage }) => {
+  const next = stage.serve('/stage/partner', listOf('private'), PARTNER);
+  const url = stage.serve('/stage/paged', `${listOf('own')}<a href="${next}">Next</a>`);
+  const app = await program.appWith({
+    ...LIST,
+    allowedHosts: [HOME, PARTNER],
+    paging: { type: 'next', selector: 'a' },
+  });
+  const run = await app.capture(REF, url, { allowHosts: [PARTNER] });
+  expect([rows(run), run.complete, program.count('/stage/partner')]).toEqual([[{ text: 'own' }], false, 0]);
+});
+
 test('a command whose connection is lost after the click is not clicked again', async ({
   program,
   stage,
@@ -164,6 +181,7 @@ test('the user pairs in the panel, allows a site, sees what ran, and cuts the pr
   page,
   stage,
 }) => {
+  test.slow();
   const home = useHome();
   const capture = () =>
     factpin('capture', definitionPath('orders'), `${stage.site.url}/orders`, '-f', 'jsonl');

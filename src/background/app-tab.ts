@@ -16,6 +16,7 @@ import { awaitLoad, inOwnTab, openBehind, wallIn } from './capture-at.ts';
 import { runCommand } from './commands.ts';
 import { confine } from './confinement.ts';
 import { crawlHandlers, listRunId, readsWholeList } from './crawls.ts';
+import { callPage, fromPage } from './pages.ts';
 import { jobsOf } from './preflight.ts';
 
 export interface Watcher {
@@ -44,10 +45,18 @@ async function requireNoWall({ tabId, action }: Command, jobs: ParserJob[], url:
     fail(SIGN_IN_NEEDED, 'The site asks you to sign in, or sent the tab to another site.', '');
 }
 
+/** An error page would pass for one on which every optional value is absent. */
+async function requireSuccess(tabId: number): Promise<void> {
+  const { status = 200 } = fromPage(await callPage({ tabId, frameId: 0 }, 'arrival', {}));
+  if (status >= 400)
+    fail('page_unavailable', `The site answered with status ${status}.`, 'Check the address, or try later.');
+}
+
 async function runInTab(command: Command, jobs: ParserJob[], url: string): Promise<CommandResult> {
   if (command.tabId === NO_TAB) return runCommand(command);
   await awaitLoad(command.tabId, url);
   await requireNoWall(command, jobs, url, false);
+  await requireSuccess(command.tabId);
   const result = await attempt(() => runCommand(command));
   // A lapsed session may show only when the definition's steps ask the site for something.
   if (!result.ok && !command.action) {

@@ -24,14 +24,17 @@ interface Running {
 }
 
 export class Headless implements Transport {
-  readonly #take: () => Promise<Profile>;
+  readonly #take: (signal?: AbortSignal) => Promise<Profile>;
   readonly #sites: string[];
   readonly #keepRuns: boolean;
   #profile: Profile | undefined;
   #running: Promise<Running> | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(take: () => Promise<Profile>, { sites = [], keepRuns = true }: HeadlessOptions) {
+  constructor(
+    take: (signal?: AbortSignal) => Promise<Profile>,
+    { sites = [], keepRuns = true }: HeadlessOptions,
+  ) {
     this.#take = take;
     this.#keepRuns = keepRuns;
     this.#sites = sites.flatMap((site) => {
@@ -42,14 +45,16 @@ export class Headless implements Transport {
   }
 
   /** Starts the browser, also after it has crashed. */
-  async start(): Promise<void> {
-    await this.#start();
+  async start(signal?: AbortSignal): Promise<void> {
+    await this.#start(signal);
   }
 
   async send(command: AppCommand, delivery: Delivery): Promise<Result<AppResult>> {
     if (this.#closing || delivery.signal?.aborted) return STOPPED;
-    const { browser, bridge } = await this.#start();
+    const { browser, bridge } = await this.#start(delivery.signal);
     const result = await bridge.send(command, delivery);
+    // Unless it was asked for, this means that the browser died before the command could be sent.
+    if (result === STOPPED) return this.send(command, delivery);
     if (!this.#keepRuns) await bridge.forget(command.id);
     await browser.save();
     return result;
@@ -63,15 +68,15 @@ export class Headless implements Transport {
     })().finally(() => this.#profile?.release()));
   }
 
-  #start(): Promise<Running> {
-    return (this.#running ??= this.#launch().catch((error: unknown) => {
+  #start(signal?: AbortSignal): Promise<Running> {
+    return (this.#running ??= this.#launch(signal).catch((error: unknown) => {
       this.#running = undefined;
       throw error;
     }));
   }
 
-  async #launch(): Promise<Running> {
-    const browser = await openProfile((this.#profile ??= await this.#take()), true);
+  async #launch(signal?: AbortSignal): Promise<Running> {
+    const browser = await openProfile((this.#profile ??= await this.#take(signal)), true);
     const { extension, state } = browser;
     const secret = randomBytes(16).toString('hex');
     const bridge = new Bridge(async () => ({ port: 0, extensionId: extension.extensionId, secret }));
@@ -105,5 +110,5 @@ export class Headless implements Transport {
 
 /** Chromium without a window, on a named profile. It starts with the first command. */
 export function headlessTransport(options: HeadlessOptions = {}): Transport {
-  return new Headless(() => takeProfile(options.profile ?? DEFAULT_PROFILE), options);
+  return new Headless((signal) => takeProfile(options.profile ?? DEFAULT_PROFILE, signal), options);
 }

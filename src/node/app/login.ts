@@ -28,7 +28,9 @@ export async function login(url: string, options: LoginOptions): Promise<void> {
       });
       const sites = [...new Set([...browser.state.sites, sitePatternOf(url)])];
       browser.state = { ...browser.state, sites };
-      const over = Promise.race([options.signedIn(page), browser.closed]).then(() => true);
+      // On macOS the browser runs on without a window.
+      const tabClosed = new Promise((resolve) => page.once('close', resolve));
+      const over = Promise.race([options.signedIn(page), tabClosed, browser.closed]).then(() => true);
       while (!(await Promise.race([over, sleep(SAVE_EVERY_MS)]))) await browser.save();
       browser.state = { ...browser.state, signedInAt: new Date().toISOString() };
     } finally {

@@ -47,9 +47,9 @@ export const workerCommand = new Command('worker')
     process.title = 'factpin worker';
     const { startWorker } = await loadQueue();
     const signal = interruption();
-    const browser = new Headless(() => takeWorkerProfile(profile, signal), { sites, keepRuns: false });
+    const browser = new Headless((stop) => takeWorkerProfile(profile, stop), { sites, keepRuns: false });
     try {
-      await browser.start();
+      await browser.start(signal);
       const worker = await startWorker(browser, {
         redis,
         name,

@@ -1,7 +1,7 @@
 import type { Pace } from '../../engine/crawl/attempts.ts';
 import type { Progress } from '../../engine/crawl/crawl.ts';
 import { gather } from '../../engine/crawl/gather.ts';
-import type { Fetch } from '../../engine/crawl/redirects.ts';
+import type { Answer, Fetch } from '../../engine/crawl/redirects.ts';
 import type { Definition } from '../../engine/formats/definition.ts';
 import { checkLimit } from '../../engine/limits.ts';
 import type { Run } from '../../engine/plan/run.ts';
@@ -26,32 +26,42 @@ export interface CrawlOptions extends Partial<Pace> {
   onProgress?: (progress: Progress) => void;
 }
 
+async function answerOf(response: Response): Promise<Answer> {
+  // The rows would be cited to an address that they did not come from.
+  if (response.redirected)
+    throw new Refusal('bad_fetch', 'Your fetch followed a redirect. Pass on the options that it is given.');
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    checkLimit('documentBytes', (size += chunk.length));
+    chunks.push(chunk);
+  }
+  const header = (name: string): string | undefined => response.headers.get(name) ?? undefined;
+  const location = header('location');
+  return {
+    status: response.status,
+    bytes: Buffer.concat(chunks),
+    contentType: header('content-type'),
+    // Header bytes come as Latin-1, and browsers read an address in them as UTF-8.
+    location: location && Buffer.from(location, 'latin1').toString(),
+    retryAfter: header('retry-after'),
+  };
+}
+
 function singleRequests(fetch: OwnFetch): Fetch {
   return async (url, stop) => {
-    const late = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-    const response = await fetch(url, {
-      redirect: 'manual',
-      signal: stop ? AbortSignal.any([stop, late]) : late,
-    });
-    // The rows would be cited to an address that they did not come from.
-    if (response.redirected)
-      throw new Refusal('bad_fetch', 'Your fetch followed a redirect. Pass on the options that it is given.');
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      checkLimit('documentBytes', (size += chunk.length));
-      chunks.push(chunk);
+    // Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to.
+    const late = new AbortController();
+    const timer = setTimeout(
+      () => late.abort(new Error('No whole answer came in time.')),
+      REQUEST_TIMEOUT_MS,
+    );
+    const signal = stop ? AbortSignal.any([stop, late.signal]) : late.signal;
+    try {
+      return await answerOf(await fetch(url, { redirect: 'manual', signal }));
+    } finally {
+      clearTimeout(timer);
     }
-    const header = (name: string): string | undefined => response.headers.get(name) ?? undefined;
-    const location = header('location');
-    return {
-      status: response.status,
-      bytes: Buffer.concat(chunks),
-      contentType: header('content-type'),
-      // Header bytes come as Latin-1, and browsers read an address in them as UTF-8.
-      location: location && Buffer.from(location, 'latin1').toString(),
-      retryAfter: header('retry-after'),
-    };
   };
 }
 
