@@ -138,7 +138,8 @@ export async function takeWorkerProfile(name: string, signal?: AbortSignal): Pro
 /** Some sites keep their sign-in in local storage, which is in the browser's folder. */
 async function copyProfile(from: Profile, to: Profile): Promise<void> {
   await rm(to.browserFolder, { recursive: true, force: true });
-  const filter = (path: string): boolean => !/^Singleton|Cache$/.test(basename(path));
+  // The locks are the original's, and these two caches are large. The service workers need theirs.
+  const filter = (path: string): boolean => !/^(Singleton.*|Cache|Code Cache)$/.test(basename(path));
   if (existsSync(from.browserFolder))
     await cp(from.browserFolder, to.browserFolder, { recursive: true, filter });
   await to.write(await from.read());

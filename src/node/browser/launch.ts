@@ -1,6 +1,6 @@
 // A real browser with the built extension in it, for the demo, the tests, the benchmarks and the command.
 import { resolve } from 'node:path';
-import { chromium, type BrowserContext, type CDPSession, type Page } from 'playwright-core';
+import { chromium, type BrowserContext, type CDPSession, type Page, type Worker } from 'playwright-core';
 import { Refusal } from '../../engine/refusal.ts';
 import { pause, type AnswerOf, type Envelope, type RequestOf } from '../../protocol/calls.ts';
 import type { PanelCalls } from '../../protocol/panel.ts';
@@ -17,6 +17,22 @@ export interface LaunchOptions {
   args?: string[];
   /** The caller answers Ctrl-C itself. Otherwise Playwright closes the browser and ends the process. */
   ownSignals?: boolean;
+}
+
+const START_MS = 120_000;
+
+/** A profile that was used before may have service workers of sites, or the one that loading replaces. */
+async function awaitServiceWorker(context: BrowserContext, id: string): Promise<void> {
+  const isListening = (worker: Worker): Promise<boolean> =>
+    worker.evaluate(() => globalThis.chrome?.action?.onClicked.hasListeners()).catch(() => false);
+  for (
+    const deadline = Date.now() + START_MS;
+    Date.now() < deadline && context.browser()?.isConnected();
+    await pause(20)
+  )
+    for (const worker of context.serviceWorkers())
+      if (worker.url().startsWith(`chrome-extension://${id}/`) && (await isListening(worker))) return;
+  throw new Error("The extension's service worker did not start.");
 }
 
 export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBrowser> {
@@ -40,9 +56,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBr
     // Branded Chrome ignores --load-extension.
     const session = await context.browser()!.newBrowserCDPSession();
     const { id } = await session.send('Extensions.loadUnpacked', { path: resolve(options.extension) });
-    const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
-    while (!(await worker.evaluate(() => globalThis.chrome?.action?.onClicked.hasListeners())))
-      await pause(20);
+    await awaitServiceWorker(context, id);
     return new ExtensionBrowser(context, session, id);
   } catch (error) {
     await context.close();
