@@ -162,6 +162,15 @@ test('pauses, stops and resumes, and a retried page takes its place among the ro
   expect(run.traversal.report!.pages.map(({ batch }) => batch)).toEqual([0, 1, 2]);
 });
 
+test('warns where the tab shows another list than its address gives', async ({ stage, page }) => {
+  await stage.open(listOf('this year'));
+  const warnings = async () =>
+    (await stage.capture(listDefinition(NEXT), { limits: { waitMs: 1000 } })).traversal.report!.warnings;
+  expect(await warnings()).toEqual([]);
+  await page.locator('li').evaluate((row) => (row.textContent = 'last year'));
+  expect(await warnings()).toEqual([expect.stringContaining('other rows than its address')]);
+});
+
 test('a crawl config runs as a whole, from its own address', async ({ stage, page }) => {
   const url = serve(stage, '/stage/config', (visit) => ({
     body: `${listOf(`row ${pageOf(visit)}`)}${pageOf(visit) < 2 ? '<a href="?page=2">Next</a>' : ''}`,

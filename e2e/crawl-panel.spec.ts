@@ -9,6 +9,7 @@ test('shows what a definition does, pauses for the login, and reports on each pa
   page,
   site,
 }) => {
+  test.slow();
   await extension.grantSite(site.url);
   await register(extension, demoDefinition('history-next'));
   await signIn(page, site, '/history/expiring');
@@ -26,6 +27,12 @@ test('shows what a definition does, pauses for the login, and reports on each pa
   await expect.poll(async () => (await shownRows(panel))[0]?.[0]).toBe(site.data.orders[0]!.number);
   await expect(reach).toBeHidden();
   await expectAccessible(panel, 'crawl paused');
+
+  await button(panel, 'Stop').press('Enter');
+  await expect(verdict(panel)).toHaveText('Incomplete 12 rows from 1 page');
+  await expect(button(panel, 'Resume')).toBeFocused();
+  await expectAccessible(panel, 'crawl stopped');
+  await panel.keyboard.press('Enter');
 
   const opened = extension.context.waitForEvent('page');
   await button(panel, 'Sign in').press('Enter');

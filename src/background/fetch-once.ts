@@ -29,7 +29,12 @@ export async function fetchOnce(url: string, signal?: AbortSignal): Promise<Answ
     if (details.url === url && details.initiator === location.origin)
       hear(details.responseHeaders?.find(({ name }) => /^location$/i.test(name))?.value);
   };
-  const { onHeadersReceived } = chrome.webRequest;
+  // A redirect that the browser makes itself, as from http to https, has no headers.
+  const listenInside = (details: chrome.webRequest.OnBeforeRedirectDetails): void => {
+    if (details.url === url && details.initiator === location.origin) hear(details.redirectUrl);
+  };
+  const { onHeadersReceived, onBeforeRedirect } = chrome.webRequest;
+  onBeforeRedirect.addListener(listenInside, { urls: ['<all_urls>'], types: ['xmlhttprequest'] });
   onHeadersReceived.addListener(listen, { urls: ['<all_urls>'], types: ['xmlhttprequest'] }, [
     'responseHeaders',
   ]);
@@ -50,5 +55,6 @@ export async function fetchOnce(url: string, signal?: AbortSignal): Promise<Answ
     return { status: response.status, bytes: await bytesOf(response), contentType, retryAfter };
   } finally {
     onHeadersReceived.removeListener(listen);
+    onBeforeRedirect.removeListener(listenInside);
   }
 }

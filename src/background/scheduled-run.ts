@@ -4,6 +4,7 @@ import { HISTORY_LIMITS_MS } from '../protocol/history.ts';
 import { attempt, fail } from '../protocol/result.ts';
 import { definitions } from '../store/definitions.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
+import { notReviewed, reviewOf } from '../store/review.ts';
 import { listRuns } from '../store/runs.ts';
 import type { Outcome, Schedule } from '../store/schedules.ts';
 import { driftOf, isAlike, latestOf, previousRun, type Family } from '../store/series.ts';
@@ -43,7 +44,10 @@ async function judge(runId: string, { news }: Schedule): Promise<Outcome> {
 
 export async function runOnce(schedule: Schedule): Promise<Outcome | { wall: Wall }> {
   const result = await attempt(async () => {
-    const ended = await captureAt(schedule.id, await latestVersion(schedule.definition), schedule.url);
+    const definition = await latestVersion(schedule.definition);
+    // A schedule is made from a run, but takes whichever version is the latest.
+    if ((await reviewOf(definition)) === 'changed') notReviewed(definition);
+    const ended = await captureAt(schedule.id, definition, schedule.url);
     return 'wall' in ended ? ended : judge(ended.runId, schedule);
   });
   return result.ok ? result.value : { kind: 'failed', at: new Date().toISOString(), problem: result.problem };

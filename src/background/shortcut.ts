@@ -3,7 +3,8 @@ import { captureCommand } from '../protocol/command.ts';
 import { attempt, fail } from '../protocol/result.ts';
 import { definitions } from '../store/definitions.ts';
 import type { DefinitionRecord } from '../store/registry.ts';
-import { hasRun, listRuns } from '../store/runs.ts';
+import { notReviewed, reviewOf } from '../store/review.ts';
+import { listRuns } from '../store/runs.ts';
 import { writeActivity } from '../store/session.ts';
 import { requireAccess } from './access.ts';
 import { runCommand } from './commands.ts';
@@ -33,8 +34,7 @@ async function definitionFor(url: string): Promise<DefinitionRecord> {
 export async function captureByShortcut(tabId: number): Promise<void> {
   const chosen = await attempt(async () => {
     const definition = await definitionFor((await requireAccess(tabId)).url);
-    if ((definition.crawls || definition.reach.actions.length) && !(await hasRun(definition.ref)))
-      fail('not_reviewed', `"${definition.name}" has not run yet.`, 'Read what it does, then press Capture.');
+    if ((await reviewOf(definition)) !== 'none') notReviewed(definition);
     return definition;
   });
   if (chosen.ok) await attempt(() => runCommand(captureCommand(tabId, chosen.value.ref)));

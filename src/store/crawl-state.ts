@@ -18,6 +18,8 @@ export interface CrawlState {
   /** `tabId` is the tab that is hidden. `interrupted` means that the browser closed or crashed. */
   pause?: Omit<Pause, 'reason'> & { reason: Pause['reason'] | 'interrupted'; tabId?: number };
   canRetry: boolean;
+  /** The rows may be of another list than the user meant. */
+  warning?: string;
 }
 
 export type CrawlHeader = RunHeader & { crawl: CrawlState };

@@ -1,5 +1,4 @@
 // Writes a crawl's run: each step with its rows, and the verdicts once it has halted.
-import type { Progress } from '../engine/crawl/crawl.ts';
 import type { Entry } from '../engine/crawl/frontier.ts';
 import { addToProfile } from '../engine/history/profile.ts';
 import type { Batch, Column, DefinitionRef } from '../engine/plan/batch.ts';
@@ -95,7 +94,7 @@ export function setRunning(runId: string, settings: CrawlSettings): Promise<Craw
 export function saveStep(
   runId: string,
   { entry, batch, snapshot, original }: { entry: Entry; batch?: Batch; snapshot?: Blob; original?: Blob },
-  progress: Progress | undefined,
+  news: Partial<Pick<CrawlState, 'progress' | 'warning'>>,
 ): Promise<void> {
   return write(async (transaction) => {
     const before = await headerOf(transaction, runId);
@@ -106,7 +105,7 @@ export function saveStep(
     transaction.put(['data', runId, 'entry', crawl.entries], entry);
     transaction.put(['run', runId], {
       ...run,
-      crawl: { ...crawl, entries: crawl.entries + 1, progress: progress ?? crawl.progress },
+      crawl: { ...crawl, ...news, entries: crawl.entries + 1 },
     });
   });
 }
@@ -151,7 +150,8 @@ export async function setHalted(
     page.batch === undefined ? page : { ...page, batch: positions.get(batchOrder[page.batch]!) },
   );
   return change(runId, (run, transaction) => {
-    transaction.put(['data', runId, 'report'], { ...report, pages });
+    const warnings = report.warnings.concat(run.crawl.warning ?? []);
+    transaction.put(['data', runId, 'report'], { ...report, pages, warnings });
     const complete = isComplete(run.batchesComplete, traversal, coverage);
     return { ...run, traversal, coverage, complete, crawl: { ...run.crawl, ...state } };
   });

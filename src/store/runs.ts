@@ -1,6 +1,6 @@
 // Reading and deleting stored runs. Any page of the extension may call these.
 import type { Profile } from '../engine/history/profile.ts';
-import type { Batch, DefinitionRef, Resolution } from '../engine/plan/batch.ts';
+import type { Batch, Resolution } from '../engine/plan/batch.ts';
 import type { JoinMode } from '../engine/plan/join.ts';
 import { tablesOf, type Row } from '../engine/plan/rows.ts';
 import type { CrawlReport, Run } from '../engine/plan/run.ts';
@@ -54,11 +54,6 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
 export async function listRuns(): Promise<RunHeader[]> {
   const headers = await read((transaction) => transaction.values<RunHeader>(under('run')));
   return headers.sort(latestFirst);
-}
-
-/** Until it has, a definition is not trusted to act without showing what it would do. */
-export async function hasRun({ hash }: DefinitionRef): Promise<boolean> {
-  return (await listRuns()).some(({ definition }) => definition.hash === hash);
 }
 
 export function readRunHeader(runId: string): Promise<RunHeader | undefined> {

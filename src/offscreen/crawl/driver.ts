@@ -10,10 +10,11 @@ import type { Handlers } from '../../protocol/calls.ts';
 import { crawlLock, type CrawlHostCalls, type CrawlSettings, type Steering } from '../../protocol/crawl.ts';
 import type { TabReading } from '../../protocol/engine.ts';
 import { attempt, problemOf } from '../../protocol/result.ts';
-import { announce } from '../../store/changes.ts';
+import { announce, onChange } from '../../store/changes.ts';
 import { readCrawl, readEntries } from '../../store/crawl-state.ts';
 import { createCrawl, setHalted, setInterrupted, setRunning } from '../../store/crawls.ts';
 import type { DefinitionSummary } from '../../store/registry.ts';
+import { readRunHeader } from '../../store/runs.ts';
 import { definitionOf } from '../compile.ts';
 import { callBrowser } from './calls.ts';
 import { BrowserHost } from './host.ts';
@@ -145,6 +146,17 @@ async function steer({ runId, move, allow }: Steering, definition: DefinitionSum
     return { live, skip: move === 'skip' ? pause?.url : undefined };
   });
 }
+
+/** A run that is at work finds out at its next step that it was deleted. A paused one must be told. */
+async function forgetIfDeleted(runId: string): Promise<void> {
+  if (!(kept.has(runId) || controllers.has(runId)) || (await readRunHeader(runId))) return;
+  const live = kept.get(runId);
+  kept.delete(runId);
+  controllers.get(runId)?.abort('stop');
+  if (live) await release(live);
+}
+
+onChange((change) => change.topic === 'runs' && void attempt(() => forgetIfDeleted(change.runId)));
 
 export const crawlHandlers: Handlers<CrawlHostCalls> = {
   async startCrawl({ runId, definition, settings }) {

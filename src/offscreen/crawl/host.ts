@@ -12,6 +12,7 @@ import { hostOfPattern, isWithin } from '../../protocol/site.ts';
 import { saveStep } from '../../store/crawls.ts';
 import type { DefinitionSummary } from '../../store/registry.ts';
 import { callBrowser, callWorker, notGranted, until } from './calls.ts';
+import { OTHER_ROWS, showsOtherRows } from './open-page.ts';
 import { TabSession } from './session.ts';
 
 const WAIT_MS = 15_000;
@@ -24,7 +25,10 @@ export class BrowserHost implements CrawlHost<TabReading> {
   isCalledOff = (): boolean => false;
   progress: Progress | undefined;
   readonly #hosts: string[];
-  readonly #snapshots = new WeakMap<Source<TabReading>, { snapshot: Blob; original?: Blob }>();
+  readonly #snapshots = new WeakMap<
+    Source<TabReading>,
+    { snapshot: Blob; original?: Blob; count: PageReading['count'] }
+  >();
   /** Our own tabs between two pages. Moving one on costs far less than opening another. */
   readonly #idleTabs: number[] = [];
 
@@ -64,12 +68,25 @@ export class BrowserHost implements CrawlHost<TabReading> {
       stage,
       source,
     });
-    this.#snapshots.set(source, files);
+    this.#snapshots.set(source, { ...files, count: reading.count });
     return reading;
   }
 
-  save({ entry, batch, source }: Step<TabReading>): Promise<void> {
-    return saveStep(this.runId, { entry, batch, ...(source && this.#snapshots.get(source)) }, this.progress);
+  async save({ entry, batch, source }: Step<TabReading>): Promise<void> {
+    const { count, ...files } = (source && this.#snapshots.get(source)) ?? {};
+    const isFirst = batch && entry.kind === 'step' && entry.page?.visit === 0 && entry.page.step === 0;
+    // A tab that was closed or cannot be read shows nothing to differ from.
+    const differs =
+      isFirst &&
+      (await showsOtherRows(this.definition, this.course, this.settings, { batch, count }).catch(
+        () => false,
+      ));
+    const { progress } = this;
+    await saveStep(
+      this.runId,
+      { entry, batch, ...files },
+      { ...(progress && { progress }), ...(differs && { warning: OTHER_ROWS }) },
+    );
   }
 
   async open(url: string): Promise<TabSession> {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { Steering } from '../../protocol/crawl.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
@@ -8,14 +8,19 @@ import { isOpen } from '../../store/series.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
-import { Failed } from '../kit/notice.tsx';
+import { Menu } from '../kit/menu.tsx';
+import { Failed, Notice } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { ReportButton } from './report.tsx';
+import { Report } from './report.tsx';
 import { verdictOf } from '../run/stored-run.ts';
 import './crawl.css';
 
 type Pause = NonNullable<CrawlState['pause']>;
 
+type Move = [label: string, work: () => Promise<unknown>];
+
+/** The others are in a menu. */
+const SHOWN_MOVES = 3;
 const WALLS: Pause['reason'][] = ['login', 'challenge', 'elsewhere'];
 
 function sentenceOf({ crawl, traversal }: CrawlHeader): string {
@@ -32,10 +37,30 @@ async function showTab(tabId: number): Promise<void> {
   await browser.windows.update(windowId!, { focused: true });
 }
 
+/** What the user can do about a pause, the likeliest first. */
+function remediesFor(
+  { reason, url, tabId, leadsTo }: Pause,
+  resume: (allow?: string) => Promise<unknown>,
+): Move[] {
+  const allow = async (address: string): Promise<unknown> =>
+    (await browser.permissions.request({ origins: [sitePatternOf(address)] })) && resume(address);
+  const moves: (Move | false)[] = [
+    tabId !== undefined && ['Show the tab', () => showTab(tabId)],
+    WALLS.includes(reason) && [
+      reason === 'login' ? 'Sign in' : 'Open the page',
+      () => browser.tabs.create({ url }),
+    ],
+    !!leadsTo && [`Allow ${new URL(leadsTo).hostname}`, () => allow(leadsTo)],
+  ];
+  return moves.filter((move) => !!move);
+}
+
 /** Under a crawl's verdict: how far it is or why it stopped, and what can be done about that. */
 export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
-  const { state, pause, canRetry } = run.crawl;
+  const { state, pause, canRetry, warning } = run.crawl;
   const task = useTask();
+  const [pressed, setPressed] = useState<string>();
+  const [reporting, setReporting] = useState(false);
   const buttons = useRef<HTMLDivElement>(null);
   const hadFocus = buttons.current?.contains(document.activeElement);
   // The button that was pressed is gone once the state has changed.
@@ -45,37 +70,58 @@ export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
   });
 
   const steer = (move: Steering['move'], allow?: string) => ask('steerCrawl', { runId: run.id, move, allow });
-  const action = (label: string, work: () => Promise<unknown>): VNode => (
-    <Button key={label} small onClick={() => task.start(work)}>
-      {label}
-    </Button>
-  );
-
-  function remedy({ reason, url, tabId, leadsTo }: Pause): (VNode | false)[] {
-    const allow = async (address: string): Promise<unknown> =>
-      (await browser.permissions.request({ origins: [sitePatternOf(address)] })) && steer('resume', address);
-    return [
-      tabId !== undefined && action('Show the tab', () => showTab(tabId)),
-      WALLS.includes(reason) &&
-        action(reason === 'login' ? 'Sign in' : 'Open the page', () => browser.tabs.create({ url })),
-      !!leadsTo && action(`Allow ${new URL(leadsTo).hostname}`, () => allow(leadsTo)),
-    ];
-  }
-
   const goesOn = isOpen(run);
+  const report: Move = ['Report', async () => setReporting(true)];
+  const offered: (Move | false)[] = [
+    ...(pause ? remediesFor(pause, (allow) => steer('resume', allow)) : []),
+    state === 'running' && ['Pause', () => steer('pause')],
+    (state === 'paused' || state === 'stopped') && ['Resume', () => steer('resume')],
+    goesOn && ['Stop', () => steer('stop')],
+    !goesOn && canRetry && ['Retry the failures', () => steer('retry')],
+    !!pause && WALLS.includes(pause.reason) && ['Skip this page', () => steer('skip')],
+    state !== 'running' && pause?.reason !== 'interrupted' && report,
+  ];
+  const moves = offered.filter((move) => !!move);
+  const choose = ([label, work]: Move): void => {
+    setPressed(label);
+    task.start(work);
+  };
+  const needsUser = !!pause && pause.reason !== 'asked';
   return (
     <div class="crawl-bar stack small" data-tone={verdictOf(run)[0]}>
-      <p role={pause && pause.reason !== 'asked' ? 'alert' : undefined}>{sentenceOf(run)}</p>
-      <div ref={buttons} class="line">
-        {pause && remedy(pause)}
-        {state === 'running' && action('Pause', () => steer('pause'))}
-        {(state === 'paused' || state === 'stopped') && action('Resume', () => steer('resume'))}
-        {pause && WALLS.includes(pause.reason) && action('Skip this page', () => steer('skip'))}
-        {goesOn && action('Stop', () => steer('stop'))}
-        {!goesOn && canRetry && action('Retry the failures', () => steer('retry'))}
-        {state !== 'running' && pause?.reason !== 'interrupted' && <ReportButton key="report" run={run} />}
+      <div class="line">
+        <p class="grow" role={needsUser ? 'alert' : undefined}>
+          {sentenceOf(run)}
+        </p>
+        <div ref={buttons} class="line">
+          {moves.slice(0, SHOWN_MOVES).map((move, index) => (
+            <Button
+              key={move[0]}
+              small
+              kind={needsUser && !index ? 'primary' : 'plain'}
+              busy={task.busy && pressed === move[0] && move !== report}
+              onClick={() => choose(move)}
+            >
+              {move[0]}
+            </Button>
+          ))}
+          {moves.length > SHOWN_MOVES && (
+            <Menu
+              small
+              icon="more"
+              label="More for this run"
+              items={moves.slice(SHOWN_MOVES).map((move) => ({ label: move[0], choose: () => choose(move) }))}
+            />
+          )}
+        </div>
       </div>
+      {warning && (
+        <Notice tone="warn" title="Check that this is the list you meant">
+          {warning}
+        </Notice>
+      )}
       <Failed title="That did not work" error={task.error} onDismiss={task.dismiss} />
+      {reporting && <Report run={run} onClose={() => setReporting(false)} />}
     </div>
   );
 }

@@ -95,7 +95,7 @@ function Pages({ run, report }: { run: CrawlHeader; report: CrawlReport }): VNod
   );
 }
 
-function Report({ run, onClose }: { run: CrawlHeader; onClose: () => void }): VNode {
+export function Report({ run, onClose }: { run: CrawlHeader; onClose: () => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   const { value: report, error } = useLoaded(() => readReport(run.id), [run.crawl]);
@@ -126,17 +126,5 @@ function Report({ run, onClose }: { run: CrawlHeader; onClose: () => void }): VN
         {report && <Pages run={run} report={report} />}
       </section>
     </dialog>
-  );
-}
-
-export function ReportButton({ run }: { run: CrawlHeader }): VNode {
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <Button small onClick={() => setOpen(true)}>
-        Report
-      </Button>
-      {open && <Report run={run} onClose={() => setOpen(false)} />}
-    </>
   );
 }
