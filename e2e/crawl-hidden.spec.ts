@@ -57,7 +57,11 @@ function startChromium(profile: string) {
     await expect.poll(() => evaluate(`!!${ready}`).catch(() => false)).toBe(true);
     return evaluate;
   };
-  return { send, open, close: () => Promise.all([once(child, 'exit'), void send('Browser.close')]) };
+  const close = () => {
+    void send('Browser.close');
+    return once(child, 'exit');
+  };
+  return { send, open, close };
 }
 
 test('a hidden tab pauses the scrolling, which goes on when the tab is shown', async () => {

@@ -49,7 +49,8 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
     coverage.verdict === 'failed' && (!unmet.length || unmet.some(({ code }) => code !== 'total_mismatch'));
   // A crawl that may still go on says itself what it is waiting for.
   const goesOn = isOpen(run);
-  const failures = traversal.failures.filter(({ code }) => !goesOn || !/^(unfinished|paused_)/.test(code));
+  const hasEnded = !goesOn && run.crawl?.state !== 'stopped';
+  const failures = traversal.failures.filter(({ code }) => hasEnded || !/^(unfinished|paused_)/.test(code));
   const unlisted = failures.length - SHOWN_FAILURES;
   const items = [
     ...(goesOn ? [] : totals).map((reason) => (
