@@ -149,3 +149,17 @@ test.each([
   const config = { parser: { type: 'HTML' }, rules: [rule], checks: [{ field: 'a', equals: word }] };
   expect(outcomeOf(config, html).failures).toEqual([]);
 });
+
+test('a long Imprint collection that does not fit its schema fails, and the schema is not blamed', () => {
+  const collections = [{ name: 'items', selector: 'p', fields: [{ name: 'a' }] }];
+  const items = { required: Array.from({ length: 100 }, (_, index) => `b${index}`) };
+  const body = {
+    schema_version: '2.0',
+    parser_id: 'long',
+    page_matcher: {},
+    regions: [{ name: 'all', selector: 'body', collections }],
+    output_schema: { type: 'object', properties: { items: { items } } },
+  };
+  const { data, failures } = outcomeOf(body, '<p>a'.repeat(3000));
+  expect([data.items.length, failures[0].code]).toEqual([3000, 'output_schema']);
+});

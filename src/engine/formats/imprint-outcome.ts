@@ -79,7 +79,17 @@ export function schemaCheck(layout: Layout, schema: unknown): Check {
       throw invalid(`This is not a usable JSON Schema. ${messageOf(error).split('\n')[0]}`, 'output_schema');
     }
   };
-  const validator = guarded(() => new Validator(structuredClone(schema) as object, '2020-12', false));
+  const [toEnd, toFirstFault] = [false, true].map((stops) =>
+    guarded(() => new Validator(structuredClone(schema) as object, '2020-12', stops)),
+  );
+  const validate = (data: Data): OutputUnit[] => {
+    try {
+      return toEnd!.validate(data).errors;
+    } catch {
+      // The validator gathers faults on the stack, which has no room for those of a long collection.
+      return guarded(() => toFirstFault!.validate(data)).errors;
+    }
+  };
   return (result) => {
     // A value that has failed already is not reported again as missing.
     const failed = [
@@ -89,7 +99,7 @@ export function schemaCheck(layout: Layout, schema: unknown): Check {
           .map(({ field }) => field.split('.').at(-1)),
       ),
     ];
-    return innermost(guarded(() => validator.validate(dataOf(layout, result))).errors)
+    return innermost(validate(dataOf(layout, result)))
       .filter(
         ({ keyword, error }) => keyword !== 'required' || !failed.some((name) => error.includes(`"${name}"`)),
       )

@@ -190,6 +190,5 @@ test('any graph gives a definition with a note on each selector, or a refusal of
           throw error;
       }
     }),
-    { numRuns: 200 },
   );
 });

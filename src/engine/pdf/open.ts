@@ -1,9 +1,10 @@
 /** Opens a PDF and hands over what is drawn on each page, or refuses the file with its cause. */
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { checkLimit, LIMITS, overLimit } from '../limits.ts';
+import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Drawing, interpret } from './drawing.ts';
 import { checkIntegrity, damaged } from './integrity.ts';
+import { overrunOf } from './overrun.ts';
 import { type PdfJs, withPdfJs } from './pdfjs.ts';
 
 export interface PdfAssets {
@@ -31,25 +32,6 @@ function refusalFor(error: unknown, password: string | undefined): Refusal {
   return password
     ? new Refusal('password_wrong', 'The password does not open this PDF. Check it and try again.')
     : new Refusal('password_needed', 'This PDF is protected. Give its password to read it.');
-}
-
-/**
- * A few bytes can draw a form a billion times, and pdf.js gives no timer a turn meanwhile. The one place to
- * count is the private method that its operators arrive through, which is a reason why its version is pinned.
- */
-function overrunOf(page: PDFPageProxy): Promise<never> {
-  const arrival = page as unknown as {
-    _renderPageChunk: (chunk: { length: number }, state: unknown) => void;
-  };
-  const receive = arrival._renderPageChunk.bind(page);
-  let count = 0;
-  return new Promise((_resolve, reject) => {
-    arrival._renderPageChunk = (chunk, state) => {
-      if ((count += chunk.length) <= LIMITS.pdfOperators) return receive(chunk, state);
-      const { code, reason } = overLimit('pdfOperators');
-      reject(new Refusal(code, reason, `page ${page.pageNumber}`));
-    };
-  });
 }
 
 async function draw(pdfjs: PdfJs, page: PDFPageProxy): Promise<Drawing> {

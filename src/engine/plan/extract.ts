@@ -1,3 +1,4 @@
+import { Refusal } from '../refusal.ts';
 import { requireKind } from '../tree/kind.ts';
 import type { DocumentKind } from '../tree/snapshot.ts';
 import { isHidden, type Tree } from '../tree/tree.ts';
@@ -18,6 +19,17 @@ export interface Origin {
 export const withoutQuery = (url: string): string =>
   url.replace(/[?#;].*|(?<=^(?:data|javascript):).*/is, '');
 
+/** A definition within its limits can still ask for more stack, or a longer text, than the runtime has. */
+function withinRuntime<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    const advice = 'Shorten the longest selector, chain of conditions or list of transforms.';
+    throw new Refusal('limit', `Reading went past a limit of JavaScript (${error.message}). ${advice}`);
+  }
+}
+
 /** Runs a definition on one snapshot. */
 export function extract(
   { plan, ref, documentKind }: { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind },
@@ -26,7 +38,7 @@ export function extract(
 ): Batch {
   requireKind(documentKind, tree.snapshot);
   const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt));
-  const { facts, resolutions, records } = evaluate(plan, page);
+  const { facts, resolutions, records } = withinRuntime(() => evaluate(plan, page));
   const { complete, groupCompleteness } = completenessOf({ facts, resolutions });
   const unread = tree.snapshot.frames.filter(
     ({ read, position }) => !read && !isHidden(tree.nodes[position]!),

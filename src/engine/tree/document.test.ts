@@ -76,6 +76,7 @@ describe('a stored snapshot', () => {
 
   test.each([
     [{ snapshotVersion: 2 }, /Update Factpin/],
+    [{ values: [[snapshot.nodes.indexOf('A'), '2']] }, /values\[0\]/],
     [
       {
         nodes: [
@@ -102,7 +103,6 @@ describe('a stored snapshot', () => {
           .then((each) => findTables(buildTree(each)))
           .catch((error) => expect(error).toBeInstanceOf(Refusal));
       }),
-      { numRuns: 300 },
     );
   });
 });

@@ -38,7 +38,9 @@ function checkNodes({ nodes, values, frames, boxes = [] }: Snapshot): void {
     boxes: boxes.map(([at]) => at),
   };
   for (const [name, positions] of Object.entries(lists)) {
-    const stray = positions.findIndex((each) => each >= nodes.length);
+    const stray = positions.findIndex(
+      (each) => typeof nodes[each] !== (name === 'boxes' ? 'string' : 'object'),
+    );
     if (stray >= 0) throw damaged('there is no such node', `${name}[${stray}]`);
   }
 }

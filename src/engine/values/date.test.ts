@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Failure } from '../refusal.ts';
 import { readDate } from './date.ts';
-import { converted, LOCALES } from './testing.ts';
+import { atLeast, converted, LOCALES } from './testing.ts';
 
 const DAY = '2027-03-04';
 
@@ -102,7 +102,7 @@ describe('dates', () => {
           for (const part of value.split('-')) expect(numbers).toContain(Number(part) % 100);
         }
       }),
-      { numRuns: 2000 },
+      atLeast(2000),
     );
   });
 });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Failure } from '../refusal.ts';
 import { readNumber } from './number.ts';
-import { converted, LOCALES } from './testing.ts';
+import { atLeast, converted, LOCALES } from './testing.ts';
 
 describe('numbers', () => {
   it.each([
@@ -103,7 +103,7 @@ describe('numbers', () => {
           expect(text).not.toContain('k');
         }
       }),
-      { numRuns: 3000 },
+      atLeast(3000),
     );
   });
 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Refusal } from '../refusal.ts';
 import { compilePattern, escapePattern, type Group } from './pattern.ts';
+import { atLeast } from './testing.ts';
 
 const captured = (source: string, text: string, group?: Group) =>
   Array.from(compilePattern(source).captures(text, group), ({ start, end }) => text.slice(start, end));
@@ -107,7 +108,7 @@ describe('patterns', () => {
           expect(String(error)).not.toContain('too large');
         }
       }),
-      { numRuns: 2000 },
+      atLeast(2000),
     );
   });
 });

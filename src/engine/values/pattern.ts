@@ -2,6 +2,7 @@
 import { Refusal } from '../refusal.ts';
 import { invalid, unsupported } from './pcre-scanner.ts';
 import { type Translation, translatePcre } from './pcre.ts';
+import { quoted } from './reading.ts';
 
 /** UTF-16 indices of the captured text, and of the match around it. */
 export interface Capture {
@@ -57,7 +58,10 @@ function execute(expression: RegExp, text: string, from: number): RegExpExecArra
   try {
     return expression.exec(text);
   } catch {
-    throw new Refusal('pattern_failed', 'A pattern was too complex to run on this text. Simplify it.');
+    throw new Refusal(
+      'pattern_failed',
+      `A pattern was too complex to run on the text ${quoted(text)}. Simplify it.`,
+    );
   }
 }
 

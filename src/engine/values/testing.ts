@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import type { ValueType } from '../plan/batch.ts';
 import { Failure } from '../refusal.ts';
 import { convertColumn, type Locales } from './convert.ts';
@@ -14,3 +15,6 @@ export const LOCALES =
   `en-US en-GB en-IN de-DE de-CH de-AT fr-FR fr-CH es-ES es-MX it-IT pt-BR pt-PT nl-NL sv-SE nb-NO
   da-DK fi-FI pl-PL cs-CZ sk-SK hu-HU ro-RO ru-RU uk-UA bg-BG el-GR tr-TR he-IL ar-EG hi-IN bn-BD th-TH vi-VN id-ID
   ja-JP ko-KR zh-CN zh-TW ca-ES hr-HR lt-LT lv-LV et-EE sl-SI`.split(/\s+/);
+
+/** More runs than usual for a cheap property, and more still where RUNS asks for them. */
+export const atLeast = (runs: number) => ({ numRuns: Math.max(runs, fc.readConfigureGlobal().numRuns ?? 0) });

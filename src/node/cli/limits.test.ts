@@ -48,6 +48,12 @@ test('more values than memory holds', async () => {
   expect(await extract(definition, '<p>a'.repeat(3001))).toMatchObject(refusal(/3,000,000 values/));
 });
 
+test('transforms that multiply a text', async () => {
+  const transforms = [1, 2].map(() => ({ op: 'template', template: '{value}'.repeat(40_000) }));
+  const definition = { factpin: 1, fields: [{ id: 'a', transforms }] };
+  expect(await extract(definition, '<p>a')).toMatchObject(refusal(/list of transforms/));
+});
+
 test('parsing is ended at the deadline too', async () => {
   const bytes = Buffer.from('<div>'.repeat(1000) + '</x>'.repeat(1_000_000));
   const watched: Watchdog = (work) => withinDeadline(work, 1);
