@@ -128,7 +128,7 @@ test('everything can be done from the keyboard', async ({ extension, page, site 
   await panel.getByRole('gridcell').first().waitFor();
   await expect(button(panel, 'Capture')).toBeFocused();
 
-  await press('Tab', 'Tab', 'Tab', 'Enter', 'ArrowUp');
+  await press('Tab', 'Tab', 'Tab', 'Tab', 'Enter', 'ArrowUp');
   await expect(panel.getByRole('menuitem').last()).toBeFocused();
   await press('Escape');
   await expect(button(panel, 'More ways to export')).toBeFocused();
