@@ -121,11 +121,11 @@ export function locate(scope: Scope, wanted: Wanted): Located | undefined {
     return { xpath: toPart + xpathOf(path) + guard + (wanted.ownText ? '/text()' : '') };
   };
   const selectors = (fallback ? [chosen, fallback] : [chosen]).map(write);
-  // The trial ran the CSS form; the XPath form has yet to find anything.
+  // The trial knows nothing of the steps to a sibling or to a text.
   const finds = (selector: (typeof selectors)[number]): boolean =>
     typeof selector === 'string' ||
     compileXPath(selector.xpath).evaluate(survey.tree, items[example.row]![0]).length > 0;
-  if (!selectors.every(finds)) return undefined;
+  if ((part || wanted.ownText) && !selectors.every(finds)) return undefined;
   const field: Located['field'] = { selector: fallback ? selectors : selectors[0] };
   if (wanted.attribute) field.attribute = wanted.attribute;
   if (wanted.repeats || first) field.cardinality = first ? 'first' : 'list';

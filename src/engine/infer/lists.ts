@@ -87,6 +87,21 @@ function nestingWeight(list: Measured, all: readonly Measured[]): number {
   return weight;
 }
 
+/** Small things in the items of a far better list can neither beat it nor be a next guess. */
+function isDetailOf(survey: Survey, list: Measured, group: readonly ElementNode[], rough: number): boolean {
+  const sample = sampleOf(group, 6);
+  const holder = (element: ElementNode): ElementNode | undefined => {
+    const before = list.elements[firstFrom(list.elements, element.index + 1) - 1];
+    return before && contains(before, element) ? before : undefined;
+  };
+  return (
+    list.elements.length > 4 &&
+    rough * 3 < list.score &&
+    sample.every((element) => survey.letters(element) * 2 < survey.letters(holder(element) ?? element)) &&
+    group.reduce((sum, each) => sum + survey.letters(each), 0) < list.letters * 0.7
+  );
+}
+
 /** Scores the groups and sorts them, best first. A group that only repeats a better one is left out. */
 export function rankLists(
   survey: Survey,
@@ -117,7 +132,7 @@ export function rankLists(
       best?.elements.length === group.length &&
       isNamed(survey, best.elements) &&
       group.every((each, at) => contains(best!.elements[at]!, each));
-    if (isPart) continue;
+    if (isPart || (best && !admits && isDetailOf(survey, best, group, score))) continue;
     const main = inOnePlace(survey, regions, group);
     const placed = !admits || admits(itemsOf(survey, main)) ? main : group;
     const elements = isNew(placed, 'placed') ? withoutStrangers(survey, placed) : [];
@@ -143,6 +158,7 @@ export function rankLists(
       (other) =>
         other.elements.length > 2 &&
         other.parts > 1.7 &&
+        (other.parts > 2.5 || other.letters > other.elements.length * WEIGHT.headlineLetters) &&
         (other.linked > 0.5 || other.elements[0]!.name === 'tr') &&
         other.score > list.score * WEIGHT.rivalShare &&
         other.elements.at(-1)!.end <= list.elements[0]!.index &&

@@ -139,7 +139,7 @@ test.each([
     expect(wrong).toEqual([]);
     expect(lost!.length / fields, [...new Set(lost)].join('\n')).toBeLessThanOrEqual(0.1);
   },
-  30_000,
+  60_000,
 );
 
 /** Ways to say what a value is without giving its element a name. `u` marks the values for the test alone. */

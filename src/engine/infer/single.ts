@@ -35,7 +35,7 @@ export interface Subject {
 const SCORE = {
   thing: 420,
   article: 120,
-  thingInList: 60,
+  thingInList: 40,
   eachPair: 5,
   mostForPairs: 50,
   headingOnly: 0.5,

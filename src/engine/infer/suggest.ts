@@ -5,6 +5,7 @@ import { normalise } from '../tree/spaces.ts';
 import { columnsOf, languageOf, type Column } from './columns.ts';
 import { finishRecord, settleIds } from './record.ts';
 import { feedColumns, findFeeds, Prefixes } from './feed.ts';
+import { countIn } from './kin.ts';
 import { rankLists } from './lists.ts';
 import { rowsOfItems, rowsOfTables, type Rows } from './rows.ts';
 import { findPaging, type PagingOffer } from './paging.ts';
@@ -140,7 +141,9 @@ function pageGuesses(survey: Survey): Guess[] {
   }));
   scored.push({ score: subject.score, guess: () => subjectSuggestion(survey, subject) });
   // A table with one row is no list yet, but will be.
-  for (const table of survey.tagged('table').filter((each) => each.end - each.index < 200)) {
+  for (const table of survey
+    .tagged('table')
+    .filter((each) => each.end - each.index < 200 && countIn(each, survey.tagged('tr')) < 6)) {
     const row = [...survey.shown(table)].find(({ name }) => name === 'tr');
     const data = row && headedTableOf(survey, row);
     if (data?.dataRows.length === 1)
