@@ -20,7 +20,13 @@ async function heapOf(browser: CDPSession, targetId: string): Promise<number> {
   const { sessionId } = await browser.send('Target.attachToTarget', { targetId, flatten: false });
   const ask = (method: string): Promise<{ usedSize: number; backingStorageSize: number }> =>
     new Promise((resolve) => {
-      browser.once('Target.receivedMessageFromTarget', ({ message }) => resolve(JSON.parse(message).result));
+      const listen = ({ message }: { message: string }): void => {
+        const { id, result } = JSON.parse(message);
+        if (id === undefined) return;
+        browser.off('Target.receivedMessageFromTarget', listen);
+        resolve(result);
+      };
+      browser.on('Target.receivedMessageFromTarget', listen);
       void browser.send('Target.sendMessageToTarget', {
         sessionId,
         message: JSON.stringify({ id: 1, method }),
