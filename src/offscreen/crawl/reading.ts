@@ -35,8 +35,8 @@ function listOf(tree: Tree, summary: DefinitionSummary): TreeNode | undefined {
   const [first, last] = [cited[0], cited.at(-1)].map(
     (fact) => fact && resolvePath(tree, fact.evidence.location!.nodePath!)?.node,
   );
-  // One row does not show where the list is, and the page as a whole is sure to hold it.
-  if (!first || !last || rows.size < 2) return compileCss('body').first(tree) ?? tree.root;
+  // With no row to go by, the page as a whole is scrolled.
+  if (!first || !last) return compileCss('body').first(tree) ?? tree.root;
   return closest(first, (element) => contains(element, last));
 }
 
