@@ -36,7 +36,7 @@ function refusalFor(error: unknown, password: string | undefined): Refusal {
 
 async function draw(pdfjs: PdfJs, page: PDFPageProxy): Promise<Drawing> {
   // Annotations are drawn too, since they hold what is filled into a form.
-  const operators = await Promise.race([overrunOf(page), page.getOperatorList()]);
+  const operators = await Promise.race([overrunOf(pdfjs, page), page.getOperatorList()]);
   const fonts = new Map<string, unknown>();
   for (const [index, operator] of operators.fnArray.entries()) {
     if (operator !== pdfjs.OPS.dependency) continue;

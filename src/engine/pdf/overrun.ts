@@ -5,13 +5,17 @@
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { LIMITS, overLimit } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
+import type { PdfJs } from './pdfjs.ts';
+
+/** Opening a form costs pdf.js far more time and memory than any other operator. */
+const FORM_STEPS = 20;
 
 interface Reader {
   read(): Promise<{ done: boolean }>;
 }
 
 interface Arrival {
-  _renderPageChunk: (chunk: { length: number }, state: { streamReader: Reader | null }) => void;
+  _renderPageChunk: (chunk: { fnArray: number[] }, state: { streamReader: Reader | null }) => void;
 }
 
 async function drain(reader: Reader): Promise<void> {
@@ -19,13 +23,14 @@ async function drain(reader: Reader): Promise<void> {
 }
 
 /** Rejects once the page is past the limit of operators, and otherwise never settles. */
-export function overrunOf(page: PDFPageProxy): Promise<never> {
+export function overrunOf({ OPS }: PdfJs, page: PDFPageProxy): Promise<never> {
   const arrival = page as unknown as Arrival;
   const receive = arrival._renderPageChunk.bind(page);
   let count = 0;
   return new Promise((_resolve, reject) => {
     arrival._renderPageChunk = (chunk, state) => {
-      if ((count += chunk.length) <= LIMITS.pdfOperators) return receive(chunk, state);
+      for (const operator of chunk.fnArray) count += operator === OPS.paintFormXObjectBegin ? FORM_STEPS : 1;
+      if (count <= LIMITS.pdfOperators) return receive(chunk, state);
       // Closing the document would cancel the stream, which leaves an unhandled rejection inside pdf.js. So
       // the stream is taken from it, and emptied until its work has ended.
       if (state.streamReader) drain(state.streamReader).catch(() => {});
