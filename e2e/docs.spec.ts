@@ -43,8 +43,7 @@ async function check(
   const text = code.replaceAll('https://portal.example', portal);
   if (language === 'js') writeFileSync(join(home.folder, name), text);
   const args = language === 'js' ? [name] : [CLI, ...text.trim().split(' ').slice(1)];
-  const result = await start(process.execPath, args, { cwd: home.folder, env })
-    .ended;
+  const result = await start(process.execPath, args, { cwd: home.folder, env }).ended;
   expect(result, code).toMatchObject({ status: 0, stderr: '' });
   if (language === 'js') expect(result.stdout.trim()).toBe(prints!.trim());
   else expect(existsSync(join(home.folder, args.at(-1)!))).toBe(true);

@@ -1,7 +1,7 @@
 // The `when` and `requiredWhen` syntax that our format and the fact config share.
 import { z } from 'zod';
 import { LIMITS, overLimit } from '../limits.ts';
-import { combine, exists, holds, negate, relates, type Condition } from '../plan/condition.ts';
+import { combine, exists, holds, inputsOf, negate, relates, type Condition } from '../plan/condition.ts';
 import type { FieldPlan } from '../plan/plan.ts';
 import { comparable, isNumeric } from '../plan/value.ts';
 import { at } from '../refusal.ts';
@@ -115,10 +115,6 @@ export interface Conditional {
   requiredWhen?: ConditionSpec;
   otherwise: 'not_applicable' | 'error';
   find: FindField;
-}
-
-function inputsOf({ when, required }: FieldPlan): FieldPlan[] {
-  return [...(when?.condition.inputs ?? []), ...(typeof required === 'boolean' ? [] : required.inputs)];
 }
 
 export function attachConditions(fields: readonly Conditional[]): void {

@@ -66,3 +66,8 @@ export function relates(left: FieldPlan, right: FieldPlan, test: (a: Typed, b: T
     },
   };
 }
+
+/** The fields that a field's conditions name. */
+export function inputsOf({ when, required }: FieldPlan): FieldPlan[] {
+  return [...(when?.condition.inputs ?? []), ...(typeof required === 'boolean' ? [] : required.inputs)];
+}

@@ -51,7 +51,7 @@ function assemble(
   page: Page,
   located: ReadonlyMap<RecordPlan, Located>,
 ): { facts: Fact[]; findings: Finding[] } {
-  const results = new FieldResults(page, located);
+  const results = new FieldResults(page, located, plan.fields);
   const unreported = new Map(located);
   const findings: Finding[] = [];
   const reportRecord = (record: RecordPlan): void => {
@@ -72,40 +72,46 @@ function assemble(
     }
     findings.push(finding);
   };
-  const held = plan.fields.map((field) => {
-    if (field.record && !field.aside) reportRecord(field.record);
-    const named = field.record && located.get(field.record)!.contexts[0]?.scope.group !== undefined;
-    return results.of(field).filter((outcome) => {
-      const { group, problem, observations } = outcome;
-      const identity = named ? identityOf(field.id, group) : undefined;
-      if (problem && !field.aside)
-        report({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group }, !!named);
-      if (identity === undefined || !observations.length) return observations.length > 0;
-      const pool = pools.get(identity);
-      if (!pool) pools.set(identity, outcome);
-      else for (const observation of observations) pool.observations.push(observation);
-      return !pool;
-    });
-  });
-  plan.records.forEach(reportRecord);
-
   const facts: Fact[] = [];
+  const conflicts: Finding[] = [];
   // Fields that share an id fill one list between them.
   const pageListLengths = new Map<string, number>();
-  for (const [position, field] of plan.fields.entries()) {
-    for (const outcome of held[position]!) {
-      if (field.cardinality === 'list') {
-        let index = field.record ? 0 : (pageListLengths.get(field.id) ?? 0);
-        for (const item of outcome.observations)
-          facts.push(Object.assign(factOf(field, outcome, [item]), { index: index++ }));
-        if (!field.record) pageListLengths.set(field.id, index);
-      } else if (disagree(field, outcome.observations)) {
-        report(conflictOf(field, outcome), troubled.size > 0 && outcome.group !== null);
-      } else {
-        facts.push(factOf(field, outcome, outcome.observations));
+  const settle = (field: FieldPlan, outcome: Outcome): void => {
+    if (field.cardinality === 'list') {
+      let index = field.record ? 0 : (pageListLengths.get(field.id) ?? 0);
+      for (const item of outcome.observations)
+        facts.push(Object.assign(factOf(field, outcome, [item]), { index: index++ }));
+      if (!field.record) pageListLengths.set(field.id, index);
+    } else if (disagree(field, outcome.observations)) {
+      conflicts.push(conflictOf(field, outcome));
+    } else {
+      facts.push(factOf(field, outcome, outcome.observations));
+    }
+  };
+  // From the first pool on, outcomes wait until every field has been read, and so keep their order.
+  const waiting: [FieldPlan, Outcome][] = [];
+  for (const field of plan.fields) {
+    if (field.record && !field.aside) reportRecord(field.record);
+    const named = !!field.record && located.get(field.record)!.contexts[0]?.scope.group !== undefined;
+    for (const outcome of results.of(field)) {
+      const { group, problem, observations } = outcome;
+      if (problem && !field.aside)
+        report({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group }, named);
+      if (!observations.length) continue;
+      const identity = named ? identityOf(field.id, group) : undefined;
+      const pool = identity === undefined ? undefined : pools.get(identity);
+      if (pool) {
+        for (const observation of observations) pool.observations.push(observation);
+        continue;
       }
+      if (identity !== undefined) pools.set(identity, outcome);
+      if (pools.size) waiting.push([field, outcome]);
+      else settle(field, outcome);
     }
   }
+  plan.records.forEach(reportRecord);
+  for (const [field, outcome] of waiting) settle(field, outcome);
+  for (const conflict of conflicts) report(conflict, troubled.size > 0 && conflict.groupKey !== null);
   return { facts, findings: findings.filter((finding) => !superseded.has(finding)) };
 }
 

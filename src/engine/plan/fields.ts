@@ -1,6 +1,6 @@
 // The second half of an evaluation: each field in each of its records, with its conditions.
 import type { Evidence } from './batch.ts';
-import type { Condition, Lookup, Truth } from './condition.ts';
+import { inputsOf, type Condition, type Lookup, type Truth } from './condition.ts';
 import { observeColumn, type Observation } from './observe.ts';
 import type { Page } from './page.ts';
 import type { FieldPlan, Problem, RecordPlan } from './plan.ts';
@@ -26,18 +26,22 @@ export function disagree(field: FieldPlan, observations: readonly Observation[])
 const UNDECIDED = 'The condition cannot be decided, because a field that it names has no value.';
 
 export class FieldResults {
-  readonly #outcomes = new Map<FieldPlan, Outcome[]>();
+  /** Only those that conditions name are kept, so that a large page holds one column at a time. */
+  readonly #outcomes = new Map<FieldPlan, Outcome[] | undefined>();
   readonly #byGroup = new Map<FieldPlan, Map<string | null, Outcome[]>>();
 
   constructor(
     private readonly page: Page,
     private readonly located: ReadonlyMap<RecordPlan, Located>,
-  ) {}
+    fields: readonly FieldPlan[],
+  ) {
+    for (const input of fields.flatMap(inputsOf)) this.#outcomes.set(input, undefined);
+  }
 
   /** A field is evaluated when it is first asked for, so those that a condition names come before it. */
   of(field: FieldPlan): Outcome[] {
-    let outcomes = this.#outcomes.get(field);
-    if (!outcomes) this.#outcomes.set(field, (outcomes = this.#evaluate(field)));
+    const outcomes = this.#outcomes.get(field) ?? this.#evaluate(field);
+    if (this.#outcomes.has(field)) this.#outcomes.set(field, outcomes);
     return outcomes;
   }
 

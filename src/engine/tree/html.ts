@@ -137,6 +137,17 @@ export function readHtml(source: string, url: string): Snapshot {
       checkLimit('documentNodes', ++nodes);
       return defaultTreeAdapter.createElement(name, namespace, attributes);
     },
+    appendChild(parent, child) {
+      // Most elements have one child, and a list that grows by `push` keeps room for 17.
+      if (parent.childNodes.length) parent.childNodes.push(child);
+      else parent.childNodes = [child];
+      child.parentNode = parent;
+    },
+    insertText(parent, text) {
+      const last = parent.childNodes.at(-1);
+      if (last && 'value' in last) last.value += text;
+      else treeAdapter.appendChild(parent, defaultTreeAdapter.createTextNode(text));
+    },
     createCommentNode(text) {
       checkLimit('documentNodes', ++nodes);
       return defaultTreeAdapter.createCommentNode(text);

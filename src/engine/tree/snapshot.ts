@@ -59,7 +59,9 @@ export class SnapshotWriter {
 
   /** Returns the element's position. */
   open(name: string, flags = 0, attributes: readonly string[] = []): number {
-    const element: SnapshotElement = [name, flags, 0, ...attributes];
+    // Spreading would leave each of these lists with spare room.
+    const head: SnapshotElement = [name, flags, 0];
+    const element = attributes.length ? (head.concat(attributes) as SnapshotElement) : head;
     checkLimit('documentLevels', this.#open.push(element));
     return this.#add(element);
   }

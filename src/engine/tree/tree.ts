@@ -1,4 +1,4 @@
-import { checkLimit } from '../limits.ts';
+import { checkLimit, LIMITS, overLimit } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import { Flag, type Snapshot } from './snapshot.ts';
 
@@ -44,42 +44,44 @@ function damaged(position: number): Refusal {
   );
 }
 
+const NO_ATTRIBUTES: readonly string[] = [];
+const NO_CHILDREN: TreeNode[] = [];
+
 export function buildTree(snapshot: Snapshot): Tree {
-  checkLimit('documentNodes', snapshot.nodes.length);
+  const entries = snapshot.nodes;
+  checkLimit('documentNodes', entries.length);
   const nodes: TreeNode[] = [];
-  let parent: ElementNode | null = null;
-  let level = 0;
-  for (const entry of snapshot.nodes) {
+  // Children gather here and are copied out, since a list that grows by `push` keeps room for 17.
+  const gathered: TreeNode[] = [];
+  const link = (parent: ElementNode | null, level: number): TreeNode => {
     const index = nodes.length;
-    for (; parent && parent.end <= index; level--) parent = parent.parent;
-    if (!parent && index > 0) throw damaged(index);
-    if (typeof entry === 'string') {
-      if (!parent) throw damaged(index);
-      const text: TextNode = { kind: 'text', index, end: index + 1, parent, text: entry };
-      parent.children.push(text);
-      nodes.push(text);
-      continue;
+    const entry = entries[index];
+    if (typeof entry === 'string' && parent) {
+      return (nodes[index] = { kind: 'text', index, end: index + 1, parent, text: entry });
     }
+    if (typeof entry !== 'object') throw damaged(index);
     const end = entry[2];
-    if (!(end > index && end <= (parent?.end ?? snapshot.nodes.length))) throw damaged(index);
-    const attributes = entry.slice(3) as string[];
-    const element: ElementNode = {
-      kind: 'element',
+    if (!(end > index && end <= (parent?.end ?? entries.length))) throw damaged(index);
+    if (level > LIMITS.documentLevels) throw overLimit('documentLevels');
+    const attributes = entry.length > 3 ? (entry.slice(3) as string[]) : NO_ATTRIBUTES;
+    const element = {
+      kind: 'element' as const,
       index,
       end,
       parent,
       name: entry[0],
       flags: entry[1],
       attributes,
-      children: [],
+      children: NO_CHILDREN,
     };
-    parent?.children.push(element);
     nodes.push(element);
-    parent = element;
-    checkLimit('documentLevels', ++level);
-  }
-  const root = nodes[0];
-  if (root?.kind !== 'element') throw damaged(0);
+    const first = gathered.length;
+    while (nodes.length < end) gathered.push(link(element, level + 1));
+    if (gathered.length > first) element.children = gathered.splice(first);
+    return element;
+  };
+  const root = link(null, 1) as ElementNode;
+  if (root.end < entries.length) throw damaged(root.end);
   return { snapshot, root, nodes, values: new Map(snapshot.values) };
 }
 
