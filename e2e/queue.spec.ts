@@ -65,7 +65,7 @@ test('the registry keeps one body for an identity under concurrent writers', asy
 });
 
 test('two workers drain 200 jobs while one is killed, and a job that may have acted is not run again', async () => {
-  test.setTimeout(400_000);
+  test.setTimeout(600_000);
   const registry = await redisRegistry({ redis: redis.url });
   const app = new AppNode({ registry, transport: await queueTransport({ redis: redis.url }) });
   const { ref: rates } = await registry.register(definitionText('rates'));

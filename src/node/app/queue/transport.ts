@@ -70,14 +70,16 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
   async function send(command: AppCommand, delivery: Delivery): Promise<JobResult> {
     // The command may have run before with its definitions attached, or without.
     const twin = jobIdOf(command.id, !command.capture);
-    if (await queue.getJob(twin)) {
+    const hasTwin = !!(await queue.getJob(twin));
+    if (hasTwin) {
       const earlier = await resultOf(twin, command, delivery);
       if (earlier.ok || earlier.problem.code !== DEFINITION_MISSING) return earlier;
     }
     const jobId = jobIdOf(command.id, !!command.capture);
     const keep = { age: KEEP_SECONDS };
     const data: JobData = { jobVersion: 1, command, readOnly: delivery.readOnly };
-    await queue.add('command', data, { jobId, removeOnComplete: keep, removeOnFail: keep });
+    // It has had its wait. At the front, it also fills a worker's cache before the jobs behind it find that cold.
+    await queue.add('command', data, { jobId, lifo: hasTwin, removeOnComplete: keep, removeOnFail: keep });
     return resultOf(jobId, command, delivery);
   }
 
