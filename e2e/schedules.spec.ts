@@ -159,3 +159,28 @@ test('a list of many pages is scheduled like any other, and read again without t
   for (const row of valuesOf(reread)) expect(row[added]).toContain(row[0]);
   expect(site.requests).toEqual([]);
 });
+
+test('a schedule that meets an error page fails, and stores no run', async ({
+  extension,
+  site: local,
+  page: _,
+}) => {
+  const url = `${local.url.replace('127.0.0.1', 'listed.test')}/no-such-page`;
+  await register(extension, { factpin: 1, id: 'notice', fields: [{ id: 'note', selector: '.note' }] });
+  await extension.grantSite(url);
+  const timetable = {
+    every: 'hour',
+    weekday: 0,
+    hour: 0,
+    minute: (new Date().getMinutes() + 30) % 60,
+  } as const;
+  const definition = { engine: 'factpin', parser_id: 'notice' } as const;
+  unwrap(await extension.call('saveSchedule', { id: 'gone', definition, url, timetable }));
+  unwrap(await extension.call('runScheduleNow', { id: 'gone' }));
+  const control = await extension.controlPage();
+  const stored = () =>
+    control.evaluate(async () => JSON.stringify(await chrome.storage.local.get('schedules')));
+  await expect.poll(stored).toContain('status 404');
+  unwrap(await extension.call('deleteSchedule', { id: 'gone' }));
+  expect(await storedRuns(extension)).toEqual([]);
+});

@@ -12,11 +12,10 @@ import { onChange } from '../store/changes.ts';
 import { readCrawl } from '../store/crawl-state.ts';
 import { readReceipt } from '../store/receipts.ts';
 import { isGranted, isWebPage } from './access.ts';
-import { awaitLoad, inOwnTab, openBehind, wallIn } from './capture-at.ts';
+import { awaitLoad, inOwnTab, openBehind, requireSuccess, wallIn } from './capture-at.ts';
 import { runCommand } from './commands.ts';
 import { confine } from './confinement.ts';
 import { crawlHandlers, listRunId, readsWholeList } from './crawls.ts';
-import { callPage, fromPage } from './pages.ts';
 import { jobsOf } from './preflight.ts';
 
 export interface Watcher {
@@ -43,13 +42,6 @@ async function requireNoWall({ tabId, action }: Command, jobs: ParserJob[], url:
   const definition = action ? undefined : jobs.find(({ request }) => request.required)?.definition;
   if (await wallIn(tabId, definition, url, acted))
     fail(SIGN_IN_NEEDED, 'The site asks you to sign in, or sent the tab to another site.', '');
-}
-
-/** An error page would pass for one on which every optional value is absent. */
-async function requireSuccess(tabId: number): Promise<void> {
-  const { status = 200 } = fromPage(await callPage({ tabId, frameId: 0 }, 'arrival', {}));
-  if (status >= 400)
-    fail('page_unavailable', `The site answered with status ${status}.`, 'Check the address, or try later.');
 }
 
 async function runInTab(command: Command, jobs: ParserJob[], url: string): Promise<CommandResult> {

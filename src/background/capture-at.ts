@@ -13,7 +13,7 @@ import { runCommand, withLease } from './commands.ts';
 import { confine } from './confinement.ts';
 import { crawlHandlers } from './crawls.ts';
 import { callEngine } from './engine.ts';
-import { readTab } from './pages.ts';
+import { callPage, fromPage, readTab } from './pages.ts';
 import { stopWatchingTab, watchTab } from './settling.ts';
 
 const LOAD_MS = 45_000;
@@ -66,6 +66,13 @@ export async function wallIn(
   return (await callEngine('isWall', { reading, definition, acted })) ? { url: tab.url } : undefined;
 }
 
+/** An error page would pass for one on which every optional value is absent. */
+export async function requireSuccess(tabId: number): Promise<void> {
+  const { status = 200 } = fromPage(await callPage({ tabId, frameId: 0 }, 'arrival', {}));
+  if (status >= 400)
+    fail('page_unavailable', `The site answered with status ${status}.`, 'Check the address, or try later.');
+}
+
 /** Nobody is there to resume a paused crawl, so it ends with what it has. Says if the session has lapsed. */
 async function endPaused(
   runId: string,
@@ -91,6 +98,7 @@ async function captureIn({ tabId, commandId }: Errand, definition: DefinitionRec
   await awaitLoad(tabId, url);
   const wall = await wallIn(tabId, definition, url, false);
   if (wall) return { wall };
+  await requireSuccess(tabId);
   const command = captureCommand(tabId, definition.ref);
   const parsers = command.parsers.map((request) => ({ ...request, unattended: true }));
   const result = await attempt(async () => {
