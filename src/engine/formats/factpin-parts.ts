@@ -62,7 +62,12 @@ export function compileField(
       type === 'string'
         ? undefined
         : (inputs, page) =>
-            convertColumn(type, inputs, { written: locale, page: page.lang, machine: page.machineLocale }),
+            convertColumn(type, inputs, {
+              written: locale,
+              page: page.lang,
+              machine: page.machineLocale,
+              year: Number(page.observedAt.slice(0, 4)),
+            }),
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,
     // Without its key a record could not be recognised next time.

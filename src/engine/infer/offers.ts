@@ -2,7 +2,7 @@
 import { compileDefinition } from '../formats/definition.ts';
 import type { FactpinDefinition } from '../formats/factpin-schema.ts';
 import type { Batch, Column } from '../plan/batch.ts';
-import { extract } from '../plan/extract.ts';
+import { extract, TRIAL } from '../plan/extract.ts';
 import { totalMismatch } from '../plan/totals.ts';
 import { isNumeric } from '../plan/value.ts';
 import { Failure } from '../refusal.ts';
@@ -37,8 +37,7 @@ const MOST_TRIES = 6;
 const digitsOf = (number: string): string => number.replace(/\D/g, '').replace(/^0+|0+$/g, '');
 
 export function tryOn(tree: Tree, definition: FactpinDefinition): Batch {
-  const origin = { sourceId: 'trial', sourceVersion: '', observedAt: new Date(0) };
-  return extract(compileDefinition(definition), tree, origin);
+  return extract(compileDefinition(definition), tree, TRIAL);
 }
 
 function isCalledTotal(survey: Survey, element: ElementNode): boolean {

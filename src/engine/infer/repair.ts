@@ -2,7 +2,7 @@
 import { compileDefinition } from '../formats/definition.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
 import type { Batch } from '../plan/batch.ts';
-import { extract } from '../plan/extract.ts';
+import { extract, TRIAL } from '../plan/extract.ts';
 import type { Tree } from '../tree/tree.ts';
 import { findField, findRows, memoryOf, placeOf, type Place } from './relocate.ts';
 import { rowsOfRecord, type Rows } from './rows.ts';
@@ -26,8 +26,7 @@ export interface Repairs {
   definition: FactpinDefinition;
 }
 
-const batchOn = (body: unknown, tree: Tree): Batch =>
-  extract(compileDefinition(body), tree, { sourceId: 'repair', sourceVersion: '', observedAt: new Date(0) });
+const batchOn = (body: unknown, tree: Tree): Batch => extract(compileDefinition(body), tree, TRIAL);
 
 function moved<Part extends Place>(part: Part, place: Place): Part {
   const copy = { ...part, ...place };

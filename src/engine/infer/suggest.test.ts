@@ -241,3 +241,17 @@ test('whatever the markup, each suggestion is complete on its own page', () => {
     { numRuns: 50 },
   );
 }, 60_000);
+
+test.each([
+  ['en', '31/12/26 02/01/27 15/01/27', '2026-12-31'],
+  ['en', '12/31/26 01/02/27 01/15/27', '2026-12-31'],
+  ['de', '01.12.26 03.12.26 11.12.26', '2026-12-01'],
+  ['en', '31-Dec-26 02-Jan-27 15-Jan-27', '2026-12-31'],
+  ['en', '26/12/01 26/12/15 27/01/09', '26/12/01'],
+  ['ja', '31/12/26 02/01/27 15/01/27', '31/12/26'],
+])('years of two digits in %s: %s', (lang, dates, first) => {
+  const rows = dates.split(' ').map((date, at) => `<tr><td>${date}<td>${['Rent', 'Water', 'Power'][at]}`);
+  const tree = htmlTree(`<html lang=${lang}><table><tr><th>Booked<th>Text${rows.join('')}</table>`);
+  const result = read(suggest(tree)[0]!.definition, tree);
+  expect([result.complete, Object.values(result.rows[0]!)[0]]).toEqual([true, first]);
+});

@@ -1,8 +1,9 @@
 // The type and locale of each column, told from all of its values and from those of its neighbours.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { TRIAL } from '../plan/extract.ts';
 import { Failure } from '../refusal.ts';
 import { convertColumn } from '../values/convert.ts';
-import { readDate } from '../values/date.ts';
+import { inNearCentury, putsYearLast, readDate } from '../values/date.ts';
 import { findLocale, type Locale } from '../values/locale.ts';
 import { readNumber } from '../values/number.ts';
 import { escapePattern } from '../values/pattern.ts';
@@ -50,6 +51,10 @@ const MOST_PHRASES = 3;
 const COUNT =
   /(?<![a-z])(count|qty|quantity|posts|threads|topics|replies|views|votes|reviews|comments|bids|year|rank)$/i;
 const DAY_AND_MONTH = /(?<![\d./-])\d\d?[./-]\d\d?[./-]\d\d/;
+const SHORT_DATE = /(?<!\d)(\d\d?)[./-] ?(\d\d?)[./-] ?(\d\d)(?!\d)/;
+/** The days of a column lie at least this much further apart than its years. */
+const DAYS_SPREAD = 7;
+const TRIAL_YEAR = TRIAL.observedAt.getUTCFullYear();
 const CENTS_AFTER_SIGN = /^[\d .]+€ ?\d\d$/;
 const IDENTIFIER =
   /^(id|sku|no|nr|number|nummer|code|ref|reference|zip|postcode|plz|phone|tel|isbn|ean|gtin|mpn|upc|guid|version|model)$/;
@@ -79,11 +84,30 @@ function typesToTry(texts: string[]): LocalType[] {
   return [...(mayBeDate ? ([date] as const) : []), ...(isCode ? [] : (['number'] as const))];
 }
 
+/** 26/12/01 may also begin with its year, so the column itself must rule that out. */
+function endInYears(texts: string[], page: Locale | undefined): boolean {
+  if (page && !putsYearLast(page)) return false;
+  const dates = texts
+    .map((text) => SHORT_DATE.exec(text)?.slice(1).map(Number) ?? [])
+    .filter(({ length }) => length);
+  const spread = (part: number): number => {
+    const sorted = dates.map((date) => date[part]!).sort((one, other) => one - other);
+    return sorted.at(-1)! - sorted[0]!;
+  };
+  return (
+    !dates.length ||
+    dates.some((date) => date[1]! > 12 || date[2]! > 31) ||
+    spread(0) - spread(2) >= DAYS_SPREAD
+  );
+}
+
 function readAs(texts: string[], shaping: Typing['shaping'], lang: string | undefined): Typing | undefined {
   const page = lang ? findLocale(lang) : undefined;
   for (const type of typesToTry(texts)) {
     const all = readAll(type, texts, page);
     if (!all) continue;
+    const hasShortYears = all.some(([first]) => first?.assumedYear);
+    if (hasShortYears && !endInYears(texts, page)) continue;
     const needsOrder = type.startsWith('date') && texts.some((text) => DAY_AND_MONTH.test(text));
     const tags = new Set([
       ...(page ? [page.tag] : []),
@@ -95,7 +119,8 @@ function readAs(texts: string[], shaping: Typing['shaping'], lang: string | unde
       if (needsOrder && locale.dayFirst === undefined) continue;
       const values: string[] = [];
       const fits = all.every((readings) => {
-        const [first, ...others] = readings.filter((reading) => reading.fits(locale));
+        const near = hasShortYears ? inNearCentury(readings, TRIAL_YEAR) : readings;
+        const [first, ...others] = near.filter((reading) => reading.fits(locale));
         return first && others.every(({ value }) => value === first.value) && values.push(first.value);
       });
       if (fits) byLocale.set(tag, values);
@@ -214,7 +239,7 @@ function convertsWhole(
   const results = convertColumn(
     type,
     texts.map((text) => ({ text, machine, baseUrl: '' })),
-    { written },
+    { written, year: TRIAL_YEAR },
   );
   return !results.some((result) => result instanceof Failure);
 }

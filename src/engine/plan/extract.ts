@@ -15,6 +15,9 @@ export interface Origin {
   observedAt: Date;
 }
 
+/** For a result that is looked at and never kept. Its time is fixed, and recent enough to read years of two digits. */
+export const TRIAL: Origin = { sourceId: 'trial', sourceVersion: '', observedAt: new Date('2026-01-01') };
+
 /** Pages hand their frames tokens in the query, and a batch is exported. A `data:` address is all content. */
 export const withoutQuery = (url: string): string =>
   url.replace(/[?#;].*|(?<=^(?:data|javascript):).*/is, '');

@@ -3,7 +3,7 @@ import type { ValueType } from '../plan/batch.ts';
 import { isNumeric } from '../plan/value.ts';
 import { Failure } from '../refusal.ts';
 import { readBoolean } from './boolean.ts';
-import { readDate } from './date.ts';
+import { inNearCentury, putsYearLast, readDate } from './date.ts';
 import { canonicalDecimal, type NumberType, parseDecimal } from './decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
 import { readNumber } from './number.ts';
@@ -26,6 +26,8 @@ export interface Locales {
   page?: string;
   /** That of machine-written numbers with separators, where it is known. */
   machine?: string;
+  /** When the page was seen. With a written locale, it gives a year of two digits its century. */
+  year?: number;
 }
 
 type LocalType = NumberType | 'date' | 'datetime';
@@ -46,11 +48,8 @@ const typed = ({ value, currency }: Typed): Typed => (currency ? { value, curren
 
 function ambiguous(text: string, readings: Reading[], doubt: string): Failure {
   const values = readings.map(({ value }) => value);
-  const hasTwoCenturies = values.some(
-    (value) => /^19\d\d-/.test(value) && values.includes(`20${value.slice(2)}`),
-  );
-  const advice = hasTwoCenturies
-    ? 'Its year has two digits; add the century with a transform.'
+  const advice = readings.some(({ assumedYear }) => assumedYear)
+    ? 'Its year has two digits. Set "locale", with its region, or add the century with a transform.'
     : `${doubt}Set "locale", with its region, to say which.`;
   return new Failure('ambiguous', `${quoted(text)} can be read as ${values.join(' or ')}. ${advice}`);
 }
@@ -83,7 +82,12 @@ function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<s
   const written = locales.written === undefined ? undefined : checkLocale(locales.written);
   const locale = written ?? (locales.page === undefined ? undefined : findLocale(locales.page));
   const column = new Map<string, Reading[] | Failure>();
-  for (const text of texts) if (!column.has(text)) column.set(text, read(type, text, locale));
+  const year = written && !isNumeric(type) && putsYearLast(written) ? locales.year : undefined;
+  for (const text of texts) {
+    if (column.has(text)) continue;
+    const readings = read(type, text, locale);
+    column.set(text, year && !(readings instanceof Failure) ? inNearCentury(readings, year) : readings);
+  }
   const doubt = locale && !written ? doubtAbout(locale, column) : '';
   const results = new Map<string, Typed | Failure>();
   for (const [text, readings] of column)

@@ -33,7 +33,6 @@ describe('dates', () => {
     ['4 mars 2027', 'en-GB', '!locale_mismatch'],
     ['4 มีนาคม 2570', 'th', DAY],
     ['1405/12/13', 'fa', '!not_a_date'],
-    ['04.03.27', 'de', '!ambiguous'],
     ['Do, 04.03.27', 'de', DAY],
     ['29.02.2027', 'de', '!impossible_date'],
     ['Monday 4 March 2027', undefined, '!impossible_date'],
@@ -41,6 +40,26 @@ describe('dates', () => {
   ])('%s in %s is %s', (text, written, value) =>
     expect(converted('date', [text], { written })).toEqual([value]),
   );
+
+  it.each([
+    ['31/12/26', 'en-GB', '2026-12-31'],
+    ['31.12.26', 'de-DE', '2026-12-31'],
+    ['12/31/26', 'en-US', '2026-12-31'],
+    ['4-Mar-27', 'en', DAY],
+    ['04.03.47', 'de', '2047-03-04'],
+    ['04.03.48', 'de', '1948-03-04'],
+    ['Fr, 04.03.27', 'de', '1927-03-04'],
+    ['31/12/26', 'en', '!ambiguous'],
+    ['26/12/31', 'ja', '!ambiguous'],
+    ['27. márc. 04.', 'hu', '!ambiguous'],
+  ])('%s in %s, seen in 2027, is %s', (text, written, value) =>
+    expect(converted('date', [text], { written, year: 2027 })).toEqual([value]),
+  );
+
+  it('leaves the century open unless the locale is written and the time is known', () => {
+    expect(converted('date', ['04.03.27'], { page: 'de', year: 2027 })).toEqual(['!ambiguous']);
+    expect(converted('date', ['04.03.27'], { written: 'de' })).toEqual(['!ambiguous']);
+  });
 
   it.each(
     'March 2027|4 March|March 4-12|4-6 March 2027|due 4 March 2027|before 2027-03-04|2027-03-04 12|1/2|4 mars 10h|yesterday|2027-03/04|'.split(

@@ -19,10 +19,13 @@ const FIRST_YEAR = 1500;
 const LAST_YEAR = 2399;
 const OPEN_ENDED_YEAR = 9999;
 const BUDDHIST_ERA = 543;
+/** A year of two digits lies in the hundred years that end this long after the page was seen. */
+const YEARS_AHEAD = 20;
 
 /** One way to take a text apart. It may yet prove to be no day of the calendar. */
 interface Candidate {
   year: string;
+  assumedYear?: number;
   month: number;
   day: number;
   /** The weekdays that the text may name. Undefined if it names none. */
@@ -104,7 +107,11 @@ function inGregorianYears(
   return candidates.flatMap((each) => {
     const year = Number(each.year);
     if (each.year.length === 2)
-      return ['19', '20'].map((century) => ({ ...each, year: century + each.year }));
+      return [1900 + year, 2000 + year].map((assumedYear) => ({
+        ...each,
+        year: String(assumedYear),
+        assumedYear,
+      }));
     if ((year >= earliest && year <= LAST_YEAR) || year === OPEN_ENDED_YEAR) return each;
     const isBuddhist = locale?.language === 'th' && year > LAST_YEAR && year - BUDDHIST_ERA <= LAST_YEAR;
     return isBuddhist ? { ...each, year: String(year - BUDDHIST_ERA) } : [];
@@ -172,6 +179,22 @@ export function readDate(text: string, type: 'date' | 'datetime', locale?: Local
     endings.map((ending) => ({
       value: `${each.year}-${twoDigits(each.month)}-${twoDigits(each.day)}${ending}`,
       fits: each.fits,
+      assumedYear: each.assumedYear,
     })),
+  );
+}
+
+/** Whether two digits at the end of a date are its year. English is written in either order, but never year first. */
+export const putsYearLast = ({ dayFirst, language }: Locale): boolean =>
+  dayFirst !== undefined || language === 'en';
+
+/** Of two readings that differ only in their century, keeps the one near `year`. A weekday may have left just one. */
+export function inNearCentury(readings: Reading[], year: number): Reading[] {
+  const isNear = ({ assumedYear = year }: Reading): boolean =>
+    assumedYear <= year + YEARS_AHEAD && assumedYear > year + YEARS_AHEAD - 100;
+  return readings.filter(
+    (each) =>
+      isNear(each) ||
+      !readings.some((other) => isNear(other) && other.value.slice(2) === each.value.slice(2)),
   );
 }

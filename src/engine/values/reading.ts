@@ -11,6 +11,8 @@ export interface Typed {
 export interface Reading extends Typed {
   /** Whether a writer in this locale could have meant it. */
   fits: (locale: Locale) => boolean;
+  /** For a date whose year has two digits, the year that this reading takes them for. */
+  assumedYear?: number;
 }
 
 const SPACE_RUNS = new RegExp(`[${SPACES}]+`, 'g');
