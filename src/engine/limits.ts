@@ -14,6 +14,8 @@ export const LIMITS = {
   /** Records times their fields. Each takes up to a kilobyte with its evidence. */
   batchValues: 3_000_000,
   evaluationMs: 30_000,
+  /** For all the steps of opening one file, of which each has the limit of an evaluation. */
+  openingMs: 180_000,
   bundleFileBytes: 500_000_000,
   bundleBytes: 4_000_000_000,
   bundlePages: 30_000,
@@ -43,6 +45,7 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
     `The result is over the limit of ${most} values for one page. Read fewer fields or rows at a time.`,
   evaluationMs: () =>
     'Reading was ended at the limit of 30 s. Simplify the patterns and selectors, or split the document.',
+  openingMs: () => 'Opening the file was ended at the limit of 3 minutes. Split it into smaller files.',
 };
 
 /** Runs synchronous work. A host that can end work at the evaluation limit passes one that does. */

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { LIMITS, overLimit } from '../engine/limits.ts';
+import { LIMITS, overLimit, type Watchdog } from '../engine/limits.ts';
 
 const CALL = new Script('work()');
 const context = createContext();
@@ -16,4 +16,14 @@ export function withinDeadline<T>(work: () => T, timeoutMs: number = LIMITS.eval
   } finally {
     context.work = undefined;
   }
+}
+
+/** A watchdog for opening a file, which comes in pieces. Their time together runs from the first of them. */
+export function openingDeadline(timeoutMs: number = LIMITS.openingMs): Watchdog {
+  let end: number | undefined;
+  return (work) => {
+    end ??= performance.now() + timeoutMs;
+    if (performance.now() >= end) throw overLimit('openingMs');
+    return withinDeadline(work);
+  };
 }

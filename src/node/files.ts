@@ -9,7 +9,7 @@ import { messageOf, Refusal } from '../engine/refusal.ts';
 import { decodeText } from '../engine/tree/decode.ts';
 import { mimeTypeOfName, readDocument, type DocumentInput } from '../engine/tree/document.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
-import { withinDeadline } from './deadline.ts';
+import { openingDeadline } from './deadline.ts';
 import { parseJsonBytes } from './json-bytes.ts';
 import { pdfAssets } from './pdf-assets.ts';
 
@@ -62,7 +62,7 @@ function adviseEncoding(error: unknown): never {
 
 export async function readDocumentBytes(input: DocumentInput): Promise<DocumentFile> {
   return {
-    snapshot: await readDocument({ ...input, pdfAssets }, withinDeadline).catch(adviseEncoding),
+    snapshot: await readDocument({ ...input, pdfAssets }, openingDeadline()).catch(adviseEncoding),
     hash: createHash('sha256').update(input.bytes).digest('hex'),
   };
 }

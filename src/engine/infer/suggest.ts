@@ -1,5 +1,6 @@
 // The definitions that a page most likely wants, best first.
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import { dataTables } from '../tables/data-tables.ts';
 import { textContent, type ElementNode, type Tree } from '../tree/tree.ts';
 import { normalise } from '../tree/spaces.ts';
 import { columnsOf, languageOf, type Column } from './columns.ts';
@@ -186,5 +187,7 @@ export function suggest(tree: Tree, most = MOST_SUGGESTIONS): Suggestion[] {
     const isNew = suggestion && !suggestions.some(({ rows }) => rows[0] === suggestion.rows[0]);
     if (isNew && suggestions.push(suggestion) === most) break;
   }
+  // A table past the limit is no list either, but the limit is the cause to give.
+  if (!suggestions.length) dataTables(tree);
   return suggestions;
 }

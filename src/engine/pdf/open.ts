@@ -1,6 +1,6 @@
 /** Opens a PDF and hands over what is drawn on each page, or refuses the file with its cause. */
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { checkLimit } from '../limits.ts';
+import { checkLimit, type Watchdog } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Drawing, interpret } from './drawing.ts';
 import { checkIntegrity, damaged } from './integrity.ts';
@@ -15,6 +15,8 @@ export interface PdfAssets {
 export interface OpenOptions {
   password?: string;
   assets?: PdfAssets;
+  /** Is given the reading piece by piece, since pdf.js works in many turns. */
+  watched?: Watchdog;
 }
 
 /** The warnings after which text is missing. Others are about looks, or about damage that was repaired. */
@@ -34,9 +36,9 @@ function refusalFor(error: unknown, password: string | undefined): Refusal {
     : new Refusal('password_needed', 'This PDF is protected. Give its password to read it.');
 }
 
-async function draw(pdfjs: PdfJs, page: PDFPageProxy): Promise<Drawing> {
+async function draw(pdfjs: PdfJs, page: PDFPageProxy, watched: Watchdog): Promise<Drawing> {
   // Annotations are drawn too, since they hold what is filled into a form.
-  const operators = await Promise.race([overrunOf(pdfjs, page), page.getOperatorList()]);
+  const operators = await Promise.race([overrunOf(pdfjs, page, watched), page.getOperatorList()]);
   const fonts = new Map<string, unknown>();
   for (const [index, operator] of operators.fnArray.entries()) {
     if (operator !== pdfjs.OPS.dependency) continue;
@@ -53,12 +55,13 @@ async function draw(pdfjs: PdfJs, page: PDFPageProxy): Promise<Drawing> {
 /** Pages are handed over one by one, so that memory does not grow with every glyph of the file. */
 export async function forEachPage(
   bytes: Uint8Array,
-  { password, assets }: OpenOptions,
+  { password, assets, watched = (work) => work() }: OpenOptions,
   read: (drawing: Drawing) => void,
 ): Promise<void> {
   checkLimit('documentBytes', bytes.length);
-  checkIntegrity(bytes);
   return withPdfJs(async (pdfjs, warnings) => {
+    // Inside the job, so that the wait for other files does not count against this one.
+    watched(() => checkIntegrity(bytes));
     const task = pdfjs.getDocument({
       // A copy, because pdf.js takes the buffer away from its owner.
       data: new Uint8Array(bytes),
@@ -81,13 +84,13 @@ export async function forEachPage(
       checkLimit('pdfPages', document.numPages);
       let repaired = false;
       for (let number = 1; number <= document.numPages; number++) {
-        const drawing = await draw(pdfjs, await document.getPage(number).catch(refuse));
+        const drawing = await draw(pdfjs, await document.getPage(number).catch(refuse), watched);
         const heard = warnings.splice(0);
         repaired ||= heard.some((warning) => REPAIRED.test(warning));
         if (heard.some((warning) => CONTENT_LOST.test(warning)) || (repaired && isBare(drawing))) {
           throw damaged('part of this page cannot be decoded', `page ${number}`);
         }
-        read(drawing);
+        watched(() => read(drawing));
       }
     } finally {
       await task.destroy();

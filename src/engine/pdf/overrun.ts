@@ -3,7 +3,7 @@
  * count is the private method that its operators arrive through, which is a reason why its version is pinned.
  */
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { LIMITS, overLimit } from '../limits.ts';
+import { checkLimit, type Watchdog } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import type { PdfJs } from './pdfjs.ts';
 
@@ -22,21 +22,25 @@ async function drain(reader: Reader): Promise<void> {
   while (!(await reader.read()).done);
 }
 
-/** Rejects once the page is past the limit of operators, and otherwise never settles. */
-export function overrunOf({ OPS }: PdfJs, page: PDFPageProxy): Promise<never> {
+/** Rejects once the page is past the limit of operators or of time, and otherwise never settles. */
+export function overrunOf({ OPS }: PdfJs, page: PDFPageProxy, watched: Watchdog): Promise<never> {
   const arrival = page as unknown as Arrival;
   const receive = arrival._renderPageChunk.bind(page);
   let count = 0;
   return new Promise((_resolve, reject) => {
     arrival._renderPageChunk = (chunk, state) => {
       for (const operator of chunk.fnArray) count += operator === OPS.paintFormXObjectBegin ? FORM_STEPS : 1;
-      if (count <= LIMITS.pdfOperators) return receive(chunk, state);
-      // Closing the document would cancel the stream, which leaves an unhandled rejection inside pdf.js. So
-      // the stream is taken from it, and emptied until its work has ended.
-      if (state.streamReader) drain(state.streamReader).catch(() => {});
-      state.streamReader = null;
-      const { code, reason } = overLimit('pdfOperators');
-      reject(new Refusal(code, reason, `page ${page.pageNumber}`));
+      try {
+        watched(() => checkLimit('pdfOperators', count));
+      } catch (error) {
+        // Closing the document would cancel the stream, which leaves an unhandled rejection inside pdf.js. So
+        // the stream is taken from it, and emptied until its work has ended.
+        if (state.streamReader) drain(state.streamReader).catch(() => {});
+        state.streamReader = null;
+        const { code, reason } = error as Refusal;
+        return reject(new Refusal(code, reason, `page ${page.pageNumber}`));
+      }
+      receive(chunk, state);
     };
   });
 }

@@ -64,6 +64,7 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
         url,
         password: input.password,
         assets: input.pdfAssets,
+        watched,
       });
   }
 }

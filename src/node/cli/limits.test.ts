@@ -3,7 +3,7 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import type { Watchdog } from '../../engine/limits.ts';
 import { readDocument } from '../../engine/tree/document.ts';
-import { withinDeadline } from '../deadline.ts';
+import { openingDeadline, withinDeadline } from '../deadline.ts';
 import { extractCommand } from './extract.ts';
 import { suggestCommand } from './suggest.ts';
 import { tablesCommand } from './tables.ts';
@@ -40,6 +40,14 @@ const wideTable = (rows: number) => `<table><tr><td colspan=1000>a${'<tr><td>b'.
 test('the slots of several tables count together', async () => {
   const definition = { parser: { type: 'HTML' }, tables: [{ name: 'grid', selector: 'table' }] };
   expect(await extract(definition, wideTable(2600).repeat(2))).toMatchObject(refusal(/5,000,000 slots/));
+});
+
+test('suggest names the limit that a table is past', async () => {
+  const page = file(
+    'page.html',
+    `<table><tr>${'<td colspan=1000 rowspan=0>a'.repeat(10)}${'<tr>'.repeat(600)}</table>`,
+  );
+  expect(await run(suggestCommand, page)).toMatchObject(refusal(/5,000,000 slots/));
 });
 
 test('more values than memory holds', async () => {
@@ -94,4 +102,13 @@ test('a PDF stream that is packed twice', async () => {
   const packed = deflateSync(deflateSync(Buffer.alloc(101_000_000, ' '), { level: 1 }));
   const bytes = pdf(['/Filter[/FlateDecode/FlateDecode]', packed]);
   expect(await run(tablesCommand, file('a.pdf', bytes))).toMatchObject(refusal(/100 MB/));
+});
+
+test('a PDF is ended at the deadline, however short each piece of its work is', async () => {
+  const bytes = pdf(['', '1 w 2 w '.repeat(400_000)]);
+  const deadline = openingDeadline(20);
+  let pieces = 0;
+  // The first piece checks the file as a whole, and the deadline is to fall among those of the page.
+  const watched: Watchdog = (work) => (pieces++ ? deadline(work) : work());
+  await expect(readDocument({ bytes, url: 'about:blank' }, watched)).rejects.toThrow(/page 1: .*3 minutes/);
 });
