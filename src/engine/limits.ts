@@ -1,4 +1,5 @@
 import { Refusal } from './refusal.ts';
+import { figure } from './wording.ts';
 
 export const LIMITS = {
   documentBytes: 100_000_000,
@@ -52,7 +53,7 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
 export type Watchdog = <T>(work: () => T) => T;
 
 export function overLimit(limit: Limit): Refusal {
-  return new Refusal('limit', MESSAGES[limit](LIMITS[limit].toLocaleString('en-US')));
+  return new Refusal('limit', MESSAGES[limit](figure(LIMITS[limit])));
 }
 
 export function checkLimit(limit: Limit, amount: number): void {

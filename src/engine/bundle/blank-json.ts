@@ -1,7 +1,7 @@
 // Embedded JSON without the members that nothing cites. It is still JSON, and what stays has not moved.
 import type { Span } from '../plan/spans.ts';
 import { Failure } from '../refusal.ts';
-import { countBelow } from '../select/sorted.ts';
+import { countBelow } from '../sorted.ts';
 import { parseJson, type JsonNode } from '../values/json.ts';
 import { filled, type Mask } from './masks.ts';
 

@@ -5,8 +5,8 @@
 import type { Ledger, PageReading, Visit } from '../crawl/course.ts';
 import { visitDigest } from '../crawl/frontier.ts';
 import { courseOf, readStage } from '../crawl/read.ts';
-import { groupBy } from '../export/diff-records.ts';
 import type { Definition } from '../formats/definition.ts';
+import { groupBy } from '../grouping.ts';
 import type { Batch, BatchRecord } from '../plan/batch.ts';
 import { extract, type Origin } from '../plan/extract.ts';
 import { Joiner, renameRecords, type JoinMode } from '../plan/join.ts';

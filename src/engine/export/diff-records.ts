@@ -1,4 +1,5 @@
 // The records of two runs as trees, and the rules by which a record of one is the same as a record of the other.
+import { groupBy } from '../grouping.ts';
 import type { Column } from '../plan/batch.ts';
 import { type Cell, tablesOf } from '../plan/rows.ts';
 import type { Run } from '../plan/run.ts';
@@ -58,17 +59,6 @@ export function recordNodes(run: Run): RecordNode[] {
     }
   }
   return top;
-}
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Equal for two cells exactly when nothing that matters differs between them. */

@@ -1,10 +1,11 @@
 // What changed between two runs. Each record is compared by its own fields, so a change to an order is one
 // change however many lines the order has.
+import { groupBy } from '../grouping.ts';
 import type { Column, Evidence, ResolutionState, ValueType } from '../plan/batch.ts';
 import type { Cell } from '../plan/rows.ts';
 import type { Run } from '../plan/run.ts';
 import { Refusal } from '../refusal.ts';
-import { cellSignature, groupBy, Matcher, pageNodes, type RecordNode, recordNodes } from './diff-records.ts';
+import { cellSignature, Matcher, pageNodes, type RecordNode, recordNodes } from './diff-records.ts';
 
 /** What one run had for a field. */
 export interface FieldState {

@@ -2,6 +2,7 @@
 // and compresses in a Worker made from a blob, which an extension's content security policy forbids.
 import { Zip, ZipDeflate } from 'fflate';
 import { Refusal } from '../refusal.ts';
+import { figure } from '../wording.ts';
 import { chunksOf } from './blob.ts';
 import { type Sheet, type SheetCell, textOf, typeOf, valueOf, type Workbook } from './sheet.ts';
 import { CellWriter, HEADER_STYLE, MAX_CELL_LENGTH, NAMESPACE, textCell, xmlText } from './xlsx-cells.ts';
@@ -85,7 +86,7 @@ function columnWidths({ columns }: Sheet, sample: Row[]): string {
 /** A value of a table must fit its cell whole. In an appendix, a long quote is cut with a note that says so. */
 function fitted(text: string, isTable: boolean, place: () => string): string {
   if (text.length <= MAX_CELL_LENGTH) return text;
-  const length = text.length.toLocaleString('en-US');
+  const length = figure(text.length);
   if (isTable) throw tooLarge(`${place()} has ${length} characters, and an Excel cell holds 32,767.`);
   const note = `… (cut: ${length} characters in all)`;
   return cut(text, MAX_CELL_LENGTH - note.length) + note;

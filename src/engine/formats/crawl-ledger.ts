@@ -5,6 +5,7 @@ import type { Batch, BatchRecord, Fact, Resolution } from '../plan/batch.ts';
 import { digestOf, DigestSet } from '../plan/digests.ts';
 import { completenessOf, resolutionOf } from '../plan/resolution.ts';
 import type { TraversalFailure } from '../plan/run.ts';
+import { quoted } from '../wording.ts';
 import { KEY_FIELD } from './crawl-records.ts';
 import type { CrawlConfig } from './crawl-schema.ts';
 
@@ -186,7 +187,7 @@ export class KeyLedger implements Ledger {
         merged.facts.push({ ...fact, groupKey });
         continue;
       }
-      const reason = `It is "${value.slice(0, 60)}" here, but was different earlier in the run.`;
+      const reason = `It is ${quoted(value)} here, but was different earlier in the run.`;
       merged.resolutions.push(
         resolutionOf({ field, groupKey, state: 'conflict', code: 'changed_in_run', reason, evidences }),
       );

@@ -19,7 +19,7 @@ import type { Extensions, Format } from './format.ts';
 import { invalid, parseBody } from './schema.ts';
 import { each } from './steps.ts';
 
-const LIMITS: CrawlLimits = {
+const DEFAULT_LIMITS: CrawlLimits = {
   maxPages: 500,
   maxClicks: 50,
   maxItems: 20_000,
@@ -96,7 +96,7 @@ function counterOf(source: string): (markup: string) => Leads['count'] {
 function compileStage(id: string, spec: CrawlStage, config: CrawlConfig, { operations }: Extensions): Stage {
   const { render = 'http', repeat, nextLink, pageParameter, expectedCountPattern } = spec;
   if (repeat && render !== 'browser') throw invalid('"repeat" needs "render": "browser".', 'repeat');
-  const { maxPages = LIMITS.maxPages } = config.limits ?? {};
+  const { maxPages = DEFAULT_LIMITS.maxPages } = config.limits ?? {};
   if (pageParameter && pageParameter.last > maxPages)
     throw invalid(
       `The last page is beyond the limit of ${maxPages}. Raise limits.maxPages.`,
@@ -171,7 +171,7 @@ export const crawlFormat: Format = {
     );
     checkLimit('definitionFields', stages.flatMap(({ plan }) => plan.fields).length);
     const first = stages.find(({ id }) => id === start)!;
-    const limits = { ...LIMITS, ...config.limits };
+    const limits = { ...DEFAULT_LIMITS, ...config.limits };
     const fingerprint = sha256(
       canonicalJson(Object.fromEntries(extensions.operations.map(({ id, version }) => [id, version]))),
     );

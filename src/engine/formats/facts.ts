@@ -8,6 +8,7 @@ import { at, Failure } from '../refusal.ts';
 import { visiblePassage } from '../tree/passage.ts';
 import { isLabel } from '../tree/tree.ts';
 import { parseDecimal } from '../values/decimal.ts';
+import { quoted } from '../wording.ts';
 import { attachConditions, type Conditional } from './conditions.ts';
 import { containerLocator, projectionLocator, type GroupScope } from './facts-groups.ts';
 import { factsSchema, type FactsField, type Projection } from './facts-schema.ts';
@@ -29,7 +30,7 @@ function typeCheck(type: keyof typeof TYPE_TESTS): FieldPlan['convert'] {
     inputs.map(({ text }) =>
       TYPE_TESTS[type](text)
         ? { value: text }
-        : new Failure(`not_${type}`, `"${text.slice(0, 60)}" is not a ${type}. Add a transform.`),
+        : new Failure(`not_${type}`, `${quoted(text)} is not a ${type}. Add a transform.`),
     );
 }
 
@@ -128,7 +129,7 @@ function conditionalsOf(specs: readonly FactsField[], fields: readonly FieldPlan
 }
 
 /** The batch as schema 2 has it. The columns stay, so that a diff knows the number 1.10 from the version 1.10. */
-export function plainBatch(batch: Batch): FactBatch & Pick<Batch, 'columns'> {
+function plainBatch(batch: Batch): FactBatch & Pick<Batch, 'columns'> {
   const { definition: _definition, url: _url, records: _records, unreadFrames: _frames, ...plain } = batch;
   const facts = batch.facts.filter((fact) => fact.field !== GROUP_COLUMN);
   const columns = batch.columns.filter(({ id }) => id !== GROUP_COLUMN);

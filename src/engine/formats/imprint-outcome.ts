@@ -32,7 +32,7 @@ function slot<T>(data: Data, path: readonly string[], initial: T): T {
   return rest.length ? slot(data[name] as Data, rest, initial) : (data[name] as T);
 }
 
-export function dataOf(layout: Layout, { facts, records }: Pick<Batch, 'facts' | 'records'>): Data {
+function dataOf(layout: Layout, { facts, records }: Pick<Batch, 'facts' | 'records'>): Data {
   const parts = [...layout.keys()];
   const fields = new Map(parts.filter((part) => 'id' in part).map((field) => [field.id, field]));
   const collections = parts.filter((part) => 'locators' in part);

@@ -167,7 +167,7 @@ function livePageOf({ source, parser }: RulesConfig): Pick<Compiled, 'match' | '
   return { match: { urls: [new URL(url).href], selectors: [] }, actions, ready: ready?.selector };
 }
 
-function requireKind(type: string): Plan['precondition'] {
+function parserCheck(type: string): Plan['precondition'] {
   return ({ tree: { snapshot } }) => {
     if (snapshot.kind === type.toLowerCase()) return undefined;
     throw new Refusal(
@@ -215,7 +215,7 @@ export const rulesFormat: Format = {
       plan: {
         fields: [...rules.map(({ field }) => field), ...grids.flatMap(({ fields }) => fields)],
         records: grids.flatMap(({ records }) => records),
-        precondition: requireKind(parser.type),
+        precondition: parserCheck(parser.type),
         checks: [
           ...rules.flatMap(({ check }) => check ?? []),
           ...checks,

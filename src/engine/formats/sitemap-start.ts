@@ -1,4 +1,5 @@
 // A sitemap's start addresses, as our `url` and, for a range, `paging`.
+import { figure } from '../wording.ts';
 import type { FactpinDefinition } from './factpin-schema.ts';
 import { badSitemap, type ImportNote } from './sitemap-read.ts';
 
@@ -38,7 +39,7 @@ export function startOf(
   if (/^0\d/.test(range[1]!) && range[1]!.length === range[2]!.length)
     note('approximated', 'Page numbers after the first are written without leading zeros.');
   const pages = Math.floor((last - first) / step) + 1;
-  note('imported', `The range gives ${pages.toLocaleString('en-US')} pages.`);
+  note('imported', `The range gives ${figure(pages)} pages.`);
   const name = /[?&]([\w.-]+)=$/.exec(address.slice(0, range.index))?.[1];
   const isParameter = name !== undefined && /^(&|$)/.test(address.slice(range.index + range[0].length));
   return {

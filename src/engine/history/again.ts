@@ -2,8 +2,8 @@
 import type { Course, Visit } from '../crawl/course.ts';
 import { visitDigest } from '../crawl/frontier.ts';
 import { courseOf, readStage } from '../crawl/read.ts';
-import { groupBy } from '../export/diff-records.ts';
 import type { Definition } from '../formats/definition.ts';
+import { groupBy } from '../grouping.ts';
 import type { Batch } from '../plan/batch.ts';
 import { extract, type Origin } from '../plan/extract.ts';
 import { Joiner, type JoinMode } from '../plan/join.ts';

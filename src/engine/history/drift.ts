@@ -1,5 +1,6 @@
 // Signs that a site has changed under a definition, although every value that was read may be valid.
 import type { Coverage, Drift } from '../plan/run.ts';
+import { figure } from '../wording.ts';
 import { TELLING_VALUES, type FieldProfile, type Profile } from './profile.ts';
 
 /** Lists lose a few rows from week to week. A fall counts from this share and this many rows on. */
@@ -8,8 +9,6 @@ const FALL = { share: 0.25, rows: 3 };
 const EXPECTED_VALUES = 5;
 /** A field that nearly every row had counts as lost when it is in fewer than half. */
 const NEARLY_ALL = 0.9;
-
-const figure = (count: number): string => count.toLocaleString('en-US');
 
 const countOf = ({ records }: Profile, record: string | null): number =>
   record === null ? 1 : (records.find(({ name }) => name === record)?.count ?? 0);

@@ -1,4 +1,5 @@
 // What a run's rows are like, in a few numbers that can be kept up batch by batch. Drift is judged on these.
+import { groupBy } from '../grouping.ts';
 import type { Batch, Fact } from '../plan/batch.ts';
 import { digestOf } from '../plan/digests.ts';
 
@@ -27,8 +28,7 @@ type Source = Pick<Batch, 'columns' | 'records' | 'facts'>;
 /** A fact about a record of an earlier batch, as a detail page has them, goes to the first column of its id. */
 function factsByField({ records, facts }: Source, fields: FieldProfile[]): Map<FieldProfile, Fact[]> {
   const names = new Map(records.map(({ id, name }) => [id, name]));
-  const byId = new Map<string, FieldProfile[]>();
-  for (const field of fields) byId.set(field.id, [...(byId.get(field.id) ?? []), field]);
+  const byId = groupBy(fields, ({ id }) => id);
   const found = new Map(fields.map((field): [FieldProfile, Fact[]] => [field, []]));
   for (const fact of facts) {
     const name = fact.groupKey === undefined ? null : names.get(fact.groupKey);

@@ -5,20 +5,20 @@ import { attributeOf, closest, contains, type Tree } from '../tree/tree.ts';
 import { firstFrom } from './kin.ts';
 import { pick, type Picked } from './pick.ts';
 
-interface Reading {
+interface WhatToRead {
   part?: { text: string; near: number };
   attribute?: string;
   pageLevel?: boolean;
 }
 
-export interface Click<Node> extends Reading {
+export interface Click<Node> extends WhatToRead {
   node: Node;
   /** The user's own word on what is meant. */
   as?: 'example' | 'column';
 }
 
 /** All the clicks that make one column. */
-export interface ColumnPick<Node> extends Reading {
+export interface ColumnPick<Node> extends WhatToRead {
   /** The definition without this column, as JSON. */
   before: string;
   examples: Node[];

@@ -1,10 +1,10 @@
 // The repeated elements of an XML document: the items of a feed, the addresses of a sitemap.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { groupBy } from '../grouping.ts';
 import { elementNamespace, withoutPrefix } from '../select/names.ts';
 import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';
 import type { Column } from './columns.ts';
 import { xpathString } from './hooks.ts';
-import { groupBy } from './kin.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';
 

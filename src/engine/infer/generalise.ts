@@ -1,8 +1,8 @@
 // From examples to their column, and to the field that reads it.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { groupBy } from '../grouping.ts';
 import { contains, type ElementNode } from '../tree/tree.ts';
 import { locate, type Located, type Scope } from './field-selector.ts';
-import { groupBy } from './kin.ts';
 import type { Rows } from './rows.ts';
 import { alignItems, everySlot, type Member } from './slots.ts';
 import { cellsOf, columnReference } from './tables.ts';
@@ -31,10 +31,7 @@ function joined(parts: readonly (Located | undefined)[]): Located | undefined {
   return { field, members, positional: parts.some((part) => part!.positional) };
 }
 
-export function generaliseIn(
-  scope: Scope,
-  { elements, rejected = [], attribute }: Examples,
-): Located | undefined {
+function generaliseIn(scope: Scope, { elements, rejected = [], attribute }: Examples): Located | undefined {
   const { survey, items } = scope;
   // A rejected element also rules out those that are marked as it is, and as no example is.
   const marks = rejected.flatMap((each) =>

@@ -1,10 +1,10 @@
 // Proposes sets of elements that may be the items of a list.
+import { groupBy } from '../grouping.ts';
 import { closest, isElement, isHidden, type ElementNode } from '../tree/tree.ts';
 import { COST } from './hooks.ts';
 import {
   commonAncestor,
   firstFrom,
-  groupBy,
   holdsAny,
   maxBy,
   sampleOf,
@@ -129,11 +129,7 @@ export function inOnePlace(survey: Survey, regions: Regions, group: ElementNode[
 }
 
 /** The element and the siblings after it, up to the next item. */
-export function followersOf(
-  element: ElementNode,
-  isItem: (sibling: ElementNode) => boolean,
-  most: number,
-): Item {
+function followersOf(element: ElementNode, isItem: (sibling: ElementNode) => boolean, most: number): Item {
   const item = [element];
   for (
     let next = siblingElement(element, 1);

@@ -41,20 +41,6 @@ export function siblingElement(node: TreeNode, direction: 1 | -1): ElementNode |
   return undefined;
 }
 
-export function groupBy<Value, Key>(
-  values: Iterable<Value>,
-  keyOf: (value: Value) => Key,
-): Map<Key, Value[]> {
-  const groups = new Map<Key, Value[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
-  }
-  return groups;
-}
-
 /** The first of the values with the highest measure. */
 export function maxBy<Value>(values: Iterable<Value>, measure: (value: Value) => number): Value | undefined {
   let best: Value | undefined;

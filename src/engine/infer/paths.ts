@@ -123,7 +123,7 @@ export function xpathOf(path: Path): string {
 
 const knownOrdinals = new WeakMap<ElementNode, number>();
 
-export function nthOfType(element: ElementNode): number {
+function nthOfType(element: ElementNode): number {
   if (!knownOrdinals.has(element)) {
     const counts = new Map<string, number>();
     for (const sibling of (element.parent?.children ?? [element]).filter(isElement)) {

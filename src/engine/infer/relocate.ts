@@ -1,12 +1,13 @@
 // Finds a lost record or field again, by the values and labels that it had. Where two places fit, it finds nothing.
 import type { FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import { groupBy } from '../grouping.ts';
 import type { Batch } from '../plan/batch.ts';
 import { resolvePath } from '../tree/path.ts';
 import { isElement, type ElementNode } from '../tree/tree.ts';
 import { locate, type Scope } from './field-selector.ts';
 import { generalise } from './generalise.ts';
 import { proposeGroups } from './groups.ts';
-import { groupBy, sampleOf, shareOf } from './kin.ts';
+import { sampleOf, shareOf } from './kin.ts';
 import { rankLists } from './lists.ts';
 import { labelOf } from './names.ts';
 import { rowOf, rowsOfItems, type Rows } from './rows.ts';

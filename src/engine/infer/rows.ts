@@ -11,13 +11,13 @@ import { hooksBelow, sharedHooks } from './paths.ts';
 import { selectorFor } from './record-selector.ts';
 import { recordName } from './names.ts';
 import type { Survey } from './survey.ts';
-import { dataTableOf, groupTables, headedTableOf, rowsOf, tableSelector, type DataTable } from './tables.ts';
+import { dataTableOf, groupTables, headedTableOf, rowsOf, tableSelector, type LaidTable } from './tables.ts';
 
 export interface Rows {
   record: FactpinRecord;
   scope: Scope;
   /** For a `table` record. */
-  tables?: DataTable[];
+  tables?: LaidTable[];
 }
 
 /** The scope of a record whose selector matches these elements. */
@@ -38,7 +38,7 @@ function scopeOf(survey: Survey, elements: readonly ElementNode[]): Scope {
   return { survey, items: items.map((item) => item.slice(0, shortest)) };
 }
 
-function tableRows(survey: Survey, record: FactpinRecord, tables: DataTable[]): Rows {
+function tableRows(survey: Survey, record: FactpinRecord, tables: LaidTable[]): Rows {
   return { record, tables, scope: { survey, items: rowsOf(tables).map((row) => [row]) } };
 }
 
@@ -65,14 +65,14 @@ export function rowsOfRecord(
   return undefined;
 }
 
-export function rowsOfTables(survey: Survey, tables: DataTable[]): Rows {
+export function rowsOfTables(survey: Survey, tables: LaidTable[]): Rows {
   return tableRows(survey, { name: 'row', table: tableSelector(survey, tables), fields: [] }, tables);
 }
 
 /** A `table` record reads every data row, so those that are no items must at least fill the columns. */
-function hasOnlyRecords(tables: readonly DataTable[], items: readonly Item[]): boolean {
+function hasOnlyRecords(tables: readonly LaidTable[], items: readonly Item[]): boolean {
   const rows = new Set(items.map(([row]) => row));
-  const isRecord = ({ grid }: DataTable, row: number): boolean =>
+  const isRecord = ({ grid }: LaidTable, row: number): boolean =>
     rows.has(grid.rowNodes[row]) ||
     new Set(grid.slots[row]!.filter(Boolean)).size >= grid.slots[row]!.length * 0.75;
   return (
@@ -87,9 +87,9 @@ export function rowsOfItems(survey: Survey, items: readonly Item[], mayBeTable =
     items.map((item) => (item.length === 1 ? headedTableOf(survey, item[0]!) : undefined)),
   );
   if (mayBeTable && !tables.has(undefined)) {
-    const [largest, ...others] = groupTables([...tables] as DataTable[]);
+    const [largest, ...others] = groupTables([...tables] as LaidTable[]);
     // The sections of a forum differ in their first header, and are still one list.
-    const rest = ([first]: DataTable[]): string => first!.columns!.slice(1).join();
+    const rest = ([first]: LaidTable[]): string => first!.columns!.slice(1).join();
     const isOneTable = others.length
       ? others.some((other) => rest(other) !== rest(largest!))
       : hasOnlyRecords(largest!, items);

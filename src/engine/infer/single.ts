@@ -1,5 +1,6 @@
 // A page about one thing: what it declares for programs, and its label and value pairs.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { groupBy } from '../grouping.ts';
 import { Failure } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import {
@@ -17,7 +18,7 @@ import { columnOf } from './columns.ts';
 import { draftOf } from './drafts.ts';
 import { locate } from './field-selector.ts';
 import { cssString } from './hooks.ts';
-import { groupBy, shareOf, siblingElement } from './kin.ts';
+import { shareOf, siblingElement } from './kin.ts';
 import type { List } from './list-score.ts';
 import { nameOfLabel } from './names.ts';
 import { regionsOf } from './regions.ts';

@@ -1,8 +1,9 @@
 // Lines up the items of a list: a slot is the element that plays the same part in each of them.
+import { groupBy } from '../grouping.ts';
 import { isElement, isHidden, attributeOf, type ElementNode } from '../tree/tree.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { COST, type Hook } from './hooks.ts';
-import { firstFrom, groupBy, shareOf, siblingElement, type Item } from './kin.ts';
+import { firstFrom, shareOf, siblingElement, type Item } from './kin.ts';
 import type { Survey } from './survey.ts';
 
 export interface Member {

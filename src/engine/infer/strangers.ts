@@ -1,7 +1,8 @@
 // Weeds out what only stands among the items of a list: headers, advertisements, pagers.
+import { groupBy } from '../grouping.ts';
 import { isElement, type ElementNode } from '../tree/tree.ts';
 import { COST, type Hook } from './hooks.ts';
-import { countIn, groupBy, holdsAny, maxBy, sampleOf, shareOf } from './kin.ts';
+import { countIn, holdsAny, maxBy, sampleOf, shareOf } from './kin.ts';
 import type { Survey } from './survey.ts';
 
 const ADVERTISEMENT = /(^|[-_])(ads?|advert\w*|adslot|werbung|promo|banner|skeleton|placeholder)$|^ads?[-_]/i;

@@ -1,23 +1,24 @@
 // Data tables as `table` records, whose columns are found by their header and so may be reordered.
 import type { FactpinField } from '../formats/factpin-schema.ts';
+import { groupBy } from '../grouping.ts';
 import { isTable, layOut, type Grid } from '../tables/grid.ts';
 import { findColumn, structureOf, type Structure } from '../tables/header.ts';
 import { attributeOf, closest, isHidden, textContent, type ElementNode } from '../tree/tree.ts';
 import { columnOf, columnsOf, type Column } from './columns.ts';
 import { draftColumns, draftOf } from './drafts.ts';
 import { cssString } from './hooks.ts';
-import { groupBy, sampleOf, shareOf } from './kin.ts';
+import { sampleOf, shareOf } from './kin.ts';
 import { plainSteps, selectorFor } from './record-selector.ts';
 import type { Survey } from './survey.ts';
 
-export interface DataTable extends Structure {
+export interface LaidTable extends Structure {
   grid: Grid;
 }
 
 const MOST_LINK_COLUMNS = 2;
-const known = new WeakMap<ElementNode, DataTable>();
+const known = new WeakMap<ElementNode, LaidTable>();
 
-export function dataTableOf({ tree }: Survey, table: ElementNode): DataTable {
+export function dataTableOf({ tree }: Survey, table: ElementNode): LaidTable {
   if (!known.has(table)) {
     const grid = layOut(table);
     known.set(table, { grid, ...structureOf(tree, grid) });
@@ -26,49 +27,49 @@ export function dataTableOf({ tree }: Survey, table: ElementNode): DataTable {
 }
 
 /** The table of which the element is a row, if its columns have names. */
-export function headedTableOf(survey: Survey, row: ElementNode): DataTable | undefined {
+export function headedTableOf(survey: Survey, row: ElementNode): LaidTable | undefined {
   const table = row.name === 'tr' || attributeOf(row, 'role') === 'row' ? closest(row, isTable) : undefined;
   const data = table && dataTableOf(survey, table);
   return data?.columns && data.dataRows.length && data.columns.filter(Boolean).length > 1 ? data : undefined;
 }
 
 /** Tables with one header are parts of one table. The largest comes first. */
-export function groupTables(tables: readonly DataTable[]): DataTable[][] {
+export function groupTables(tables: readonly LaidTable[]): LaidTable[][] {
   const parts = groupBy(
     tables,
     ({ columns, grid }) => columns?.join('\n') ?? attributeOf(grid.table, 'data-table') ?? grid,
   );
-  const size = (group: DataTable[]): number =>
+  const size = (group: LaidTable[]): number =>
     rowsOf(group).length * group[0]!.grid.slots[0]!.length * (group[0]!.columns ? 3 : 1);
   return [...parts.values()].sort((one, other) => size(other) - size(one));
 }
 
-export function tablesIn(survey: Survey): DataTable[] {
+export function tablesIn(survey: Survey): LaidTable[] {
   const shown = survey.tagged('table').filter((table) => !isHidden(table));
   return shown.map((table) => dataTableOf(survey, table)).filter(({ dataRows }) => dataRows.length);
 }
 
-export function rowsOf(tables: readonly DataTable[]): ElementNode[] {
+export function rowsOf(tables: readonly LaidTable[]): ElementNode[] {
   return tables.flatMap(({ grid, dataRows }) => dataRows.map((row) => grid.rowNodes[row]!));
 }
 
-export function cellsOf(tables: readonly DataTable[], column: number): (ElementNode | undefined)[] {
+export function cellsOf(tables: readonly LaidTable[], column: number): (ElementNode | undefined)[] {
   return tables.flatMap(({ grid, dataRows }) => dataRows.map((row) => grid.slots[row]![column]?.node));
 }
 
 /** A column's header, or its position where the header is blank or repeated. */
-export function columnReference([first]: readonly DataTable[], column: number): string | number {
+export function columnReference([first]: readonly LaidTable[], column: number): string | number {
   const header = first!.columns?.[column];
   return header && findColumn(first!.columns!, header).length === 1 ? header : column + 1;
 }
 
-export function tableSelector(survey: Survey, tables: readonly DataTable[]): string {
+export function tableSelector(survey: Survey, tables: readonly LaidTable[]): string {
   const elements = tables.map(({ grid }) => grid.table);
   const { columns = [], grid, headerRows } = tables[0]!;
   if (survey.tree.snapshot.kind !== 'html') {
     // In a file, the headers that the fields name choose among the tables.
     const headers = columns.filter(Boolean);
-    const fits = (other: DataTable): boolean =>
+    const fits = (other: LaidTable): boolean =>
       !headers.length || shareOf(headers, (header) => findColumn(other.columns ?? [], header).length) > 0.3;
     if (tablesIn(survey).every((other) => tables.includes(other) || !fits(other))) return 'table';
     const ids = new Set(elements.map((element) => attributeOf(element, 'data-table')));
@@ -87,7 +88,7 @@ export function tableSelector(survey: Survey, tables: readonly DataTable[]): str
     : elements.map((element) => selectorFor(survey, [element]).css).join(', ');
 }
 
-function columnsAt(survey: Survey, tables: readonly DataTable[], index: number): Column[] {
+function columnsAt(survey: Survey, tables: readonly LaidTable[], index: number): Column[] {
   const column = columnReference(tables, index);
   const header = tables[0]!.columns?.[index]?.replace(/\[\w{1,3}\]/g, '').trim();
   const cells = cellsOf(tables, index);
@@ -129,7 +130,7 @@ function columnsAt(survey: Survey, tables: readonly DataTable[], index: number):
   return columns;
 }
 
-export function tableColumns(survey: Survey, tables: readonly DataTable[]): Column[] {
+export function tableColumns(survey: Survey, tables: readonly LaidTable[]): Column[] {
   const spanned = (index: number): boolean =>
     index > 0 &&
     tables.every(({ grid, dataRows }) =>

@@ -7,7 +7,7 @@ import { inNearCentury, putsYearLast, readDate } from '../values/date.ts';
 import { findLocale, type Locale } from '../values/locale.ts';
 import { readNumber } from '../values/number.ts';
 import { escapePattern } from '../values/pattern.ts';
-import type { Reading } from '../values/reading.ts';
+import type { TypedReading } from '../values/reading.ts';
 import { leadingLabel, singular, wordsAroundNumber } from './affixes.ts';
 import { wordsOf } from './class-names.ts';
 import { maxBy, shareOf } from './kin.ts';
@@ -62,8 +62,8 @@ const IDENTIFIER =
 export const namesIdentifier = (name: string): boolean =>
   name.includes('#') || IDENTIFIER.test(wordsOf(name.normalize('NFD').replace(/\p{M}/gu, '')).at(-1) ?? '');
 
-function readAll(type: LocalType, texts: string[], page: Locale | undefined): Reading[][] | undefined {
-  const all: Reading[][] = [];
+function readAll(type: LocalType, texts: string[], page: Locale | undefined): TypedReading[][] | undefined {
+  const all: TypedReading[][] = [];
   for (const text of texts) {
     const readings =
       type === 'date' || type === 'datetime' ? readDate(text, type, page) : readNumber(text, type, page);

@@ -1,6 +1,7 @@
 // The XML parts of an Office file and the links between them. Names are compared without their prefixes,
 // which differ from writer to writer.
 import { at } from '../refusal.ts';
+import { withoutPrefix } from '../select/names.ts';
 import { decodeText } from '../tree/decode.ts';
 import { buildTree, type ElementNode } from '../tree/tree.ts';
 import { damagedArchive } from '../tree/unpack.ts';
@@ -75,8 +76,6 @@ export function linkedPart(links: readonly Link[], element: ElementNode): Link {
   if (!link) throw damagedArchive(`a ${localName(element)} has no content`);
   return link;
 }
-
-const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export const localName = ({ name }: ElementNode): string => withoutPrefix(name);
 

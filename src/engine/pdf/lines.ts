@@ -29,7 +29,7 @@ export function intoLines<T extends Text>(items: readonly T[]): T[][] {
 }
 
 /** Turns the words of one line, given from the left, into the order of reading. */
-export function asRead(line: Word[]): Word[] {
+function asRead(line: Word[]): Word[] {
   const isRightToLeft = ({ text }: Word): boolean => RIGHT_TO_LEFT.test(text);
   const isLatin = ({ text }: Word): boolean => /[a-z]/i.test(text);
   const count = line.filter(isRightToLeft).length;

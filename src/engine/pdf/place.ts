@@ -1,3 +1,5 @@
+import { perTree } from '../select/per-tree.ts';
+import { countBelow } from '../sorted.ts';
 import type { Box } from '../tree/snapshot.ts';
 import type { Tree, TreeNode } from '../tree/tree.ts';
 
@@ -6,11 +8,10 @@ interface WordIndex {
   /** By node position: the code points of text before that node. */
   before: Uint32Array;
   words: { start: number; end: number; page: number; box: Box }[];
+  ends: number[];
 }
 
-const indexes = new WeakMap<Tree, WordIndex>();
-
-function indexWords({ nodes, snapshot }: Tree): WordIndex {
+const indexOf = perTree(({ nodes, snapshot }): WordIndex => {
   const before = new Uint32Array(nodes.length + 1);
   for (const node of nodes) {
     before[node.index + 1] = before[node.index]! + (node.kind === 'text' ? Array.from(node.text).length : 0);
@@ -21,19 +22,8 @@ function indexWords({ nodes, snapshot }: Tree): WordIndex {
     page,
     box: { x0, y0, x1, y1 },
   }));
-  return { before, words };
-}
-
-function firstEndingAfter(words: WordIndex['words'], offset: number): number {
-  let low = 0;
-  let high = words.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (words[middle]!.end > offset) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+  return { before, words, ends: words.map(({ end }) => end) };
+});
 
 /**
  * Where a stretch of a node's raw text content is printed: the box around the words that it touches.
@@ -46,11 +36,10 @@ export function pdfPlace(
   length: number,
 ): { page: number; box: Box } | undefined {
   if (!tree.snapshot.boxes) return undefined;
-  if (!indexes.has(tree)) indexes.set(tree, indexWords(tree));
-  const { before, words } = indexes.get(tree)!;
+  const { before, words, ends } = indexOf(tree);
   const start = before[node.index]! + offset;
   const end = Math.min(start + length, before[node.end]!);
-  let index = firstEndingAfter(words, start);
+  let index = countBelow(ends, start + 1);
   const first = words[index];
   if (!first || first.start >= end) return undefined;
   const box = { ...first.box };

@@ -1,4 +1,5 @@
 /** Joins glyphs into words, by the order in which they are drawn and the gaps between them. */
+import { addTo } from '../grouping.ts';
 import { around, asShown, middleY, type Rect, runsOf, type Turn, upright, widthOf } from './geometry.ts';
 import { type Glyph, MOST_TRACKING } from './glyphs.ts';
 
@@ -156,7 +157,7 @@ function withoutOverprints(words: Word[]): Word[] {
   return words.filter((word) => {
     const key = (step: number): string => `${Math.round(word.top / word.size) + step} ${word.text}`;
     if ([-1, 0, 1].some((step) => seen.get(key(step))?.some((other) => samePlace(other, word)))) return false;
-    if (!seen.get(key(0))?.push(word)) seen.set(key(0), [word]);
+    addTo(seen, key(0), word);
     return true;
   });
 }

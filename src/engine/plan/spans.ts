@@ -1,7 +1,7 @@
 // The inverse of `Page.cite`: from evidence, whose offsets count code points, to the characters that it quotes.
 import { perTree } from '../select/per-tree.ts';
-import { countBelow } from '../select/sorted.ts';
 import { wholeText } from '../select/whole-text.ts';
+import { countBelow } from '../sorted.ts';
 import { resolvePath, type Target } from '../tree/path.ts';
 import type { TextNode, Tree, TreeNode } from '../tree/tree.ts';
 import type { Evidence } from './batch.ts';

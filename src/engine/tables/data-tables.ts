@@ -1,4 +1,5 @@
 // Which of a document's tables hold data, and what each is called. Old pages also use tables for layout.
+import { groupBy } from '../grouping.ts';
 import { checkLimit } from '../limits.ts';
 import { perTree } from '../select/per-tree.ts';
 import { isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
@@ -62,9 +63,4 @@ export const dataTables = perTree((tree): DataTable[] => {
 });
 
 /** Each table's one part, or the several of a PDF table that runs over pages. */
-export const partsById = perTree((tree) => {
-  const parts = new Map<string, DataTable[]>();
-  for (const part of dataTables(tree))
-    if (!parts.get(part.tableId)?.push(part)) parts.set(part.tableId, [part]);
-  return parts;
-});
+export const partsById = perTree((tree) => groupBy(dataTables(tree), ({ tableId }) => tableId));

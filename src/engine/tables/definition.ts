@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import { perTree } from '../select/per-tree.ts';
 import { attributeOf, isElement, type ElementNode, type Tree } from '../tree/tree.ts';
+import { figure } from '../wording.ts';
 import { partsById, type DataTable } from './data-tables.ts';
 import { isTable } from './grid.ts';
 import { findColumn, shownColumns } from './header.ts';
@@ -42,7 +43,7 @@ const selectors = perTree((tree) => {
 function fieldsOf(parts: readonly DataTable[]): FactpinField[] {
   const columns = [...new Set(parts.flatMap(({ grid }) => shownColumns(grid)))].sort((a, b) => a - b);
   if (columns.length > LIMITS.definitionFields) {
-    const reason = `The table is over the limit of ${LIMITS.definitionFields.toLocaleString('en-US')} columns for rows.`;
+    const reason = `The table is over the limit of ${figure(LIMITS.definitionFields)} columns for rows.`;
     throw new Refusal('limit', `${reason} Take its cells as JSON.`, parts[0]!.tableId);
   }
   const unique = uniqueNames();

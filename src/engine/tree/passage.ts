@@ -2,6 +2,7 @@
  * A passage is text as a definition sees it (hidden parts dropped, spaces collapsed), with the way back to
  * the raw text that it was made from. Every quote and offset in the evidence comes from here.
  */
+import { countBelow } from '../sorted.ts';
 import { Flag } from './snapshot.ts';
 import { isBlank, SPACES } from './spaces.ts';
 import { isHidden, type TreeNode } from './tree.ts';
@@ -34,17 +35,6 @@ const NEEDS_TIDYING = new RegExp(`(?! )[${SPACES}${MARKS}]|  |^ | $`);
 const SURROGATE = /[\ud800-\udbff]/;
 const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 
-/** How many of the ascending numbers are at most `value`. */
-function countUpTo(ascending: readonly number[], value: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle]! <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Each unchanged piece of a passage's text: where it starts there, and its extent in the raw text. */
 interface Pieces {
   starts: number[];
@@ -54,13 +44,13 @@ interface Pieces {
 
 // A collapsed space at the edge of a span stands for its whole run.
 function rawStartOf({ starts, rawStarts, rawEnds }: Pieces, start: number): number {
-  const piece = countUpTo(starts, start) - 1;
+  const piece = countBelow(starts, start + 1) - 1;
   return piece < 0 ? 0 : Math.min(rawStarts[piece]! + start - starts[piece]!, rawEnds[piece]!);
 }
 
 /** Undefined for the end of the raw text. */
 function rawEndOf({ starts, rawStarts, rawEnds }: Pieces, end: number): number | undefined {
-  const piece = countUpTo(starts, end - 1) - 1;
+  const piece = countBelow(starts, end) - 1;
   const inside = piece < 0 ? Infinity : rawStarts[piece]! + end - starts[piece]!;
   return inside <= (rawEnds[piece] ?? -1) ? inside : rawStarts[piece + 1];
 }
@@ -134,7 +124,7 @@ export class Passage {
     this.#astralEnds ??= SURROGATE.test(this.#raw)
       ? Array.from(this.#raw.matchAll(ASTRAL), (pair) => pair.index + 2)
       : [];
-    return index - countUpTo(this.#astralEnds, index);
+    return index - countBelow(this.#astralEnds, index + 1);
   }
 }
 

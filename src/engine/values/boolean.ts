@@ -1,5 +1,6 @@
 import { Failure } from '../refusal.ts';
-import { plainForm, quoted, type Typed } from './reading.ts';
+import { quoted } from '../wording.ts';
+import { plainForm, type Typed } from './reading.ts';
 
 // No lone "x" or dash: tables use each of them for both answers.
 const TRUE =

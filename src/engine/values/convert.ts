@@ -2,12 +2,13 @@
 import type { ValueType } from '../plan/batch.ts';
 import { isNumeric } from '../plan/value.ts';
 import { Failure } from '../refusal.ts';
+import { quoted } from '../wording.ts';
 import { readBoolean } from './boolean.ts';
 import { inNearCentury, putsYearLast, readDate } from './date.ts';
 import { canonicalDecimal, type NumberType, parseDecimal } from './decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
 import { readNumber } from './number.ts';
-import { quoted, type Reading, type Typed } from './reading.ts';
+import type { TypedReading, Typed } from './reading.ts';
 import { readUrl } from './url.ts';
 
 export { checkLocale, type Typed };
@@ -32,21 +33,21 @@ export interface Locales {
 
 type LocalType = NumberType | 'date' | 'datetime';
 
-function read(type: LocalType, text: string, locale: Locale | undefined): Reading[] | Failure {
+function read(type: LocalType, text: string, locale: Locale | undefined): TypedReading[] | Failure {
   return isNumeric(type) ? readNumber(text, type, locale) : readDate(text, type, locale);
 }
 
-function distinct(readings: Reading[]): Reading[] {
+function distinct(readings: TypedReading[]): TypedReading[] {
   if (readings.length < 2) return readings;
   return readings.filter((each, index) => readings.findIndex(({ value }) => value === each.value) === index);
 }
 
-const fitting = (readings: Reading[], locale: Locale | undefined): Reading[] =>
+const fitting = (readings: TypedReading[], locale: Locale | undefined): TypedReading[] =>
   distinct(locale ? readings.filter((reading) => reading.fits(locale)) : readings);
 
 const typed = ({ value, currency }: Typed): Typed => (currency ? { value, currency } : { value });
 
-function ambiguous(text: string, readings: Reading[], doubt: string): Failure {
+function ambiguous(text: string, readings: TypedReading[], doubt: string): Failure {
   const values = readings.map(({ value }) => value);
   const advice = readings.some(({ assumedYear }) => assumedYear)
     ? 'Its year has two digits. Set "locale", with its region, or add the century with a transform.'
@@ -54,7 +55,12 @@ function ambiguous(text: string, readings: Reading[], doubt: string): Failure {
   return new Failure('ambiguous', `${quoted(text)} can be read as ${values.join(' or ')}. ${advice}`);
 }
 
-function choose(text: string, readings: Reading[], locale: Locale | undefined, doubt = ''): Typed | Failure {
+function choose(
+  text: string,
+  readings: TypedReading[],
+  locale: Locale | undefined,
+  doubt = '',
+): Typed | Failure {
   const fit = fitting(readings, locale);
   if (fit.length === 0) {
     const reason = `${quoted(text)} does not fit the locale ${locale?.tag}. Set "locale" to the one it is written in.`;
@@ -65,7 +71,7 @@ function choose(text: string, readings: Reading[], locale: Locale | undefined, d
 }
 
 /** Why the page's `lang` must not choose between two readings in this column, or nothing if it may. */
-function doubtAbout(page: Locale, column: Map<string, Reading[] | Failure>): string {
+function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Failure>): string {
   for (const [text, readings] of column) {
     if (readings instanceof Failure) continue;
     if (!readings.some((reading) => reading.fits(page)))
@@ -81,7 +87,7 @@ function doubtAbout(page: Locale, column: Map<string, Reading[] | Failure>): str
 function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<string, Typed | Failure> {
   const written = locales.written === undefined ? undefined : checkLocale(locales.written);
   const locale = written ?? (locales.page === undefined ? undefined : findLocale(locales.page));
-  const column = new Map<string, Reading[] | Failure>();
+  const column = new Map<string, TypedReading[] | Failure>();
   const year = written && !isNumeric(type) && putsYearLast(written) ? locales.year : undefined;
   for (const text of texts) {
     if (column.has(text)) continue;

@@ -1,8 +1,9 @@
 // Dates as people write them. Nothing here goes through `Date.parse`, which guesses and adds a zone.
 import { Failure } from '../refusal.ts';
+import { quoted } from '../wording.ts';
 import { type DateNames, namesOf, namesOfCommonLanguages, wordsOf } from './date-names.ts';
 import { checkLocale, type Locale } from './locale.ts';
-import { plainForm, quoted, type Reading } from './reading.ts';
+import { plainForm, type TypedReading } from './reading.ts';
 import { splitTime, twoDigits } from './time.ts';
 
 const MAX_LENGTH = 100;
@@ -156,7 +157,7 @@ function extendedForm(
  * Every day that the text can mean, in ISO 8601. A year of two digits is read in both centuries. A `date` drops
  * the time of day, and a `datetime` without one stays a date.
  */
-export function readDate(text: string, type: 'date' | 'datetime', locale?: Locale): Reading[] | Failure {
+export function readDate(text: string, type: 'date' | 'datetime', locale?: Locale): TypedReading[] | Failure {
   const plain = text.length > MAX_LENGTH ? '' : plainForm(text).replace(ISO_BASIC, extendedForm);
   let candidates = candidatesOf(plain, locale);
   const split = candidates.length > 0 ? undefined : splitTime(plain, locale?.region);
@@ -189,8 +190,8 @@ export const putsYearLast = ({ dayFirst, language }: Locale): boolean =>
   dayFirst !== undefined || language === 'en';
 
 /** Of two readings that differ only in their century, keeps the one near `year`. A weekday may have left just one. */
-export function inNearCentury(readings: Reading[], year: number): Reading[] {
-  const isNear = ({ assumedYear = year }: Reading): boolean =>
+export function inNearCentury(readings: TypedReading[], year: number): TypedReading[] {
+  const isNear = ({ assumedYear = year }: TypedReading): boolean =>
     assumedYear <= year + YEARS_AHEAD && assumedYear > year + YEARS_AHEAD - 100;
   return readings.filter(
     (each) =>

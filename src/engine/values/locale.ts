@@ -1,6 +1,6 @@
 // How a locale writes numbers and dates, asked of `Intl` once.
 import { Refusal } from '../refusal.ts';
-import { quoted } from './reading.ts';
+import { quoted } from '../wording.ts';
 
 export interface Locale {
   tag: string;

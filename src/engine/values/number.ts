@@ -1,9 +1,10 @@
 // Numbers, amounts and percentages as people write them.
 import { Failure } from '../refusal.ts';
+import { quoted } from '../wording.ts';
 import { currencyOf } from './currency.ts';
 import { type NumberType, parseDecimal } from './decimal.ts';
 import type { Locale } from './locale.ts';
-import { plainForm, quoted, type Reading } from './reading.ts';
+import { plainForm, type TypedReading } from './reading.ts';
 
 const NAMES: Record<NumberType, string> = {
   number: 'a number',
@@ -76,7 +77,7 @@ function readAffixes(
   return currency === undefined ? undefined : { negative, currency };
 }
 
-function readings(text: string, type: NumberType, locale: Locale | undefined): Reading[] {
+function readings(text: string, type: NumberType, locale: Locale | undefined): TypedReading[] {
   const parts = text.length > MAX_LENGTH ? null : PARTS.exec(plainForm(text));
   if (!parts) return [];
   const [, before = '', body = '', after = ''] = parts;
@@ -84,7 +85,7 @@ function readings(text: string, type: NumberType, locale: Locale | undefined): R
   const affixes = readAffixes(before, after.slice(noCents?.[0].length), type, locale);
   if (!affixes) return [];
   const centsMark = /[.,]/.exec(noCents?.[0] ?? '')?.[0];
-  const found: Reading[] = [];
+  const found: TypedReading[] = [];
   for (const mark of centsMark ?? (body.includes(ARABIC_DECIMAL_MARK) ? ARABIC_DECIMAL_MARK : '.,')) {
     const digits = digitsWith(body, mark);
     if (!digits || (centsMark && digits.decimalMark)) continue;
@@ -98,7 +99,7 @@ function readings(text: string, type: NumberType, locale: Locale | undefined): R
 }
 
 /** One reading, or two for a text such as `3.350`. The whole text must be the number. */
-export function readNumber(text: string, type: NumberType, locale?: Locale): Reading[] | Failure {
+export function readNumber(text: string, type: NumberType, locale?: Locale): TypedReading[] | Failure {
   const found = readings(text, type, locale);
   if (found.length > 0) return found;
   const advice = /\d/.test(text) ? ' If it holds one, pick that out with a pattern.' : '';

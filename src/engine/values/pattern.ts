@@ -1,8 +1,8 @@
 // Patterns as definitions write them: PCRE between delimiters, with trailing flags.
 import { Refusal } from '../refusal.ts';
+import { quoted } from '../wording.ts';
 import { invalid, unsupported } from './pcre-scanner.ts';
 import { type Translation, translatePcre } from './pcre.ts';
-import { quoted } from './reading.ts';
 
 /** UTF-16 indices of the captured text, and of the match around it. */
 export interface Capture {

@@ -8,7 +8,7 @@ export interface Typed {
   currency?: string;
 }
 
-export interface Reading extends Typed {
+export interface TypedReading extends Typed {
   /** Whether a writer in this locale could have meant it. */
   fits: (locale: Locale) => boolean;
   /** For a date whose year has two digits, the year that this reading takes them for. */
@@ -38,10 +38,4 @@ export function plainForm(text: string): string {
     .replace(/[\u2010-\u2014\u2212]/g, '-')
     .replace(/[’‘ʼ]/g, "'")
     .trim();
-}
-
-/** A text as a message shows it. */
-export function quoted(text: string): string {
-  const shown = /^.{0,60}/su.exec(text)![0];
-  return `"${shown}${shown.length < text.length ? '…' : ''}"`;
 }

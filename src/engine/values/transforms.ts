@@ -1,8 +1,8 @@
 // Transforms: steps from text to text that run before a value is typed.
 import { at, Failure, messageOf, Refusal } from '../refusal.ts';
 import { normalise, trim } from '../tree/spaces.ts';
+import { quoted } from '../wording.ts';
 import { compilePattern, type Group, type Pattern } from './pattern.ts';
-import { quoted } from './reading.ts';
 import type { TransformSpec } from './transform-schema.ts';
 import { resolveUrl } from './url.ts';
 

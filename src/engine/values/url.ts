@@ -1,6 +1,7 @@
 import { Failure } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
-import { quoted, type Typed } from './reading.ts';
+import { quoted } from '../wording.ts';
+import type { Typed } from './reading.ts';
 
 const SCHEMES = new Set(['http:', 'https:', 'mailto:', 'tel:']);
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { groupBy } from '../../engine/export/diff-records.ts';
+import { groupBy } from '../../engine/grouping.ts';
 import { definitions } from '../../store/definitions.ts';
 import type { DefinitionRecord } from '../../store/registry.ts';
 import { bytesOnDisk, readSavedPages, type SavedPages } from '../../store/retention.ts';

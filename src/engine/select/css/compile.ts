@@ -4,9 +4,9 @@
  * be held to a scope that changes.
  */
 import { parse, SelectorType, type PseudoSelector, type Selector } from 'css-what';
+import { countBelow } from '../../sorted.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { isInLanguage, isXml } from '../names.ts';
-import { countBelow } from '../sorted.ts';
 import { hasText, wholeText } from '../whole-text.ts';
 import { lookAhead, lookBack } from './combinators.ts';
 import type { Context, Test } from './context.ts';

@@ -3,9 +3,9 @@
  * those once for a parent or the document, and answer with a stretch of that list: asked from each of n rows,
  * they cost n log n and not n².
  */
+import { countBelow } from '../../sorted.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { perTree } from '../per-tree.ts';
-import { countBelow } from '../sorted.ts';
 import { NO_NODES, setOf, type NodeSet } from './node-set.ts';
 import { attributeTest, nodeTest, type Accept } from './node-tests.ts';
 import { attributeNode, DOCUMENT, elementAt, endOf, isAttribute, parentOf } from './nodes.ts';

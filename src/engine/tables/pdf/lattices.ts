@@ -1,4 +1,5 @@
 /** Groups rules that meet into lattices, and finds the boxes that a lattice encloses. */
+import { groupBy } from '../../grouping.ts';
 import { around, heightOf, type Rect, runsOf, widthOf } from '../../pdf/geometry.ts';
 import type { Rules } from './model.ts';
 import { RULE } from './thresholds.ts';
@@ -28,11 +29,7 @@ export class Groups {
   }
 
   all(): number[][] {
-    const groups = new Map<number, number[]>();
-    for (const member of this.#parents.keys()) {
-      if (!groups.get(this.find(member))?.push(member)) groups.set(this.find(member), [member]);
-    }
-    return [...groups.values()];
+    return [...groupBy(this.#parents.keys(), (member) => this.find(member)).values()];
   }
 }
 

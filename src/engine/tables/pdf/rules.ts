@@ -1,4 +1,5 @@
 /** Finds the lines that a reader sees: strokes, thin rectangles, and the edges where shading changes. */
+import { addTo } from '../../grouping.ts';
 import { between, heightOf, median, middleY, type Rect, runsOf, widthOf } from '../../pdf/geometry.ts';
 import type { Fill } from '../../pdf/paths.ts';
 import type { Rules } from './model.ts';
@@ -22,7 +23,7 @@ function colours(fills: readonly Fill[]): (x: number, y: number) => string {
   const strips = new Map<number, Fill[]>();
   for (const fill of fills) {
     for (let strip = Math.floor(fill.top / STRIP); strip <= fill.bottom / STRIP; strip++) {
-      if (!strips.get(strip)?.push(fill)) strips.set(strip, [fill]);
+      addTo(strips, strip, fill);
     }
   }
   return (x, y) =>

@@ -16,7 +16,7 @@ export const isDate = (text: string): boolean =>
 export const isValue = (text: string): boolean => isNumber(text) || PLACEHOLDER.test(text) || isDate(text);
 
 /** Numbers that name columns: years, ranges, column numbers, and units such as (%) or £000. */
-export const isNumericName = (text: string): boolean =>
+const isNumericName = (text: string): boolean =>
   /^(?:(?:19|20)\d\d(?: ?[-–/] ?\d{2,4})?\D{0,3}|\d\d?[-–]\d\d?|\(\d\d?\)|\D{0,3}000s?\)?)$/.test(text);
 
 /** A value that no header would hold. */
