@@ -12,8 +12,11 @@ import { blankJson } from './blank-json.ts';
 import { filled, restore, type Mask } from './masks.ts';
 import type { Tokens } from './tokens.ts';
 
-const STRUCTURE =
-  /^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|(xml:)?lang|xmlns(:.+)?|itemprop|property|hidden|disabled|aria-(disabled|hidden|current|selected|level|(col|row)(span|index|count)))$/;
+const STRUCTURE = new RegExp(
+  '^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|' +
+    '(xml:)?lang|xmlns(:.+)?|itemprop|property|hidden|disabled|' +
+    'aria-(disabled|hidden|current|selected|level|(col|row)(span|index|count)))$',
+);
 const NAMING = /^(id|name|for)$/;
 /** Some frameworks send the token as the name of a field. */
 const looksRandom = (value: string): boolean => /[\w+/=-]{16}/.test(value) && /\d/.test(value);

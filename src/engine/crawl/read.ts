@@ -13,7 +13,8 @@ import { RowLedger } from './row-ledger.ts';
 
 const PASSWORD = compileCss('input[type=password i]');
 const CHALLENGE = compileCss(
-  '#challenge-form, #challenge-running, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], iframe[src*=captcha i], input[autocomplete=one-time-code]',
+  '#challenge-form, #challenge-running, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, ' +
+    'form[action*=captcha i], iframe[src*=captcha i], input[autocomplete=one-time-code]',
 );
 const TITLE = compileCss('title');
 const CHALLENGE_TITLE =

@@ -42,7 +42,8 @@ async function crawl(body: unknown, pages: SavedPages, mishaps = {}) {
 }
 
 test('links resolve as in a browser, and empty or foreign schemes are skipped', async () => {
-  const page = `<base href="${SITE}:8443/a/b/">${links('?page=2', '../ü#top', '//shop.example/x', 'javascript:go()', '', 'mailto:a@shop.example')}`;
+  const hrefs = ['?page=2', '../ü#top', '//shop.example/x', 'javascript:go()', '', 'mailto:a@shop.example'];
+  const page = `<base href="${SITE}:8443/a/b/">${links(...hrefs)}`;
   const { log } = await crawl(config(FOLLOW, {}, { limits: { maxRetries: 1 } }), { '/1': page });
   expect(log).toEqual(['/1', ':8443/a/b/?page=2', ':8443/a/%C3%BC', '/x']);
 });

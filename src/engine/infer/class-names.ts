@@ -15,8 +15,12 @@ const LOOK = new RegExp(
     'muted|sortable|[a-z]-[a-z]|grow|transition|lazy|lazyload|lazyloaded|img-fluid|img-responsive|[a-z]{1,2}\\d*))$|' +
     '[:[/!]|(?:^|-)(?:size|color|spacing|padding|margin|text-(?:bold|normal))(?:-[a-z\\d]+)+$|-(?:xs|sm|md|lg|xl)(?:-|$)',
 );
-const STATE =
-  /^(is|has|no|not|with)[-_A-Z]|^-|--|(^|[-_])(active|selected|current|odd|even|alt|first|last|new|open|closed|disabled|featured|loaded|visited|unread|instock|in-stock|sold|focus|hover)(?:$|[-_])/i;
+const STATE = new RegExp(
+  '^(is|has|no|not|with)[-_A-Z]|^-|--|(^|[-_])(active|selected|current|odd|even|alt|first|' +
+    'last|new|open|closed|disabled|featured|loaded|visited|unread|instock|in-stock|sold|focus|' +
+    'hover)(?:$|[-_])',
+  'i',
+);
 
 function isHash(segment: string): boolean {
   if (segment.length < 5) return /^\d{3,}$/.test(segment) || /\d[a-z]+\d|^\d+[a-z]+[A-Z]/.test(segment);

@@ -26,8 +26,12 @@ const COUNTED = new RegExp(
   'iu',
 );
 const ANY_COUNTED = new RegExp(`^(?<total>${NUMBER}) (?<word>\\p{L}{3,})`, 'u');
-const NO_TOTAL =
-  /\b(about|around|approx\w*|over|more than|ungefähr|etwa|mehr als|über|environ|plus de|más de|circa|per page|pro seite|par page|cart|basket|warenkorb|panier|selected|load|show)\b|约|約/i;
+const NO_TOTAL = new RegExp(
+  String.raw`\b(about|around|approx\w*|over|more than|ungefähr|etwa|mehr als|über|environ|plus de|` +
+    'más de|circa|per page|pro seite|par page|cart|basket|warenkorb|panier|selected|load|' +
+    String.raw`show)\b|约|約`,
+  'i',
+);
 /** How far from the list, in letters shown, a count may stand. */
 const FARTHEST = 3000;
 

@@ -17,14 +17,20 @@ const letter = '<div><h4>Our letter</h4><span>Every Friday</span> <a href="/join
 test.each(
   Object.entries({
     'in a box that is named for its filter': `<div class="ajax-filter">${times(9, card)}</div>${quotes}`,
-    'beside a carousel that only its arrows mark': `<div>${times(9, card)}</div><div><button aria-label="Previous"></button><div>${picks}</div></div>`,
-    'above the same cards under a wrapped heading': `<div>${times(9, card)}</div><div><div><h2>Recently viewed</h2></div>${times(5, card, 20)}</div>`,
+    'beside a carousel that only its arrows mark': `<div>${times(9, card)}</div><div><button aria-label="Previous">\
+</button><div>${picks}</div></div>`,
+    'above the same cards under a wrapped heading': `<div>${times(9, card)}</div><div><div><h2>Recently viewed</h2>\
+</div>${times(5, card, 20)}</div>`,
     'on a page that declares its range as one product': `<script type="application/ld+json">${range}</script><div>${times(9, card)}</div>`,
     'of which each stands twice': `<ul>${times(9, (n) => `<li><div>${goods(n)}</div><div>${goods(n)}</div></li>`)}</ul>`,
     'as the cells of a table': `<table>${times(3, (row) => `<tr>${times(3, (n) => `<td>${goods(n)}</td>`, row * 3)}</tr>`)}</table>`,
     'with every third one marked': `<div>${times(9, (n) => `<div class="card ${n % 3 ? '' : 'bargain'}">${goods(n)}</div>`)}</div>`,
     'with a sign-up box among them': `<div>${times(9, (n) => `${n === 4 ? letter : ''}<div>${goods(n)}</div>`)}</div>`,
-    'in a table of figures above its references': `<table><tr><th>Kind<th>Year<th>Count${times(9, (n) => `<tr><td>${noun(n)}<td>${1990 + n}<td>${n * 17}`)}</table><h2>References</h2><ol>${times(40, citation)}</ol>`,
+    'in a table of figures above its references': `<table><tr><th>Kind<th>Year<th>Count${times(
+      9,
+      (n) => `<tr>\
+<td>${noun(n)}<td>${1990 + n}<td>${n * 17}`,
+    )}</table><h2>References</h2><ol>${times(40, citation)}</ol>`,
   }),
 )('nine items %s', (_name, body) => {
   const tree = htmlTree(page(`<h1>Lamps</h1>${body}`, { marked: false }));

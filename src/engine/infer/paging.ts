@@ -18,10 +18,24 @@ export interface PagingOffer {
   expectedCount?: ExpectedCount;
 }
 
-const NEXT_WORDS =
-  /^(?:(?:go to |zur )?(?:the )?(?:next|older|nächsten?)(?: (?:page|posts|entries|results|seite|\d+))?|weiter|vor|(?:page )?suivante?|(?:página )?siguiente|próxim[ao](?: página)?|seguinte|(?:pagina )?successiv[ao]|avanti|volgende(?: pagina)?|nästa(?: sida)?|neste|næste|seuraava|następna(?: strona)?|dalej|další|далее|следующая(?: страница)?|впер[её]д|sonraki|berikutnya|التالي|下一[页頁]|次へ|次のページへ?|다음(?: 페이지)?)(?:$|,| of )/iu;
-const MORE_WORDS =
-  /^(?:(?:load|show|view|see) (?:\d+ )?(?:more|older)(?: \p{L}+)?|more (?:results|items|products|jobs|posts|stories)|(?:mehr|weitere)(?: \p{L}+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus(?: d.*)?|(?:ver|cargar|mostrar|carregar) (?:más|mais)(?: \p{L}+)?|(?:mostra|carica) altr[io]|meer (?:laden|tonen)|(?:toon|laad) meer|visa fler|pokaż więcej|(?:показать|загрузить) ещ[её]|加载更多|もっと見る|さらに表示|더 ?보기)$/iu;
+const NEXT_WORDS = new RegExp(
+  '^(?:(?:go to |zur )?(?:the )?(?:next|older|' +
+    String.raw`nächsten?)(?: (?:page|posts|entries|results|seite|\d+))?|weiter|vor|(?:page )?suivante?|` +
+    '(?:página )?siguiente|próxim[ao](?: página)?|seguinte|(?:pagina )?successiv[ao]|avanti|' +
+    'volgende(?: pagina)?|nästa(?: sida)?|neste|næste|seuraava|następna(?: strona)?|dalej|' +
+    'další|далее|следующая(?: страница)?|впер[её]д|sonraki|berikutnya|التالي|下一[页頁]|次へ|次のページへ?|' +
+    '다음(?: 페이지)?)(?:$|,| of )',
+  'iu',
+);
+const MORE_WORDS = new RegExp(
+  String.raw`^(?:(?:load|show|view|see) (?:\d+ )?(?:more|older)(?: \p{L}+)?|` +
+    'more (?:results|items|products|jobs|posts|stories)|' +
+    String.raw`(?:mehr|weitere)(?: \p{L}+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus(?: d.*)?|` +
+    String.raw`(?:ver|cargar|mostrar|carregar) (?:más|mais)(?: \p{L}+)?|(?:mostra|carica) altr[io]|` +
+    'meer (?:laden|tonen)|(?:toon|laad) meer|visa fler|pokaż więcej|' +
+    '(?:показать|загрузить) ещ[её]|加载更多|もっと見る|さらに表示|더 ?보기)$',
+  'iu',
+);
 const ARROW = /^[›>→❯]$/;
 const PAGER = /^(pagination|pager|paging|paginator|pagenav|pages)$/;
 const NOT_THE_LIST =

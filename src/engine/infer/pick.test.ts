@@ -57,7 +57,11 @@ test('a labelled value of a page about one thing is a field of the page', () => 
 
 test('further examples widen the column, and rejected ones narrow it', () => {
   const tree = htmlTree(
-    `<ul>${times(6, (n) => `<li><h3>Thing ${'abcdef'[n]}</h3>${n % 3 ? `<b class="cost${n === 4 ? ' guess' : ''}">${n}</b>` : `<i class="offer">${n}</i>`}</li>`)}</ul>`,
+    `<ul>${times(
+      6,
+      (n) => `<li>\
+<h3>Thing ${'abcdef'[n]}</h3>${n % 3 ? `<b class="cost${n === 4 ? ' guess' : ''}">${n}</b>` : `<i class="offer">${n}</i>`}</li>`,
+    )}</ul>`,
   );
   const { definition } = click(tree, 'h3');
   const examples = [positionsOf(tree, 'b')[0]!, positionsOf(tree, 'i')[0]!];

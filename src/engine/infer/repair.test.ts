@@ -8,7 +8,8 @@ import { read } from './testing.ts';
 const list = (row: (n: number) => string, from = 0, top = '') =>
   htmlTree(`<html lang="en">${top}<div id="all">${times(6, row, from)}</div>`);
 const oldRow = (n: number) =>
-  `<div class="order"><h3>${title(n)}</h3><span class="sum">$${price(n)}</span><dl><dt>Seller</dt><dd class="by">${firm(n)}</dd></dl></div>`;
+  `<div class="order"><h3>${title(n)}</h3><span class="sum">$${price(n)}</span><dl><dt>Seller</dt>\
+<dd class="by">${firm(n)}</dd></dl></div>`;
 const good = list(oldRow, 0, '<p class="user">Account 4417</p>');
 const fields = [
   { id: 'name', selector: 'h3' },
@@ -23,7 +24,8 @@ const body = {
 
 test('a lost record and its fields are found by last week’s values', () => {
   const row = (n: number) =>
-    `<article class="purchase"><b class="tax">$${n}.00</b><b class="amount">$${price(n)}</b><a class="what">${title(n)}</a><i class="shop">${firm(n)}</i></article>`;
+    `<article class="purchase"><b class="tax">$${n}.00</b><b class="amount">$${price(n)}</b>\
+<a class="what">${title(n)}</a><i class="shop">${firm(n)}</i></article>`;
   const tree = list(row, 1, '<div><b class="who">Account 4417</b></div>');
   const { repairs, definition } = proposeRepairs(body, good, tree)!;
   expect(repairs.map(({ field }) => field)).toEqual(['user', null, 'name', 'sum', 'seller']);

@@ -41,11 +41,15 @@ const SCORE = {
   mostForPairs: 50,
   headingOnly: 0.5,
 } as const;
-const THING =
-  /^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|House|Apartment|Hotel|Restaurant|SoftwareApplication)$/;
+const THING = new RegExp(
+  String.raw`^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|` +
+    'House|Apartment|Hotel|Restaurant|SoftwareApplication)$',
+);
 const ARTICLE = /^(\w*Article|BlogPosting)$/;
-const UNWANTED_KEY =
-  /^(@.*|reviews?|potentialAction|mainEntityOfPage|publisher|isPartOf|breadcrumb|logo|width|height|isRelatedTo|isSimilarTo|hasVariant|bestRating|worstRating)$/;
+const UNWANTED_KEY = new RegExp(
+  '^(@.*|reviews?|potentialAction|mainEntityOfPage|publisher|isPartOf|breadcrumb|logo|width|' +
+    'height|isRelatedTo|isSimilarTo|hasVariant|bestRating|worstRating)$',
+);
 const JSON_LD = 'script[type="application/ld+json"]';
 const MOST_PAIRS = 40;
 const MOST_DECLARED = 24;

@@ -66,7 +66,11 @@ test('a few ranges and phrases leave a column of prices typed, and are kept besi
   const prices = ['$5.00', 'On request', '$7.00 to $9.50', '$12.00', '$3.25'];
   const shop = (texts: string[]) =>
     htmlTree(
-      `<html lang="en">${times(texts.length, (n) => `<div class="card"><h3>Lamp ${'ABCDE'[n]}</h3><p class="price">${texts[n]}</p></div>`)}`,
+      `<html lang="en">${times(
+        texts.length,
+        (n) => `<div class="card"><h3>Lamp ${'ABCDE'[n]}</h3>\
+<p class="price">${texts[n]}</p></div>`,
+      )}`,
     );
   const rowsOf = (tree: Tree) => read(suggest(tree)[0]!.definition, tree).rows;
   expect(rowsOf(shop(prices)).slice(0, 3)).toMatchObject([
@@ -79,7 +83,12 @@ test('a few ranges and phrases leave a column of prices typed, and are kept besi
 
 test('items with a badge do not stand for the list', () => {
   const item = (n: number) =>
-    `<li class="offer"><h3>Thing ${n}</h3>${n % 7 ? `<div class="deal"><a href="/d/${n}">Deal number ${n} of the week</a><b>$${n}.50</b><i>Code X${n}</i></div>` : ''}</li>`;
+    `<li class="offer"><h3>Thing ${n}</h3>${
+      n % 7
+        ? `<div class="deal">\
+<a href="/d/${n}">Deal number ${n} of the week</a><b>$${n}.50</b><i>Code X${n}</i></div>`
+        : ''
+    }</li>`;
   expect(suggest(htmlTree(`<ul>${times(20, item)}</ul>`))[0]!.rowCount).toBe(20);
 });
 
@@ -161,7 +170,8 @@ test('the entries of a feed, in their namespaces', () => {
   const entries = times(
     3,
     (n) =>
-      `<entry><title>Post ${'abc'[n]}</title><link rel="alternate" href="https://a.example/${n}"/><link rel="edit" href="https://a.example/e/${n}"/><m:views>${n + 5}</m:views><tag>x</tag><tag>y${n}</tag></entry>`,
+      `<entry><title>Post ${'abc'[n]}</title><link rel="alternate" href="https://a.example/${n}"/>\
+<link rel="edit" href="https://a.example/e/${n}"/><m:views>${n + 5}</m:views><tag>x</tag><tag>y${n}</tag></entry>`,
   );
   const tree = buildTree(
     readXml(

@@ -30,7 +30,8 @@ describe('DOCX', () => {
   });
 
   test('tracked changes are accepted, and hidden text and field codes left out', async () => {
-    const price = `<w:p><w:del>${run('3')}</w:del><w:ins>${run('4')}</w:ins>${run('9', '<w:vanish/>')}<w:r><w:instrText>SUM</w:instrText></w:r></w:p>`;
+    const price = `<w:p><w:del>${run('3')}</w:del><w:ins>${run('4')}</w:ins>${run('9', '<w:vanish/>')}<w:r>\
+<w:instrText>SUM</w:instrText></w:r></w:p>`;
     const control = `<w:sdt><w:sdtContent>${cell('Tea')}</w:sdtContent></w:sdt>`;
     const body = table(HEAD, row(['Old', '1'], '<w:del/>'), row([control, price]));
     expect(exported(await fileTree(docx(body)))).toEqual([['Item|Price', 'Tea|4']]);

@@ -26,7 +26,9 @@ export function totalMismatch(column: string, amounts: readonly Amount[], total:
   if (compareDecimals(sum, total.value) === 0) return undefined;
   const gap = addDecimals(total.value, sum.startsWith('-') ? sum.slice(1) : `-${sum}`);
   const difference = gap.startsWith('-') ? `${gap.slice(1)} less` : `${gap} more`;
-  const reason = `"${column}" adds up to ${sum}, but the page's total is ${total.value}, which is ${difference}. Rows are missing or misread.`;
+  const reason =
+    `"${column}" adds up to ${sum}, but the page's total is ${total.value}, which is ${difference}. ` +
+    'Rows are missing or misread.';
   return { ...about, code: 'total_mismatch', reason };
 }
 

@@ -16,8 +16,11 @@ export const UNSHOWN_NAMES = names(
 
 const SECRET_AUTOCOMPLETE = /(^|\s)(cc-(number|csc|exp\S*)|one-time-code|(current|new)-password)(\s|$)/i;
 // Many forms declare nothing, and "show password" turns the control into plain text: the name still tells.
-const SECRET_WORDS =
-  /pass ?(word|wd|code|phrase|wort)|\b(pass|pwd|pin|h?otp|totp|mfa|2fa|cv[cv]2?|csc)\b|\b(card|cc) ?(num|no\b|exp)|credit ?card|one ?time|(security|verification|auth|sms) ?code/i;
+const SECRET_WORDS = new RegExp(
+  String.raw`pass ?(word|wd|code|phrase|wort)|\b(pass|pwd|pin|h?otp|totp|mfa|2fa|cv[cv]2?|csc)\b|` +
+    String.raw`\b(card|cc) ?(num|no\b|exp)|credit ?card|one ?time|(security|verification|auth|sms) ?code`,
+  'i',
+);
 const NAMING_ATTRIBUTES = ['name', 'id', 'aria-label', 'placeholder'];
 
 /** Whether a form control holds a password, a card's data or a one-time code. */

@@ -6,6 +6,7 @@ export function requireKind(wanted: DocumentKind | undefined, { kind }: Snapshot
   if (wanted === undefined || wanted === kind) return;
   throw new Refusal(
     'wrong_document',
-    `The definition is for ${wanted.toUpperCase()}, but this document is ${kind.toUpperCase()}. Check that it is the right file, and not a sign-in page.`,
+    `The definition is for ${wanted.toUpperCase()}, but this document is ${kind.toUpperCase()}. ` +
+      'Check that it is the right file, and not a sign-in page.',
   );
 }

@@ -5,7 +5,9 @@ import { plainForm, type Typed } from './reading.ts';
 // No lone "x" or dash: tables use each of them for both answers.
 const TRUE =
   'true yes y on 1 ✓ ✔ ☑ ✅ ja wahr oui vrai sí si sì sim tak ano igen kyllä da evet да так はい 是 예';
-const FALSE = `false no n off 0 ✗ ✘ ☐ ❌ nein falsch non faux não nee nej nei nie ne nem ei nu hayır нет ні いいえ 否 아니요`;
+const FALSE =
+  'false no n off 0 ✗ ✘ ☐ ❌ nein falsch non faux não nee nej nei nie ne nem ei nu hayır ' +
+  'нет ні いいえ 否 아니요';
 
 const VALUES = new Map([
   ...TRUE.split(' ').map((word) => [word, 'true'] as const),

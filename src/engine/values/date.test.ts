@@ -61,11 +61,20 @@ describe('dates', () => {
     expect(converted('date', ['04.03.27'], { written: 'de' })).toEqual(['!ambiguous']);
   });
 
-  it.each(
-    'March 2027|4 March|March 4-12|4-6 March 2027|due 4 March 2027|before 2027-03-04|2027-03-04 12|1/2|4 mars 10h|yesterday|2027-03/04|'.split(
-      '|',
-    ),
-  )('%j is no date', (text) => expect(converted('date', [text])).toEqual(['!not_a_date']));
+  it.each([
+    'March 2027',
+    '4 March',
+    'March 4-12',
+    '4-6 March 2027',
+    'due 4 March 2027',
+    'before 2027-03-04',
+    '2027-03-04 12',
+    '1/2',
+    '4 mars 10h',
+    'yesterday',
+    '2027-03/04',
+    '',
+  ])('%j is no date', (text) => expect(converted('date', [text])).toEqual(['!not_a_date']));
 
   it.each<[string, string | undefined, string]>([
     ['2027-03-04', undefined, DAY],

@@ -82,7 +82,8 @@ export function sayVerdicts({ traversal, coverage }: Run): void {
   if (!traversal.report) return;
   for (const warning of traversal.report.warnings) say(`Warning: ${warning}`);
   say(
-    `${traversal.stop.replace(/\.?$/, '.')} Traversal is ${traversal.complete ? 'complete' : 'incomplete'}; coverage is ${coverage.verdict}.`,
+    `${traversal.stop.replace(/\.?$/, '.')} ` +
+      `Traversal is ${traversal.complete ? 'complete' : 'incomplete'}; coverage is ${coverage.verdict}.`,
   );
 }
 

@@ -13,7 +13,9 @@ const FARES = [
 ];
 const FARE_ROWS = FARES.map((row) => row.join('|'));
 const PROSE =
-  'the ferry leaves the quay at nine and it calls\nat every island on the way to the far north,\nwhere it waits for the tide before it turns back\nand brings the post to all of the villages that\nlie along the coast between the two harbours.';
+  'the ferry leaves the quay at nine and it calls\nat every island on the way to the far north,\n\
+where it waits for the tide before it turns back\nand brings the post to all of the villages that\n\
+lie along the coast between the two harbours.';
 
 describe('ruled tables', () => {
   test('have spanning cells, and no title among their rows', async () => {

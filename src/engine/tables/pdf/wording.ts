@@ -1,7 +1,10 @@
 /** What the wording of a cell says about its part in a table. Nothing is converted here. */
 
-const NUMBER =
-  /^(?:[A-Z]{3} (?!.*%)|[A-Z]{1,2}(?=\p{Sc}))?[^\p{L}\p{N}]{0,5}\p{N}[^\p{L}]*(?:[a-zA-Z]|[CD][Rr]|DB|OD|[A-Z]{3}|[a-z]{2}|[円元])?[^\p{L}\p{N}]*$/u;
+const NUMBER = new RegExp(
+  String.raw`^(?:[A-Z]{3} (?!.*%)|[A-Z]{1,2}(?=\p{Sc}))?[^\p{L}\p{N}]{0,5}\p{N}[^\p{L}]*(?:[a-zA-Z]|` +
+    String.raw`[CD][Rr]|DB|OD|[A-Z]{3}|[a-z]{2}|[円元])?[^\p{L}\p{N}]*$`,
+  'u',
+);
 const DATE =
   /^(?:\d\d?\.?[ -]?\p{L}{3,9}\.?(?:[ -]?\d{2,4})?|\p{L}{3}\.? \d\d?(?:,? \d{4})?|[\d ]+[年月][\d 月日]+)$/u;
 const MONTH = /jan|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|ju[nil]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz]|月/i;
