@@ -2,32 +2,8 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
-import { captureCommand } from './capture.ts';
-import { crawlCommand } from './crawl.ts';
-import { diffCommand } from './diff.ts';
-import { extractCommand } from './extract.ts';
-import { importCommand } from './import.ts';
-import { loginCommand } from './login.ts';
+import { COMMANDS } from './commands.ts';
 import { EXIT, say } from './output.ts';
-import { pairCommand } from './pair.ts';
-import { suggestCommand } from './suggest.ts';
-import { tablesCommand } from './tables.ts';
-import { verifyCommand } from './verify.ts';
-import { workerCommand } from './worker.ts';
-
-const COMMANDS = [
-  captureCommand,
-  extractCommand,
-  crawlCommand,
-  suggestCommand,
-  tablesCommand,
-  diffCommand,
-  verifyCommand,
-  importCommand,
-  pairCommand,
-  loginCommand,
-  workerCommand,
-];
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
 program.addHelpText(
