@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { jsonPathSchema, namespacesSchema, text } from './schema.ts';
 
-const bytes = (most: number) =>
+const bytes = (most: number): z.ZodString =>
   text.refine(
     (value) => new TextEncoder().encode(value).length <= most,
     `This is over the limit of ${most} bytes.`,

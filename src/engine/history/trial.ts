@@ -25,7 +25,7 @@ const isIn = ({ columns }: Run, { id, record }: Pick<Column, 'id' | 'record'>): 
   columns.some((column) => column.id === id && column.record === record);
 
 export function versionDifference(before: Run, after: Run): VersionDifference {
-  const sizeOf = ({ batches, complete }: Run) => ({
+  const sizeOf = ({ batches, complete }: Run): VersionDifference['before'] => ({
     rows: batches.reduce(
       (sum, { records }) => sum + records.filter(({ parent }) => parent === null).length,
       0,

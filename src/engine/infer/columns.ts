@@ -11,7 +11,8 @@ import { maxBy } from './kin.ts';
 import { withPriceParts } from './price-parts.ts';
 import type { Member } from './slots.ts';
 import type { Survey } from './survey.ts';
-import { examine, type Typing, type Untyped } from './types.ts';
+import type { Untyped } from './types.ts';
+import { examine, type Typing } from './typing.ts';
 
 export interface Column extends Untyped {
   role: Draft['role'];

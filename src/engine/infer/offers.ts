@@ -47,7 +47,7 @@ function isCalledTotal(survey: Survey, element: ElementNode): boolean {
 }
 
 /** The places outside the rows that show the digits of the sum, those called a total first. */
-function printings(survey: Survey, { scope }: Rows, sum: string) {
+function printings(survey: Survey, { scope }: Rows, sum: string): { element: ElementNode; number: string }[] {
   const digits = digitsOf(sum);
   const found = survey.tree.nodes.flatMap((node) => {
     if (isElement(node) || !survey.letters(node) || !node.text.includes(digits[0]!)) return [];

@@ -21,7 +21,8 @@ import { subjectOf } from './single.ts';
 import { labelBefore } from './slots.ts';
 import { blankDefinition } from './suggest.ts';
 import { surveyOf, type Survey } from './survey.ts';
-import { examine, typeColumns, type Question } from './types.ts';
+import { typeColumns, type Question } from './types.ts';
+import { examine } from './typing.ts';
 
 export interface PickRequest {
   /** The definition to add the field to. Without one, a new one is begun. */

@@ -1,6 +1,6 @@
 // A few rows that say "on request" or "$5 to $9" should not leave a column of prices as text, nor lose their words.
 import type { Column } from './columns.ts';
-import { examine, type Typing } from './types.ts';
+import { examine, type Typing } from './typing.ts';
 
 const BETWEEN = '(?: ?[-–—~] ?| (?:to|bis|à|a|tot|до) )';
 const LOWEST = new RegExp(`^(?<value>.*?\\d.*?)(?:${BETWEEN}\\D{0,5}\\d[^%]*)?$`, 'u');

@@ -17,7 +17,7 @@ interface WorkerOptions {
   lease: number;
 }
 
-const loadQueue = () =>
+const loadQueue = (): Promise<typeof import('../app/queue/worker.ts')> =>
   import('../app/queue/worker.ts').catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new Refusal('no_queue', 'A worker needs two optional packages. Run: npm install bullmq ioredis');
