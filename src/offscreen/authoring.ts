@@ -1,7 +1,7 @@
 // The engine's side of authoring. It is loaded when the Worker is first asked for it.
 import { parseDefinitionText } from '../engine/formats/definition.ts';
-import type { FactpinDefinition } from '../engine/formats/factpin-schema.ts';
-import { importSitemap } from '../engine/formats/sitemap.ts';
+import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
+import { importSitemap } from '../engine/formats/sitemap/sitemap.ts';
 import { renamed, understandClick, understood } from '../engine/infer/clicks.ts';
 import { findOffers, tryOn } from '../engine/infer/offers.ts';
 import { pickControl, stepAt } from '../engine/infer/pick-control.ts';

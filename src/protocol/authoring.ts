@@ -1,7 +1,7 @@
 // What the panel asks while a definition is being made, and what the engine is asked in turn.
 import type { Action } from '../engine/formats/actions.ts';
-import type { FactpinDefinition } from '../engine/formats/factpin-schema.ts';
-import type { ImportNote } from '../engine/formats/sitemap.ts';
+import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
+import type { ImportNote } from '../engine/formats/sitemap/sitemap.ts';
 import type { Click, ColumnPick, Meaning } from '../engine/infer/clicks.ts';
 import type { Offers } from '../engine/infer/offers.ts';
 import type { ControlPurpose, PickedControl } from '../engine/infer/pick-control.ts';

@@ -6,12 +6,12 @@ import { columnsOf, type Plan } from '../plan/plan.ts';
 import { Failure } from '../refusal.ts';
 import { parseJson } from '../values/json.ts';
 import type { Action } from './actions.ts';
-import { crawlFormat } from './crawl.ts';
-import { factpinFormat } from './factpin.ts';
-import { factsFormat } from './facts.ts';
+import { crawlFormat } from './crawl/crawl.ts';
+import { factpinFormat } from './factpin/factpin.ts';
+import { factsFormat } from './facts/facts.ts';
 import type { Compiled, Extensions, Format } from './format.ts';
-import { imprintFormat } from './imprint.ts';
-import { rulesFormat } from './rules.ts';
+import { imprintFormat } from './imprint/imprint.ts';
+import { rulesFormat } from './rules/rules.ts';
 import { invalid, isObject, placeOf } from './schema.ts';
 
 /** In the order in which their markers are tried. */

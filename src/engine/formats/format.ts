@@ -5,8 +5,8 @@ import type { Plan } from '../plan/plan.ts';
 import type { Run } from '../plan/run.ts';
 import type { Operation } from '../values/transforms.ts';
 import type { Action } from './actions.ts';
-import type { DocumentSource } from './rules-schema.ts';
-import type { RuleType } from './rules-sources.ts';
+import type { DocumentSource } from './rules/schema.ts';
+import type { RuleType } from './rules/sources.ts';
 import type { DocumentKind } from '../tree/snapshot.ts';
 
 /** What the program that hosts the engine adds to it. */

@@ -1,5 +1,5 @@
 // Apart from the rest of inference, which the panel does not load.
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import type { Question } from './types.ts';
 
 type Branch = Partial<Pick<FactpinRecord, 'fields' | 'records' | 'follow'>>;

@@ -1,5 +1,5 @@
 // What a click means while columns are being picked: a new column, one more example, or a match to leave out.
-import type { FactpinDefinition, FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField } from '../formats/factpin/schema.ts';
 import { Failure } from '../refusal.ts';
 import { attributeOf, closest, contains, type Tree } from '../tree/tree.ts';
 import { firstFrom } from './kin.ts';

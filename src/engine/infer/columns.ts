@@ -1,5 +1,5 @@
 // From drafts to the fields of a record: their selectors and names.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { Failure } from '../refusal.ts';
 import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';
 import { readUrl } from '../values/url.ts';

@@ -1,5 +1,5 @@
 // The repeated elements of an XML document: the items of a feed, the addresses of a sitemap.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { groupBy } from '../grouping.ts';
 import { elementNamespace, withoutPrefix } from '../select/names.ts';
 import { attributeOf, isElement, type ElementNode } from '../tree/tree.ts';

@@ -1,5 +1,5 @@
 // The selector for a column: one that reads the wanted value in every item, and a fallback that shares nothing with it.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { contains } from '../tree/tree.ts';
 import { candidatePaths } from './candidates.ts';

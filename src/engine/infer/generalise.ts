@@ -1,5 +1,5 @@
 // From examples to their column, and to the field that reads it.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { groupBy } from '../grouping.ts';
 import { contains, type ElementNode } from '../tree/tree.ts';
 import { locate, type Located, type Scope } from './field-selector.ts';

@@ -1,6 +1,6 @@
 // What a page could add to a definition: its further pages, its own count, and a total to check a column against.
 import { compileDefinition } from '../formats/definition.ts';
-import type { FactpinDefinition } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../formats/factpin/schema.ts';
 import type { Batch, Column } from '../plan/batch.ts';
 import { extract, TRIAL } from '../plan/extract.ts';
 import { totalMismatch } from '../plan/totals.ts';

@@ -1,6 +1,6 @@
 // A click on something that is no column: a step to take first, the way to the next page, or the page's count.
 import type { Action } from '../formats/actions.ts';
-import type { FactpinDefinition } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../formats/factpin/schema.ts';
 import { Failure } from '../refusal.ts';
 import { attributeOf, closest, type Tree } from '../tree/tree.ts';
 import { controlSelector, isControl } from './control.ts';

@@ -2,7 +2,7 @@
  * The pure half of pointing and clicking. Positions are those of a snapshot's nodes. A pick keeps no state:
  * after each further click, the caller asks again with all the examples and the definition as it was before them.
  */
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import { Failure } from '../refusal.ts';
 import { closest, contains, isElement, type ElementNode, type Tree } from '../tree/tree.ts';
 import { compilePattern } from '../values/pattern.ts';

@@ -1,5 +1,5 @@
 // What is settled once a record's columns are known: their ids, which are required, and the key.
-import type { FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinRecord } from '../formats/factpin/schema.ts';
 import type { Column } from './columns.ts';
 import { maxBy, sampleOf, shareOf } from './kin.ts';
 import { freeName } from './names.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { COMMERCE, PRODUCT_PAGE } from '../../../fixtures/pages/commerce.ts';
 import { EDITORIAL } from '../../../fixtures/pages/editorial.ts';
 import { price, times, title } from '../../../fixtures/pages/furniture.ts';
-import type { FactpinDefinition } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../formats/factpin/schema.ts';
 import { batchOf } from '../formats/testing.ts';
 import { resolvePath } from '../tree/path.ts';
 import { Flag, SnapshotWriter } from '../tree/snapshot.ts';

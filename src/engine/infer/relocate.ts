@@ -1,5 +1,5 @@
 // Finds a lost record or field again, by the values and labels that it had. Where two places fit, it finds nothing.
-import type { FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import { groupBy } from '../grouping.ts';
 import type { Batch } from '../plan/batch.ts';
 import { resolvePath } from '../tree/path.ts';

@@ -1,6 +1,6 @@
 // After a redesign: tries each part of a definition on the new page, and proposes places for those that are lost.
 import { compileDefinition } from '../formats/definition.ts';
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import type { Batch } from '../plan/batch.ts';
 import { extract, TRIAL } from '../plan/extract.ts';
 import type { Tree } from '../tree/tree.ts';

@@ -1,5 +1,5 @@
 // The rows in which fields are read: those of a written record, or of a list just found.
-import type { FactpinDefinition, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinRecord } from '../formats/factpin/schema.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { isTable } from '../tables/grid.ts';

@@ -1,5 +1,5 @@
 // A page about one thing: what it declares for programs, and its label and value pairs.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { groupBy } from '../grouping.ts';
 import { Failure } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';

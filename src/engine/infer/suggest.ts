@@ -1,5 +1,5 @@
 // The definitions that a page most likely wants, best first.
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import { dataTables } from '../tables/data-tables.ts';
 import { textContent, type ElementNode, type Tree } from '../tree/tree.ts';
 import { normalise } from '../tree/spaces.ts';

@@ -1,5 +1,5 @@
 // Data tables as `table` records, whose columns are found by their header and so may be reordered.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { groupBy } from '../grouping.ts';
 import { isTable, layOut, type Grid } from '../tables/grid.ts';
 import { findColumn, structureOf, type Structure } from '../tables/header.ts';

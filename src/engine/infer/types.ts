@@ -1,5 +1,5 @@
 // The type and locale of each column, told from all of its values and from those of its neighbours.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { Failure } from '../refusal.ts';
 import { convertColumn } from '../values/convert.ts';
 import { findLocale } from '../values/locale.ts';

@@ -1,5 +1,5 @@
 // The ways in which one column's texts can be read: their type, the words around them, and the locales that fit.
-import type { FactpinField } from '../formats/factpin-schema.ts';
+import type { FactpinField } from '../formats/factpin/schema.ts';
 import { TRIAL } from '../plan/extract.ts';
 import { Failure } from '../refusal.ts';
 import { inNearCentury, putsYearLast, readDate } from '../values/date.ts';

@@ -1,6 +1,6 @@
 // A found table as a definition, so that its rows come from the one evaluator and have evidence.
 import { uniqueNames } from '../export/sheet.ts';
-import type { FactpinDefinition, FactpinField, FactpinSelector } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField, FactpinSelector } from '../formats/factpin/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import { perTree } from '../select/per-tree.ts';

@@ -1,5 +1,5 @@
 // A document's tables as people choose among them, each with the definition that reads it.
-import type { FactpinDefinition } from '../formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../formats/factpin/schema.ts';
 import { uniqueNames } from '../export/sheet.ts';
 import { blankDefinition } from '../infer/suggest.ts';
 import { pageLabel } from '../tree/page-label.ts';

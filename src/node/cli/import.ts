@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { describeReach } from '../../engine/crawl/reach.ts';
 import { compileDefinition } from '../../engine/formats/definition.ts';
-import { importSitemap } from '../../engine/formats/sitemap.ts';
+import { importSitemap } from '../../engine/formats/sitemap/sitemap.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readJsonFile } from '../files.ts';
 import { outOption } from './options.ts';

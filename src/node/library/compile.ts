@@ -1,6 +1,6 @@
 import { compileDefinition, parseDefinitionText, type Definition } from '../../engine/formats/definition.ts';
 import type { Extensions } from '../../engine/formats/format.ts';
-import { PARSERS_OF } from '../../engine/formats/rules-sources.ts';
+import { PARSERS_OF } from '../../engine/formats/rules/sources.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import { Refusal } from '../../engine/refusal.ts';
 

@@ -14,15 +14,15 @@ export { verify } from './verify.ts';
 
 export { diffRuns as diff, type Diff } from '../../engine/export/diff.ts';
 export { exportRows, type RowFormat } from '../../engine/export/export.ts';
-export { rulesToBatch, type RulesOutcome } from '../../engine/formats/rules-outcome.ts';
-export { writeRulesConfig } from '../../engine/formats/rules.ts';
+export { rulesToBatch, type RulesOutcome } from '../../engine/formats/rules/outcome.ts';
+export { writeRulesConfig } from '../../engine/formats/rules/rules.ts';
 export { readBatch, readRun } from '../../engine/plan/read.ts';
 export { Refusal } from '../../engine/refusal.ts';
 
 export type { Verification } from '../../engine/bundle/verify.ts';
 export type { Progress } from '../../engine/crawl/crawl.ts';
 export type { Definition } from '../../engine/formats/definition.ts';
-export type { RuleType } from '../../engine/formats/rules-sources.ts';
+export type { RuleType } from '../../engine/formats/rules/sources.ts';
 export type { Suggestion } from '../../engine/infer/suggest.ts';
 export type { Batch, Evidence, Fact, FactBatch, Identity, Resolution } from '../../engine/plan/batch.ts';
 export type { Run } from '../../engine/plan/run.ts';

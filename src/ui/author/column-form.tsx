@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { FactpinDefinition, FactpinField } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition, FactpinField } from '../../engine/formats/factpin/schema.ts';
 import type { Batch, ValueType } from '../../engine/plan/batch.ts';
 import { Button } from '../kit/button.tsx';
 import { ConditionForm } from './condition-form.tsx';

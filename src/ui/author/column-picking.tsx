@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Click } from '../../engine/infer/clicks.ts';
 import type { Question } from '../../engine/infer/types.ts';
 import type { PickedColumn } from '../../protocol/authoring.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { Button } from '../kit/button.tsx';
 import { Icon } from '../kit/icon.tsx';

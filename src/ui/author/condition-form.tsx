@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ConditionSpec } from '../../engine/formats/conditions.ts';
-import type { FactpinField } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinField } from '../../engine/formats/factpin/schema.ts';
 import { isNumeric } from '../../engine/plan/value.ts';
 import { Button } from '../kit/button.tsx';
 import { SelectField, TextField } from './form.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { actionSchema, type Action } from '../../engine/formats/actions.ts';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { parseBody } from '../../engine/formats/schema.ts';
 import type { ControlPurpose } from '../../engine/infer/pick-control.ts';
 import { ask } from '../extension.ts';

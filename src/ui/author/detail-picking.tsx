@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { ask } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded } from '../kit/hooks.ts';

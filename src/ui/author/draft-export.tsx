@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { ask } from '../extension.ts';
 import type { Task } from '../kit/hooks.ts';
 import { ExportMenu } from '../run/export-menu.tsx';

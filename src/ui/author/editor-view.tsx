@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { matchesUrl } from '../../engine/formats/match.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { callBackground } from '../../protocol/panel.ts';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import browser from 'webextension-polyfill';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { ControlPurpose } from '../../engine/infer/pick-control.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { sitePatternOf } from '../../protocol/site.ts';

@@ -1,6 +1,6 @@
 // What the page asks of an author: which of two readings is meant, and whether to take what else it offers.
 import type { ComponentChildren, VNode } from 'preact';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { answerQuestion } from '../../engine/infer/answer.ts';
 import type { Question } from '../../engine/infer/types.ts';
 import { ask } from '../extension.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Action } from '../../engine/formats/actions.ts';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Guesses } from '../../protocol/authoring.ts';
 import { callBackground } from '../../protocol/panel.ts';
 import { ProblemError, type Problem } from '../../protocol/result.ts';

@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { factpinSchema, type FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import { factpinSchema, type FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { isObject, parseBody } from '../../engine/formats/schema.ts';
 import { writeDraft, type Draft } from '../../store/drafts.ts';
 

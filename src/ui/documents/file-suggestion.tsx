@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
 import { Prompts } from '../author/prompts.tsx';
 import { ask } from '../extension.ts';

@@ -1,4 +1,4 @@
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { isLocal, type OpenedDocument } from '../../protocol/documents.ts';
 import { fileName } from '../kit/wording.ts';
 

@@ -1,6 +1,6 @@
 // A definition that is not saved yet, on a stored snapshot: its rows, their exports, and the ways to keep it.
 import type { ComponentChildren, VNode } from 'preact';
-import type { FactpinDefinition } from '../../engine/formats/factpin-schema.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Question } from '../../engine/infer/types.ts';
 import { NO_TAB } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';

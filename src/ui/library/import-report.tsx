@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ImportNote } from '../../engine/formats/sitemap.ts';
+import type { ImportNote } from '../../engine/formats/sitemap/sitemap.ts';
 import { Notice } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
 import { Screen } from '../shell/screen.tsx';

@@ -1,0 +1,240 @@
+// The keys of our own format that lead beyond one page: `paging`, `follow` and `expectedCount`.
+import { linkTarget } from '../../crawl/addresses.ts';
+import { compileControl } from '../../crawl/controls.ts';
+import { DEFAULT_LIMITS, type Course, type Leads, type Link, type Stage } from '../../crawl/course.ts';
+import { RowLedger, type RowRules } from '../../crawl/row-ledger.ts';
+import { unreadCheck } from '../../crawl/unread.ts';
+import type { Column } from '../../plan/batch.ts';
+import { evaluate } from '../../plan/evaluate.ts';
+import type { Page } from '../../plan/page.ts';
+import { columnsOf, type Check, type FieldPlan, type Plan, type RecordPlan } from '../../plan/plan.ts';
+import { factsOf, totalCheck } from '../../plan/totals.ts';
+import { at } from '../../refusal.ts';
+import { compileCss } from '../../select/css.ts';
+import { compileField, type Settings } from './parts.ts';
+import type { FactpinDefinition, FactpinRecord } from './schema.ts';
+import { invalid } from '../schema.ts';
+
+/** What is read from one kind of page. */
+export interface Part {
+  fields: FieldPlan[];
+  records: RecordPlan[];
+  /** Each record that has `follow`. */
+  followed: { spec: FactpinRecord; place: string; level: number }[];
+}
+
+export type Total = RowRules['totals'][number];
+
+export interface PagingInput {
+  spec: FactpinDefinition;
+  settings: Settings;
+  list: Part;
+  precondition: Plan['precondition'];
+  /** Compiles a record that stands alone on its page. */
+  partOf(record: FactpinRecord, place: string, level: number): Part;
+  totalsAmong(fields: readonly FieldPlan[]): Total[];
+}
+
+// A count is whole, so 1,250 and 1.250 are the same in any locale.
+const UNGROUP = {
+  op: 'replacePattern',
+  pattern: "/(?<=\\d)[.,'’\\s](?=(?:\\d{2},)*\\d{3}(?!\\d))/u",
+  with: '',
+} as const;
+
+const LIST = 'list';
+const detailStage = (record: string, level: number): string =>
+  `${record} details${level ? ` ${level + 1}` : ''}`;
+
+function pagingOf(paging: FactpinDefinition['paging']): Pick<Stage, 'control' | 'numbering' | 'watchful'> {
+  if (!paging) return {};
+  if (paging.type !== 'parameter') {
+    if (paging.selector) at('paging.selector', () => compileCss(paging.selector!));
+    return { control: paging, watchful: true };
+  }
+  const { name, template, first = 1, step = 1, last } = paging;
+  if (!name === !template) throw invalid('Give either "name", a query parameter, or "template".', 'paging');
+  if (
+    template &&
+    (!template.includes('{page}') || !linkTarget(template.replaceAll('{page}', '1'), 'https://site.example'))
+  )
+    throw invalid('Give an address with {page} where the number goes.', 'paging.template');
+  return { numbering: { name, template, first, step, last }, watchful: true };
+}
+
+function counterOf({
+  spec,
+  settings,
+  list,
+}: PagingInput): { record: string; count(page: Page): number | undefined } | undefined {
+  if (!spec.expectedCount) return undefined;
+  const { record = list.records[0]?.name, ...source } = spec.expectedCount;
+  if (!list.records.some(({ name }) => name === record))
+    throw invalid('There is no such record to count.', 'expectedCount.record');
+  const field = at('expectedCount', () =>
+    compileField(
+      { ...source, transforms: [...(source.transforms ?? []), UNGROUP], id: 'count', type: 'integer' },
+      undefined,
+      settings,
+    ),
+  );
+  const plan = { fields: [field], records: [], columns: [], checks: [] };
+  return {
+    record: record!,
+    count(page) {
+      const count = Number(evaluate(plan, page).facts[0]?.value);
+      return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
+    },
+  };
+}
+
+class Details {
+  readonly stages = new Map<string, Stage>();
+  readonly follows: string[] = [];
+
+  constructor(
+    private readonly input: PagingInput,
+    public columns: Column[],
+  ) {}
+
+  /** Adds a stage for each followed record of the part, and returns what finds their links. */
+  add(part: Part, depth = 0): (...seen: Parameters<Stage['leadsOf']>) => Link[] {
+    const links = part.followed.map(({ spec: { name, follow }, place, level }) => {
+      const { field: id, ready, ...content } = follow!;
+      const field = part.fields.find((each) => each.id === id && each.record?.name === name);
+      if (!field || field.cardinality === 'list')
+        throw invalid(`The record has no field "${id}" that holds one address.`, `${place}.follow.field`);
+      if (ready !== undefined) at(`${place}.follow.ready`, () => compileCss(ready));
+      const root = { name, selector: { xpath: '/*' }, ...content, fields: content.fields ?? [] };
+      const detail = this.input.partOf(root, `${place}.follow`, level + 1);
+      this.#addColumns(name, columnsOf(detail.fields), `${place}.follow`);
+      this.follows.push(`"${id}" of "${name}"`);
+      const stage = detailStage(name, depth);
+      const linksOf = this.add(detail, depth + 1);
+      this.stages.set(stage, {
+        id: stage,
+        plan: { fields: detail.fields, records: detail.records, precondition: undefined, checks: [] },
+        render: 'auto',
+        ready,
+        aboutOwner: true,
+        leadsOf: (...seen) => ({ links: linksOf(...seen), next: [] }),
+      });
+      return { field, stage };
+    });
+    return (page, result) =>
+      links.flatMap(({ field, stage }) =>
+        factsOf(result, field).flatMap(({ value, groupKey }) => {
+          const url = value.startsWith('#') ? undefined : linkTarget(value, page.baseUrlAt(page.tree.root));
+          return url === undefined ? [] : { record: groupKey!, stage, url };
+        }),
+      );
+  }
+
+  /** A detail page's fields come after those of their record, and its records after those nested already. */
+  #addColumns(owner: string, added: Column[], place: string): void {
+    const { columns } = this;
+    const around = columns.find(({ record }) => record === owner)!.within ?? [];
+    const topOf = ({ record, within }: Column): string | null => within?.[0] ?? record;
+    const placed = added.map((column): Column => {
+      const within = [...around, ...(column.within ?? [])];
+      return within.length ? { ...column, within } : column;
+    });
+    for (const column of placed) {
+      if (
+        columns.some(
+          (other) => other.id === column.id && (other.record === null || topOf(other) === topOf(column)),
+        )
+      )
+        throw invalid(`Duplicate column "${column.id}". Give each field of a row its own id.`, place);
+      if (
+        column.record !== owner &&
+        columns.some(({ record, within }) => record === column.record || within?.includes(column.record!))
+      )
+        throw invalid(`Duplicate record "${column.record}". Rename one.`, place);
+    }
+    const ownEnd = columns.findLastIndex(({ record }) => record === owner) + 1;
+    const nestedEnd =
+      columns.findLastIndex(({ record, within }) => record === owner || within?.includes(owner)) + 1;
+    this.columns = columns
+      .toSpliced(nestedEnd, 0, ...placed.filter(({ record }) => record !== owner))
+      .toSpliced(ownEnd, 0, ...placed.filter(({ record }) => record === owner));
+  }
+}
+
+/** What one page can tell of the count and the totals, once it is known to be all there is. */
+function wholeChecks(totals: readonly Total[], counter: ReturnType<typeof counterOf>): Check {
+  return (result, page) => {
+    const findings = totals.flatMap(({ column, total }) =>
+      factsOf(result, total).length
+        ? totalCheck(column, total)(result, page)
+        : [
+            {
+              field: total.id,
+              state: 'absent',
+              code: 'required',
+              reason: 'The page does not show this total.',
+            } as const,
+          ],
+    );
+    const expected = counter?.count(page);
+    const observed = result.records.filter(({ name }) => name === counter?.record).length;
+    if (expected === undefined || expected === observed) return findings;
+    const reason = `The site counts ${expected} records, but ${observed} were read.`;
+    return [...findings, { field: counter!.record, state: 'conflict', code: 'count_mismatch', reason }];
+  };
+}
+
+/** `checks` are for the definition's own plan, which reads one page and must not pass it off as the whole. */
+export function compileCourse(input: PagingInput): { course: Course; checks: Check[] } {
+  const { spec, list, precondition } = input;
+  const details = new Details(input, columnsOf(list.fields));
+  const linksOf = details.add(list);
+  const paging = pagingOf(spec.paging);
+  const { control } = paging;
+  const controlOf =
+    control && control.type !== 'scroll' ? compileControl(control.type, control.selector) : undefined;
+  const counter = counterOf(input);
+  const stage: Stage = {
+    id: LIST,
+    plan: { fields: list.fields, records: list.records, precondition, checks: [] },
+    render: 'auto',
+    actions: spec.actions,
+    ready: spec.ready,
+    ...paging,
+    leadsOf: (page, result, source): Leads => ({
+      links: linksOf(page, result, source),
+      next: [],
+      ...controlOf?.(page),
+      size: result.records.length,
+      count: counter?.count(page),
+    }),
+  };
+  const stages = new Map([[LIST, stage], ...details.stages]);
+  const totals: Total[] = [];
+  for (const { column, total } of input.totalsAmong(
+    [...stages.values()].flatMap(({ plan }) => plan.fields),
+  )) {
+    const home = [...stages.values()].find(({ plan }) => plan.fields.includes(column))!;
+    if (total.record === null && (spec.paging || home !== stage)) {
+      totals.push({ column, total });
+      continue;
+    }
+    // A total that has gone from the page must not turn the check off.
+    total.required ||= true;
+    home.plan.checks.push(totalCheck(column, total));
+  }
+  const limits = { ...DEFAULT_LIMITS, ...spec.limits };
+  return {
+    course: {
+      url: spec.url,
+      allowedHosts: (spec.allowedHosts ?? []).map((host) => host.toLowerCase()),
+      start: LIST,
+      stages,
+      columns: details.columns,
+      limits,
+      follows: details.follows,
+      newLedger: () => new RowLedger({ maxItems: limits.maxItems, totals, counted: counter?.record }),
+    },
+    checks: [...stage.plan.checks, unreadCheck(stage, wholeChecks(totals, counter), counter?.record)],
+  };
+}

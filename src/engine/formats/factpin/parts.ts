@@ -1,0 +1,117 @@
+// One field, or one record's locators, of our own format.
+import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
+import type { FieldPlan, Locator, RecordPlan, Scope, Source } from '../../plan/plan.ts';
+import {
+  finderOf,
+  locatorOf,
+  readAttribute,
+  readStoredDate,
+  readVisible,
+  shownScopes,
+  sourceOf,
+  type Finder,
+} from '../../plan/sources.ts';
+import { columnSource, tableScopes } from '../../plan/table-source.ts';
+import { at, Failure } from '../../refusal.ts';
+import { checkLocale, convertColumn } from '../../values/convert.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
+import type { Extensions } from '../format.ts';
+import { invalid } from '../schema.ts';
+import { captureOf, each, transformsOf } from '../steps.ts';
+
+export type Settings = Extensions & Pick<FactpinDefinition, 'locale' | 'namespaces'>;
+
+function findersOf(key: string, selector: FactpinSelector | undefined, { namespaces }: Settings): Finder[] {
+  if (Array.isArray(selector)) return each(key, selector, (one) => finderOf(one, namespaces));
+  return [at(key, () => finderOf(selector, namespaces))];
+}
+
+function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, settings: Settings): Source[] {
+  const { selector, attribute, json, column } = spec;
+  if (column !== undefined && !owner?.table)
+    throw invalid('Only a field of a "table" record can name a column.', 'column');
+  if (owner?.json && selector === undefined && attribute === undefined) {
+    return [(_page, scope) => readScalars(scope!.json!, json ?? [])];
+  }
+  const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
+  const readText = isWholeDate ? readStoredDate : readVisible;
+  const reader = json && readJson(json);
+  const read = attribute === undefined ? (reader ?? readText) : readAttribute(attribute, reader);
+  const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
+  return column === undefined ? sources : sources.map((source) => columnSource(column, source));
+}
+
+export function compileField(
+  spec: FactpinField,
+  owner: { spec: FactpinRecord; plan: RecordPlan } | undefined,
+  settings: Settings,
+): FieldPlan {
+  const { id, type = 'string', cardinality = 'one', locale = settings.locale } = spec;
+  if (spec.locale !== undefined) at('locale', () => checkLocale(spec.locale!));
+  const key = [owner?.spec.key].flat().includes(id);
+  if (key && cardinality === 'list')
+    throw invalid('A key holds one value, so it cannot be a list.', 'cardinality');
+  return {
+    id,
+    record: owner?.plan ?? null,
+    sources: sourcesOf(spec, owner?.spec, settings),
+    capture: captureOf(spec.pattern),
+    transforms: transformsOf(spec.transforms, settings),
+    type,
+    convert:
+      type === 'string'
+        ? undefined
+        : (inputs, page) =>
+            convertColumn(type, inputs, {
+              written: locale,
+              page: page.lang,
+              machine: page.machineLocale,
+              year: Number(page.observedAt.slice(0, 4)),
+            }),
+    cardinality: cardinality === 'one' ? 'agree' : cardinality,
+    key,
+    // Without its key a record could not be recognised next time.
+    required: spec.required ?? owner?.spec.key === id,
+  };
+}
+
+function jsonLocators(
+  { selector, attribute, json = [] }: FactpinRecord,
+  parent: FactpinRecord | undefined,
+  settings: Settings,
+): Locator[] {
+  if (selector === undefined && attribute === undefined && parent?.json) {
+    return [
+      (_page, scope) => entriesAt(scope!.json!, json).map((entry) => ({ node: scope!.node, json: entry })),
+    ];
+  }
+  if (selector === undefined && !parent) throw invalid('Say with "selector" which element holds the JSON.');
+  return findersOf('selector', selector, settings).map((find): Locator => (page, scope) => {
+    const found = find(page.tree, scope?.node);
+    return (typeof found === 'string' ? [] : found).flatMap((target): (Scope | Failure)[] => {
+      const entry = jsonAt(page, { ...target, attribute: attribute ?? target.attribute });
+      if (entry instanceof Failure) return [entry];
+      const node = target.node.kind === 'element' ? target.node : target.node.parent;
+      return entry ? entriesAt(entry, json).map((item) => ({ node, json: item })) : [];
+    });
+  });
+}
+
+export function locatorsOf(
+  spec: FactpinRecord,
+  parent: FactpinRecord | undefined,
+  settings: Settings,
+): Locator[] {
+  if (spec.table && (spec.selector || spec.json))
+    throw invalid('A record has "table" or "selector", not both.');
+  if (spec.json) return jsonLocators(spec, parent, settings);
+  if (spec.attribute)
+    throw invalid('On a record, "attribute" says where its "json" is. Move it to a field.', 'attribute');
+  if (spec.selector)
+    return findersOf('selector', spec.selector, settings).map((find) => locatorOf(find, shownScopes));
+  if (!spec.table) throw invalid('A record needs a "selector" or a "table".');
+  const headers = spec.fields.flatMap(({ column }) => (typeof column === 'string' ? column : []));
+  return findersOf('table', spec.table, settings).map((find) =>
+    locatorOf(find, (page, tables) => tableScopes(page, tables, headers)),
+  );
+}

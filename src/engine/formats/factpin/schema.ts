@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { actionSchema } from '../actions.ts';
+import { conditionSchema } from '../conditions.ts';
+import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from '../crawl-keys.ts';
+import { jsonPathSchema, namespacesSchema, text } from '../schema.ts';
+import { transformSchema } from '../../values/transforms.ts';
+
+const oneSelector = z.union([text, z.strictObject({ xpath: text })]);
+const selector = z
+  .union([...oneSelector.options, z.array(oneSelector).min(1)])
+  .describe('CSS, {"xpath": …}, or a list of these in which the later ones are fallbacks');
+
+const fieldSchema = z
+  .strictObject({
+    id: text.describe('The column name'),
+    selector: selector.optional(),
+    attribute: text.optional().describe('Read this attribute in place of the text'),
+    json: jsonPathSchema.optional().describe('A path into JSON; "*" visits every item'),
+    column: z
+      .union([text, z.int().min(1)])
+      .optional()
+      .describe("In a table record: the header's text, or a position from 1"),
+    pattern: text.optional().describe('A pattern such as /(?<value>\\d+) left/'),
+    type: z
+      .enum(['string', 'number', 'integer', 'money', 'percent', 'date', 'datetime', 'url', 'boolean'])
+      .optional(),
+    cardinality: z.enum(['one', 'first', 'list']).optional(),
+    required: z.boolean().optional(),
+    locale: text.optional(),
+    transforms: z.array(transformSchema).optional(),
+    when: conditionSchema.optional(),
+    requiredWhen: conditionSchema.optional(),
+  })
+  .meta({ id: 'field' });
+
+const recordSchema = z
+  .strictObject({
+    name: text,
+    selector: selector.optional(),
+    table: selector.optional().describe('One record for each data row of these tables'),
+    attribute: text.optional().describe('With "json": the attribute that holds it'),
+    json: jsonPathSchema.optional().describe('One record for each JSON value at this path'),
+    key: z
+      .union([text, z.array(text).min(1)])
+      .optional()
+      .describe('The fields that tell one record from another'),
+    required: z.boolean().optional(),
+    fields: z.array(fieldSchema),
+    get records() {
+      return z.array(recordSchema).optional();
+    },
+    get follow() {
+      return followSchema.optional();
+    },
+  })
+  .meta({ id: 'record' });
+
+const followSchema = z
+  .strictObject({
+    field: text.describe("The record's field that holds the address of its detail page"),
+    ready: text.optional().describe('A selector to wait for on that page'),
+    fields: z.array(fieldSchema).optional(),
+    get records() {
+      return z.array(recordSchema).optional();
+    },
+    get follow() {
+      return followSchema.optional();
+    },
+  })
+  .meta({ id: 'follow' });
+
+export const factpinSchema = z.strictObject({
+  factpin: z.literal(1),
+  id: text.optional(),
+  version: z.union([text, z.number()]).optional(),
+  name: text.optional(),
+  match: z.strictObject({ urls: z.array(text).optional(), selectors: z.array(text).optional() }).optional(),
+  locale: text.optional().describe('How numbers and dates are written, such as de-DE'),
+  namespaces: namespacesSchema.optional(),
+  actions: z.array(actionSchema).optional(),
+  ready: text.optional().describe('A selector to wait for after the actions'),
+  fields: z.array(fieldSchema).optional(),
+  records: z.array(recordSchema).optional(),
+  url: startUrlSchema.optional().describe('Where a crawl starts, if not on the open page'),
+  paging: pagingSchema.optional(),
+  expectedCount: fieldSchema
+    .pick({ selector: true, attribute: true, json: true, pattern: true, transforms: true })
+    .extend({ record: text.optional().describe('The record that is counted; the first by default') })
+    .optional()
+    .describe('Where the page says how many records there are in all'),
+  limits: limitsSchema(10_000_000).optional(),
+  allowedHosts: hostsSchema.optional(),
+  totals: z
+    .array(z.strictObject({ sum: text, equals: text }))
+    .optional()
+    .describe('The column "sum" must add up to the field "equals"'),
+});
+
+export type FactpinDefinition = z.infer<typeof factpinSchema>;
+export type FactpinRecord = z.infer<typeof recordSchema>;
+export type FactpinField = z.infer<typeof fieldSchema>;
+export type FactpinSelector = z.infer<typeof selector>;
