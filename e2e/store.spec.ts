@@ -128,3 +128,33 @@ test('a capture is stored whole or not at all, and a snapshot goes with its last
   await page.evaluate(() => store.deleteRun('two'));
   expect(await kinds()).toEqual([]);
 });
+
+test('a run’s baseline is found without reading the rest of the history', async ({ stage, page }) => {
+  const append = await openStore(stage);
+  const batch = batchOf(definition, pageOf('A', 2));
+  for (const runId of ['first', 'second']) await append(runId, batch);
+  await append('elsewhere', { ...batch, url: `${batch.url}?page=2` });
+  await append('anchored', { ...batch, url: `${batch.url}#top` });
+  await append('third', batch);
+  const headers = await page.evaluate(() =>
+    Promise.all(['first', 'second', 'elsewhere', 'anchored', 'third'].map((id) => store.readRunHeader(id))),
+  );
+  const baselines = headers.map(
+    (run) => headers.find((each) => each!.startedAt === run!.baseline?.startedAt)?.id,
+  );
+  expect(baselines).toEqual([undefined, 'first', undefined, 'second', 'anchored']);
+
+  const seen = await page.evaluateHandle(() => {
+    const ids = new Set<string>();
+    const value = Object.getOwnPropertyDescriptor(IDBCursorWithValue.prototype, 'value')!;
+    Object.defineProperty(IDBCursorWithValue.prototype, 'value', {
+      get() {
+        ids.add(value.get!.call(this).id);
+        return value.get!.call(this);
+      },
+    });
+    return ids;
+  });
+  await append('fourth', batch);
+  expect(await seen.evaluate((ids) => [...ids])).toEqual(['third', 'second', 'anchored']);
+});

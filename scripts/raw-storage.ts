@@ -66,7 +66,9 @@ export async function writeRawStorage(extension: ExtensionBrowser, raw: RawStora
       });
     };
     const { database, records, local } = JSON.parse(text, read) as RawStorage;
-    const opening = indexedDB.open(database.name, database.version);
+    // A database that the extension has opened already cannot go back to an earlier version.
+    const exists = (await indexedDB.databases()).length > 0;
+    const opening = indexedDB.open(database.name, exists ? undefined : database.version);
     opening.onupgradeneeded = () => opening.result.createObjectStore(database.store);
     await new Promise((done, failed) => Object.assign(opening, { onsuccess: done, onerror: failed }));
     const transaction = opening.result.transaction(database.store, 'readwrite');

@@ -6,9 +6,9 @@ import { emptyTables, problemsOutsideRows } from '../engine/plan/rows.ts';
 import { countRecords, isComplete, type Traversal } from '../engine/plan/run.ts';
 import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';
 import { under, type Transaction } from './database.ts';
+import { baselineOf } from './earlier.ts';
 import { packPart, unpackPart } from './packing.ts';
 import type { RunHeader } from './runs.ts';
-import { goodRunsBefore } from './series.ts';
 import { putSnapshot } from './snapshots.ts';
 
 /** How many problems and frames a header lists. */
@@ -81,15 +81,6 @@ async function putRows(transaction: Transaction, addition: Addition, number: num
   transaction.put(['data', runId, 'groups', number], JSON.stringify(batch.groupCompleteness));
   transaction.put(['data', runId, 'index'], index);
   return bytes;
-}
-
-export async function baselineOf(
-  transaction: Transaction,
-  run: Parameters<typeof goodRunsBefore>[1],
-): Promise<RunHeader['baseline']> {
-  const runs = await transaction.values<RunHeader>(under('run'));
-  const [good] = goodRunsBefore(runs, run);
-  return good && { startedAt: good.startedAt, profile: good.profile };
 }
 
 export async function appendBatch(transaction: Transaction, addition: Addition): Promise<RunHeader> {

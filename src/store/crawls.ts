@@ -5,10 +5,11 @@ import type { Batch, Column, DefinitionRef } from '../engine/plan/batch.ts';
 import { emptyTables } from '../engine/plan/rows.ts';
 import { isComplete, type Coverage, type CrawlReport, type Traversal } from '../engine/plan/run.ts';
 import { crawlLock, type CrawlSettings } from '../protocol/crawl.ts';
-import { appendBatch, baselineOf } from './append.ts';
+import { appendBatch } from './append.ts';
 import { announce } from './changes.ts';
 import { headerOf, listOpenCrawls, readCrawl, type CrawlHeader, type CrawlState } from './crawl-state.ts';
 import { read, under, write, type Transaction } from './database.ts';
+import { baselineOf } from './earlier.ts';
 import { readRun, type RunHeader } from './runs.ts';
 import { putSnapshot } from './snapshots.ts';
 

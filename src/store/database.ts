@@ -15,12 +15,44 @@
  *   ['use', hash, runId]                    a run cites this snapshot
  *   ['restoring', page]                     JournalEntry  while a backup is being restored
  *   ['receipt', commandId]                  Receipt
+ *
+ * One index finds the run headers by definition, address and time.
  */
-import { createStore, promisifyRequest } from 'idb-keyval';
+import { promisifyRequest } from 'idb-keyval';
 
 export type Key = (string | number)[];
 
-const withStore = createStore('factpin', 'records');
+const [STORE, PLACES] = ['records', 'places'];
+
+let connection: Promise<IDBDatabase> | undefined;
+
+async function connect(): Promise<IDBDatabase> {
+  const request = indexedDB.open('factpin', 2);
+  request.onupgradeneeded = ({ oldVersion }) => {
+    const store = oldVersion
+      ? request.transaction!.objectStore(STORE)
+      : request.result.createObjectStore(STORE);
+    store.createIndex(PLACES, ['definition.engine', 'definition.parser_id', 'url', 'startedAt']);
+  };
+  const database = await promisifyRequest(request);
+  // Clearing the browser's data closes it, and an open connection would hold up a later upgrade.
+  database.onclose = database.onversionchange = () => {
+    database.close();
+    connection = undefined;
+  };
+  return database;
+}
+
+async function withStore<T>(
+  mode: IDBTransactionMode,
+  work: (store: IDBObjectStore) => Promise<T>,
+): Promise<T> {
+  const database = await (connection ??= connect()).catch((error: unknown) => {
+    connection = undefined;
+    throw error;
+  });
+  return work(database.transaction(STORE, mode).objectStore(STORE));
+}
 
 /** Every key that starts with `prefix`. An array sorts after any string or number. */
 export function under(...prefix: Key): IDBKeyRange {
@@ -44,6 +76,12 @@ export class Transaction {
 
   keys(range: IDBKeyRange, most?: number): Promise<Key[]> {
     return promisifyRequest(this.#store.getAllKeys(range, most)) as Promise<Key[]>;
+  }
+
+  /** The run headers whose `[engine, parser_id, url, startedAt]` is in the range, from its end, read as they are asked for. */
+  async *placed<T>(range: IDBKeyRange): AsyncGenerator<T> {
+    const request = this.#store.index(PLACES).openCursor(range, 'prev');
+    for (let cursor; (cursor = await promisifyRequest(request)); cursor.continue()) yield cursor.value as T;
   }
 
   put(key: Key, value: unknown): void {

@@ -8,7 +8,7 @@ import type { RunHeader } from './runs.ts';
 /** A definition, whatever its version. */
 export type Family = Pick<Identity, 'engine' | 'parser_id'>;
 
-type Placed = Pick<RunHeader, 'definition' | 'url' | 'startedAt' | 'join'>;
+export type Placed = Pick<RunHeader, 'definition' | 'url' | 'startedAt' | 'join'>;
 
 export const familyKey = ({ engine, parser_id }: Family): string => JSON.stringify([engine, parser_id]);
 
@@ -58,6 +58,9 @@ export function driftOf({ profile, baseline, coverage, driftAccepted, crawl }: R
   return driftAccepted || isCutOff({ crawl }) ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
 }
 
+export const isWhole = ({ traversal, driftAccepted }: RunHeader): boolean =>
+  traversal.complete || !!driftAccepted;
+
 /** The earlier runs that a run may be measured against, the latest first. One that was cut short is no measure. */
 export function goodRunsBefore(runs: readonly RunHeader[], run: Placed): RunHeader[] {
   const isGood = (each: RunHeader): boolean =>
@@ -65,7 +68,7 @@ export function goodRunsBefore(runs: readonly RunHeader[], run: Placed): RunHead
     each.profile.fields.some(({ filled }) => filled) &&
     driftOf(each).every(({ kind }) => kind === 'fallback');
   const good = earlier(runs, run).filter((each) => isAlike(each, run) && isGood(each));
-  const whole = good.filter(({ traversal, driftAccepted }) => traversal.complete || driftAccepted);
+  const whole = good.filter(isWhole);
   return whole.length ? whole : good;
 }
 
