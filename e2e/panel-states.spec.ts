@@ -22,6 +22,7 @@ test('says why a page cannot be read, and what to do', async ({ extension, page,
   );
   await settings.close();
   await page.bringToFront();
+  await button(panel, 'Use a definition').click();
   await button(panel, 'Always allow this site').click();
   await expect(button(panel, 'Always allow this site')).toHaveCount(0);
   expect(await panel.evaluate((origins) => chrome.permissions.contains({ origins }), origins)).toBe(true);

@@ -26,7 +26,7 @@ export const test = base.extend<Fixtures>({
   openOn: ({ extension, page, site }, use) =>
     use(async (body, definition) => {
       ownPage = body;
-      await register(extension, definition);
+      await register(extension, { match: { urls: [`${site.url}/*`] }, ...definition });
       await page.goto(`${site.url}/own`);
       return extension.clickToolbar(page);
     }),

@@ -17,7 +17,7 @@ const TRIAL_MS = 10_000;
 /** Only a page can be too busy to answer. */
 const ANSWER_MS = 10_000;
 
-async function showsFile(tabId: number): Promise<boolean> {
+export async function showsFile(tabId: number): Promise<boolean> {
   const func = (): boolean => !/html/.test(Reflect.get(Document.prototype, 'contentType', document));
   const asking = chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true });
   const answer = await answerWithin<boolean>(

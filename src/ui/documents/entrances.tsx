@@ -1,5 +1,5 @@
 // The small parts that lead from other views to files and tables. They are loaded with the panel.
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { callBackground } from '../../protocol/panel.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
@@ -19,7 +19,7 @@ export function useShowsFile(tab: ActiveTab | undefined): boolean {
     : /\.(pdf|xml)$/i.test(new URL(url).pathname);
 }
 
-export function OtherWays({ tab }: { tab: ActiveTab }): VNode {
+export function OtherWays({ tab, children }: { tab: ActiveTab; children?: ComponentChildren }): VNode {
   const page = 'url' in tab ? { tabId: tab.id, url: tab.url } : undefined;
   return (
     <div class="other-ways line">
@@ -31,6 +31,7 @@ export function OtherWays({ tab }: { tab: ActiveTab }): VNode {
       <Button small kind="quiet" icon="file" onClick={() => navigate('files', { tabId: page?.tabId })}>
         Open a file
       </Button>
+      {children}
     </div>
   );
 }

@@ -1,14 +1,18 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { definitions } from '../../store/definitions.ts';
-import { offeredFor } from './offered.ts';
+import { offeredFor, readUses } from '../../store/offered.ts';
+import type { DefinitionRecord } from '../../store/registry.ts';
 import { readRecording } from '../../store/session.ts';
 import { LeftDraft } from '../author/entrances.tsx';
 import { pageOf } from '../author/wording.ts';
 import { OtherWays, useShowsFile } from '../documents/entrances.tsx';
 import { useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { useLoaded } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { useActiveTab } from './active-tab.ts';
+import { useActiveTab, type ReadableTab } from './active-tab.ts';
 import { CaptureView } from './capture-view.tsx';
 import { NoAccess } from './idle-views.tsx';
 import { RecordingView } from './recording-view.tsx';
@@ -17,6 +21,32 @@ import './page.css';
 const Suggestion = lazy(() => import('../author/suggestion.tsx'));
 const OpenCrawls = lazy(() => import('../crawl/open-crawls.tsx'));
 const TabFile = lazy(() => import('../documents/tab-file.tsx'));
+
+/** A definition that is meant for the page, or else a suggestion. */
+function WebPage({ tab, library }: { tab: ReadableTab; library: DefinitionRecord[] }): VNode {
+  const { value: uses, error } = useLoaded(() => readUses(library, tab.url), [library, tab.url]);
+  const [wantsOthers, setWantsOthers] = useState(false);
+  if (!uses) return <Failed title="Factpin could not start" error={error} />;
+  const { meant, others } = offeredFor(library, tab.url, uses);
+  const suggests = !meant.length && !(wantsOthers && others.length);
+  return (
+    <>
+      <LeftDraft url={tab.url} />
+      {suggests ? (
+        <Suggestion key={pageOf(tab.url)} tab={tab} depth={1} />
+      ) : (
+        <CaptureView tab={tab} offered={[...meant, ...others]} />
+      )}
+      <OtherWays tab={tab}>
+        {suggests && others.length > 0 && (
+          <Button small kind="quiet" onClick={() => setWantsOthers(true)}>
+            Use a definition
+          </Button>
+        )}
+      </OtherWays>
+    </>
+  );
+}
 
 function TabView(): VNode {
   const { value: tab, error: tabError } = useActiveTab();
@@ -34,18 +64,7 @@ function TabView(): VNode {
       </>
     );
   if (showsFile) return <TabFile key={`${tab.id} ${tab.url.replace(/#.*/, '')}`} tab={tab} />;
-  const offered = offeredFor(library, tab.url);
-  return (
-    <>
-      <LeftDraft url={tab.url} />
-      {offered.length ? (
-        <CaptureView key={tab.id} tab={tab} offered={offered} />
-      ) : (
-        <Suggestion key={`${tab.id} ${pageOf(tab.url)}`} tab={tab} depth={1} />
-      )}
-      <OtherWays tab={tab} />
-    </>
-  );
+  return <WebPage key={`${tab.id} ${new URL(tab.url).origin}`} tab={tab} library={library} />;
 }
 
 /** What can be done with the tab beside the panel. */
