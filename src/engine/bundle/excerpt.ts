@@ -10,7 +10,7 @@ export interface Excerpt {
   quote: string;
   after: string;
   /** Where it stands, if that is not in the text that the page shows. */
-  aside?: string;
+  aside?: 'computed' | 'lost' | 'form' | 'hidden' | { attribute: string };
 }
 
 const CONTEXT = 130;
@@ -64,8 +64,7 @@ export function excerptOf(tree: Tree, evidence: Evidence): Excerpt {
   const placed = placeEvidence(tree, evidence);
   const { target, raw = '', span } = placed ?? {};
   if (!target || !span) {
-    const aside =
-      evidence.location?.offset === undefined ? 'Worked out from the page' : 'Not found at its place';
+    const aside = evidence.location?.offset === undefined ? 'computed' : 'lost';
     return { before: '', quote: clipped(evidence.wording, LONGEST_QUOTE), after: '', aside };
   }
   const parts = isText(target) ? textSpans(tree, target.node, span) : [];
@@ -75,8 +74,6 @@ export function excerptOf(tree: Tree, evidence: Evidence): Excerpt {
     const [[first, { start }], [last, { end }]] = [words[0]!, words.at(-1)!];
     return around(text, starts[first.index]! + start, starts[last.index]! + end);
   }
-  const inCode = target.attribute
-    ? `In the page’s code, as “${target.attribute}”`
-    : 'In data that the page does not show';
-  return { ...around(raw, span.start, span.end), aside: target.formValue ? 'Entered in a form' : inCode };
+  const inCode = target.attribute ? { attribute: target.attribute } : 'hidden';
+  return { ...around(raw, span.start, span.end), aside: target.formValue ? 'form' : inCode };
 }

@@ -1,4 +1,4 @@
-// What a bundle holds; see docs/bundles.md. The report's every byte belongs to the version, since it is checked too.
+// What a bundle holds; see docs/bundles.md.
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { z } from 'zod';
 import type { JoinMode } from '../plan/join.ts';
@@ -23,6 +23,8 @@ export const manifestSchema = z.object({
   /** The definition's name. */
   name: z.string(),
   blanked: z.boolean(),
+  /** See report-editions.ts. */
+  reportEdition: z.int().min(1).default(1),
   /** How the batches were joined, where that was not the work of a crawl. */
   join: z.enum(['page', 'overlap', 'visit']).optional(),
   /** For each batch, the `sourceVersion` that it has in the run itself. */
@@ -38,6 +40,7 @@ export type RunHead = Omit<Run, 'batches' | 'drift'>;
 export interface Subject {
   name: string;
   blanked: boolean;
+  reportEdition: number;
   join?: JoinMode;
   run: RunHead;
 }

@@ -25,6 +25,7 @@ import {
 import { fullMask, wordMask } from './masks.ts';
 import { checkRunHead } from './parts.ts';
 import type { Reading } from './replay.ts';
+import { EDITIONS } from './report-editions.ts';
 import { Tokens } from './tokens.ts';
 
 export interface BundleInput {
@@ -111,7 +112,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { batches } = input.run;
   checkLimit('bundlePages', batches.length);
   const run = checkRunHead(input.run);
-  const about = { name: definition.name, blanked: !keepHidden, join };
+  const about = { name: definition.name, blanked: !keepHidden, reportEdition: EDITIONS.length, join };
   const [archive, faults, warnings] = [new ArchiveWriter(), new Faults(), new Set<string>()];
   const audit = new Audit(definition, { ...about, run }, faults);
 

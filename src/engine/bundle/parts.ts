@@ -5,6 +5,7 @@ import type { Batch } from '../plan/batch.ts';
 import { readBatch, readRun } from '../plan/read.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
+import { EDITIONS } from './report-editions.ts';
 
 const count = z.int().min(0);
 
@@ -49,7 +50,10 @@ export function checkManifest(json: unknown): Manifest {
       'bad_bundle',
       `Only bundles of version ${BUNDLE_VERSION} can be checked. Update Factpin.`,
     );
-  return check(manifestSchema, json, 'bad_bundle');
+  const manifest = check(manifestSchema, json, 'bad_bundle');
+  if (manifest.reportEdition > EDITIONS.length)
+    throw new Refusal('bad_bundle', 'Its report is that of a later release. Update Factpin.');
+  return manifest;
 }
 
 export function checkRunHead(json: unknown): RunHead {

@@ -4,6 +4,7 @@ import type { Column, Evidence, Fact } from '../plan/batch.ts';
 import { tablesOf, type Cell, type RowTable } from '../plan/rows.ts';
 import { isNumeric } from '../plan/value.ts';
 import { clipped } from './excerpt.ts';
+import type { Edition } from './report-editions.ts';
 import { MOST_LISTED, MOST_QUOTES, type Sample } from './sample.ts';
 
 const LONGEST_CELL = 200;
@@ -26,13 +27,16 @@ export class ReportRows {
   readonly #drawn = new Map<Cell, string>();
   #cells = 0;
 
-  constructor(private readonly sample: Sample) {}
+  constructor(
+    private readonly sample: Sample,
+    private readonly say: Edition,
+  ) {}
 
   *tables(): Generator<string> {
     for (const table of tablesOf(this.sample)) {
-      const name = escaped(table.name ?? 'Values');
+      const name = table.name === null ? this.say.pageValues : escaped(table.name);
       yield `<h2>${name}</h2>\n`;
-      if (!table.rows.length) yield '<p class="muted">No rows.</p>\n';
+      if (!table.rows.length) yield `<p class="muted">${this.say.noRows}</p>\n`;
       else yield* this.#table(name, table);
     }
   }
@@ -40,7 +44,7 @@ export class ReportRows {
   *#table(name: string, { columns, rows }: RowTable): Generator<string> {
     const heads = columns.map((column) => `<th scope="col"${classOf(column)}>${escaped(column.id)}</th>`);
     yield `<div class="rows" tabindex="0" role="region" aria-label="${name}"><table>`;
-    yield `<thead><tr><th scope="col">Row</th>${heads.join('')}</tr></thead><tbody>\n`;
+    yield `<thead><tr><th scope="col">${this.say.row}</th>${heads.join('')}</tr></thead><tbody>\n`;
     for (const [index, { cells }] of rows.entries()) {
       const drawn = cells.map(
         (cell, at) => `<td${classOf(columns[at]!)}>${this.#cell(cell, index + 1)}</td>`,
@@ -57,13 +61,13 @@ export class ReportRows {
     const links = facts
       .slice(0, MOST_LISTED)
       .map((fact) =>
-        this.#link(valueOf(fact), `${escaped(fact.field)}, row ${row}`, valueOf(fact), fact.evidences),
+        this.#link(valueOf(fact), this.say.cell(escaped(fact.field), row), valueOf(fact), fact.evidences),
       );
-    if (facts.length > MOST_LISTED) links.push('<span class="muted">and more</span>');
+    if (facts.length > MOST_LISTED) links.push(`<span class="muted">${this.say.moreValues}</span>`);
     if (resolution && resolution.state !== 'not_applicable') {
       const { state, field, reason, evidences } = resolution;
-      const label = `<span class="verdict warn">${state === 'absent' ? 'missing' : state}</span>`;
-      links.push(this.#link(label, `${escaped(field)}, row ${row}`, escaped(reason), evidences));
+      const label = `<span class="verdict warn">${this.say.state(state)}</span>`;
+      links.push(this.#link(label, this.say.cell(escaped(field), row), escaped(reason), evidences));
     }
     return this.#drawn.set(cell, links.join('; ')).get(cell)!;
   }
@@ -72,13 +76,13 @@ export class ReportRows {
     const number = ++this.#cells;
     const more = evidences.length - MOST_QUOTES;
     this.cards.push(
-      `<div class="card" id="e${number}" tabindex="-1"><a class="close" href="#v${number}">Close</a>` +
+      `<div class="card" id="e${number}" tabindex="-1"><a class="close" href="#v${number}">${this.say.close}</a>` +
         `<p><span class="muted">${where}:</span> <b>${what}</b></p>` +
         evidences
           .slice(0, MOST_QUOTES)
           .map((evidence) => this.#quote(evidence))
           .join('') +
-        (more > 0 ? `<p class="muted">${more} more quotes are in the batch.</p>` : '') +
+        (more > 0 ? `<p class="muted">${this.say.moreQuotes(more)}</p>` : '') +
         '</div>\n',
     );
     return `<a id="v${number}" href="#e${number}">${label}</a>`;
@@ -92,8 +96,12 @@ export class ReportRows {
       after = '',
       aside,
     } = this.sample.excerpts.get(evidence) ?? {};
+    const where =
+      typeof aside === 'object'
+        ? this.say.inAttribute(escaped(aside.attribute))
+        : aside && this.say.asides[aside];
     return (
-      (aside ? `<p class="muted">${escaped(aside)}</p>` : '') +
+      (where ? `<p class="muted">${where}</p>` : '') +
       `<blockquote dir="auto">${escaped(before)}<mark>${escaped(quote)}</mark>${escaped(after)}</blockquote>` +
       `<p class="place">${escaped(clipped(url, LONGEST_CELL))} · ${timeOf(observedAt)}<br>${escaped(placeOf(location))}</p>`
     );

@@ -1,10 +1,11 @@
 import { zipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { rowsAt } from '../../../fixtures/pdf.ts';
 import { withinDeadline } from '../../node/deadline.ts';
 import { compileDefinition } from '../formats/definition.ts';
 import { fileTree, xlsx } from '../office/testing.ts';
 import { pdfTree } from '../pdf/testing.ts';
+import { EDITIONS } from './report-editions.ts';
 import { bundleOf, faultsOf, rehashed, snapshotPath, zipped } from './testing.ts';
 import { verifyBundle } from './verify.ts';
 
@@ -87,6 +88,21 @@ test('the report, the definition and the verdicts are checked too', async () => 
     ['run.json', '"unconfirmed"', '"confirmed"'],
   ])
     expect(await faultsOf(rehashed(edited(path, from, to)))).toEqual([expect.stringContaining(`${path}: `)]);
+});
+
+test('a bundle outlives a new wording and style, and neither can be passed off as its own', async () => {
+  EDITIONS.push({ ...EDITIONS[0], kind: 'Proof', style: 'td{color:red}' });
+  onTestFinished(() => void (EDITIONS.length = 1));
+  const later = await bundleOf(ORDERS, PAGE);
+  expect(later.files['report.html']).toContain('>Proof<');
+  expect([await faultsOf(files), later.verified.faults]).toEqual([[], []]);
+  for (const altered of [
+    { ...files, 'report.html': later.files['report.html'] },
+    edited('report.html', '</style>', 'tr+tr{display:none}</style>'),
+  ])
+    expect(await faultsOf(rehashed(altered))).toEqual([expect.stringContaining('report.html: ')]);
+  EDITIONS.length = 1;
+  await expect(verifyBundle(later.bytes)).rejects.toThrow('Update Factpin');
 });
 
 test('a missing, extra or unreadable file is named', async () => {
