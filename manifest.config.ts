@@ -16,6 +16,8 @@ export default defineManifest({
   key: 'MIIBIjANBgkqhkiG9w0BAQEFAAOCAQ8AMIIBCgKCAQEA2HPrIVpwizW7ICBF6tjLuo63VBtaoN22aqt9tDqpLJ8/jS9NeQ6L0WzgzcG++BsHtB5zvH791sSXKrclQmUOZvtqEIaKv9rbHCRlAtqYyWz079zzjSnPMpUAHsKWWQk0skM0Bh9CosoRgDrUR1eJOgA+LIj7t10c7xFirASXvY3oSIjx18ZA77Q5mW8EACio106W+JhTWO1w9ot70CFpWw8rdLK4gpwhJJ32EPPkIXa6vedajBYf3VVcf0Sayr7+4yzRmn6F+EiumpS9bJADRuESUI6je/qjRpeiXGzKw8d2IRStKDo9PVGleGz/ge+JIe/izqc+3TdDGcG9s4U4owIDAQAB',
   minimum_chrome_version: '148',
   ...untyped,
+  // Its one worker would store private pages, and fetch their links with the ordinary profile's cookies.
+  incognito: 'not_allowed',
   icons,
   action: { default_title: 'Open Factpin', default_icon: icons },
   side_panel: { default_path: 'src/ui/panel.html' },

@@ -1,4 +1,7 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
 import { setTimeout as after } from 'node:timers/promises';
+import { WebSocketServer } from 'ws';
 import { redirect } from '../fixtures/site/route.ts';
 import { expect, listDefinition, listOf, PARTNER, STRANGER, test, valuesOf } from './stage.ts';
 
@@ -98,4 +101,58 @@ test('a page that never settles is read in the end, and its run says so', async 
   const run = await stage.capture(listDefinition(), { action: { type: 'wait' }, limits: { waitMs: 250 } });
   expect(valuesOf(run)).toEqual([['a']]);
   expect(run).toMatchObject({ complete: false, traversal: { failures: [{ code: 'unsettled' }] } });
+});
+
+test('rows that come over a WebSocket or after a long timer are waited for, behind a spinner too', async ({
+  stage,
+  page,
+}) => {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  await once(server, 'listening');
+  server.on('connection', (socket) =>
+    socket.on('message', () => setTimeout(() => socket.send('pushed'), 1000)),
+  );
+  await stage.open(`${listOf('old')}<b onclick="this.append('…'); socket.send('rows')">Ask</b>
+    <i onclick="this.append('…'); setTimeout(show, 2100, { data: 'timed' })">Wait</i>
+    <script>
+      const show = ({ data }) => (document.querySelector('li').textContent = data);
+      const socket = Object.assign(new WebSocket('ws://127.0.0.1:${(server.address() as AddressInfo).port}'), { onmessage: show });
+    </script>`);
+  await page.waitForFunction('socket.readyState === socket.OPEN');
+  const runs = [await stage.capture(clicking('b')), await stage.capture(clicking('i'))];
+  server.close();
+  expect(runs.map((run) => [valuesOf(run).join(), run.complete])).toEqual([
+    ['pushed', true],
+    ['timed', true],
+  ]);
+});
+
+test('a click that changes nothing is not passed off as done', async ({ stage }) => {
+  await stage.open(`${listOf('old')}<button>Go</button>`);
+  const run = await stage.capture(clicking('button', { ready: 'li' }), { limits: { waitMs: 1000 } });
+  expect(run).toMatchObject({ complete: false, traversal: { failures: [{ code: 'no_effect' }] } });
+});
+
+test('a button that went with the first capture is not missed by the second, unless nobody was there', async ({
+  stage,
+  extension,
+}) => {
+  await stage.open(`<button onclick="this.outerHTML = '<li>shown'">Show</button>`);
+  const definition = clicking('button', { ready: 'li' });
+  await stage.capture(definition);
+  const again = await stage.capture(definition);
+  expect([valuesOf(again), again.complete]).toEqual([[['shown']], true]);
+  const command = await stage.command(definition, { limits: { waitMs: 100 } });
+  command.parsers[0]!.unattended = true;
+  expect(await extension.call('runCommand', command)).toMatchObject({ problem: { code: 'target_missing' } });
+});
+
+test('`ready` excuses a long poll, but not beside the rows from before the click', async ({ stage }) => {
+  stage.serve('/stage/poll', () => new Promise(() => {}));
+  await stage.open(
+    `${listOf('old')}<button onclick="fetch('/stage/poll'); document.querySelector('li').textContent = 'new'">Go</button>`,
+  );
+  const capture = () => stage.capture(clicking('button', { ready: 'li' }), { limits: { waitMs: 400 } });
+  expect((await capture()).traversal.failures).toEqual([]);
+  expect((await capture()).traversal.failures).toMatchObject([{ code: 'unsettled' }]);
 });

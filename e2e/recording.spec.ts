@@ -31,7 +31,7 @@ test('rows add up by key across clicks, navigation and a killed service worker',
     `${listOf('b', 'c')}<button onclick="document.querySelector('ul').innerHTML = '<li>d'">More</button><a href="/stage/help">Help</a>`,
   );
   await stage.open(`${listOf('a', 'b')}<a href="/stage/2">Next</a>`);
-  const runId = await record(stage, keyed);
+  const runId = await record(stage, { ...keyed, paging: { type: 'next', selector: 'a' } });
   expect([await count(), await badge()]).toEqual([2, 'REC']);
 
   await page.click('a');
@@ -69,6 +69,7 @@ test('quick clicks lose no page, idle clicks repeat none, and a script’s click
   await page.evaluate(() => {
     const button = document.querySelector('button')!;
     button.click();
+    document.body.appendChild(Object.assign(document.createElement('input'), { type: 'checkbox' })).click();
     button.dispatchEvent(new PointerEvent('pointerdown', { bubbles: true }));
     postMessage({ channel: 'recorder', name: 'userActed', request: {} }, '*');
   });

@@ -2,12 +2,12 @@
 import type { Action } from '../engine/formats/actions.ts';
 import { DISCONNECTED, pause } from '../protocol/calls.ts';
 import type { TabReading } from '../protocol/engine.ts';
-import type { Calm } from '../protocol/page.ts';
+import type { Calm, Standing } from '../protocol/page.ts';
 import { fail } from '../protocol/result.ts';
 import { requireSite } from './access.ts';
 import { callEngine } from './engine.ts';
 import { writeJournal, type Journal } from './journal.ts';
-import { fromPage, readTab, sendToPage } from './pages.ts';
+import { callPage, fromPage, readTab, sendToPage } from './pages.ts';
 import { watchTab } from './settling.ts';
 
 const WAIT_MS = 15_000;
@@ -34,12 +34,18 @@ export async function awaitNextState(journal: Journal, deadline: number): Promis
   return settle(journal, left());
 }
 
-/** The engine finds the element in a snapshot, so an action's selector means what a field's does. */
-async function findElement(journal: Journal, selector: string, deadline: number) {
-  for (;;) {
+/**
+ * The engine finds the element in a snapshot, so an action's selector means what a field's does. Gives nothing if,
+ * on a second look, the page shows all of `instead` in its place.
+ */
+async function findElement(journal: Journal, selector: string, deadline: number, instead: string[] = []) {
+  for (let looks = 0; ; looks++) {
     const reading = await readSite(journal, true);
-    const place = await callEngine('find', { reading, selector }, journal.command.limits?.evaluationMs);
-    if (place) return { frame: reading[place.frame]!, position: place.position };
+    const find = (wanted: string) =>
+      callEngine('find', { reading, selector: wanted }, journal.command.limits?.evaluationMs);
+    const place = await find(selector);
+    if (place) return { reading, frame: reading[place.frame]!, position: place.position };
+    if (looks && instead.length && (await Promise.all(instead.map(find))).every(Boolean)) return undefined;
     if (Date.now() >= deadline)
       fail(
         'target_missing',
@@ -52,18 +58,27 @@ async function findElement(journal: Journal, selector: string, deadline: number)
 
 const stepOf = ({ command }: Journal, index: number): string => `${command.id}/${index}`;
 
-async function apply(journal: Journal, action: Action, index: number): Promise<void> {
+/** Returns the page as it was before, if something was done to it. */
+async function apply(
+  journal: Journal,
+  action: Action,
+  index: number,
+  ready: string[],
+): Promise<TabReading | undefined> {
   const { tabId } = journal.command;
   if (action.type === 'wait') {
     // With a selector, `ms` is how long to wait for it.
     if (action.selector)
       await findElement(journal, action.selector, Date.now() + (action.ms ?? waitMsOf(journal)));
     else await pause(action.ms ?? 0);
-    return;
+    return undefined;
   }
   const deadline = Date.now() + waitMsOf(journal);
   do {
-    const { frame, position } = await findElement(journal, action.selector ?? ':root', deadline);
+    const instead = action.type === 'click' ? ready : [];
+    const found = await findElement(journal, action.selector ?? ':root', deadline, instead);
+    if (!found) return undefined;
+    const { reading, frame, position } = found;
     const { frameId, documentId, serial } = frame;
     await watchTab(tabId).arm(frameId);
     journal.sent = { index, frameId, documentId };
@@ -71,7 +86,7 @@ async function apply(journal: Journal, action: Action, index: number): Promise<v
     const request = { step: stepOf(journal, index), reading: { documentId, serial }, position, action };
     const answer = await sendToPage({ tabId, frameId }, 'act', request);
     // A click that leaves the page may take the answer with it.
-    if ((!answer.ok && answer.problem.code === DISCONNECTED) || fromPage(answer)) return;
+    if ((!answer.ok && answer.problem.code === DISCONNECTED) || fromPage(answer)) return reading;
   } while (Date.now() < deadline);
   fail(
     'target_missing',
@@ -90,12 +105,40 @@ async function firstUnapplied(journal: Journal): Promise<number> {
   return missed ? index : index + 1;
 }
 
-/** A loaded page that needs no action is read at once. */
-export async function applyActions(journal: Journal, actions: Action[], loading: boolean): Promise<Calm> {
+/** A page that keeps still after an action may yet be waiting for its rows, with the old ones on show. */
+async function awaitEffect(journal: Journal, before: TabReading): Promise<Standing> {
+  const frame = { tabId: journal.command.tabId, frameId: journal.sent!.frameId };
+  const effect = await sendToPage(frame, 'awaitEffect', { timeoutMs: waitMsOf(journal) });
+  if (effect.ok && effect.value === 'prompt') return 'settled';
+  const calm = await settle(journal);
+  // What changes in a frame of another origin is not seen from this one.
+  return calm === 'settled' && effect.ok && effect.value === 'none' && before.length === 1
+    ? 'no_effect'
+    : calm;
+}
+
+/** Only in a page that has been used can a button be gone because it was pressed. */
+async function isUsed({ command: { tabId } }: Journal): Promise<boolean> {
+  return fromPage(await callPage({ tabId, frameId: 0 }, 'describe', {})).used;
+}
+
+/**
+ * A loaded page that needs no action is read at once. `ready` are the selectors that show the actions' work to be
+ * done, and `before` is the page ahead of the last one.
+ */
+export async function applyActions(
+  journal: Journal,
+  actions: Action[],
+  ready: string[],
+  loading: boolean,
+): Promise<{ standing: Standing; before?: TabReading }> {
   let calm = loading || journal.sent ? await settle(journal) : 'settled';
+  const done = ready.length && !journal.sent && (await isUsed(journal)) ? ready : [];
+  let [before, last]: (TabReading | undefined)[] = [];
   for (let index = await firstUnapplied(journal); index < actions.length; index++) {
-    await apply(journal, actions[index]!, index);
+    last = await apply(journal, actions[index]!, index, done);
+    before = last ?? before;
     calm = await settle(journal);
   }
-  return calm;
+  return { standing: last && calm === 'settled' ? await awaitEffect(journal, last) : calm, before };
 }

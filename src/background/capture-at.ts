@@ -37,9 +37,12 @@ export const ownTabs = new Set<number>();
 export async function openBehind(url: string): Promise<number> {
   const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
   // On macOS the browser runs on without a window.
-  if (!window)
-    return (await browser.windows.create({ url, focused: false, state: 'minimized' })).tabs![0]!.id!;
-  return (await browser.tabs.create({ url, active: false })).id!;
+  const { id } = window
+    ? await browser.tabs.create({ url, active: false })
+    : (await browser.windows.create({ url, focused: false, state: 'minimized' })).tabs![0]!;
+  // A tab that nobody has looked at is the first that Chrome unloads when memory is short.
+  await browser.tabs.update(id, { autoDiscardable: false, muted: true });
+  return id!;
 }
 
 export async function awaitLoad(tabId: number, url: string): Promise<void> {

@@ -7,7 +7,7 @@
 import { canonicalJson, sha256 } from '../engine/hash.ts';
 import { REUSED_ID, type Capture, type Command, type CommandResult } from '../protocol/command.ts';
 import type { ParserJob, TabReading } from '../protocol/engine.ts';
-import type { Calm } from '../protocol/page.ts';
+import type { Standing } from '../protocol/page.ts';
 import { attempt, fail, ProblemError, unwrap, type Result } from '../protocol/result.ts';
 import { sitePatternOf } from '../protocol/site.ts';
 import { write } from '../store/database.ts';
@@ -20,7 +20,7 @@ import { captureWholeList, readsWholeList } from './crawls.ts';
 import { callEngine, callOffscreen } from './engine.ts';
 import { storedReading } from './files.ts';
 import { closeJournal, openJournals, readJournal, writeJournal, type Journal } from './journal.ts';
-import { actionsOf, checkPage, jobsOf } from './preflight.ts';
+import { actionsOf, checkPage, jobsOf, readyAfter } from './preflight.ts';
 import { stopWatchingTab } from './settling.ts';
 
 /** One thing at a time is done with a tab, in the order of asking. */
@@ -36,16 +36,18 @@ export function evaluate(
   command: Command,
   jobs: ParserJob[],
   reading: TabReading,
-  calm: Calm,
+  standing: Standing,
   canWait = false,
+  before?: TabReading,
 ): Promise<CommandResult | 'not_ready'> {
   const evaluation = {
     commandId: command.id,
     fingerprint: fingerprintOf(command),
     reading,
     jobs,
-    calm,
+    standing,
     canWait,
+    before,
   };
   return callEngine('evaluate', evaluation, command.limits?.evaluationMs);
 }
@@ -59,15 +61,26 @@ async function actAndRead(journal: Journal, jobs: ParserJob[]): Promise<CommandR
   void writeActivity(command.tabId, { state: actions.length ? 'acting' : 'reading' });
   if (actions.length)
     await write((transaction) => putReceipt(transaction, command.id, fingerprintOf(command)));
-  let calm = await applyActions(journal, actions, tab?.loading ?? true);
+  const acted = await applyActions(journal, actions, readyAfter(command, jobs), tab?.loading ?? true);
   if (actions.length) void writeActivity(command.tabId, { state: 'reading' });
   // A user who is browsing may well be on a page without the list.
   const browsing = jobs.every(({ request }) => request.append?.join === 'visit');
   const deadline = Date.now() + (browsing ? 0 : waitMsOf(journal));
-  for (;;) {
-    const result = await evaluate(command, jobs, await readSite(journal), calm, Date.now() < deadline);
+  // After a restart in mid-action, new rows can no longer be told from old ones.
+  const knowsBefore = !!acted.before || !journal.sent;
+  for (let { standing } = acted; ; standing = await awaitNextState(journal, deadline)) {
+    if (standing === 'loading' && knowsBefore && !(await requireAccess(command.tabId)).loading)
+      standing = 'polling';
+    const before = standing === 'polling' ? acted.before : undefined;
+    const result = await evaluate(
+      command,
+      jobs,
+      await readSite(journal),
+      standing,
+      Date.now() < deadline,
+      before,
+    );
     if (result !== 'not_ready') return result;
-    calm = await awaitNextState(journal, deadline);
   }
 }
 

@@ -38,19 +38,23 @@ export function showEvidence(request: EvidenceRequest, activate: boolean): Promi
   return inTurn(async () => {
     const [batch, tabs] = await Promise.all([
       readBatchInfo(request.runId, request.batch),
-      browser.tabs.query({}),
+      chrome.tabs.query({}),
     ]);
-    const showing = tabs.filter(({ url, discarded }) => url && url === batch?.url && !discarded);
+    // A frozen tab answers nothing until it is brought to the front.
+    const showing = tabs.filter(
+      ({ url, discarded, frozen }) => url && url === batch?.url && !discarded && (activate || !frozen),
+    );
     let failed: Result<void> | undefined;
     await clear();
-    for (const { id, windowId } of showing.sort((a, b) => Number(b.active) - Number(a.active))) {
+    for (const { id, windowId, frozen } of showing.sort((a, b) => Number(b.active) - Number(a.active))) {
       const tabId = id!;
+      if (frozen) await browser.tabs.update(tabId, { active: true });
       const result = await attempt(() => withLease(tabId, () => light(tabId, request)));
       if (result.ok) {
         if (activate)
           await Promise.all([
             browser.tabs.update(tabId, { active: true }),
-            browser.windows.update(windowId!, { focused: true }),
+            browser.windows.update(windowId, { focused: true }),
           ]);
         return { tabId };
       }

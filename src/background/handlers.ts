@@ -42,7 +42,11 @@ export const panelHandlers: Handlers<PanelCalls> = {
 };
 
 /** A content script is heard only about its own tab, and only while that is being recorded. */
-export const recorderHandlers: Handlers<RecorderCalls, { tab?: { id?: number }; frameId?: number }> = {
+export const recorderHandlers: Handlers<
+  RecorderCalls,
+  { tab?: { id?: number }; frameId?: number; url?: string }
+> = {
   userActed: (_, { tab }) => captureIfRecording(tab?.id),
-  keepReading: (reading, { tab, frameId }) => (frameId === 0 ? keepReading(tab?.id, reading) : undefined),
+  keepReading: (reading, { tab, frameId, url }) =>
+    frameId === 0 ? keepReading(tab?.id, url, reading) : undefined,
 };

@@ -37,6 +37,13 @@ export function actionsOf({ action }: Command, jobs: ParserJob[]): Action[] {
   return [...new Map(lists.map((list) => [JSON.stringify(list), list])).values()].flat();
 }
 
+/** What shows that the definitions' own actions have been taken already. Nobody can have, in a tab without a user. */
+export function readyAfter({ action }: Command, jobs: ParserJob[]): string[] {
+  const acting = action ? [] : jobs.filter(({ definition }) => definition?.actions.length);
+  const ready = acting.flatMap(({ request, definition }) => (!request.unattended && definition!.ready) || []);
+  return ready.length === acting.length ? ready : [];
+}
+
 /** A definition's own actions are for its own page. A command's action may be what leads there. */
 export function checkPage({ action }: Command, jobs: ParserJob[], url: string): void {
   for (const { request, definition } of action ? [] : jobs) {

@@ -7,6 +7,8 @@ import type { PROBE_EVENTS } from '../protocol/page.ts';
 export function probe(events: typeof PROBE_EVENTS): void {
   // A timer that an event handler sets is the action's delayed effect, such as a debounced search.
   const LONGEST_TIMER_MS = 2000;
+  // A longer one may as well hide a notice, and a socket's message may get no answer.
+  const [LONGEST_EXPECTED_MS, SOCKET_MS] = [10_000, 5000];
   const USER_EVENTS = /^(click|input|change|submit|scroll|key|pointer(down|up)|mouse(down|up))/;
 
   const send = (type: string): boolean => dispatchEvent(new Event(type, { cancelable: true }));
@@ -16,10 +18,10 @@ export function probe(events: typeof PROBE_EVENTS): void {
   addEventListener(events.ping, (event) => event.preventDefault(), { signal });
   for (const type of [events.remove, 'pagehide']) addEventListener(type, () => removal.abort(), { signal });
 
-  const begin = (): (() => void) => {
-    let open = send(events.started);
+  const begin = (isSure = true): (() => void) => {
+    let open = send(isSure ? events.started : events.expected);
     return () => {
-      if (open) send(events.ended);
+      if (open) send(isSure ? events.ended : events.arrived);
       open = false;
     };
   };
@@ -97,8 +99,8 @@ export function probe(events: typeof PROBE_EVENTS): void {
   wrap(window, 'setTimeout', (call, given) => {
     const id = call(given);
     const delay = Number(given[1]);
-    if (delay > 0 && delay <= LONGEST_TIMER_MS && USER_EVENTS.test(window.event?.type ?? '')) {
-      timers.set(id, begin());
+    if (delay > 0 && delay <= LONGEST_EXPECTED_MS && USER_EVENTS.test(window.event?.type ?? '')) {
+      timers.set(id, begin(delay <= LONGEST_TIMER_MS));
       later(() => endTimer(id), delay);
     }
     return id;
@@ -106,6 +108,13 @@ export function probe(events: typeof PROBE_EVENTS): void {
   wrap(window, 'clearTimeout', (call, given) => {
     endTimer(given[0]);
     return call(given);
+  });
+
+  wrap(WebSocket.prototype, 'send', (call, given, self) => {
+    call(given);
+    const end = begin(false);
+    (self as WebSocket).addEventListener('message', end, { once: true, signal });
+    later(end, SOCKET_MS);
   });
 
   const followScriptLink = (event: Event): void => {

@@ -83,10 +83,15 @@ export async function captureIfRecording(tabId: number | undefined): Promise<voi
 }
 
 /** Stored at once: the capture that is under way waits for a later state of the page. */
-export async function keepReading(tabId: number | undefined, reading: FrameReading): Promise<void> {
+export async function keepReading(
+  tabId: number | undefined,
+  senderUrl: string | undefined,
+  reading: FrameReading,
+): Promise<void> {
   const recording = await recordingOf(tabId);
   if (!recording) return;
-  requireSite(recording.site, reading.url);
+  // Chrome vouches for the sender's address, and nobody for the reading's.
+  for (const url of [senderUrl, reading.url]) requireSite(recording.site, url);
   const command = commandOf(recording);
   await evaluate(command, await jobsOf(command), [{ ...reading, frameId: 0 }], 'settled');
 }

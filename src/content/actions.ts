@@ -11,9 +11,6 @@ function cannot(what: string): never {
   fail('action_failed', `The action's element ${what}.`, 'Check the selector of the action.');
 }
 
-const matches = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
-
 function focus(element: Element): void {
   if (dom.localName(element) !== 'form') (element as Partial<HTMLElement>).focus?.({ preventScroll: true });
 }
@@ -35,7 +32,7 @@ function click(element: Element): void {
   pointer('pointerup');
   if (withMouse) mouse('mouseup');
   // Chrome does not follow a javascript: link that an isolated world clicked. The probe cancels if it did so.
-  const isScriptLink = matches(element, 'a[href^="javascript:" i], a[href^="javascript:" i] *');
+  const isScriptLink = dom.matches(element, 'a[href^="javascript:" i], a[href^="javascript:" i] *');
   if (!isScriptLink || dom.dispatch(element, new Event(PROBE_EVENTS.click, BUBBLING))) pointer('click');
 }
 
@@ -45,21 +42,26 @@ function announceInput(element: Element, input: Event): void {
 }
 
 function type(element: Element, text: string): void {
-  if (!matches(element, ':read-write')) cannot('takes no text');
+  if (!dom.matches(element, ':read-write')) cannot('takes no text');
   focus(element);
   const key = { ...BUBBLING, key: text.at(-1) ?? 'Backspace' };
   dom.dispatch(element, new KeyboardEvent('keydown', key));
-  if (matches(element, 'input, textarea')) (element as HTMLInputElement).value = text;
+  if (dom.matches(element, 'input, textarea')) (element as HTMLInputElement).value = text;
   else element.textContent = text;
   announceInput(element, new InputEvent('input', { ...BUBBLING, inputType: 'insertText', data: text }));
   dom.dispatch(element, new KeyboardEvent('keyup', key));
 }
 
-function select(element: Element, wanted: string): void {
-  if (!matches(element, 'select')) cannot('is not a <select>');
+function optionOf(element: Element, wanted: string): HTMLOptionElement | undefined {
+  if (!dom.matches(element, 'select')) cannot('is not a <select>');
   const options = [...(element as HTMLSelectElement).options];
-  const option =
-    options.find(({ value }) => value === wanted) ?? options.find(({ label }) => normalise(label) === wanted);
+  return (
+    options.find(({ value }) => value === wanted) ?? options.find(({ label }) => normalise(label) === wanted)
+  );
+}
+
+function select(element: Element, wanted: string): void {
+  const option = optionOf(element, wanted);
   if (!option) cannot(`has no option "${wanted}"`);
   focus(element);
   (element as HTMLSelectElement).selectedIndex = option.index;
@@ -68,16 +70,24 @@ function select(element: Element, wanted: string): void {
 
 /** The page or a scrolling box goes to its end. Any other element is brought into view. */
 function scroll(element: Element): void {
-  const isPage = matches(element, 'html');
+  const isPage = dom.matches(element, 'html');
   const box = isPage ? (element.ownerDocument.scrollingElement ?? element) : element;
   const scrolls = /auto|scroll/.test(getComputedStyle(box).overflowY) && box.scrollHeight > box.clientHeight;
   if (isPage || scrolls) box.scrollTo({ top: box.scrollHeight, behavior: 'instant' });
   else dom.scrollIntoView(element, { block: 'end', behavior: 'instant' });
 }
 
+const CHOSEN = '[aria-selected=true], [aria-current]:not([aria-current=false]), [type=radio]:checked';
+
+/** Typing and scrolling need not change a page, nor does choosing what is chosen already. */
+export function shouldChangePage(element: Element, action: Action): boolean {
+  if (action.type === 'select') return !optionOf(element, action.value)?.selected;
+  return action.type === 'click' && !dom.matches(element, CHOSEN);
+}
+
 /** Fails only before it has sent any event. */
 export function apply(element: Element, action: Action): void {
-  if (action.type !== 'scroll' && matches(element, ':disabled')) cannot('is disabled');
+  if (action.type !== 'scroll' && dom.matches(element, ':disabled')) cannot('is disabled');
   if (action.type === 'click') click(element);
   else if (action.type === 'type') type(element, action.text);
   else if (action.type === 'select') select(element, action.value);

@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
 import type { PageCalls } from '../protocol/page.ts';
-import { apply } from './actions.ts';
+import { apply, shouldChangePage } from './actions.ts';
 import { hearAnswers, noteStep, pageStatus, refusedStatus } from './answers.ts';
 import { addressOf, isHtml } from './frames.ts';
 import { releaseNodes } from './held.ts';
@@ -15,7 +15,13 @@ import { stopWatching, watch } from './watch.ts';
 const steps = new Set<string>();
 
 const handlers: Handlers<PageCalls> = {
-  describe: () => ({ documentId, url: location.href, address: addressOf(window), steps: [...steps] }),
+  describe: () => ({
+    documentId,
+    url: location.href,
+    address: addressOf(window),
+    steps: [...steps],
+    used: steps.size > 0 || navigator.userActivation.hasBeenActive,
+  }),
   read({ hold }) {
     if (!hold) noteCaptured();
     return readPage(hold);
@@ -26,6 +32,7 @@ const handlers: Handlers<PageCalls> = {
     if (!element) return false;
     releaseNodes();
     noteStep();
+    watch().noteAction(shouldChangePage(element as Element, action));
     apply(element as Element, action);
     steps.add(step);
     return true;
@@ -36,6 +43,7 @@ const handlers: Handlers<PageCalls> = {
     else stopWatching();
   },
   settle: ({ timeoutMs }) => watch().settle(timeoutMs),
+  awaitEffect: ({ timeoutMs }) => watch().awaitEffect(timeoutMs),
   awaitChange: ({ timeoutMs }) => watch().awaitChange(timeoutMs),
   highlight({ reading, marks }) {
     const live = marks.flatMap(({ position, span, text }) => {

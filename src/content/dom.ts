@@ -16,12 +16,15 @@ function method<Owner, Arguments extends unknown[], Value>(
 export const nodeType = getter(Node.prototype, 'nodeType');
 export const firstChild = getter(Node.prototype, 'firstChild');
 export const nextSibling = getter(Node.prototype, 'nextSibling');
+export const parentNode = getter(Node.prototype, 'parentNode');
 export const parentElement = getter(Node.prototype, 'parentElement');
 export const isConnected = getter(Node.prototype, 'isConnected');
 export const ownerDocument = getter(Node.prototype, 'ownerDocument');
 export const textContent = getter(Node.prototype, 'textContent');
 export const localName = getter(Element.prototype, 'localName');
 export const namespaceOf = getter(Element.prototype, 'namespaceURI');
+export const children = getter(Element.prototype, 'children');
+export const assignedSlot = getter(Element.prototype, 'assignedSlot');
 export const openShadowRoot = getter(Element.prototype, 'shadowRoot');
 export const rootElement = getter(Document.prototype, 'documentElement');
 export const windowOf = getter(Document.prototype, 'defaultView');
@@ -31,6 +34,8 @@ export const readyState = getter(Document.prototype, 'readyState');
 
 export const attributeNames = method(Element.prototype.getAttributeNames);
 export const attribute = method(Element.prototype.getAttribute);
+export const matches = method<Element, [string], boolean>(Element.prototype.matches);
+export const contains = method(Node.prototype.contains);
 export const checkVisibility = method(Element.prototype.checkVisibility);
 export const boxOf = method(Element.prototype.getBoundingClientRect);
 export const scrollIntoView = method(Element.prototype.scrollIntoView);

@@ -1,5 +1,6 @@
 // Tells an open suggestion or editor that the page shows something new. It only listens.
 import { PORTS, type EarlierPage, type FollowerEvent } from '../protocol/picker.ts';
+import { matches } from './dom.ts';
 import { onSession } from './ports.ts';
 import { Walk } from './walk.ts';
 
@@ -38,7 +39,7 @@ onSession(PORTS.follower, (port, signal) => {
 
   /** The control is named from the page as it was, since a click often changes or removes it. */
   function noteClick(event: Event): void {
-    const control = event.composedPath().find((each) => each instanceof Element && each.matches(CONTROLS));
+    const control = event.composedPath().find((each) => each instanceof Element && matches(each, CONTROLS));
     before = undefined;
     if (!control) return;
     const { snapshot, live, roots } = new Walk(true);

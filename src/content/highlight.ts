@@ -35,7 +35,7 @@ function lightText(ranges: Range[], undo: (step: () => void) => void): void {
 /** The nearest element with a box, since one with `display: contents` cannot be scrolled to. */
 function boxAround(node: Node): Element | undefined {
   if (dom.nodeType(node) === Node.ELEMENT_NODE && dom.checkVisibility(node)) return node as Element;
-  const above = node.parentNode ?? (node as Partial<ShadowRoot>).host;
+  const above = dom.parentNode(node) ?? (node as Partial<ShadowRoot>).host;
   return above ? boxAround(above) : undefined;
 }
 

@@ -16,8 +16,18 @@ function tell<Name extends keyof RecorderCalls>(name: Name, request: RequestOf<R
   else stopRecorder();
 }
 
-const isByUser = (event: Event): boolean =>
-  event.isTrusted && (!(event instanceof KeyboardEvent) || event.key === 'Enter');
+function isByUser(event: Event): boolean {
+  if (event instanceof KeyboardEvent) return event.isTrusted && event.key === 'Enter';
+  // A script's `click()` on a box makes a trusted `change`. A person's is heard as the click itself.
+  const { type, target } = event;
+  const isTicked =
+    type === 'change' && target instanceof HTMLInputElement && /checkbox|radio/.test(target.type);
+  return event.isTrusted && !isTicked;
+}
+
+function onLeave({ isTrusted }: Event): void {
+  if (isTrusted) stopRecorder();
+}
 
 /** A quick second click would replace the rows before they were captured, so they are read ahead of it. */
 function beforeAction(event: Event): void {
@@ -42,7 +52,7 @@ export function startRecorder(): void {
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, beforeAction, options);
   for (const type of ['click', 'change', 'keyup']) addEventListener(type, afterAction, options);
   // A page in the back/forward cache would not hear that the recording has ended.
-  addEventListener('pagehide', stopRecorder, options);
+  addEventListener('pagehide', onLeave, options);
 }
 
 export function stopRecorder(): void {

@@ -25,7 +25,9 @@ function noteUser({ isTrusted }: Event): void {
 function outerOf(element: Element): Element | null {
   const root = dom.rootOf(element);
   const frame = (root as Document).defaultView?.frameElement;
-  return element.assignedSlot ?? dom.parentElement(element) ?? frame ?? (root as ShadowRoot).host ?? null;
+  return (
+    dom.assignedSlot(element) ?? dom.parentElement(element) ?? frame ?? (root as ShadowRoot).host ?? null
+  );
 }
 
 export function setList(list: Element): void {

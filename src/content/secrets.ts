@@ -1,6 +1,6 @@
 // What only a live page can tell about secrets. The rules that saved files share are in html-rules.ts.
 import { isSecretControl } from '../engine/tree/html-rules.ts';
-import { attribute, textContent } from './dom.ts';
+import { attribute, matches, textContent } from './dom.ts';
 
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -18,7 +18,7 @@ const namesSecret = (words: string | null): boolean =>
 function isLabelledSecret(control: Control): boolean {
   if (!/^(text|tel|number|textarea)$/.test(control.type)) return false;
   const next = control.nextElementSibling;
-  const toggle = next && Element.prototype.matches.call(next, 'button, [role=button]') ? [next] : [];
+  const toggle = next && matches(next, 'button, [role=button]') ? [next] : [];
   const toggleWords = toggle.flatMap((button) => [attribute(button, 'aria-label'), textContent(button)]);
   return (
     toggleWords.some((words) => /\b(show|hide)\b/i.test(words ?? '') && namesSecret(words)) ||

@@ -3,7 +3,7 @@
  * it is busy, and its content has kept still for a moment.
  */
 import { pause } from '../protocol/calls.ts';
-import { PROBE_EVENTS, type Calm } from '../protocol/page.ts';
+import { PROBE_EVENTS, type Calm, type Effect } from '../protocol/page.ts';
 import { attribute, checkVisibility, nodeType, readyState, windowOf } from './dom.ts';
 import { rememberSecret } from './secrets.ts';
 import type { Root } from './walk.ts';
@@ -12,6 +12,8 @@ const QUIET_MS = 300;
 const CHECK_MS = 50;
 /** How long a page may go on changing, with nothing to wait for, before we stop expecting an end. */
 const RESTLESS_MS = 5000;
+/** How long an action that has changed nothing is given to do so. */
+const EFFECT_MS = 5000;
 /** An element whose attributes change more often than this between two readings is being animated. */
 const ANIMATED_AFTER = 8;
 
@@ -27,6 +29,19 @@ function looksBusy(root: Root): boolean {
   return marked.some((element) => checkVisibility(element)) || root.getAnimations().some(isEnding);
 }
 
+/** What has come of the latest action. */
+interface Aftermath {
+  at: number;
+  /** It should change the page, and has not yet. */
+  isOwed: boolean;
+  /** Long timers and socket messages that are still open. */
+  expected: number;
+  /** A request or a short timer has ended. */
+  answered: boolean;
+  /** The page changed after that, and so has most likely drawn the answer. */
+  drawn: boolean;
+}
+
 class Watcher {
   readonly #ending = new AbortController();
   readonly #observer = new MutationObserver((records) => records.forEach((each) => this.#note(each)));
@@ -34,15 +49,22 @@ class Watcher {
   #openWork = 0;
   #lastEvent = 0;
   #changed = true;
+  #action: Aftermath | undefined;
 
   // A listener or an observer that is added twice is there once.
   readonly #onProbe = ({ type }: Event): void => {
     this.#openWork = Math.max(0, this.#openWork + (type === PROBE_EVENTS.started ? 1 : -1));
     this.#lastEvent = performance.now();
+    if (this.#action && type === PROBE_EVENTS.ended) this.#action.answered = true;
+  };
+  readonly #onExpectation = ({ type }: Event): void => {
+    const action = this.#action;
+    if (action) action.expected = Math.max(0, action.expected + (type === PROBE_EVENTS.expected ? 1 : -1));
   };
 
   constructor() {
-    addEventListener('pagehide', stopWatching, { signal: this.#ending.signal });
+    const { signal } = this.#ending;
+    addEventListener('pagehide', ({ isTrusted }) => isTrusted && stopWatching(), { signal });
     this.#cover();
   }
 
@@ -67,6 +89,22 @@ class Watcher {
     }
   }
 
+  noteAction(isOwed: boolean): void {
+    this.#action = { at: performance.now(), isOwed, expected: 0, answered: false, drawn: false };
+  }
+
+  async awaitEffect(timeoutMs: number): Promise<Effect> {
+    const [action, start] = [this.#action, performance.now()];
+    if (!action) return 'prompt';
+    const mayCome = (): boolean =>
+      (action.expected > 0 && !action.drawn) || (action.isOwed && performance.now() - action.at < EFFECT_MS);
+    const isLate = mayCome();
+    while (mayCome() && performance.now() - start < timeoutMs) await pause(CHECK_MS);
+    // A page that asked its site, and found nothing to redraw, is up to date.
+    if (action.isOwed && !action.answered) return 'none';
+    return isLate ? 'late' : 'prompt';
+  }
+
   isBusy(): boolean {
     return this.#openWork > 0 || roots.some(looksBusy);
   }
@@ -88,6 +126,8 @@ class Watcher {
       const view = nodeType(root) === Node.DOCUMENT_NODE ? windowOf(root as Document) : null;
       for (const type of [PROBE_EVENTS.started, PROBE_EVENTS.ended])
         view?.addEventListener(type, this.#onProbe, { signal: this.#ending.signal });
+      for (const type of [PROBE_EVENTS.expected, PROBE_EVENTS.arrived])
+        view?.addEventListener(type, this.#onExpectation, { signal: this.#ending.signal });
     }
   }
 
@@ -100,6 +140,7 @@ class Watcher {
     }
     this.#changed = true;
     this.#lastEvent = performance.now();
+    if (this.#action) Object.assign(this.#action, { isOwed: false, drawn: this.#action.answered });
   }
 }
 

@@ -3,6 +3,7 @@ import { matchesUrl } from '../engine/formats/match.ts';
 import { isWall } from '../engine/history/wall.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import { extract } from '../engine/plan/extract.ts';
+import { rowsDigest } from '../engine/plan/join.ts';
 import { ONE_PAGE, type TraversalFailure } from '../engine/plan/run.ts';
 import { compileCss } from '../engine/select/css.ts';
 import { isHidden, type ElementNode, type Tree } from '../engine/tree/tree.ts';
@@ -15,7 +16,7 @@ import {
   type ParserRequest,
 } from '../protocol/command.ts';
 import type { Evaluation, ParserJob } from '../protocol/engine.ts';
-import type { Calm } from '../protocol/page.ts';
+import type { Standing } from '../protocol/page.ts';
 import { attempt, fail, ProblemError, unwrap, type Result } from '../protocol/result.ts';
 import { appendBatch, type Addition } from '../store/append.ts';
 import { announce } from '../store/changes.ts';
@@ -43,19 +44,24 @@ export function firstShown(tree: Tree, selector: string): ElementNode | undefine
 const expects = ({ definition }: ParserJob, url: string): boolean =>
   !!definition && matchesUrl(definition.match.urls, url);
 
-/** What may be missing because the page was read too early. A `ready` element vouches for a restless page. */
+/** What may be missing because the page was read too early. A `ready` element vouches for a restless or polling page. */
 function earlyReading(
   ready: string | undefined,
   isReady: boolean,
-  calm: Calm,
+  standing: Standing,
   url: string,
 ): TraversalFailure[] {
   const failure = (code: string, message: string): TraversalFailure[] => [{ code, message, url }];
   if (!isReady)
     return failure('not_ready', `The page never showed "${ready}". Check that you are signed in.`);
-  if (calm === 'loading')
+  if (standing === 'no_effect')
+    return failure(
+      'no_effect',
+      'The last step changed nothing, so these may be the rows from before it. Reload the page, and capture it again.',
+    );
+  if (standing === 'loading' || (standing === 'polling' && !ready))
     return failure('unsettled', 'The page was still loading. Capture it again when it is done.');
-  if (calm === 'settled' || ready) return [];
+  if (standing === 'settled' || ready) return [];
   return failure(
     'unsettled',
     'The page kept changing. If it always does, give the definition a "ready" selector.',
@@ -92,12 +98,13 @@ function captureOf({ engine, parser_id, version }: ParserRequest, stored: Stored
 }
 
 export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 'not_ready'> {
-  const { commandId, fingerprint, reading, jobs, calm, canWait } = evaluation;
+  const { commandId, fingerprint, reading, jobs, standing, canWait, before } = evaluation;
   const { tree, json, hash } = await sealReading(reading);
   const { url } = tree.snapshot;
   const isReady = jobs.map(({ definition }) => !definition?.ready || !!firstShown(tree, definition.ready));
   if (canWait && jobs.some((job, index) => !isReady[index] && expects(job, url))) return 'not_ready';
 
+  const earlierTree = before && (await sealReading(before)).tree;
   const origin = { sourceVersion: hash, observedAt: new Date() };
   const prepare = (job: ParserJob, index: number): Addition => {
     const { request, definition } = job;
@@ -105,10 +112,15 @@ export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 
     if (!expects(job, url)) throw new ProblemError(otherPage(definition.name, url));
     if (request.unattended && isWall(definitionOf(definition), tree))
       fail(SIGN_IN_NEEDED, 'The site asks you to sign in.', 'Sign in, and try again.');
-    const batch = extract(definitionOf(definition), tree, { ...origin, sourceId: request.parser_id });
-    if (request.append?.join === 'visit' && !hasRows(batch))
+    const browsed = request.append?.join === 'visit';
+    const read = (page: Tree): Batch =>
+      extract(definitionOf(definition), page, { ...origin, sourceId: request.parser_id, browsed });
+    const batch = read(tree);
+    if (browsed && !hasRows(batch))
       fail('no_rows', `This page has no rows for "${definition.name}".`, 'Open a page that lists them.');
-    const failures = earlyReading(definition.ready, isReady[index]!, calm, url);
+    // While the rows are those from before the action, the open request may be the one that brings the new.
+    const mayBeOld = earlierTree && rowsDigest(read(earlierTree)) === rowsDigest(batch);
+    const failures = earlyReading(definition.ready, isReady[index]!, mayBeOld ? 'loading' : standing, url);
     const stop = request.append ? 'The pages that were opened were read.' : ONE_PAGE.stop;
     const runId = request.append?.runId ?? crypto.randomUUID();
     return { runId, name: definition.name, batch, snapshot: json, traversal: { stop, failures } };
@@ -125,7 +137,12 @@ export async function evaluate(evaluation: Evaluation): Promise<CommandResult | 
       const stored = addition.ok ? await store(transaction, request, addition.value) : addition;
       captures.push([request.output_key, captureOf(request, stored)]);
     }
-    const value = { id: commandId, url, settled: calm === 'settled', _capture: Object.fromEntries(captures) };
+    const value = {
+      id: commandId,
+      url,
+      settled: standing === 'settled',
+      _capture: Object.fromEntries(captures),
+    };
     return (await putReceipt(transaction, commandId, fingerprint, { ok: true, value }))!;
   });
   for (const addition of additions) if (addition.ok) announce({ topic: 'runs', runId: addition.value.runId });

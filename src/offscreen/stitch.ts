@@ -75,6 +75,7 @@ export async function openReading(reading: TabReading): Promise<Stitched> {
 export async function sealReading(reading: TabReading): Promise<{ tree: Tree; json: Blob; hash: string }> {
   const json =
     reading.length > 1 ? new Blob([JSON.stringify((await openReading(reading)).snapshot)]) : reading[0].json;
+  checkLimit('documentBytes', json.size);
   const bytes = await json.arrayBuffer();
   // The browser hashes on another thread while this one parses.
   const digest = crypto.subtle.digest('SHA-256', bytes);

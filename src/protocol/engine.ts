@@ -7,7 +7,7 @@ import type { CommandResult, ParserRequest } from './command.ts';
 import type { DocumentEngineCalls } from './documents.ts';
 import type { HistoryEngineCalls } from './history.ts';
 import type { CrawlEngineCalls, CrawlHostCalls } from './crawl.ts';
-import type { Calm, FrameReading, Mark } from './page.ts';
+import type { FrameReading, Mark, Standing } from './page.ts';
 import type { EvidenceRequest, ExportRequest } from './panel.ts';
 
 export interface ReadFrame extends FrameReading {
@@ -31,7 +31,9 @@ export interface Evaluation {
   fingerprint: string;
   reading: TabReading;
   jobs: ParserJob[];
-  calm: Calm;
+  standing: Standing;
+  /** With `polling`, the page ahead of the last action, if there was one. */
+  before?: TabReading;
   /** Whether a page that lacks a definition's `ready` element may be read again later. */
   canWait: boolean;
 }

@@ -33,6 +33,16 @@ export interface Mark {
 export type Calm = 'settled' | 'changing' | 'loading';
 
 /**
+ * How the page stood when a command read it.
+ * - `polling`: it had loaded, and only a request of its scripts was open, as a long poll always is.
+ * - `no_effect`: the last action had changed nothing.
+ */
+export type Standing = Calm | 'polling' | 'no_effect';
+
+/** `late`: it had to be waited for beyond settling. */
+export type Effect = 'prompt' | 'late' | 'none';
+
+/**
  * - `drawn`: the list shows other text, and the page has nothing under way.
  * - `busy`: it has moved, and the page must settle.
  * - `lost`: this document does not know the list.
@@ -43,15 +53,26 @@ export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
 export const [REDIRECTED, UNANSWERED] = [300, 0];
 
 export interface PageCalls {
-  /** `address` is the frame's place among the tab's frames; `steps` are the actions applied here. */
-  describe(request: object): { documentId: string; url: string; address: string; steps: string[] };
+  /**
+   * `address` is the frame's place among the tab's frames, and `steps` are the actions applied here. `used` says
+   * that a person or an action has done something in the document.
+   */
+  describe(request: object): {
+    documentId: string;
+    url: string;
+    address: string;
+    steps: string[];
+    used: boolean;
+  };
   /** With `hold`, the live nodes are kept for one `act` or `highlight`. */
   read(request: { hold: boolean }): FrameReading;
   /** Applies a step at most once. False means that the element left the page, and nothing was done. */
   act(request: { step: string; reading: ReadingRef; position: number; action: Action }): boolean;
-  /** Starts or ends noting the page's changes and requests. The two calls below need it on. */
+  /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
   watch(request: { on: boolean }): void;
   settle(request: { timeoutMs: number }): Calm;
+  /** For a page that has settled after an action: waits while its answer may be yet to come. */
+  awaitEffect(request: { timeoutMs: number }): Effect;
   /** Answers once the page differs from its last reading, or when the time is up. */
   awaitChange(request: { timeoutMs: number }): void;
   /** False means that the nodes changed since the reading, and nothing was lit. */
@@ -82,6 +103,9 @@ export interface RecorderCalls {
 export const PROBE_EVENTS = {
   started: 'factpin:started',
   ended: 'factpin:ended',
+  /** Around what may or may not bring rows: a long timer, or a message sent over a WebSocket. */
+  expected: 'factpin:expected',
+  arrived: 'factpin:arrived',
   /** Its detail is a status, `REDIRECTED` or `UNANSWERED`, then a space and the address that was asked for. */
   answered: 'factpin:answered',
   click: 'factpin:click',

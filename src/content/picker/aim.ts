@@ -25,17 +25,24 @@ export function elementAt(root: Document | ShadowRoot, point: Point): Element | 
   const shadow = shadowOf(top);
   if (shadow) return elementAt(shadow, point) ?? top;
   const beneath = says(top) ? top : stack.find(says);
-  return beneath && !beneath.contains(top) ? beneath : top;
+  return beneath && !dom.contains(beneath, top) ? beneath : top;
 }
 
 function parentOf(element: Element): Element | undefined {
-  return element.assignedSlot ?? element.parentElement ?? (dom.rootOf(element) as Partial<ShadowRoot>).host;
+  return (
+    dom.assignedSlot(element) ??
+    dom.parentElement(element) ??
+    (dom.rootOf(element) as Partial<ShadowRoot>).host
+  );
 }
 
 /** Elements without a box of their own, such as slots, give way to their children. */
 function childrenOf(element: Element): Element[] {
-  const assigned = (element as Partial<HTMLSlotElement>).assignedElements?.() ?? [];
-  const children = assigned.length ? assigned : [...(shadowOf(element) ?? element).children];
+  const assigned =
+    dom.localName(element) === 'slot'
+      ? ((element as Partial<HTMLSlotElement>).assignedElements?.() ?? [])
+      : [];
+  const children = assigned.length ? assigned : [...(shadowOf(element)?.children ?? dom.children(element))];
   return children.flatMap((child) => (dom.checkVisibility(child) ? child : childrenOf(child)));
 }
 

@@ -55,7 +55,7 @@ class Captures implements Replay {
   ) {}
 
   read(_position: number, stored: Batch, tree: Tree): Reading {
-    return { batch: extract(this.definition, tree, originOf(stored)) };
+    return { batch: extract(this.definition, tree, { ...originOf(stored), browsed: this.mode === 'visit' }) };
   }
 
   join(_position: number, stored: Batch, { batch: page }: Reading): Batch {

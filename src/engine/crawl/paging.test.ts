@@ -1,8 +1,10 @@
 import { PDFDocument } from 'pdf-lib';
 import { describe, expect, test } from 'vitest';
 import { compileDefinition } from '../formats/definition.ts';
-import { batchOf, rowsOf } from '../formats/testing.ts';
+import { batchOf, ORIGIN, rowsOf } from '../formats/testing.ts';
+import { extract } from '../plan/extract.ts';
 import type { Run } from '../plan/run.ts';
+import { htmlTree } from '../tree/testing.ts';
 import { describeReach } from './reach.ts';
 import { answer, BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from './testing.ts';
 
@@ -280,6 +282,17 @@ test.each([
   [listDefinition({}, FOLLOW), list('a'), ['unread_details']],
 ])('one page alone says what it left unread (%#)', (body, page, expected) => {
   expect(batchOf(body, page).resolutions.map(({ code }) => code)).toEqual(expected);
+});
+
+test('a page that the user browsed to is not taken for the whole list', () => {
+  const codesOn = (body, page) =>
+    extract(compileDefinition(body), htmlTree(page), { ...ORIGIN, browsed: true }).resolutions.map(
+      ({ code }) => code,
+    );
+  const counted = listDefinition({ ...NEXT, ...COUNT });
+  expect(codesOn(counted, list('a', `<em>2</em>${nextTo('2')}`))).toEqual([]);
+  expect(codesOn(counted, list('b', '<em>2</em>'))).toEqual([]);
+  expect(codesOn(listDefinition(NEXT, FOLLOW), list('a', nextTo('2')))).toEqual(['unread_details']);
 });
 
 test('without a browser, a click is reported and the rows so far are kept', async () => {

@@ -23,12 +23,15 @@ export function unreadCheck(
     const mayGoOn =
       control?.type === 'scroll' || (numbering && numberAfter(page.url, numbering) !== undefined);
     const isAll = leads.count === result.records.filter(({ name }) => name === counted).length;
-    if (leads.next.length || leads.control === 'usable')
-      findings.push(unread('unread_pages', 'The list has more rows than this page shows.'));
-    else if (mayGoOn && !isAll)
-      findings.push(unread('unread_pages', 'The list may have more rows than this page shows.'));
+    const goesOn = leads.next.length > 0 || leads.control === 'usable';
+    if (!page.browsed && (goesOn || (mayGoOn && !isAll)))
+      findings.push(
+        unread('unread_pages', `The list ${goesOn ? 'has' : 'may have'} more rows than this page shows.`),
+      );
     if (leads.links.length)
       findings.push(unread('unread_details', 'The pages that the rows link to were not read.'));
-    return findings.length ? findings : (whenWhole?.(result, page) ?? []);
+    // The count and the totals are those of all the pages.
+    const isPart = page.browsed && !!(control ?? numbering);
+    return findings.length || isPart ? findings : (whenWhole?.(result, page) ?? []);
   };
 }

@@ -42,7 +42,10 @@ async function readInOrder(definition: Definition, saved: Saved): Promise<Reread
   for (const old of saved.batches) {
     const tree = await saved.treeOf(old.sourceVersion);
     wasReady &&= !!ready?.all(tree).some((element) => !isHidden(element));
-    const batch = extract(definition, tree, originOf(definition, old));
+    const batch = extract(definition, tree, {
+      ...originOf(definition, old),
+      browsed: saved.join === 'visit',
+    });
     batches.push(saved.join ? joiner.add(batch, saved.join) : batch);
   }
   const observed = batches.reduce((sum, batch) => sum + countRecords(batch), 0);

@@ -13,6 +13,8 @@ export interface Origin {
   /** The hash of the document; for a live page, of its snapshot. */
   sourceVersion: string;
   observedAt: Date;
+  /** The user turns the pages, as in a recording, so this one is not taken for the whole list. */
+  browsed?: boolean;
 }
 
 /** For a result that is looked at and never kept. Its time is fixed, and recent enough to read years of two digits. */
@@ -40,7 +42,7 @@ export function extract(
   origin: Origin,
 ): Batch {
   requireKind(documentKind, tree.snapshot);
-  const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt));
+  const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt), origin.browsed);
   const { facts, resolutions, records } = withinRuntime(() => evaluate(plan, page));
   const { complete, groupCompleteness } = completenessOf({ facts, resolutions });
   const unread = tree.snapshot.frames.filter(

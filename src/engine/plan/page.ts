@@ -21,6 +21,8 @@ export class Page {
     readonly tree: Tree,
     readonly sourceId: string,
     readonly observedAt: string,
+    /** See `Origin`. */
+    readonly browsed = false,
   ) {
     this.#baseUrls = baseUrlsOf(tree);
     this.#hasFrames = tree.snapshot.frames.some((frame) => frame.read);
