@@ -58,7 +58,7 @@ function typesToTry(texts: string[]): LocalType[] {
   return [...(mayBeDate ? ([date] as const) : []), ...(isCode ? [] : (['number'] as const))];
 }
 
-/** 26/12/01 may also begin with its year, so the column itself must rule that out. */
+/** 26/12/01 may also begin with its year, and 01.02.40 may be an item's number. The column must rule both out. */
 function endInYears(texts: string[], page: Locale | undefined): boolean {
   if (page && !putsYearLast(page)) return false;
   const dates = texts
@@ -68,11 +68,8 @@ function endInYears(texts: string[], page: Locale | undefined): boolean {
     const sorted = dates.map((date) => date[part]!).sort((one, other) => one - other);
     return sorted.at(-1)! - sorted[0]!;
   };
-  return (
-    !dates.length ||
-    dates.some((date) => date[1]! > 12 || date[2]! > 31) ||
-    spread(0) - spread(2) >= DAYS_SPREAD
-  );
+  const day = dates.some((date) => date[1]! > 12) ? 1 : 0;
+  return !dates.length || spread(day) - spread(2) >= DAYS_SPREAD;
 }
 
 function readAs(texts: string[], shaping: Typing['shaping'], lang: string | undefined): Typing | undefined {
