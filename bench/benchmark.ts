@@ -11,7 +11,7 @@ export interface Comparison {
   subject: string;
   measured: number;
   against: number;
-  unit?: 'ms' | 'MB';
+  unit?: 'ms' | 'MB' | 'kB';
   /** The most that `measured / against` may be. Left out, the line is only for information. */
   target?: number;
   note?: string;

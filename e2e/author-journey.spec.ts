@@ -50,7 +50,22 @@ test('gives a spreadsheet of the orders in three clicks, as a stored run', async
   await expect(button(panel, 'Capture')).toBeVisible();
   await page.reload();
   await capture(panel);
-  await expect(verdict(panel)).toHaveText(/^Complete 12 rows/);
+  await expect(verdict(panel)).toHaveText('Part of the list 12 of 30 rows');
+  await expectAccessible(panel, 'part of a list');
+
+  // One click reads the rest, and so does every later capture.
+  await extension.grantSite(site.url);
+  await button(panel, 'Read every page').click();
+  await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts', { timeout: 40_000 });
+  expect((await savedDefinitions(panel)).filter(({ paging }) => paging)).toHaveLength(1);
+
+  // A suggestion needs no saving for that.
+  await page.getByRole('link', { name: 'History' }).click();
+  await expect(panel.getByText('This is 12 of 30 rows.')).toBeVisible();
+  await button(panel, 'Read every page').click();
+  await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts');
+  expect(sheetOf((await downloadBy(panel, 'Excel')).bytes)).toHaveLength(31);
+  expect(await savedDefinitions(panel)).toHaveLength(2);
 });
 
 test('runs what was only picked after a restart: in a page, a shadow root and frames', async ({
@@ -147,9 +162,9 @@ test('writes paging, the count and linked pages by clicks alone', async ({ page,
   );
   const panel = await panelOn(`<h1>Lamps</h1><p class="results">Showing 1–5 of 1,227</p>${lampList()}
     <nav class="pager"><a rel="next" href="/stage?page=2">Next</a></nav>`);
-  await button(panel, 'Read every page').click();
-  await expect(panel.getByText('Save it to read every page')).toBeVisible();
   await button(panel, 'Edit').click();
+  await button(panel, 'Add the other pages').click();
+  await expect(button(panel, 'Read every page')).toBeVisible();
   await button(panel, 'Pages').click();
   await button(panel, 'Remove: By its Next button').click();
   await button(panel, 'Remove: As many rows as the page counts').click();

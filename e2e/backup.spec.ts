@@ -3,6 +3,7 @@ import { backUp, chooseBackup, restore } from '../scripts/built.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { readRawStorage, writeRawStorage } from '../scripts/raw-storage.ts';
 import { readPages } from '../src/store/backup/pages.ts';
+import { dropFile } from './documents.ts';
 import { launch, wipe } from './harness.ts';
 import { captureAnew, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, test } from './panel.ts';
@@ -57,7 +58,10 @@ test('backup, wipe, restore gives back every definition, run and snapshot, and m
   await expect(panel.getByText('Added 5 definitions, 2 runs and 2 saved pages.')).toBeVisible();
   expect(await readRawStorage(extension)).toEqual(before);
   await expectAccessible(panel, 'backup restored');
-  await restore(panel, backup);
+  await dropFile(panel, 'rates.json', await readFile('fixtures/definitions/rates.json'));
+  await expect(panel.getByText('Added “Larkfield delivery rates”')).toBeVisible();
+  await dropFile(panel, 'backup.factpin', backup);
+  await button(panel.getByRole('dialog'), 'Restore').click();
   await expect(panel.getByText('There was nothing to add.')).toBeVisible();
 
   // Meanwhile, version 1 of the rates has come to mean something else, and has a run of its own.

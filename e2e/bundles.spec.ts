@@ -6,6 +6,7 @@ import { capture, openDemo } from '../scripts/demo.ts';
 import { rehashed, snapshotPath, unzipped, zipped } from '../src/engine/bundle/testing.ts';
 import { EXPORT_FORMATS } from '../src/engine/export/export.ts';
 import { built } from '../scripts/built.ts';
+import { dropFile } from './documents.ts';
 import { chooseFrom, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, test } from './panel.ts';
 
@@ -72,7 +73,8 @@ test('a bundle from the panel holds no token, opens by itself, and fails once it
   await button(panel, 'Check a bundle').click();
   await expect(button(panel, 'Choose a bundle')).toBeVisible();
   const choose = (path: string) => panel.locator('input[accept=".zip"]').setInputFiles(path);
-  await choose(sound);
+  await button(panel, 'Back').click();
+  await dropFile(panel, 'Evidence.ZIP', await readFile(sound));
   await expect(panel.getByText('This bundle is consistent')).toBeVisible();
   await expectAccessible(panel, 'bundle sound');
   await choose(value);

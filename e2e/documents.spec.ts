@@ -96,6 +96,14 @@ test('a linked spreadsheet is fetched with the login', async ({ extension, page,
     { name: 'Discounts', rowCount: 3 },
   ]);
   await expectAccessible(panel, 'tables of a file');
+
+  while (await button(panel, 'Back').isVisible()) await button(panel, 'Back').click();
+  await button(panel, 'History').click();
+  await panel
+    .getByRole('button', { name: /^More about/ })
+    .first()
+    .click();
+  await expect(panel.getByRole('menuitem')).toHaveText([/^Read saved pages again/, /^Delete/]);
 });
 
 test('a link is followed through redirects, but to another site only once that is allowed', async ({

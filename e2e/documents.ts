@@ -5,7 +5,7 @@ import { button, expect } from './panel.ts';
 
 export const cell = (panel: Page, name: string) => panel.getByRole('gridcell', { name, exact: true }).first();
 
-export async function drop(panel: Page, name: string, content: Uint8Array | string) {
+export async function dropFile(panel: Page, name: string, content: Uint8Array | string) {
   await panel.locator('main .view').first().waitFor({ state: 'attached' });
   const dataTransfer = await panel.evaluateHandle(
     ([fileName, base64]) => {
@@ -16,6 +16,11 @@ export async function drop(panel: Page, name: string, content: Uint8Array | stri
     [name, Buffer.from(content).toString('base64')] as const,
   );
   await panel.dispatchEvent('body', 'drop', { dataTransfer });
+}
+
+/** Drops a document, which opens under its name. */
+export async function drop(panel: Page, name: string, content: Uint8Array | string) {
+  await dropFile(panel, name, content);
   await expect(panel.getByRole('heading', { name, exact: true })).toBeVisible();
 }
 

@@ -29,6 +29,12 @@ test('next week: what changed, with both pages and the course of a price', async
   await page.waitForURL('**/orders');
   await captureAnew(extension, panel);
   await expect(verdict(panel)).toHaveText(/^Complete 31 rows/);
+  await panel.getByRole('gridcell', { name: '1233.71' }).click();
+  await button(panel, 'Over time').click();
+  await expect(panel.getByRole('img', { name: /Total went from 1163.88 EUR to 1233.71 EUR/ })).toBeVisible();
+  await expectAccessible(panel, 'over time');
+  await button(panel, 'Back').click();
+  await button(panel, 'Close the evidence').click();
   await button(panel, 'What changed').click();
   const changes = panel.getByRole('list', { name: 'Changes' }).getByRole('listitem');
   await expect(changes).toHaveText([
@@ -119,8 +125,8 @@ test('a forgotten column is read from old pages, which are kept as long as was a
   site.requests.length = 0;
   await button(panel, 'History').click();
   await expect(runItems(panel)).toHaveText([
-    /Today.* 12 rows · \d+ kB\s*Complete/,
-    /12 rows · \d+ kB\s*Complete/,
+    /Today.* 12 rows · \d+ kB\s*1 page/,
+    /12 rows · \d+ kB\s*1 page/,
   ]);
   await expectAccessible(panel, 'history of runs');
   await button(panel, 'Read 2 captures again with version 2').click();
@@ -167,14 +173,14 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
   await captureAnew(extension, panel);
   site.data.ordersPerPage = 6;
   await captureAnew(extension, panel);
-  await expect(verdict(panel)).toHaveText(/^Needs a look 6 rows/);
+  await expect(verdict(panel)).toHaveText('Needs a look 6 of 30 rows');
   await expect(panel.getByText('"Orders" fell from 12 to 6 rows.')).toBeVisible();
   await expectAccessible(panel, 'drift');
   expect(await readFile(await exportAs(panel, 'Markdown', info.outputDir), 'utf8')).toContain(
     'fell from 12 to 6',
   );
   await button(panel, 'This is right').click();
-  await expect(verdict(panel)).toHaveText(/^Complete/);
+  await expect(verdict(panel)).toHaveText(/^Part of the list/);
 
   site.data.redesigned = true;
   await captureAnew(extension, panel);
@@ -194,11 +200,11 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
     );
   expect(await versions()).toBe(1);
   await button(panel, 'Save as a new version').click();
-  await expect(verdict(panel)).toHaveText(/^Complete 6 rows/);
+  await expect(verdict(panel)).toHaveText('Part of the list 6 of 30 rows');
   expect(await versions()).toBe(2);
   await button(panel, 'Back').click();
   await captureAnew(extension, panel);
-  await expect(verdict(panel)).toHaveText(/^Complete 6 rows/);
+  await expect(verdict(panel)).toHaveText('Part of the list 6 of 30 rows');
 });
 
 test('a total that the rows do not make is named with the difference', async ({ extension, openOn }) => {

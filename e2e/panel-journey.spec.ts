@@ -31,7 +31,7 @@ test('signs in, captures after a click, shows evidence and exports', async ({
   await expect(page.locator('li.order')).toHaveCount(0);
 
   await capture(panel);
-  await expect(verdict(panel)).toHaveText(/^Complete 12 rows/);
+  await expect(verdict(panel)).toHaveText('Part of the list 12 of 30 rows');
   await expect.poll(() => shownRows(panel)).toEqual(orders.map(asShown));
   await expect(page.locator('body')).toHaveAttribute('data-clicks', '1');
 

@@ -6,19 +6,33 @@ import { signIn } from '../fixtures/site/sign-in.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/protocol/result.ts';
 
-const DEFINITIONS = ['orders', 'rates', 'statement', 'shipments', 'prices'];
+const OTHER_DEFINITIONS = ['rates', 'statement', 'shipments', 'prices'];
 
-/** Imports the demo's definitions, signs in and clicks the toolbar button. Returns the side panel. */
+async function importAll(extension: ExtensionBrowser, names: string[]): Promise<void> {
+  for (const name of names) {
+    const text = await readFile(`fixtures/definitions/${name}.json`, 'utf8');
+    unwrap(await extension.call('importDefinition', { text }));
+  }
+}
+
+/** The demo as people get it: on the first page of the orders, with definitions that read whole lists. */
+export async function openTour(extension: ExtensionBrowser, page: Page, site: Site): Promise<Page> {
+  await extension.grantSite(site.url);
+  await importAll(extension, ['all-orders', 'history-next', 'stock', ...OTHER_DEFINITIONS]);
+  await signIn(page, site);
+  await page.locator('#show-orders').click();
+  await page.locator('#show-orders').blur();
+  return extension.clickToolbar(page);
+}
+
+/** The same with no site granted, and a definition for one page of the orders. Returns the side panel. */
 export async function openDemo(
   extension: ExtensionBrowser,
   page: Page,
   site: Site,
   path?: string,
 ): Promise<Page> {
-  for (const name of DEFINITIONS) {
-    const text = await readFile(`fixtures/definitions/${name}.json`, 'utf8');
-    unwrap(await extension.call('importDefinition', { text }));
-  }
+  await importAll(extension, ['orders', ...OTHER_DEFINITIONS]);
   await signIn(page, site, path);
   return extension.clickToolbar(page);
 }
@@ -29,6 +43,12 @@ export async function capture(panel: Page): Promise<void> {
   const failure = panel.getByRole('alert');
   await panel.getByRole('gridcell').or(failure).first().waitFor();
   if (await failure.count()) throw new Error(await failure.innerText());
+}
+
+/** Clicks Capture, and waits until the last page is read. */
+export async function captureWholeList(panel: Page): Promise<void> {
+  await capture(panel);
+  await panel.getByRole('button', { name: 'Report' }).waitFor({ timeout: 120_000 });
 }
 
 /** Chooses from the export menu, and saves the download in `folder`. Returns the file's path. */

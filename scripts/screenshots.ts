@@ -3,7 +3,7 @@ import type { Page, PageScreenshotOptions } from 'playwright-core';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
-import { capture, openDemo } from './demo.ts';
+import { captureWholeList, openTour } from './demo.ts';
 
 const site = await startSite();
 const extension = await launchBrowser({
@@ -69,9 +69,9 @@ try {
   const page = extension.context.pages()[0]!;
   await extension.grantSite(site.url);
   await showFirstUse(page);
-  const panel = await openDemo(extension, page, site);
+  const panel = await openTour(extension, page, site);
 
-  await capture(panel);
+  await captureWholeList(panel);
   await panel.getByRole('gridcell', { name: site.data.orders[1]!.total }).click();
   await panel.getByText('Lit up in the page').waitFor();
   await page.evaluate(() => scrollTo(0, 0));

@@ -4,17 +4,18 @@ import type { Page } from 'playwright-core';
 import { startSite } from '../fixtures/site/server.ts';
 import { HAS_DISPLAY } from '../src/node/browser/display.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
-import { capture, exportAs, openDemo } from './demo.ts';
+import { captureWholeList, exportAs, openTour } from './demo.ts';
 
 const headless = !HAS_DISPLAY || process.argv.includes('--headless');
 
 async function captureAndExport(panel: Page): Promise<void> {
-  await capture(panel);
+  await captureWholeList(panel);
   const paths: string[] = [];
   for (const item of ['Markdown', 'Excel workbook', 'CSV', 'JSON'])
     paths.push(await exportAs(panel, item, 'out'));
   console.log(await readFile(paths[0]!, 'utf8'));
   console.log(await panel.locator('.verdict [role=status]').textContent());
+  console.log(await panel.locator('.crawl-bar p').first().textContent());
   for (const path of paths) console.log(`Wrote ${path}`);
 }
 
@@ -28,7 +29,7 @@ try {
   const page = extension.context.pages()[0]!;
   // Signing in through the form would have Chrome's offer to save the password cover the panel.
   await page.request.post(`${site.url}/login`, { form: site.data.account });
-  const panel = await openDemo(extension, page, site);
+  const panel = await openTour(extension, page, site);
   if (headless) {
     console.log('Signed in to the demo portal without a window. Capturing its orders with the extension.\n');
     await captureAndExport(panel);

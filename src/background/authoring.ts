@@ -1,5 +1,6 @@
 // Suggesting, running and saving definitions that are being made.
 import { canonicalJson, sha256 } from '../engine/hash.ts';
+import type { Identity } from '../engine/plan/batch.ts';
 import type { AuthoringCalls, SaveRequest } from '../protocol/authoring.ts';
 import type { Handlers } from '../protocol/calls.ts';
 import { captureCommand, OUTPUT_KEY } from '../protocol/command.ts';
@@ -12,6 +13,7 @@ import { readSession, writeSession } from '../store/session.ts';
 import { releaseSnapshots } from '../store/snapshots.ts';
 import { requireAccess } from './access.ts';
 import { runCommand, withLease } from './commands.ts';
+import { startCrawl } from './crawls.ts';
 import { callEngine } from './engine.ts';
 import { readTab } from './pages.ts';
 import { pickingHandlers } from './picking.ts';
@@ -52,6 +54,20 @@ async function save({ text, name, successorOf }: SaveRequest): Promise<Definitio
 const saveInTurn = (request: SaveRequest): Promise<DefinitionRecord> =>
   navigator.locks.request('saving', () => save(request));
 
+/** A run needs its definition in the registry. Archived, it is offered nowhere, and still exports and resumes. */
+async function withDraft<T>(written: string, work: (identity: Identity) => Promise<T>): Promise<T> {
+  const draft = await callEngine('compile', { text: written });
+  const text = JSON.stringify(contentOf(draft));
+  const version = sha256(text).slice(0, 12);
+  const identity = { engine: 'factpin', parser_id: `${draft.name} (unsaved)`, version } as const;
+  await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
+  try {
+    return await work(identity);
+  } finally {
+    await definitions.archive(identity);
+  }
+}
+
 /** Enough for the panels of a few windows. */
 const KEPT_GUESSES = 4;
 
@@ -78,23 +94,16 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   async checkDefinition({ text }) {
     await callEngine('compile', { text });
   },
-  async captureDraft({ id, tabId, snapshot, text: written }) {
-    const draft = await callEngine('compile', { text: written });
-    const text = JSON.stringify(contentOf(draft));
-    const version = sha256(text).slice(0, 12);
-    const identity = { engine: 'factpin', parser_id: `${draft.name} (unsaved)`, version } as const;
-    // A run needs its definition in the registry. Archived, it is offered nowhere and still exports.
-    await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
-    try {
+  captureDraft: ({ id, tabId, snapshot, text }) =>
+    withDraft(text, async (identity) => {
       // The author has taken the steps already, and a second click might undo them.
       const command = { ...captureCommand(tabId, identity), id, snapshot, action: { type: 'wait' } as const };
       const capture = (await runCommand(command))._capture[OUTPUT_KEY]!;
       if (!capture.ok) throw new ProblemError(capture.problem);
       return { runId: capture.runId, complete: capture.complete };
-    } finally {
-      await definitions.archive(identity);
-    }
-  },
+    }),
+  crawlDraft: ({ runId, tabId, text }) =>
+    withDraft(text, (definition) => startCrawl({ runId, tabId, definition })),
   saveDefinition: saveInTurn,
   async importSitemap(request) {
     const { definition, notes } = await callEngine('convertSitemap', request);

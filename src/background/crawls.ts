@@ -26,7 +26,7 @@ import { callOffscreen } from './engine.ts';
 const LONGEST_WAIT_MS = 240_000;
 
 /** If this fails, nothing was requested and no run was made. A tab that is soon closed is not lent to scroll in. */
-async function startCrawl(
+export async function startCrawl(
   { runId, definition: identity, ...request }: CrawlRequest,
   lendsTab = true,
   bounds: Pick<CrawlSettings, 'allowed' | 'sites'> = { allowed: [] },

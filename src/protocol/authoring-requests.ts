@@ -25,6 +25,7 @@ export const AUTHORING_REQUESTS = {
   findOffers: z.object({ text, snapshot: text }),
   checkDefinition: z.object({ text: z.string() }),
   captureDraft: z.object({ id: text.max(200), tabId: z.int().min(NO_TAB), snapshot: text.optional(), text }),
+  crawlDraft: z.object({ runId: text.max(200), tabId: count, text }),
   saveDefinition: z.object({ text: z.string(), name: text, successorOf: text.optional() }),
   importSitemap: z.object({ text: z.string() }),
 };

@@ -69,6 +69,8 @@ export interface AuthoringCalls {
     runId: string;
     complete: boolean;
   };
+  /** Starts the whole list of an unsaved definition from this tab, as `startCrawl` does for a saved one. */
+  crawlDraft(request: { runId: string; tabId: number; text: string }): void;
   saveDefinition(request: SaveRequest): DefinitionRecord;
   importSitemap(request: { text: string }): { record: DefinitionRecord; notes: ImportNote[] };
 }
@@ -81,6 +83,7 @@ export const AUTHORING_DEADLINES_MS: Record<keyof AuthoringCalls, number> = {
   findOffers: 70_000,
   checkDefinition: 70_000,
   captureDraft: 600_000,
+  crawlDraft: 140_000,
   saveDefinition: 70_000,
   importSitemap: 70_000,
 };

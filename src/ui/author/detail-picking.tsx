@@ -3,7 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { ask } from '../extension.ts';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { Waiting } from '../kit/empty-state.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { ColumnPicking, type ColumnPickingProps } from './column-picking.tsx';
@@ -73,7 +73,7 @@ export function DetailPicking(props: ColumnPickingProps & { field: string; url: 
         <Failed title="The linked page could not be opened" error={error} onDismiss={onDone} />
       </div>
     );
-  if (!visited) return <EmptyState icon="wait" title="Opening the first link" />;
+  if (!visited) return <Waiting title="Opening the first link" />;
   return (
     <>
       <ColumnPicking

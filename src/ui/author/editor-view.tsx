@@ -11,7 +11,7 @@ import { Choices } from '../kit/choices.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
-import { useActiveTab } from '../page/active-tab.ts';
+import { useActiveTab, type ReadableTab } from '../page/active-tab.ts';
 import { Screen } from '../shell/screen.tsx';
 import { ColumnPicking } from './column-picking.tsx';
 import { ColumnsPane } from './columns-pane.tsx';
@@ -99,12 +99,12 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
   }
 
   /** A page that was just opened has no rows until the definition's steps are taken. */
-  function besideRows(tabId: number, current: FactpinDefinition, { facts }: Batch): VNode {
+  function besideRows(page: ReadableTab, current: FactpinDefinition, { facts }: Batch): VNode {
     const { actions: steps = [] } = current;
     if (facts.length || !steps.length)
-      return <DraftExport tabId={tabId} definition={current} task={exporting} />;
+      return <DraftExport tab={page} definition={current} task={exporting} />;
     return (
-      <Button small busy={stepping.busy} onClick={() => stepping.start(() => takeSteps(tabId, steps))}>
+      <Button small busy={stepping.busy} onClick={() => stepping.start(() => takeSteps(page.id, steps))}>
         Take its steps
       </Button>
     );
@@ -172,7 +172,7 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
       </div>
       {picking?.of !== 'details' && trial?.batch && (
         <Preview batch={trial.batch}>
-          {tab && definition && !picking && besideRows(tab.id, definition, trial.batch)}
+          {tab && definition && !picking && besideRows(tab, definition, trial.batch)}
           {!tab && <span class="muted small">from a saved page</span>}
         </Preview>
       )}

@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { compileDefinition } from '../../engine/formats/definition.ts';
 import { answerQuestion } from '../../engine/infer/answer.ts';
-import { changeField, isOpen, removeField, setKey, whyKept, withDetails } from './edits.ts';
+import {
+  afterRenaming,
+  changeField,
+  isOpen,
+  moveField,
+  removeField,
+  setKey,
+  whyKept,
+  withDetails,
+} from './edits.ts';
 
 const definition = {
   factpin: 1,
@@ -61,4 +70,14 @@ test('an answer types the column in its locale, or leaves it text, and is not as
 test('columns of a linked page never take a name that the row has', () => {
   const { follow } = withDetails(definition, 'link', [{ id: 'amount' }, { id: 'payer' }]).records[0];
   expect(follow.fields.map(({ id }) => id)).toEqual(['detail amount', 'payer']);
+});
+
+test('a question follows its column to a new name, and stays put when columns move or go', () => {
+  const questions = [{ field: 'due', type: 'date' }];
+  const renamed = changeField(definition, [1, 2], { id: 'Due on' });
+  const [followed] = afterRenaming(questions, definition, renamed);
+  expect([followed.field, isOpen(renamed, followed)]).toEqual(['Due on', true]);
+  expect(afterRenaming([followed], renamed, definition)).toEqual(questions);
+  for (const other of [moveField(definition, [1, 2], 0), removeField(definition, [1, 2])])
+    expect(afterRenaming(questions, definition, other)).toEqual(questions);
 });

@@ -157,6 +157,22 @@ export function isOpen(definition: FactpinDefinition, { field }: Question): bool
   return fieldsOf(definition).some(({ id, type }) => id === field && !type);
 }
 
+/** The questions, with that of a column which an edit has renamed following it. */
+export function afterRenaming(
+  questions: Question[],
+  before: FactpinDefinition,
+  after: FactpinDefinition,
+): Question[] {
+  const [old, now] = [before, after].map((each) => fieldsOf(each).map(({ id }) => id)) as [
+    string[],
+    string[],
+  ];
+  const changed = old.filter((id, at) => id !== now[at]);
+  if (old.length !== now.length || changed.length !== 1) return questions;
+  const field = now[old.indexOf(changed[0]!)]!;
+  return questions.map((question) => (question.field === changed[0] ? { ...question, field } : question));
+}
+
 /** The first record's links lead to pages with these fields. Ids that its row has already get a prefix. */
 export function withDetails(
   definition: FactpinDefinition,

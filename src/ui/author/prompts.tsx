@@ -6,7 +6,7 @@ import type { Question } from '../../engine/infer/types.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
-import { Icon, type IconName } from '../kit/icon.tsx';
+import { Icon } from '../kit/icon.tsx';
 import { isOpen, textOf } from './edits.ts';
 
 interface Props {
@@ -14,6 +14,8 @@ interface Props {
   questions: Question[];
   snapshot: string | undefined;
   onChange: (definition: FactpinDefinition) => void;
+  /** Reads the other pages as soon as they are taken. Without it, they are only added. */
+  onWholeList?: (definition: FactpinDefinition) => void;
 }
 
 /** A reading in a way that cannot itself be read in two ways. */
@@ -24,14 +26,15 @@ function spelledOut({ type }: Question, value: string): string {
 }
 
 function Offer(props: {
-  icon: IconName;
+  /** `warn` where the rows in view are not all. */
+  tone: 'info' | 'warn';
   action: string;
   onTake: () => void;
   children: ComponentChildren;
 }): VNode {
   return (
-    <p class="offer line small">
-      <Icon name={props.icon} />
+    <p class="offer line small" data-tone={props.tone}>
+      <Icon name={props.tone === 'warn' ? 'alert' : 'check'} />
       <span class="grow">{props.children}</span>
       <Button small onClick={props.onTake}>
         {props.action}
@@ -40,7 +43,7 @@ function Offer(props: {
   );
 }
 
-export function Prompts({ definition, questions, snapshot, onChange }: Props): VNode {
+export function Prompts({ definition, questions, snapshot, onChange, onWholeList }: Props): VNode {
   const text = textOf(definition);
   const { value } = useLoaded(
     async () => (snapshot ? { text, ...(await ask('findOffers', { text, snapshot })) } : undefined),
@@ -49,7 +52,10 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
   const { paging, expectedCount, count, total } = value ?? {};
   // An offer for the text before the last edit stays in view, but would undo that edit.
   const take = (change: Partial<FactpinDefinition>) => (): void => {
-    if (value?.text === text) onChange({ ...definition, ...change });
+    if (value?.text !== text) return;
+    const next = { ...definition, ...change };
+    onChange(next);
+    if (next.paging && !definition.paging) onWholeList?.(next);
   };
   const share = count && `This is ${count.shown.toLocaleString()} of ${count.printed} rows.`;
   const [question, ...later] = questions.filter((each) => isOpen(definition, each));
@@ -80,20 +86,20 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
       )}
       {paging && (
         <Offer
-          icon="info"
-          action="Read every page"
+          tone="warn"
+          action={onWholeList ? 'Read every page' : 'Add the other pages'}
           onTake={take({ paging, ...(expectedCount && { expectedCount }) })}
         >
           {count ? share : 'The list has more pages.'}
         </Offer>
       )}
       {expectedCount && count && !paging && (
-        <Offer icon="check" action="Check the count" onTake={take({ expectedCount })}>
+        <Offer tone="info" action="Check the count" onTake={take({ expectedCount })}>
           {share}
         </Offer>
       )}
       {total && (
-        <Offer icon="check" action="Check the total" onTake={take(total.definition)}>
+        <Offer tone="info" action="Check the total" onTake={take(total.definition)}>
           <strong>{total.column}</strong> adds up to the page’s {total.printed}.
         </Offer>
       )}

@@ -5,9 +5,10 @@ import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Guesses } from '../../protocol/authoring.ts';
 import { callBackground } from '../../protocol/panel.ts';
 import { ProblemError, type Problem } from '../../protocol/result.ts';
+import { captureDraftList } from '../crawl/start.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
@@ -101,12 +102,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
         Open your list in the page, and its rows will appear here. Or point at the values that you want.
       </EmptyState>
     );
-  if (!definition || !trial?.batch)
-    return (
-      <div class="view" role="status">
-        <EmptyState icon="wait" title="Looking for rows" />
-      </div>
-    );
+  if (!definition || !trial?.batch) return <Waiting title="Looking for rows" />;
   const next = (at + 1) % guesses.length;
   return (
     <>
@@ -130,12 +126,18 @@ export default function Suggestion({ tab, depth }: Props): VNode {
           </div>
           <SiteLine tab={tab} />
         </div>
-        <Prompts definition={definition} questions={questions} snapshot={snapshot} onChange={setOwn} />
+        <Prompts
+          definition={definition}
+          questions={questions}
+          snapshot={snapshot}
+          onChange={setOwn}
+          onWholeList={(whole) => exporting.start(() => captureDraftList(whole, tab))}
+        />
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
       </div>
       <Preview key={at} batch={trial.batch}>
-        <DraftExport tabId={tab.id} definition={definition} task={exporting} />
+        <DraftExport tab={tab} definition={definition} task={exporting} />
       </Preview>
       <div class="stack foot">
         {definition.actions && (

@@ -2,6 +2,7 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import { factpinSchema, type FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { isObject, parseBody } from '../../engine/formats/schema.ts';
 import { writeDraft, type Draft } from '../../store/drafts.ts';
+import { afterRenaming } from './edits.ts';
 
 const KEPT_STEPS = 200;
 
@@ -38,8 +39,10 @@ export function useDraft(start: Draft): Drafting {
   const set = (change: Partial<Draft>): void => setDraft((latest.current = { ...latest.current, ...change }));
 
   function store(change: Partial<Draft> & Pick<Draft, 'text'>): void {
-    const name = shapeOf(change.text)?.name ?? latest.current.name;
-    set({ ...change, name, changedAt: new Date().toISOString() });
+    const { text, name, questions: asked } = latest.current;
+    const [before, after] = [shapeOf(text), shapeOf(change.text)];
+    const questions = before && after ? afterRenaming(asked, before, after) : asked;
+    set({ questions, ...change, name: after?.name ?? name, changedAt: new Date().toISOString() });
     writeDraft(latest.current).then(() => setError(undefined), setError);
   }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Verification } from '../../engine/bundle/verify.ts';
 import { ask } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -64,7 +64,7 @@ function Result({ fileName, result }: { fileName: string; result: Verification }
   return (
     <>
       <Verdict {...result} />
-      <dl class="bundle-facts">
+      <dl class="terms">
         {Object.entries(facts).flatMap(([term, text]) => [<dt>{term}</dt>, <dd>{text}</dd>])}
         <dt>SHA-256</dt>
         <dd>
@@ -75,7 +75,7 @@ function Result({ fileName, result }: { fileName: string; result: Verification }
   );
 }
 
-export default function CheckView(): VNode {
+export default function CheckView({ dropped }: { dropped?: File }): VNode {
   const [checked, setChecked] = useState<{ fileName: string; result: Verification }>();
   const task = useTask();
   const check = ([file]: File[]): void => {
@@ -83,6 +83,7 @@ export default function CheckView(): VNode {
     setChecked(undefined);
     task.start(async () => setChecked({ fileName: file.name, result: await ask('verifyBundle', { file }) }));
   };
+  useEffect(() => dropped && check([dropped]), [dropped]);
   return (
     <Screen title="Check a bundle">
       <div class="stack padded scrolls bundle-result">

@@ -6,7 +6,7 @@ import type { RunHeader } from '../../store/runs.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
@@ -32,7 +32,7 @@ export function ChangeList({ before, after }: { before: RunHeader; after: RunHea
         <Failed title="These runs could not be compared" error={error} />
       </div>
     );
-  if (!value) return <EmptyState icon="wait" title="Comparing" />;
+  if (!value) return <Waiting title="Comparing" />;
 
   const { counts, changes } = value;
   const total = totalOf(counts);

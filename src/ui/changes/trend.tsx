@@ -59,12 +59,20 @@ function Chart({
   );
 }
 
+interface Props {
+  runId: string;
+  followed: Followed;
+  /** Shown where there is nothing to draw. */
+  children?: VNode;
+}
+
 /** A number's course over the runs, once two of them have it. */
-export function Trend({ runId, followed }: { runId: string; followed: Followed }): VNode | null {
-  const { value: points = [], error } = useLoaded(() => ask('followField', { runId, ...followed }), [runId]);
+export function Trend({ runId, followed, children }: Props): VNode | undefined {
+  const { value: points, error } = useLoaded(() => ask('followField', { runId, ...followed }), [runId]);
+  if (!points) return <Failed title="The earlier values could not be read" error={error} />;
   const valued = points.filter(({ value }) => value !== undefined);
   const drawn = valued.filter(({ currency }) => currency === valued.at(-1)!.currency);
-  if (drawn.length < 2) return <Failed title="The earlier values could not be read" error={error} />;
+  if (drawn.length < 2) return children;
   return (
     <section class="stack trend" aria-label="Over time">
       <h3>

@@ -5,11 +5,12 @@ import { NO_TAB } from '../../protocol/command.ts';
 import type { DocumentSource } from '../../protocol/documents.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
+import { Waiting } from '../kit/empty-state.tsx';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { navigate } from '../shell/navigation.ts';
 import { FileCapture } from './file-capture.tsx';
-import { Opening, Waiting, type Opened } from './opening.tsx';
+import { Opening, type Opened } from './opening.tsx';
 import { ReadAsForm } from './read-as-form.tsx';
 
 const FileSuggestion = lazy(() => import('./file-suggestion.tsx'));

@@ -4,12 +4,11 @@ import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
 import { Prompts } from '../author/prompts.tsx';
 import { ask } from '../extension.ts';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { ImportButton } from '../library/import-button.tsx';
 import { madeFor } from './naming.ts';
-import { Waiting } from './opening.tsx';
 import { Unsaved } from './unsaved.tsx';
 
 function NothingFound(): VNode {

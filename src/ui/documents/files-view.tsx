@@ -10,11 +10,10 @@ import { Failed } from '../kit/notice.tsx';
 import { fileName, fileSize, shortAddress } from '../kit/wording.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Screen } from '../shell/screen.tsx';
+import { openFiles } from './open-files.ts';
 import './documents.css';
 
 const ACCEPTED = '.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.xls,.gz';
-
-const openFile = (file: File): void => navigate('file', { source: { file, name: file.name } });
 
 function Links({ tabId }: { tabId: number }): VNode {
   const { value: links, error } = useLoaded(
@@ -46,7 +45,7 @@ export default function FilesView({ tabId, dropped = [] }: { tabId?: number; dro
       kind="primary"
       icon="upload"
       accept={ACCEPTED}
-      onFiles={(chosen) => (chosen.length === 1 ? openFile(chosen[0]!) : setFiles(chosen))}
+      onFiles={(chosen) => (chosen.length === 1 ? openFiles(chosen) : setFiles(chosen))}
     >
       Choose a file
     </FileButton>
@@ -63,7 +62,7 @@ export default function FilesView({ tabId, dropped = [] }: { tabId?: number; dro
           <h3 class="muted small">Your files</h3>
           <ul>
             {files.map((file) => (
-              <ListItem title={file.name} detail={fileSize(file.size)} onOpen={() => openFile(file)} />
+              <ListItem title={file.name} detail={fileSize(file.size)} onOpen={() => openFiles([file])} />
             ))}
           </ul>
         </section>

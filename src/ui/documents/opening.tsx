@@ -7,20 +7,12 @@ import { callBackground } from '../../protocol/panel.ts';
 import { ProblemError, type Problem } from '../../protocol/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { PasswordForm } from '../kit/password-form.tsx';
 import { ReadAsForm } from './read-as-form.tsx';
 import './documents.css';
-
-export function Waiting({ title }: { title: string }): VNode {
-  return (
-    <div class="view" role="status">
-      <EmptyState icon="wait" title={title} />
-    </div>
-  );
-}
 
 interface ObstacleProps {
   problem: Problem;

@@ -4,14 +4,14 @@ import { useState } from 'preact/hooks';
 import type { OpenedDocument } from '../../protocol/documents.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { counted, shortAddress } from '../kit/wording.ts';
 import { saveRows } from '../run/export-menu.tsx';
 import { Screen } from '../shell/screen.tsx';
 import { madeFor } from './naming.ts';
-import { Opening, Waiting } from './opening.tsx';
+import { Opening } from './opening.tsx';
 import { exportOf, Unsaved } from './unsaved.tsx';
 
 function Tables({ opened }: { opened: OpenedDocument }): VNode {

@@ -11,12 +11,12 @@ import { Preview } from '../author/preview.tsx';
 import { useTrial } from '../author/trial.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
+import { Waiting } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
 import { copyRows, ExportMenu } from '../run/export-menu.tsx';
 import { navigate } from '../shell/navigation.ts';
-import { Waiting } from './opening.tsx';
 import '../author/author.css';
 
 /** The rows are captured like any others, and so are in the history too. */

@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Column, Evidence } from '../../engine/plan/batch.ts';
+import type { Followed } from '../../engine/history/trend.ts';
+import type { BatchRecord, Column, Evidence } from '../../engine/plan/batch.ts';
 import type { Cell } from '../../engine/plan/rows.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { cellText, cellUnit, STATE_NAMES } from '../table/cell-text.ts';
+import { IS_FULL_TAB, navigate } from '../shell/navigation.ts';
+import { cellText, cellUnit, isNumeric, STATE_NAMES } from '../table/cell-text.ts';
 import { hasProblem, type Position, type TableSource } from '../table/source.ts';
 import type { Origin } from './origin.ts';
 import { Whereabouts } from './whereabouts.tsx';
@@ -27,6 +29,20 @@ function evidencesOf({ facts, resolution }: Cell): Evidence[] {
   return [...facts, ...(resolution ? [resolution] : [])].flatMap((each) => each.evidences);
 }
 
+/** A number can be followed from run to run where each record around it has a key. */
+function followedIn(records: BatchRecord[], column: Column): Followed | undefined {
+  const levels = records
+    .slice(0, records.findIndex(({ name }) => name === column.record) + 1)
+    .map(({ name, key }) => ({ record: name, key }));
+  if (!isNumeric(column) || levels.some(({ key }) => key === null)) return undefined;
+  return {
+    record: column.record,
+    key: levels.at(-1)?.key ?? null,
+    parents: levels.slice(0, -1),
+    field: column.id,
+  };
+}
+
 function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
   const { facts, resolution } = cell;
   const quotes = evidencesOf(cell).map(({ wording }) => wording.trim());
@@ -38,7 +54,7 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
         </Notice>
       )}
       {!resolution && !facts.length && <p class="muted">The page has no value here, and none is required.</p>}
-      <dl>
+      <dl class="terms">
         {facts.length > 0 && (
           <>
             <dt>Value</dt>
@@ -71,12 +87,14 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
 /** A value, the words that it was read from, and their place in the live or the saved page. */
 export default function EvidencePane({ source, position, origin, onClose }: Props): VNode {
   const { value: shown, error } = useLoaded(async () => {
-    const { cells } = (await source.read(position.row, position.row + 1))[0]!;
+    const { cells, records } = (await source.read(position.row, position.row + 1))[0]!;
     const cell = cells[position.column]!;
     const others = cells.filter((other) => other !== cell && other.batch === cell.batch);
     const cited = { batch: cell.batch, evidences: evidencesOf(cell), context: others.flatMap(evidencesOf) };
-    return { cell, cited, column: source.columns[position.column]!, row: position.row };
+    const column = source.columns[position.column]!;
+    return { cell, cited, column, followed: followedIn(records, column), row: position.row };
   }, [source, position]);
+  const [runId, followed] = [origin.runId, shown?.followed];
   const pane = useRef<HTMLElement>(null);
   // In a low window there is no room for the controls, some rows and this pane at once.
   useEffect(() => {
@@ -91,6 +109,11 @@ export default function EvidencePane({ source, position, origin, onClose }: Prop
           {shown?.column.id}{' '}
           <span class="muted small">{shown && `Row ${(shown.row + 1).toLocaleString()}`}</span>
         </h2>
+        {runId && followed && !IS_FULL_TAB && (
+          <Button kind="quiet" small icon="trend" onClick={() => navigate('trend', { runId, followed })}>
+            Over time
+          </Button>
+        )}
         <Button kind="quiet" small icon="close" label="Close the evidence" onClick={onClose} />
       </div>
       <Failed title="The evidence could not be read" error={error} />

@@ -5,7 +5,7 @@ import type { Proposal } from '../../protocol/history.ts';
 import type { RunHeader } from '../../store/runs.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
@@ -95,7 +95,7 @@ export default function RepairView({ runId }: { runId: string }): VNode {
         </EmptyState>
       );
     if (proposal && run) return <Proposed run={run} proposal={proposal} />;
-    return <EmptyState icon="wait" title="Comparing with the last good page" />;
+    return <Waiting title="Comparing with the last good page" />;
   }
   return (
     <Screen title="Repair" detail={run?.name}>

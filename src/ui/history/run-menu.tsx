@@ -7,10 +7,10 @@ import { Menu, type MenuItem } from '../kit/menu.tsx';
 import { counted, moment } from '../kit/wording.ts';
 import { goBack, navigate } from '../shell/navigation.ts';
 
-function itemsFor({ definition, url }: RunHeader): MenuItem[] {
+function itemsFor({ definition, url, ofFiles }: RunHeader): MenuItem[] {
   return [
     { label: 'Read saved pages again…', choose: () => navigate('again', { definition }) },
-    ...(isLocal(url)
+    ...(ofFiles || isLocal(url)
       ? []
       : [{ label: 'Schedule…', choose: () => navigate('schedule', { page: { definition, url } }) }]),
   ];

@@ -21,3 +21,14 @@ export function EmptyState({ icon, title, children, actions }: Props): VNode {
     </div>
   );
 }
+
+/** Fills a view while work goes on, and says so to a screen reader. */
+export function Waiting({ title, children }: Pick<Props, 'title' | 'children'>): VNode {
+  return (
+    <div class="view" role="status">
+      <EmptyState icon="wait" title={title}>
+        {children}
+      </EmptyState>
+    </div>
+  );
+}

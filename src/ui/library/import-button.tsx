@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { checkLimit } from '../../engine/limits.ts';
-
 import { ask } from '../extension.ts';
 import type { ButtonProps } from '../kit/button.tsx';
 import { FileButton } from '../kit/file-button.tsx';
@@ -32,7 +31,7 @@ async function importFile(file: File): Promise<string> {
 }
 
 /** A bad file does not keep the good ones out. */
-async function importFiles(files: File[]): Promise<void> {
+export async function importFiles(files: File[]): Promise<void> {
   const names: string[] = [];
   const failures: string[] = [];
   for (const file of files) {

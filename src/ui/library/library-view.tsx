@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { definitions } from '../../store/definitions.ts';
 import { deleteDraft, listDrafts } from '../../store/drafts.ts';
 import { currentOf, lineagesOf, type Lineage } from '../../store/lineages.ts';
@@ -10,7 +11,7 @@ import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted, moment } from '../kit/wording.ts';
 import { navigate } from '../shell/navigation.ts';
-import { ImportButton } from './import-button.tsx';
+import { ImportButton, importFiles } from './import-button.tsx';
 import './library.css';
 
 function Definitions({ label, lineages }: { label: string; lineages: Lineage[] }): VNode {
@@ -28,10 +29,11 @@ function Definitions({ label, lineages }: { label: string; lineages: Lineage[] }
   );
 }
 
-export default function LibraryView(): VNode {
+export default function LibraryView({ dropped }: { dropped?: File[] }): VNode {
   const { value, error } = useStored('definitions', () => definitions.list());
   const drafts = useStored('drafts', listDrafts).value ?? [];
   const importing = useTask();
+  useEffect(() => dropped && importing.start(() => importFiles(dropped)), [dropped]);
   if (!value) return <Failed title="The library could not be read" error={error} />;
   const lineages = lineagesOf(value);
   const active = lineages.filter((each) => currentOf(each).status === 'active');

@@ -12,7 +12,7 @@ import { Reach } from '../crawl/reach.tsx';
 import { captureList } from '../crawl/start.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState } from '../kit/empty-state.tsx';
+import { Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
@@ -88,14 +88,9 @@ export function CaptureView({ tab, offered }: Props): VNode {
     const ready = latest && <Ready definition={definition} hasShortcut={hasShortcut} />;
     if (busy)
       return (
-        <div class="view" role="status">
-          <EmptyState
-            icon="wait"
-            title={activity?.state === 'acting' ? 'Waiting for the page' : 'Reading the page'}
-          >
-            Keep the tab open for a moment.
-          </EmptyState>
-        </div>
+        <Waiting title={activity?.state === 'acting' ? 'Waiting for the page' : 'Reading the page'}>
+          Keep the tab open for a moment.
+        </Waiting>
       );
     // Older rows under a failure would pass for its result.
     if (error)

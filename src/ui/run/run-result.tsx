@@ -13,10 +13,11 @@ import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
-
+import { IS_FULL_TAB } from '../shell/navigation.ts';
 import { Rows } from '../table/rows.tsx';
 import { ExportMenu, type ExportFormat } from './export-menu.tsx';
 import { Problems } from './problems.tsx';
+import { RestOfList, useRest } from './rest-of-list.tsx';
 import { originOfRun } from './stored-run.ts';
 import { Verdict } from './verdict.tsx';
 import './run.css';
@@ -24,7 +25,6 @@ import './run.css';
 const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
 const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 
-const IS_FULL_TAB = location.pathname.endsWith('/run.html');
 /** These hold one table, so they get the one in view. */
 const FLAT_FORMATS = ['csv', 'tsv', 'jsonl'];
 const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
@@ -35,6 +35,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
   const search = useSearch(run);
   const origin = useMemo(() => originOfRun(runId), [runId]);
   const recording = useStored('recording', readRecording).value?.runId === runId;
+  const rest = useRest(run, recording);
   const exporting = useTask();
   const [bundling, setBundling] = useState(false);
   const bundle = { label: 'Evidence bundle…', hint: 'includes the page', choose: () => setBundling(true) };
@@ -52,7 +53,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
       above={(source, nextButton) => (
         <div class="stack run-summary">
           <div class="verdict-card">
-            <Verdict run={run} recording={recording}>
+            <Verdict run={run} recording={recording} rest={rest}>
               <ExportMenu
                 build={(format) => build(format, source.name)}
                 more={RUN_FORMATS}
@@ -62,6 +63,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
             </Verdict>
             {run.crawl && <CrawlBar run={{ ...run, crawl: run.crawl }} />}
+            {rest && <RestOfList run={run} rest={rest} />}
             <Problems run={run} nextButton={nextButton} />
           </div>
           {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}

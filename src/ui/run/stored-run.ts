@@ -68,6 +68,11 @@ export function verdictOf(run: RunHeader): [Tone, IconName, string] {
   return driftOf(run).length ? ['warn', 'alert', 'Needs a look'] : ['good', 'check', 'Complete'];
 }
 
+/** Nothing in such a run says whether the site's list goes on. */
+export function mayBePart({ crawl, ofFiles, coverage }: RunHeader): boolean {
+  return !crawl && !ofFiles && coverage.verdict !== 'confirmed';
+}
+
 export function rowCount({ tables }: RunHeader): number {
   return tables.reduce((sum, table) => sum + table.rowCount, 0);
 }

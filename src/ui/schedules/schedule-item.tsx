@@ -82,7 +82,7 @@ export function ScheduleItem({ schedule }: { schedule: Schedule }): VNode {
         </Button>
         <Menu small kind="quiet" icon="more" label={`More about ${name}`} items={items} />
       </div>
-      <dl class="small">
+      <dl class="terms small">
         <dt>Runs</dt>
         <dd>{timetableInWords(timetable)}</dd>
         <dt>Last</dt>

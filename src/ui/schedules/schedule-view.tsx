@@ -28,7 +28,8 @@ async function capturedPages(
   given: Page | undefined,
 ): Promise<(Page & { name: string; scrolls?: boolean })[]> {
   const [runs, library] = await Promise.all([listRuns(), definitions.list()]);
-  const pages = new Map([...(given ? [given] : []), ...runs].map((page) => [keyOf(page), page]));
+  const ofPages = runs.filter(({ ofFiles }) => !ofFiles);
+  const pages = new Map([...(given ? [given] : []), ...ofPages].map((page) => [keyOf(page), page]));
   return [...pages.values()].flatMap(({ definition: { engine, parser_id }, url }) => {
     const record = latestOf(library, { engine, parser_id });
     return record && /^https?:/.test(url)

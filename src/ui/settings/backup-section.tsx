@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { ProblemError, problemOf } from '../../protocol/result.ts';
 import type { Contents } from '../../store/backup/contents.ts';
 import type { Restored } from '../../store/backup/restore.ts';
@@ -43,7 +43,7 @@ function Outcome({ restored, onDismiss }: { restored: Restored; onDismiss: () =>
   );
 }
 
-export function BackupSection(): VNode {
+export function BackupSection({ dropped }: { dropped?: File }): VNode {
   const [saving, restoring] = [useTask(), useTask()];
   const [progress, setProgress] = useState<{ label: string; share: number }>();
   const [asked, setAsked] = useState<Contents>();
@@ -81,6 +81,8 @@ export function BackupSection(): VNode {
     const { restore } = await import('../../store/backup/restore.ts');
     setRestored(await showing('Restoring', (onProgress) => restore(contents, onProgress)));
   }
+
+  useEffect(() => dropped && restoring.start(() => open(dropped)), [dropped]);
 
   return (
     <SettingsSection title="Backup">

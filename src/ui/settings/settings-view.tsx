@@ -6,11 +6,11 @@ import { StorageSection } from './storage-section.tsx';
 import './settings.css';
 
 /** Each topic is a `SettingsSection` in a file of its own, and a line here. */
-export default function SettingsView(): VNode {
+export default function SettingsView({ backup }: { backup?: File }): VNode {
   return (
     <div class="settings">
       <StorageSection />
-      <BackupSection />
+      <BackupSection dropped={backup} />
       <BundlesSection />
       <ProgramsSection />
     </div>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { openFiles } from '../documents/open-files.ts';
 import { Icon } from '../kit/icon.tsx';
-import { navigate } from './navigation.ts';
 
 /** Takes files that are dropped anywhere on the panel. Left to itself, the browser would open them in a tab. */
 export function DropTarget(): VNode | null {
@@ -22,16 +22,14 @@ export function DropTarget(): VNode | null {
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', ({ dataTransfer }) => {
       setOver(false);
-      const dropped = [...dataTransfer!.files];
-      if (dropped.length === 1) navigate('file', { source: { file: dropped[0]!, name: dropped[0]!.name } });
-      else navigate('files', { dropped });
+      openFiles([...dataTransfer!.files]);
     });
     return () => listening.abort();
   }, []);
   if (!over) return null;
   return (
     <p class="drop-target">
-      <Icon name="file" /> Drop it to read it
+      <Icon name="file" /> Drop it to open it
     </p>
   );
 }

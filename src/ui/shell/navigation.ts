@@ -11,6 +11,9 @@ export interface Place {
   opener?: Element | null;
 }
 
+/** A run in a tab of its own has no other views to go to. */
+export const IS_FULL_TAB = location.pathname.endsWith('/run.html');
+
 /** A tab, then the views opened above it. */
 export const trail = new Shared<Place[]>([{ view: 'page' }]);
 

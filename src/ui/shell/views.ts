@@ -15,6 +15,7 @@ export const VIEWS = {
   history: lazy(() => import('../history/history-view.tsx')),
   changes: lazy(() => import('../changes/changes-view.tsx')),
   change: lazy(() => import('../changes/change-view.tsx')),
+  trend: lazy(() => import('../changes/trend-view.tsx')),
   again: lazy(() => import('../history/again-view.tsx')),
   repair: lazy(() => import('../history/repair-view.tsx')),
   schedules: lazy(() => import('../schedules/schedules-view.tsx')),
