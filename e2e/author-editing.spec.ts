@@ -83,7 +83,7 @@ test('edits columns, keeps the draft, and saves a new version', async ({
       ['Banker', 'Does not apply'],
     ]);
   await button(panel, 'Save').click();
-  await button(panel, 'Save new version').click();
+  await button(panel, 'Save as a new version').click();
   await expect(button(panel, 'Capture')).toBeVisible();
   await expect(button(panel, 'Continue')).toHaveCount(0);
   const [second, first] = await savedDefinitions(panel);

@@ -66,6 +66,7 @@ test('gives a spreadsheet of the orders in three clicks, as a stored run', async
   await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts');
   expect(sheetOf((await downloadBy(panel, 'Excel')).bytes)).toHaveLength(31);
   expect(await savedDefinitions(panel)).toHaveLength(2);
+  await panel.evaluate(() => chrome.permissions.remove({ origins: ['http://127.0.0.1/*'] }));
 });
 
 test('runs what was only picked after a restart: in a page, a shadow root and frames', async ({

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { backUp, chooseBackup, restore } from '../scripts/built.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { readRawStorage, writeRawStorage } from '../scripts/raw-storage.ts';

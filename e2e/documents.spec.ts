@@ -89,7 +89,7 @@ test('a linked spreadsheet is fetched with the login', async ({ extension, page,
   await button(panel, 'All tables').click();
   await panel.getByLabel('Table', { exact: true }).selectOption('Discounts · 3 rows');
   await expect(cell(panel, 'Half pallet')).toBeVisible();
-  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, 'All').click()]);
+  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, 'Export all').click()]);
   const sheets = listTables(await fileTree(await readFile(await download.path())));
   expect(sheets.slice(0, 2)).toMatchObject([
     { name: 'Prices', rowCount: 11 },

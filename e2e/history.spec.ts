@@ -120,7 +120,7 @@ test('a forgotten column is read from old pages, which are kept as long as was a
     tried,
   ]);
   await expectAccessible(panel, 'trial');
-  await button(panel, 'Save new version').click();
+  await button(panel, 'Save as a new version').click();
   await expect(button(panel, 'Capture')).toBeVisible();
   site.requests.length = 0;
   await button(panel, 'History').click();

@@ -35,9 +35,9 @@ export function SaveStep({ draft, onPage, onCancel }: Props): VNode {
   return (
     <section class="pane short stack" aria-label="Save a new version">
       <h3 ref={useFocused()} tabIndex={-1}>
-        Save as a new version?
+        Use this from now on?
       </h3>
-      <p class="muted">Captures will use it from now on. Earlier versions and their rows stay as they are.</p>
+      <p class="muted">Earlier versions and their rows stay as they are.</p>
       {current && <VersionTrial text={draft.text} against={current.ref} />}
       <Failed title="Not saved" error={saving.error} />
       <div class="line">
@@ -47,7 +47,7 @@ export function SaveStep({ draft, onPage, onCancel }: Props): VNode {
           busy={saving.busy}
           onClick={() => saving.start(() => saveDraft(draft, onPage))}
         >
-          Save new version
+          Save as a new version
         </Button>
         <Button onClick={onCancel}>Keep editing</Button>
       </div>

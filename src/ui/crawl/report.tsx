@@ -114,8 +114,8 @@ export function Report({ run, onClose }: { run: CrawlHeader; onClose: () => void
       </header>
       <section class="stack scrolls" aria-label="Verdicts and pages" tabIndex={0}>
         <dl class="stack">
-          <Verdict name="Traversal: was every page read?" verdict={traversal} />
-          <Verdict name="Coverage: do the rows add up?" verdict={coverageOf(run.coverage)} />
+          <Verdict name="Was every page read?" verdict={traversal} />
+          <Verdict name="Do the rows add up?" verdict={coverageOf(run.coverage)} />
         </dl>
         <Failed title="The report could not be read" error={error} />
         {report?.warnings.map((warning) => (

@@ -61,7 +61,7 @@ function Tables({ opened }: { opened: OpenedDocument }): VNode {
             busy={exporting.busy}
             onClick={() => exporting.start(() => saveRows(exportOf(opened, all), 'xlsx'))}
           >
-            All
+            Export all
           </Button>
         </div>
       )}

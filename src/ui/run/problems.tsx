@@ -45,6 +45,7 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
   const totals = wrongTotals.concat(
     unmet.flatMap(({ code, message }) => (code === 'total_mismatch' ? message : [])),
   );
+  // The bar of a crawl that has not ended gives the count itself.
   const isMiscounted =
     coverage.verdict === 'failed' && (!unmet.length || unmet.some(({ code }) => code !== 'total_mismatch'));
   // A crawl that may still go on says itself what it is waiting for.
@@ -59,7 +60,7 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
       </Problem>
     )),
     inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
-    isMiscounted && !goesOn && (
+    isMiscounted && hasEnded && (
       <Problem>
         {coverage.expected === null || coverage.expected === coverage.observed
           ? (coverage.failures?.[0]?.message ?? 'The site’s own count could not be read.')

@@ -13,7 +13,7 @@ import { Choices } from '../kit/choices.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
-import { moment } from '../kit/wording.ts';
+import { moment, shortAddress } from '../kit/wording.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Screen } from '../shell/screen.tsx';
 import { WEEKDAYS } from './wording.ts';
@@ -133,7 +133,7 @@ export default function ScheduleView({
               ))}
             </select>
             <span class="muted small clipped" title={page.url}>
-              {page.url}
+              {shortAddress(page.url)}
             </span>
           </label>
           {page.scrolls && (
