@@ -163,7 +163,7 @@ test('a list of many pages is scheduled like any other, and read again without t
 test('a schedule that meets an error page fails, and stores no run', async ({
   extension,
   site: local,
-  page: _,
+  page: _cleanStorage,
 }) => {
   const url = `${local.url.replace('127.0.0.1', 'listed.test')}/no-such-page`;
   await register(extension, { factpin: 1, id: 'notice', fields: [{ id: 'note', selector: '.note' }] });

@@ -1,6 +1,7 @@
 // Files that a tab shows or links to, fetched with the user's login and kept as snapshots.
 import { HostPolicy } from '../engine/crawl/policy.ts';
 import { followRedirects } from '../engine/crawl/redirects.ts';
+import { LIMITS } from '../engine/limits.ts';
 import { Refusal } from '../engine/refusal.ts';
 import type { RequestOf } from '../protocol/calls.ts';
 import type { DocumentEngineCalls, OpenedDocument, ReadAs } from '../protocol/documents.ts';
@@ -12,15 +13,13 @@ import { grantedHosts, isGranted } from './access.ts';
 import { callEngine } from './engine.ts';
 import { fetchOnce } from './fetch-once.ts';
 
-/** A PDF of 2,000 pages takes longer than a definition may. */
-const OPENING_MS = 180_000;
 const FETCHING_MS = 120_000;
 const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
 
 export function keepDocument(
   request: RequestOf<DocumentEngineCalls, 'keepDocument'>,
 ): Promise<OpenedDocument> {
-  return callEngine('keepDocument', request, OPENING_MS);
+  return callEngine('keepDocument', request, LIMITS.openingMs);
 }
 
 /** `from` is the address of the tab. The file goes by `url`, since where that redirects to often holds a token. */

@@ -6,6 +6,11 @@ export function sha256(content: string | Uint8Array): string {
   return bytesToHex(digest(typeof content === 'string' ? utf8ToBytes(content) : content));
 }
 
+/** Native, and so many times faster than `sha256` on a large file. */
+export async function hashOf(bytes: Uint8Array): Promise<string> {
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)));
+}
+
 /** UTF-8 byte order is code point order, which differs from JavaScript's for astral characters. */
 function byCodePoint(a: string, b: string): number {
   let index = 0;

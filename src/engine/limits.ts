@@ -52,6 +52,8 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
 /** Runs synchronous work. A host that can end work at the evaluation limit passes one that does. */
 export type Watchdog = <T>(work: () => T) => T;
 
+export const unwatched: Watchdog = (work) => work();
+
 export function overLimit(limit: Limit): Refusal {
   return new Refusal('limit', MESSAGES[limit](figure(LIMITS[limit])));
 }

@@ -1,7 +1,7 @@
 // Files into snapshots, and what a snapshot offers with no definition: its tables and its links to files.
-import { bytesToHex } from '@noble/hashes/utils.js';
+import { hashOf } from '../engine/hash.ts';
 import { checkLimit } from '../engine/limits.ts';
-import { extract } from '../engine/plan/extract.ts';
+import { extract, TRIAL } from '../engine/plan/extract.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { listTables } from '../engine/tables/list.ts';
 import { MIME_TYPES, mimeTypeOfName, readDocument, type DocumentInput } from '../engine/tree/document.ts';
@@ -28,7 +28,7 @@ export interface SealedDocument {
 export async function sealDocument(input: DocumentInput): Promise<SealedDocument> {
   const snapshot = await readDocument({ ...input, pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/` } });
   const json = new Blob([JSON.stringify(snapshot)]);
-  const hash = bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', await json.arrayBuffer())));
+  const hash = await hashOf(new Uint8Array(await json.arrayBuffer()));
   const original = snapshot.kind === 'pdf' ? new Blob([input.bytes as BufferSource]) : undefined;
   return { snapshot, json, hash, original };
 }
@@ -41,8 +41,7 @@ function mimeTypeOf(url: string, header: string | undefined): string | undefined
 
 function filledShare(summary: DefinitionSummary, tree: Tree): number {
   try {
-    const origin = { sourceId: 'trial', sourceVersion: '', observedAt: new Date(0) };
-    const { columns, facts } = extract(definitionOf(summary), tree, origin);
+    const { columns, facts } = extract(definitionOf(summary), tree, TRIAL);
     return new Set(facts.map(({ field }) => field)).size / new Set(columns.map(({ id }) => id)).size;
   } catch (error) {
     if (error instanceof Refusal) return 0;

@@ -1,5 +1,5 @@
 // The readings of a tab's frames as one snapshot.
-import { bytesToHex } from '@noble/hashes/utils.js';
+import { hashOf } from '../engine/hash.ts';
 import { checkLimit } from '../engine/limits.ts';
 import { Flag, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
@@ -17,7 +17,7 @@ export interface Stitched {
 }
 
 /** `owners[i]` is the element that shows `parts[i]`. The parts are used up. */
-export function stitch(parts: Snapshot[], owners: (Place | undefined)[]): Stitched {
+function stitch(parts: Snapshot[], owners: (Place | undefined)[]): Stitched {
   const whole: Snapshot = { ...parts[0]!, nodes: [], values: [], frames: [] };
   const frames: number[] = [];
   const positions: number[] = [];
@@ -76,9 +76,9 @@ export async function sealReading(reading: TabReading): Promise<{ tree: Tree; js
   const json =
     reading.length > 1 ? new Blob([JSON.stringify((await openReading(reading)).snapshot)]) : reading[0].json;
   checkLimit('documentBytes', json.size);
-  const bytes = await json.arrayBuffer();
+  const bytes = new Uint8Array(await json.arrayBuffer());
   // The browser hashes on another thread while this one parses.
-  const digest = crypto.subtle.digest('SHA-256', bytes);
+  const digest = hashOf(bytes);
   const tree = buildTree(JSON.parse(new TextDecoder().decode(bytes)) as Snapshot);
-  return { tree, json, hash: bytesToHex(new Uint8Array(await digest)) };
+  return { tree, json, hash: await digest };
 }

@@ -1,11 +1,12 @@
 // The zip around a bundle. Files are written and read one at a time, so a long run is never unpacked whole.
 import { Zip, ZipDeflate } from 'fflate';
 import { blobOf } from '../export/blob.ts';
+import { hashOf } from '../hash.ts';
 import { checkLimit } from '../limits.ts';
 import { contentOf, zipEntries, type Entry } from '../office/zip.ts';
 import { Refusal } from '../refusal.ts';
 import { damagedArchive } from '../tree/unpack.ts';
-import { FILES, hashOf } from './format.ts';
+import { FILES } from './format.ts';
 
 const STEP_BYTES = 1 << 20;
 /** Batches pack about 40 to 1. A large file that packs better than this was made to exhaust memory. */

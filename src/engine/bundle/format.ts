@@ -1,5 +1,4 @@
 // What a bundle holds; see docs/bundles.md.
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { z } from 'zod';
 import type { JoinMode } from '../plan/join.ts';
 import type { Run } from '../plan/run.ts';
@@ -60,14 +59,4 @@ export class Faults {
   add(check: Fault['check'], file: string, message: string): void {
     if (++this.count <= Faults.MOST) this.first.push({ check, file, message });
   }
-}
-
-/** Runs one synchronous evaluation. A host that can end a runaway pattern does it here. */
-export type Guard = <T>(work: () => T) => T;
-
-export const unguarded: Guard = (work) => work();
-
-/** Native, and so many times faster than `sha256` on a large file. */
-export async function hashOf(bytes: Uint8Array): Promise<string> {
-  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)));
 }

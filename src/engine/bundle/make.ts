@@ -1,7 +1,8 @@
 // A run, its definition and its pages as one zip, checked while it is written.
 import { jsonPieces } from '../export/json.ts';
 import type { Definition } from '../formats/definition.ts';
-import { checkLimit } from '../limits.ts';
+import { hashOf } from '../hash.ts';
+import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import type { Batch, Evidence } from '../plan/batch.ts';
 import { withoutQuery } from '../plan/extract.ts';
 import type { JoinMode } from '../plan/join.ts';
@@ -12,16 +13,7 @@ import { ArchiveWriter, bytesOf } from './archive.ts';
 import { Audit } from './audit.ts';
 import { blankerOf } from './blank.ts';
 import { isSame, isSameBatch } from './compare.ts';
-import {
-  BUNDLE_VERSION,
-  Faults,
-  FILES,
-  hashOf,
-  unguarded,
-  type Fault,
-  type Guard,
-  type Manifest,
-} from './format.ts';
+import { BUNDLE_VERSION, Faults, FILES, type Fault, type Manifest } from './format.ts';
 import { fullMask, wordMask } from './masks.ts';
 import { checkRunHead } from './parts.ts';
 import type { Reading } from './replay.ts';
@@ -37,7 +29,7 @@ export interface BundleInput {
   join?: JoinMode;
   /** Leaves the pages whole, with any tokens that they hold. */
   keepHidden?: boolean;
-  guard?: Guard;
+  guard?: Watchdog;
 }
 
 export interface Bundle {
@@ -108,7 +100,7 @@ function* byLines(object: object): Generator<string> {
 }
 
 export async function makeBundle(input: BundleInput): Promise<Bundle> {
-  const { definition, join, keepHidden = false, guard = unguarded } = input;
+  const { definition, join, keepHidden = false, guard = unwatched } = input;
   const { batches } = input.run;
   checkLimit('bundlePages', batches.length);
   const run = checkRunHead(input.run);

@@ -1,26 +1,18 @@
 // Whether a bundle agrees with itself. It cannot tell whether the site served these pages.
 import { compileDefinition, parseDefinitionText, type Definition } from '../formats/definition.ts';
 import type { Extensions } from '../formats/format.ts';
-import { checkLimit } from '../limits.ts';
+import { hashOf } from '../hash.ts';
+import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import { at, Refusal } from '../refusal.ts';
 import { readStoredSnapshot } from '../tree/stored.ts';
 import { buildTree } from '../tree/tree.ts';
 import { ArchiveReader, bytesOf } from './archive.ts';
 import { Audit, type Counts } from './audit.ts';
-import {
-  Faults,
-  FILES,
-  hashOf,
-  unguarded,
-  type Fault,
-  type Guard,
-  type Manifest,
-  type RunHead,
-} from './format.ts';
+import { Faults, FILES, type Fault, type Manifest, type RunHead } from './format.ts';
 import { checkBatch, checkManifest, checkRunHead, jsonOf } from './parts.ts';
 
 export interface VerifyOptions extends Partial<Extensions> {
-  guard?: Guard;
+  guard?: Watchdog;
 }
 
 export interface Verification {
@@ -80,7 +72,7 @@ class Verifier {
   }
 
   #compile(text: string, { definition: identity }: RunHead): Definition {
-    const { guard = unguarded, ...extensions } = this.options;
+    const { guard = unwatched, ...extensions } = this.options;
     const options = { ...extensions, name: this.manifest.name, identity };
     const definition = guard(() => compileDefinition(parseDefinitionText(text), options));
     if (definition.ref.hash === identity.hash) return definition;
@@ -89,7 +81,7 @@ class Verifier {
 
   /** False if the page could not be audited. Later batches depend on it, so then only their files are checked. */
   async #page(position: number, audit: Audit | undefined): Promise<boolean> {
-    const { guard = unguarded } = this.options;
+    const { guard = unwatched } = this.options;
     const batch = await this.#open(FILES.batch(position), (text) => checkBatch(jsonOf(text)));
     if (!batch) return false;
     this.source ??= { url: batch.url, observedAt: batch.observedAt };

@@ -1,6 +1,6 @@
 /** Opens a PDF and hands over what is drawn on each page, or refuses the file with its cause. */
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { checkLimit, type Watchdog } from '../limits.ts';
+import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Drawing, interpret } from './drawing.ts';
 import { checkIntegrity, damaged } from './integrity.ts';
@@ -55,7 +55,7 @@ async function draw(pdfjs: PdfJs, page: PDFPageProxy, watched: Watchdog): Promis
 /** Pages are handed over one by one, so that memory does not grow with every glyph of the file. */
 export async function forEachPage(
   bytes: Uint8Array,
-  { password, assets, watched = (work) => work() }: OpenOptions,
+  { password, assets, watched = unwatched }: OpenOptions,
   read: (drawing: Drawing) => void,
 ): Promise<void> {
   checkLimit('documentBytes', bytes.length);

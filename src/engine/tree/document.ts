@@ -1,4 +1,4 @@
-import { checkLimit, type Watchdog } from '../limits.ts';
+import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import type { PdfAssets } from '../pdf/open.ts';
 import { decodeText } from './decode.ts';
 import { readHtml } from './html.ts';
@@ -70,10 +70,7 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
 }
 
 /** The one way in for a file or a fetched body of any kind. */
-export async function readDocument(
-  input: DocumentInput,
-  watched: Watchdog = (work) => work(),
-): Promise<Snapshot> {
+export async function readDocument(input: DocumentInput, watched: Watchdog = unwatched): Promise<Snapshot> {
   checkLimit('documentBytes', input.bytes.length);
   const snapshot = await readAnyKind(input, watched);
   requireKind(input.kind, snapshot);
