@@ -49,7 +49,7 @@ async function showFirstUse(page: Page): Promise<void> {
   await saveSideBySide(page, panel, 'suggestion');
 
   await press('Pick my own');
-  await panel.getByText('Click a value in the page').waitFor();
+  await panel.getByText('Click a value in the page', { exact: true }).waitFor();
   for (const name of ['number', 'item', 'total']) {
     await page.locator(`.order .${name}`).nth(1).click();
     await panel.getByText(`Added “${name}”`).waitFor();

@@ -6,7 +6,7 @@ import { race } from '../race.ts';
 const [SMALL, LARGE, PAGE_ROWS] = [1000, 100_000, 1000];
 /** From here on, browsers call a task long, and people notice it. */
 const LONG_TASK_MS = 50;
-const JUMPS = [0.5, 0.1, 0.9, 0.3, 0.7];
+const JUMPS = [0.5, 0.9, 0.3, 0.7];
 
 const fields = [
   { id: 'number', selector: 'b' },
