@@ -34,7 +34,7 @@ export function ProgramsSection(): VNode {
 
   return (
     <SettingsSection title="Programs">
-      <p class="muted">
+      <p class="muted small">
         A program on this computer can capture from this browser, where you are signed in, on the sites that
         you allow it. {apps.value?.length === 0 && 'This is off until you pair one.'}
       </p>
