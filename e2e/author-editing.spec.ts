@@ -26,6 +26,7 @@ async function commit(field, text) {
 const LAMP_DEFINITION = {
   factpin: 1,
   name: 'Lamps',
+  match: { urls: ['http://home.test:*/*'] },
   records: [
     {
       name: 'lamp',
