@@ -11,6 +11,7 @@ import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
+import { DefinitionSelect } from '../page/definition-select.tsx';
 import { LiveRun } from '../page/live-run.tsx';
 
 interface Props {
@@ -67,19 +68,14 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
   return (
     <>
       <div class="line above-rows">
-        <select
-          class="grow"
-          aria-label="Definition"
-          value={id}
-          onChange={({ currentTarget }) => {
-            choose(currentTarget.value);
+        <DefinitionSelect
+          offered={offered}
+          chosen={id}
+          onChoose={(other) => {
+            choose(other);
             if (error) dismiss();
           }}
-        >
-          {offered.map(({ ref, name }) => (
-            <option value={identityKey(ref)}>{name}</option>
-          ))}
-        </select>
+        />
         <Button kind="primary" icon="capture" busy={task.busy} onClick={() => task.start(capture)}>
           Capture
         </Button>

@@ -18,6 +18,7 @@ import { Failed } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
 import { useRun } from '../run/stored-run.ts';
 import type { ReadableTab } from './active-tab.ts';
+import { DefinitionSelect } from './definition-select.tsx';
 import { LiveRun } from './live-run.tsx';
 import { SiteLine } from './site-line.tsx';
 
@@ -118,18 +119,14 @@ export function CaptureView({ tab, offered }: Props): VNode {
           {offered.length === 1 ? (
             <h2 class="clipped">{definition.name}</h2>
           ) : (
-            <select
-              aria-label="Definition"
-              value={id}
-              onChange={({ currentTarget }) => {
-                choose(currentTarget.value);
+            <DefinitionSelect
+              offered={offered}
+              chosen={id}
+              onChoose={(other) => {
+                choose(other);
                 if (error) dismiss();
               }}
-            >
-              {offered.map(({ ref, name }) => (
-                <option value={identityKey(ref)}>{name}</option>
-              ))}
-            </select>
+            />
           )}
           <SiteLine tab={tab} />
         </div>
