@@ -3,7 +3,7 @@ import type { Page } from 'playwright-core';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 
 export interface RawStorage {
-  database: { name: string; version: number; store: string };
+  database: { name: string; version: number; store: string; indexes: [name: string, keyPath: string[]][] };
   /** A Map is `{"$map": entries}`, and a Blob `{"$blob": base64, "type": …}`. */
   records: [key: (string | number)[], value: unknown][];
   local: Record<string, unknown>;
@@ -24,6 +24,7 @@ export async function readRawStorage(extension: ExtensionBrowser): Promise<RawSt
       new Promise((end) => (request.onsuccess = () => end(request.result)));
     const database = await done(indexedDB.open('factpin'));
     const store = database.transaction('records').objectStore('records');
+    const indexes = Array.from(store.indexNames, (name) => [name, store.index(name).keyPath]);
     const [keys, values] = await Promise.all([done(store.getAllKeys()), done<unknown[]>(store.getAll())]);
     database.close();
     const blobs = new Map<Blob, string>();
@@ -41,7 +42,7 @@ export async function readRawStorage(extension: ExtensionBrowser): Promise<RawSt
         ),
       );
     const raw = {
-      database: { name: database.name, version: database.version, store: store.name },
+      database: { name: database.name, version: database.version, store: store.name, indexes },
       records: keys.map((key, at) => [key, values[at]]),
       local: await chrome.storage.local.get(null),
     };
@@ -66,13 +67,15 @@ export async function writeRawStorage(extension: ExtensionBrowser, raw: RawStora
       });
     };
     const { database, records, local } = JSON.parse(text, read) as RawStorage;
-    // A database that the extension has opened already cannot go back to an earlier version.
-    const exists = (await indexedDB.databases()).length > 0;
-    const opening = indexedDB.open(database.name, exists ? undefined : database.version);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(database.store);
+    // Made anew at its own version, so that a later release has to upgrade it.
+    indexedDB.deleteDatabase(database.name);
+    const opening = indexedDB.open(database.name, database.version);
+    opening.onupgradeneeded = () => {
+      const store = opening.result.createObjectStore(database.store);
+      for (const [name, keyPath] of database.indexes) store.createIndex(name, keyPath);
+    };
     await new Promise((done, failed) => Object.assign(opening, { onsuccess: done, onerror: failed }));
     const transaction = opening.result.transaction(database.store, 'readwrite');
-    transaction.objectStore(database.store).clear();
     for (const [key, value] of records) transaction.objectStore(database.store).put(value, key);
     await new Promise((done) => (transaction.oncomplete = done));
     opening.result.close();

@@ -27,13 +27,11 @@ const [STORE, PLACES] = ['records', 'places'];
 let connection: Promise<IDBDatabase> | undefined;
 
 async function connect(): Promise<IDBDatabase> {
-  const request = indexedDB.open('factpin', 2);
-  request.onupgradeneeded = ({ oldVersion }) => {
-    const store = oldVersion
-      ? request.transaction!.objectStore(STORE)
-      : request.result.createObjectStore(STORE);
-    store.createIndex(PLACES, ['definition.engine', 'definition.parser_id', 'url', 'startedAt']);
-  };
+  const request = indexedDB.open('factpin', 1);
+  request.onupgradeneeded = () =>
+    request.result
+      .createObjectStore(STORE)
+      .createIndex(PLACES, ['definition.engine', 'definition.parser_id', 'url', 'startedAt']);
   const database = await promisifyRequest(request);
   // Clearing the browser's data closes it, and an open connection would hold up a later upgrade.
   database.onclose = database.onversionchange = () => {

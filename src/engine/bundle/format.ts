@@ -23,7 +23,7 @@ export const manifestSchema = z.object({
   name: z.string(),
   blanked: z.boolean(),
   /** See report-editions.ts. */
-  reportEdition: z.int().min(1).default(1),
+  reportEdition: z.int().min(1),
   /** How the batches were joined, where that was not the work of a crawl. */
   join: z.enum(['page', 'overlap', 'visit']).optional(),
   /** For each batch, the `sourceVersion` that it has in the run itself. */
