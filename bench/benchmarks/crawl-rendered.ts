@@ -2,6 +2,7 @@ import { Configuration, log, LogLevel, PlaywrightCrawler } from '@crawlee/playwr
 import { storedRun } from '../../e2e/crawling.ts';
 import { OFFLINE } from '../../e2e/harness.ts';
 import { findChrome } from '../../src/node/browser/find.ts';
+import { WITHOUT_TOOLBAR } from '../../src/node/browser/launch.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { startRig } from '../crawling.ts';
 import { median } from '../race.ts';
@@ -40,7 +41,7 @@ async function crawlee(start: string): Promise<string[]> {
       minConcurrency: CONCURRENCY,
       maxConcurrency: CONCURRENCY,
       browserPoolOptions: { useFingerprints: false },
-      launchContext: { launchOptions: { executablePath: findChrome(), args: OFFLINE } },
+      launchContext: { launchOptions: { executablePath: findChrome(), args: [...OFFLINE, WITHOUT_TOOLBAR] } },
       async requestHandler({ page, request, enqueueLinks }) {
         if (request.label !== 'item') await enqueueLinks({ selector: 'li a', label: 'item' });
         else prices[Number(request.url.split('=')[1])] = (await page.locator('.price').textContent())!;

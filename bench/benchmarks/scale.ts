@@ -2,6 +2,8 @@ import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { diffRuns } from '../../src/engine/export/diff.ts';
 import { EXPORT_FORMATS, exportRows, jsonBlob } from '../../src/engine/export/export.ts';
 import { runOfBatch, type Run } from '../../src/engine/plan/run.ts';
+import { splitBatch } from '../../src/store/chunks.ts';
+import { packPart } from '../../src/store/packing.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { orderTable } from '../generate.ts';
 import { ORDER_SELECTORS } from '../pages.ts';
@@ -25,6 +27,11 @@ const WORKS: Record<string, (input: Input) => () => unknown> = {
     ({ html }) =>
     () =>
       runOf(html),
+  // What the Worker does before it hands the rows to IndexedDB, which Node does not have.
+  store:
+    ({ run }) =>
+    () =>
+      Array.from(splitBatch(run.batches[0]!, 0, new Map(), new Map()).parts.values(), packPart),
   diff({ html, run }) {
     const later = runOf(html.replaceAll('00.50', '00.75'));
     return () => diffRuns(run, later);

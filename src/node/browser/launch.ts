@@ -19,6 +19,37 @@ export interface LaunchOptions {
   ownSignals?: boolean;
 }
 
+// Chrome draws parts of its toolbar as web pages, which is a third of the cost of a start and of each tab.
+const TOOLBAR_PAGES = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
+// Chrome heeds only the last --disable-features, so those that Playwright turns off are named again.
+const OFF_FOR_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+];
+
+/** For a browser that nobody looks at. */
+export const WITHOUT_TOOLBAR = `--disable-features=${[...OFF_FOR_PLAYWRIGHT, ...TOOLBAR_PAGES].join(',')}`;
+
 const START_MS = 120_000;
 
 /** A profile that was used before may have service workers of sites, or the one that loading replaces. */
@@ -41,16 +72,17 @@ export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBr
     throw new Refusal('no_browser', 'No Chrome or Chromium was found. Install one, or set FACTPIN_CHROME.');
   // Playwright then gives the side panel and the offscreen document as pages.
   process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
+  const { headless = true, args = [] } = options;
   const context = await chromium.launchPersistentContext(options.profile ?? '', {
     executablePath,
-    headless: options.headless ?? true,
+    headless,
     viewport: null,
     handleSIGINT: !options.ownSignals,
     handleSIGTERM: !options.ownSignals,
     // Chromium does not start as root with its sandbox on.
     chromiumSandbox: process.getuid?.() !== 0,
     ignoreDefaultArgs: ['--disable-extensions'],
-    args: ['--enable-unsafe-extension-debugging', ...(options.args ?? [])],
+    args: ['--enable-unsafe-extension-debugging', ...(headless ? [WITHOUT_TOOLBAR] : []), ...args],
   });
   try {
     // Branded Chrome ignores --load-extension.
