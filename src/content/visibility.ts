@@ -11,8 +11,8 @@ const VISIBLE = { visibilityProperty: true };
 /** Nothing below an `undrawn` element is drawn either, whereas a child of an `invisible` one may be. */
 type Look = 'shown' | 'invisible' | 'undrawn';
 
-function lookOf(element: Element, above: Look): Look {
-  if (checkVisibility(element, VISIBLE)) return 'shown';
+/** For an element that the browser has said is not visible. */
+function lookOfUnseen(element: Element, above: Look): Look {
   const name = localName(element);
   if (UNSHOWN_NAMES.has(name)) return 'undrawn';
   if (BOXLESS_NAMES.has(name)) return above;
@@ -33,7 +33,7 @@ export class Sight {
 
   enter(element: Element, undrawn: boolean): void {
     this.#open.push(element);
-    this.#looks.push(undrawn || this.#looks.at(-1) === 'undrawn' ? 'undrawn' : undefined);
+    this.#looks.push(undrawn || this.#looks[this.#looks.length - 1] === 'undrawn' ? 'undrawn' : undefined);
   }
 
   /** Whether the present element's own text is shown. */
@@ -68,7 +68,11 @@ export class Sight {
     while (level > this.#holdingShown && this.#looks[level - 1] === undefined) level--;
     let look = this.#looks[level - 1] ?? 'shown';
     for (; level < this.#open.length; level++) {
-      this.#looks[level] = look = look === 'undrawn' ? look : lookOf(this.#open[level]!, look);
+      const element = this.#open[level]!;
+      const isPresent = level === this.#open.length - 1;
+      if (look !== 'undrawn')
+        look = !isPresent && checkVisibility(element, VISIBLE) ? 'shown' : lookOfUnseen(element, look);
+      this.#looks[level] = look;
     }
     return look;
   }

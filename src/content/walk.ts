@@ -118,11 +118,15 @@ export class Walk {
     let flags = above & (TYPED | UNDRAWN);
     if (above & FOREIGN || name === 'svg' || name === 'math')
       flags |= NAMESPACE_FLAGS.get(dom.namespaceOf(element)) ?? 0;
-    const entry: SnapshotElement = [name, kind.block | (flags & FOREIGN), 0];
+    const keys = dom.attributeNames(element);
+    // Made at its full length, since a list that grows is copied.
+    const entry = Array<string | number>(3 + 2 * keys.length) as SnapshotElement;
+    entry[0] = name;
+    entry[1] = kind.block | (flags & FOREIGN);
     let first = dom.firstChild(element);
-    for (const key of dom.attributeNames(element)) {
-      const value = dom.attribute(element, key) ?? '';
-      entry.push(key, value);
+    for (let index = 0; index < keys.length; index++) {
+      const key = (entry[3 + 2 * index] = keys[index]!);
+      const value = (entry[4 + 2 * index] = dom.attribute(element, key) ?? '');
       if (key === 'hidden' && value === 'until-found') flags |= UNDRAWN;
       if (key !== 'contenteditable') continue;
       flags |= TYPED;
