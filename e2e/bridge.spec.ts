@@ -124,6 +124,15 @@ test('a command whose connection is lost after the click is not clicked again', 
   await expect.poll(() => extension.context.pages().map((page) => page.url())).not.toContain(program.url);
 });
 
+test('a program that gave its browser the secret goes on waiting when another browser knocks', async ({
+  program,
+}) => {
+  const other = async () => ({ ...program.pairing, secret: '0'.repeat(32) });
+  const waiting = new Bridge(other, { connectMs: 2000, ownSecret: true });
+  const outcome = await waiting.connect().finally(() => waiting.close());
+  expect(outcome).toMatchObject({ ok: false, problem: { code: 'browser_unreachable' } });
+});
+
 test("a wrong secret and a web page's Origin are refused", async ({ program, stage }) => {
   const { pairing, bridge, url } = program;
   const wrong = new Bridge(async () => ({ ...pairing, secret: '0'.repeat(32) }));
@@ -243,7 +252,7 @@ test('the user pairs in the panel, allows a site, sees what ran, and cuts the pr
     await expect
       .poll(() => extension.context.pages().some((each) => each.url().endsWith('/rates')))
       .toBe(false);
-    const later = new Bridge(loadPairing, 1200);
+    const later = new Bridge(loadPairing, { connectMs: 1200 });
     expect(await later.connect().finally(() => later.close())).toMatchObject({
       problem: { code: 'browser_unreachable' },
     });

@@ -2,7 +2,7 @@
 import { spawn, spawnSync, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Site } from '../fixtures/site/server.ts';
@@ -62,10 +62,15 @@ export function signInProfile(site: Site) {
   return login(site.url, { profile: 'default', headless: true, signedIn });
 }
 
-export async function freePort() {
+/** Below the ports that the system hands out by itself, so that no other test's server is given it meanwhile. */
+export async function freePort(): Promise<number> {
+  const port = 20_000 + Math.floor(Math.random() * 10_000);
   const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const isFree = await once(server.listen(port, '127.0.0.1'), 'listening').then(
+    () => true,
+    () => false,
+  );
+  if (!isFree) return freePort();
   await once(server.close(), 'close');
   return port;
 }

@@ -48,6 +48,7 @@ export interface BridgeOptions {
 export class Bridge implements Transport {
   readonly #pairing: () => Promise<Pairing>;
   readonly #connectMs: number;
+  readonly #ownSecret: boolean;
   /** `change`, with a refusal if there was one; and each call's number, with its messages. */
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #closing = new AbortController();
@@ -55,7 +56,12 @@ export class Bridge implements Transport {
   #channel: Channel | undefined;
   #calls = 0;
 
-  constructor(pairing: () => Promise<Pairing>, connectMs = CONNECT_MS) {
+  /**
+   * `ownSecret` says that this program gave the browser its secret. A wrong one then comes from another browser,
+   * which still knocks at a port that the system has handed out again, and is no reason to stop waiting.
+   */
+  constructor(pairing: () => Promise<Pairing>, { connectMs = CONNECT_MS, ownSecret = false } = {}) {
+    this.#ownSecret = ownSecret;
     this.#pairing = pairing;
     this.#connectMs = connectMs;
   }
@@ -132,7 +138,8 @@ export class Bridge implements Transport {
     const code = await channel.closed;
     if (this.#channel === channel) this.#channel = undefined;
     this.#events.emit(`closed`, channel, code);
-    if (!this.#channel) this.#events.emit('change', REFUSALS[code]);
+    const isStranger = this.#ownSecret && code === CLOSED.wrongSecret;
+    if (!this.#channel && !isStranger) this.#events.emit('change', REFUSALS[code]);
   }
 
   /** Nothing, if the connection was lost first. */
@@ -167,5 +174,5 @@ function portInUse(error: unknown): Result<never> {
 
 /** The user's own browser, which must be paired and open. The port opens with the first command. */
 export function bridgeTransport({ code, connectMs }: BridgeOptions = {}): Transport {
-  return new Bridge(() => loadPairing(code), connectMs);
+  return new Bridge(() => loadPairing(code), { connectMs });
 }

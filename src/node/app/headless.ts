@@ -79,7 +79,9 @@ export class Headless implements Transport {
     const browser = await openProfile((this.#profile ??= await this.#take(signal)), true);
     const { extension, state } = browser;
     const secret = randomBytes(16).toString('hex');
-    const bridge = new Bridge(async () => ({ port: 0, extensionId: extension.extensionId, secret }));
+    const bridge = new Bridge(async () => ({ port: 0, extensionId: extension.extensionId, secret }), {
+      ownSecret: true,
+    });
     try {
       const sites = [...new Set([...state.sites, ...this.#sites])];
       await extension.grantSites(sites);
