@@ -11,6 +11,7 @@ import type { TabReading } from '../../protocol/engine.ts';
 import { hostOfPattern, isWithin } from '../../protocol/site.ts';
 import { saveStep } from '../../store/crawls.ts';
 import type { DefinitionSummary } from '../../store/registry.ts';
+import { pageOf } from '../../store/series.ts';
 import { callBrowser, callWorker, notGranted, until } from './calls.ts';
 import { OTHER_ROWS, showsOtherRows } from './open-page.ts';
 import { TabSession } from './session.ts';
@@ -133,9 +134,8 @@ export class BrowserHost implements CrawlHost<TabReading> {
   async #usersTab(url: string): Promise<number | undefined> {
     const { tabId } = this.settings;
     if (tabId === undefined || this.#list?.type !== 'scroll') return undefined;
-    const page = (address: string): string => address.replace(/#(?![/!]).*/, '');
     const shown = await callBrowser('addressOf', { tabId }).catch(() => '');
-    return page(shown) === url && url === page(this.settings.url) ? tabId : undefined;
+    return pageOf(shown) === url && url === pageOf(this.settings.url) ? tabId : undefined;
   }
 
   /** A tab that the user has closed, or that went to another site, is not used again. */
