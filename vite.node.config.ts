@@ -11,7 +11,7 @@ export default defineConfig({
       input: {
         cli: 'src/node/cli/main.ts',
         index: 'src/node/library/index.ts',
-        queue: 'src/node/app/queue/index.ts',
+        queue: 'src/node/queue/index.ts',
       },
     },
   },

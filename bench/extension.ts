@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
-import type { Result } from '../src/protocol/result.ts';
+import type { Result } from '../src/model/result.ts';
 
 /** A call that failed must never be timed as a quick one. */
 export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { decodeText } from '../src/engine/tree/decode.ts';
+import { decodeText } from '../src/engine/documents/decode.ts';
 import { ELEMENTS_PER_ORDER, orderList } from './generate.ts';
 
 interface Field {

@@ -1,10 +1,10 @@
 // The same rows, read by Factpin and by cheerio.
 import { createHash } from 'node:crypto';
 import { load } from 'cheerio';
-import { compileDefinition } from '../src/engine/formats/definition.ts';
+import { compileDefinition } from '../src/engine/formats/compile.ts';
 import type { Batch } from '../src/engine/plan/batch.ts';
 import { extract } from '../src/engine/plan/extract.ts';
-import { readHtml } from '../src/engine/tree/html.ts';
+import { readHtml } from '../src/engine/documents/html/read.ts';
 import { buildTree } from '../src/engine/tree/tree.ts';
 import type { Selectors } from './pages.ts';
 

@@ -4,8 +4,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebSocket as Client } from 'ws';
 import { signIn } from '../fixtures/site/sign-in.ts';
-import { Bridge } from '../src/node/app/bridge.ts';
-import { loadPairing } from '../src/node/app/pairing.ts';
+import { Bridge } from '../src/node/client/bridge.ts';
+import { loadPairing } from '../src/node/client/pairing.ts';
 import {
   AppNode,
   memoryRegistry,

@@ -1,5 +1,5 @@
 import { captureCommand } from '../src/protocol/command.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { killServiceWorker, pressCaptureShortcut } from './harness.ts';
 import { CLICK_COUNTER, expect, listDefinition, listOf, STRANGER, test, valuesOf } from './stage.ts';
 

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runOfBatch } from '../src/engine/plan/run.ts';
+import { runOfBatch } from '../src/engine/run/run.ts';
 import { expect, test, valuesOf } from './stage.ts';
 
 const corpus = process.env.FACTPIN_CORPUS;

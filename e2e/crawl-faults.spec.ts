@@ -8,7 +8,7 @@ import { carrierOf, history } from '../fixtures/site/pages/history.ts';
 import type { Route } from '../fixtures/site/route.ts';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
-import { pause } from '../src/protocol/calls.ts';
+import { pause } from '../src/protocol/rpc.ts';
 import { demoDefinition, halted, orderRows, startCrawl, steer, storedRun, tabsOf } from './crawling.ts';
 import { killServiceWorker, launch } from './harness.ts';
 import { valuesOf } from './stage.ts';

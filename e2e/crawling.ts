@@ -1,10 +1,10 @@
 // Starting, steering and reading crawls of the demo site through the built extension.
 import { readFileSync } from 'node:fs';
 import type { SiteData } from '../fixtures/site/data.ts';
-import type { Run } from '../src/engine/plan/run.ts';
+import type { Run } from '../src/engine/run/run.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import type { CrawlRequest, Steering } from '../src/protocol/crawl.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 
 export const demoDefinition = (name: string) =>
   JSON.parse(readFileSync(`fixtures/definitions/${name}.json`, 'utf8'));

@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFi
 import { join, resolve } from 'node:path';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
-import { savePairing } from '../src/node/app/pairing.ts';
+import { savePairing } from '../src/node/client/pairing.ts';
 import { expect, test } from './harness.ts';
 import {
   CLI,

@@ -1,5 +1,5 @@
 import type { Frame, Page } from '@playwright/test';
-import { tablesOf } from '../src/engine/plan/rows.ts';
+import { tablesOf } from '../src/engine/run/rows.ts';
 import { expect, listOf, PARTNER, test, type Stage } from './stage.ts';
 
 const fields = [

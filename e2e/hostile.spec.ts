@@ -1,6 +1,6 @@
 // A page that tries everything that a page can.
 import { PROBE_EVENTS } from '../src/protocol/page.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { button, expect, headers, picking, shownRows, startPicking, test } from './author.ts';
 import { listDefinition, listOf, PARTNER, valuesOf } from './stage.ts';
 

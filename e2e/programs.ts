@@ -7,11 +7,11 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Site } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
-import { login } from '../src/node/app/login.ts';
+import { login } from '../src/node/client/login.ts';
 import { findChrome } from '../src/node/browser/find.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { pairingCode } from '../src/protocol/app.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { sitePatternOf } from '../src/protocol/site.ts';
 import { expect, OFFLINE } from './harness.ts';
 

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { startSite, type Site } from '../fixtures/site/server.ts';
-import { queueTransport, redisRegistry } from '../src/node/app/queue/index.ts';
+import { queueTransport, redisRegistry } from '../src/node/queue/index.ts';
 import { AppNode, ParserDefinitionConflictError, rows } from '../src/node/library/index.ts';
 import {
   definitionText,

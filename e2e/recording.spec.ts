@@ -1,4 +1,4 @@
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { killServiceWorker } from './harness.ts';
 import { expect, listDefinition, listOf, STRANGER, test, valuesOf, type Stage } from './stage.ts';
 

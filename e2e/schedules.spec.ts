@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { passWeek } from '../fixtures/site/data.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { demoDefinition, storedRun, tabsOf } from './crawling.ts';
 import { killServiceWorker } from './harness.ts';
 import { captureAnew, storedRuns } from './history.ts';

@@ -1,4 +1,4 @@
-import { readHtml } from '../src/engine/tree/html.ts';
+import { readHtml } from '../src/engine/documents/html/read.ts';
 import { expect, listDefinition, listOf, PARTNER, STRANGER, test, valuesOf } from './stage.ts';
 
 test('a live page gives the snapshot that its saved file gives', async ({ stage, page }) => {

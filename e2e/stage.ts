@@ -2,11 +2,11 @@
 import type { Page } from '@playwright/test';
 import type { Reply, Route } from '../fixtures/site/route.ts';
 import { startSite, type Site } from '../fixtures/site/server.ts';
-import { tablesOf } from '../src/engine/plan/rows.ts';
-import type { Run } from '../src/engine/plan/run.ts';
+import { tablesOf } from '../src/engine/run/rows.ts';
+import type { Run } from '../src/engine/run/run.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { captureCommand, OUTPUT_KEY, type Command } from '../src/protocol/command.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 import { test as withExtension } from './harness.ts';
 
 export { expect } from './harness.ts';

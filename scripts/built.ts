@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
-import type { Result } from '../src/protocol/result.ts';
+import type { Result } from '../src/model/result.ts';
 
 export async function built(
   extension: ExtensionBrowser,

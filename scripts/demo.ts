@@ -4,7 +4,7 @@ import type { Page } from 'playwright-core';
 import type { Site } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
-import { unwrap } from '../src/protocol/result.ts';
+import { unwrap } from '../src/model/result.ts';
 
 const OTHER_DEFINITIONS = ['rates', 'statement', 'shipments', 'prices'];
 

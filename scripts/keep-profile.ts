@@ -9,10 +9,10 @@ import type { Route } from '../fixtures/site/route.ts';
 import { version } from '../package.json';
 import type { DefinitionRef } from '../src/engine/plan/batch.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
-import { pause } from '../src/protocol/calls.ts';
+import { pause } from '../src/protocol/rpc.ts';
 import { captureCommand, NO_TAB } from '../src/protocol/command.ts';
-import { unwrap, type Result } from '../src/protocol/result.ts';
-import type { Schedule } from '../src/store/schedules.ts';
+import { unwrap, type Result } from '../src/model/result.ts';
+import type { Schedule } from '../src/model/schedule.ts';
 import { backUp, bundleOfRun, rowsOfRun } from './built.ts';
 import { readRawStorage } from './raw-storage.ts';
 

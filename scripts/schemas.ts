@@ -1,6 +1,6 @@
 // Writes each format's JSON Schema to schemas/, for editors to complete and check definitions with.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { FORMATS } from '../src/engine/formats/definition.ts';
+import { FORMATS } from '../src/engine/formats/compile.ts';
 import { jsonSchemaOf } from '../src/engine/formats/json-schema.ts';
 
 mkdirSync('schemas', { recursive: true });

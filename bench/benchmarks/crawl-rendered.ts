@@ -7,7 +7,7 @@ import type { Benchmark } from '../benchmark.ts';
 import { startRig } from '../crawling.ts';
 import { median } from '../race.ts';
 
-const [PAGES, CONCURRENCY, MOST_ROUNDS] = [60, 4, 3];
+const [PAGES, CONCURRENCY, MAX_ROUNDS] = [60, 4, 3];
 const PRICES = Array.from({ length: PAGES }, (_, index) => `${index}.50`);
 
 const DEFINITION = {
@@ -57,7 +57,7 @@ async function crawlee(start: string): Promise<string[]> {
 let [startedAt, endedAt] = [0, 0];
 
 export default {
-  title: `${PAGES} pages that need their scripts, ${CONCURRENCY} at a time (at most ${MOST_ROUNDS} rounds)`,
+  title: `${PAGES} pages that need their scripts, ${CONCURRENCY} at a time (at most ${MAX_ROUNDS} rounds)`,
   sides: ['Factpin', 'Crawlee'],
   async *run({ rounds }) {
     log.setLevel(LogLevel.ERROR);
@@ -81,7 +81,7 @@ export default {
       times: [] as number[],
     }));
     try {
-      for (let round = 0; round < Math.min(rounds, MOST_ROUNDS); round++)
+      for (let round = 0; round < Math.min(rounds, MAX_ROUNDS); round++)
         for (const { work, times } of round % 2 ? sides.toReversed() : sides) {
           if ((await work()).join() !== PRICES.join())
             throw new Error('A side read other prices than were served.');

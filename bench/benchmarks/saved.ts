@@ -1,5 +1,5 @@
-import { tablesOf } from '../../src/engine/plan/rows.ts';
-import { runOfBatch } from '../../src/engine/plan/run.ts';
+import { tablesOf } from '../../src/engine/run/rows.ts';
+import { runOfBatch } from '../../src/engine/run/run.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { race, timed } from '../race.ts';
 import { cheerioRows, describeRows, factpinBatch } from '../rows.ts';

@@ -1,9 +1,9 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { diffRuns } from '../../src/engine/export/diff.ts';
+import { diffRuns } from '../../src/engine/diff/diff.ts';
 import { EXPORT_FORMATS, exportRows, jsonBlob } from '../../src/engine/export/export.ts';
-import { runOfBatch, type Run } from '../../src/engine/plan/run.ts';
-import { splitBatch } from '../../src/store/chunks.ts';
-import { packPart } from '../../src/store/packing.ts';
+import { runOfBatch, type Run } from '../../src/engine/run/run.ts';
+import { splitBatch } from '../../src/store/runs/chunks.ts';
+import { packPart } from '../../src/store/runs/packing.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { orderTable } from '../generate.ts';
 import { ORDER_SELECTORS } from '../pages.ts';
@@ -17,7 +17,7 @@ interface Input {
 
 type Cost = Record<'ms' | 'MB', number>;
 
-const MOST_ROUNDS = 3;
+const MAX_ROUNDS = 3;
 
 const runOf = (html: string): Run => runOfBatch(factpinBatch(html, ORDER_SELECTORS));
 
@@ -86,10 +86,10 @@ async function costsAt(rows: number, rounds: number): Promise<Map<string, Cost>>
 }
 
 export default {
-  title: `ten times the rows, of ${ORDER_SELECTORS.fields.length} fields each (at most ${MOST_ROUNDS} rounds)`,
+  title: `ten times the rows, of ${ORDER_SELECTORS.fields.length} fields each (at most ${MAX_ROUNDS} rounds)`,
   sides: ['100,000', '10,000'],
   async *run(setting) {
-    const rounds = Math.min(setting.rounds, MOST_ROUNDS);
+    const rounds = Math.min(setting.rounds, MAX_ROUNDS);
     // Code that is not yet compiled would slow the smaller size, and flatter the ratio.
     await costsAt(2000, 1);
     const [small, large] = [await costsAt(10_000, rounds), await costsAt(100_000, rounds)];

@@ -1,6 +1,6 @@
 import { load } from 'cheerio';
 import { suggest } from '../../src/engine/infer/suggest.ts';
-import { readHtml } from '../../src/engine/tree/html.ts';
+import { readHtml } from '../../src/engine/documents/html/read.ts';
 import { buildTree } from '../../src/engine/tree/tree.ts';
 import type { Benchmark } from '../benchmark.ts';
 import { race, timed } from '../race.ts';

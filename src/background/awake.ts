@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { attempt, type Result } from '../protocol/result.ts';
+import { attempt, type Result } from '../model/result.ts';
 
 /** Chrome stops a service worker that has called no API for 30 s. */
 const KEEP_AWAKE_MS = 20_000;

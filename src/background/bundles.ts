@@ -1,10 +1,10 @@
 import { LIMITS } from '../engine/limits.ts';
 import type { BundleCalls } from '../protocol/bundles.ts';
-import type { Handlers } from '../protocol/calls.ts';
-import { fail } from '../protocol/result.ts';
-import { definitions } from '../store/definitions.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
-import { readRunHeader } from '../store/runs.ts';
+import type { Handlers } from '../protocol/rpc.ts';
+import { fail } from '../model/result.ts';
+import { definitions } from '../store/definitions/definitions.ts';
+import type { DefinitionRecord } from '../model/registry.ts';
+import { readRunHeader } from '../store/runs/runs.ts';
 import { callEngine } from './engine.ts';
 
 export const EXPORT_MS = 480_000;

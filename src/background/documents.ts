@@ -1,15 +1,15 @@
 import { matchesUrl } from '../engine/formats/match.ts';
-import { answerWithin, type Handlers } from '../protocol/calls.ts';
+import { answerWithin, type Handlers } from '../protocol/rpc.ts';
 import { isLocal, localAddress, type DocumentCalls, type OpenedDocument } from '../protocol/documents.ts';
-import { attempt } from '../protocol/result.ts';
-import { definitions } from '../store/definitions.ts';
-import { lineagesOf } from '../store/lineages.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
-import { requireAccess } from './access.ts';
-import { withLease } from './commands.ts';
+import { attempt } from '../model/result.ts';
+import { definitions } from '../store/definitions/definitions.ts';
+import { groupVersions } from '../model/versions.ts';
+import type { DefinitionRecord } from '../model/registry.ts';
+import { requireAccess } from './tabs/access.ts';
+import { withLease } from './jobs/commands.ts';
 import { callEngine } from './engine.ts';
 import { fetchDocument, keepDocument, openFileAt } from './files.ts';
-import { readTab } from './pages.ts';
+import { readTab } from './tabs/pages.ts';
 
 /** A definition that was not made for a document's address is offered if it fills this share of its columns. */
 const FITTING_SHARE = 0.6;
@@ -29,7 +29,7 @@ export async function showsFile(tabId: number): Promise<boolean> {
 
 /** One site's definition is not tried on another's file, whose dates and numbers may only look the same. */
 async function findFitting({ snapshot, url, kind }: OpenedDocument): Promise<DefinitionRecord[]> {
-  const latest = lineagesOf(await definitions.list())
+  const latest = groupVersions(await definitions.list())
     .flatMap((versions) => versions.find(({ status }) => status === 'active') ?? [])
     .filter(({ documentKind = kind }) => documentKind === kind);
   const madeFor = latest.filter(

@@ -1,14 +1,8 @@
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../engine/limits.ts';
-import {
-  answerWithin,
-  DISCONNECTED,
-  type AnswerOf,
-  type Envelope,
-  type RequestOf,
-} from '../protocol/calls.ts';
+import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from '../protocol/rpc.ts';
 import type { EngineCalls, OffscreenCalls } from '../protocol/engine.ts';
-import { unwrap } from '../protocol/result.ts';
+import { unwrap } from '../model/result.ts';
 
 /** A job's own limit starts when the Worker takes it. This is for the jobs ahead of it. */
 const QUEUE_MS = 2 * LIMITS.evaluationMs;

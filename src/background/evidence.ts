@@ -1,12 +1,12 @@
 // Shows evidence in a tab that still has the page.
 import browser from 'webextension-polyfill';
 import type { EvidenceRequest } from '../protocol/panel.ts';
-import { attempt, fail, unwrap, type Result } from '../protocol/result.ts';
-import { readBatchInfo } from '../store/runs.ts';
+import { attempt, fail, unwrap, type Result } from '../model/result.ts';
+import { readBatchInfo } from '../store/runs/runs.ts';
 import { readSession, writeSession } from '../store/session.ts';
-import { withLease } from './commands.ts';
+import { withLease } from './jobs/commands.ts';
 import { callEngine } from './engine.ts';
-import { fromPage, readTab, sendToPage, type Frame } from './pages.ts';
+import { fromPage, readTab, sendToPage, type Frame } from './tabs/pages.ts';
 
 const LIT = 'highlight';
 const SEE_SAVED = 'See it in the saved page.';

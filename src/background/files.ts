@@ -1,17 +1,17 @@
 // Files that a tab shows or links to, fetched with the user's login and kept as snapshots.
-import { HostPolicy } from '../engine/crawl/policy.ts';
-import { followRedirects } from '../engine/crawl/redirects.ts';
+import { HostPolicy } from '../engine/job/host-policy.ts';
+import { followRedirects } from '../engine/job/redirects.ts';
 import { LIMITS } from '../engine/limits.ts';
 import { Refusal } from '../engine/refusal.ts';
-import type { RequestOf } from '../protocol/calls.ts';
+import type { RequestOf } from '../protocol/rpc.ts';
 import type { DocumentEngineCalls, OpenedDocument, ReadAs } from '../protocol/documents.ts';
-import type { TabReading } from '../protocol/engine.ts';
-import { fail, ProblemError } from '../protocol/result.ts';
+import type { TabSnapshot } from '../protocol/engine.ts';
+import { fail, ProblemError } from '../model/result.ts';
 import { hostOfPattern } from '../protocol/site.ts';
 import { readSnapshotJson } from '../store/snapshots.ts';
-import { grantedHosts, isGranted } from './access.ts';
+import { grantedHosts, isGranted } from './tabs/access.ts';
 import { callEngine } from './engine.ts';
-import { fetchOnce } from './fetch-once.ts';
+import { fetchOnce } from './tabs/fetch-once.ts';
 
 const FETCHING_MS = 120_000;
 const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
@@ -57,7 +57,7 @@ export async function fetchDocument(
 }
 
 /** A stored snapshot in the form of a tab's reading, with no live nodes behind it. `url` is that of its tab. */
-export async function storedReading(snapshot: string, url = ''): Promise<TabReading> {
+export async function storedReading(snapshot: string, url = ''): Promise<TabSnapshot> {
   const json = await readSnapshotJson(snapshot);
   if (!json) fail('snapshot_missing', 'The saved copy is no longer stored.', 'Open the page or file again.');
   return [{ frameId: 0, documentId: snapshot, serial: 0, url, json, remoteFrames: [] }];

@@ -1,16 +1,16 @@
 // The history calls, which the service worker only passes on, with the definitions that the Worker cannot read.
 import type { Identity } from '../engine/plan/batch.ts';
-import type { AnswerOf, Handlers, RequestOf } from '../protocol/calls.ts';
+import type { AnswerOf, Handlers, RequestOf } from '../protocol/rpc.ts';
 import { missingDefinition } from '../protocol/command.ts';
 import type { EngineCalls } from '../protocol/engine.ts';
 import { HISTORY_LIMITS_MS, type HistoryCalls } from '../protocol/history.ts';
-import { fail, ProblemError } from '../protocol/result.ts';
-import { definitions } from '../store/definitions.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
-import { readRunHeader } from '../store/runs.ts';
+import { fail, ProblemError } from '../model/result.ts';
+import { definitions } from '../store/definitions/definitions.ts';
+import type { DefinitionRecord } from '../model/registry.ts';
+import { readRunHeader } from '../store/runs/runs.ts';
 import { callEngine } from './engine.ts';
-import { latestVersion } from './scheduled-run.ts';
-import { deleteSchedule, dismissNews, runScheduleNow, saveSchedule } from './schedules.ts';
+import { latestVersion } from './schedules/scheduled-run.ts';
+import { deleteSchedule, dismissNews, runScheduleNow, saveSchedule } from './schedules/schedules.ts';
 
 function pass<Name extends keyof typeof HISTORY_LIMITS_MS>(
   name: Name,

@@ -1,23 +1,23 @@
 // Chrome may stop this at any moment, and starts it for an event only if the listener is added at once.
 import browser from 'webextension-polyfill';
-import { dispatch, isEnvelope } from '../protocol/calls.ts';
+import { dispatch, isEnvelope } from '../protocol/rpc.ts';
 import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests.ts';
-import { attempt, unwrap } from '../protocol/result.ts';
+import { attempt, unwrap } from '../model/result.ts';
 import { sweepRestore } from '../store/backup/journal.ts';
-import { announce } from '../store/changes.ts';
-import { findInterrupted } from '../store/crawls.ts';
+import { emit } from '../store/events.ts';
+import { findInterrupted } from '../store/runs/crawls.ts';
 import { sweepReceipts } from '../store/receipts.ts';
 import { readRecording } from '../store/session.ts';
 import { sweepSnapshots } from '../store/snapshots.ts';
 import { keptAwake } from './awake.ts';
-import { syncBridge } from './bridge.ts';
-import { resumeCommands } from './commands.ts';
-import { browserHandlers } from './crawl-tabs.ts';
+import { syncBridge } from './clients/bridge.ts';
+import { resumeCommands } from './jobs/commands.ts';
+import { browserHandlers } from './jobs/crawl-tabs.ts';
 import { OFFSCREEN_PAGE } from './engine.ts';
-import { panelHandlers, recorderHandlers } from './handlers.ts';
-import { captureIfRecording, followTabs } from './recording.ts';
-import { startSchedules } from './schedules.ts';
-import { captureByShortcut } from './shortcut.ts';
+import { panelHandlers, recorderHandlers } from './router.ts';
+import { captureIfRecording, followTabs } from './jobs/recording.ts';
+import { startSchedules } from './schedules/schedules.ts';
+import { captureByShortcut } from './jobs/shortcut.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -41,7 +41,7 @@ browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime
 /** Chrome gives access to the tab with the gesture, and opens the panel only if nothing is awaited first. */
 function onGesture({ id: tabId, windowId }: browser.Tabs.Tab): void {
   void attempt(() => chrome.sidePanel.open({ windowId: windowId! }));
-  announce({ topic: 'access', tabId: tabId! });
+  emit({ topic: 'access', tabId: tabId! });
   void keptAwake(() => captureIfRecording(tabId));
 }
 

@@ -1,15 +1,15 @@
 // Injected when a tab is first asked for something. It does nothing but answer the service worker.
 import browser from 'webextension-polyfill';
-import { dispatch, isEnvelope, type Handlers } from '../protocol/calls.ts';
+import { dispatch, isEnvelope, type Handlers } from '../protocol/rpc.ts';
 import type { PageCalls } from '../protocol/page.ts';
-import { apply, shouldChangePage } from './actions.ts';
-import { hearAnswers, noteStep, pageStatus, refusedStatus } from './answers.ts';
-import { addressOf, isHtml } from './frames.ts';
-import { releaseNodes } from './held.ts';
+import { apply, shouldChangePage } from './actions/actions.ts';
+import { hearAnswers, noteStep, pageStatus, refusedStatus } from './http-status.ts';
+import { framePath, isHtml } from './snapshot/frames.ts';
+import { releaseNodes } from './snapshot/live-nodes.ts';
 import { clearHighlight, highlight } from './highlight.ts';
-import { documentId, heldNode, readPage } from './reading.ts';
-import { noteCaptured, startRecorder, stopRecorder } from './recorder.ts';
-import { awaitVisible, scrollList, setList } from './scrolling.ts';
+import { documentId, heldNode, takeSnapshot } from './snapshot/take-snapshot.ts';
+import { noteCaptured, startRecorder, stopRecorder } from './actions/recorder.ts';
+import { awaitVisible, scrollList, setList } from './actions/scrolling.ts';
 import { stopWatching, watch } from './watch.ts';
 
 const steps = new Set<string>();
@@ -18,13 +18,13 @@ const handlers: Handlers<PageCalls> = {
   describe: () => ({
     documentId,
     url: location.href,
-    address: addressOf(window),
+    address: framePath(window),
     steps: [...steps],
     used: steps.size > 0 || navigator.userActivation.hasBeenActive,
   }),
   read({ hold }) {
     if (!hold) noteCaptured();
-    return readPage(hold);
+    return takeSnapshot(hold);
   },
   act({ step, reading, position, action }) {
     if (steps.has(step)) return true;

@@ -2,7 +2,7 @@
 import { PORTS, type EarlierPage, type FollowerEvent } from '../protocol/picker.ts';
 import { matches } from './dom.ts';
 import { onSession } from './ports.ts';
-import { Walk } from './walk.ts';
+import { Walk } from './snapshot/walk.ts';
 
 /** Changes count for this long after the user did something. A ticker must not keep the panel busy for ever. */
 const ATTENTIVE_MS = 15_000;

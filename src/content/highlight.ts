@@ -1,7 +1,7 @@
 // Lights up evidence with a custom highlight or an animation, neither of which changes the page's nodes.
 import type { Mark } from '../protocol/page.ts';
 import * as dom from './dom.ts';
-import type { Root } from './walk.ts';
+import type { Root } from './snapshot/walk.ts';
 
 const NAME = 'factpin-evidence';
 const COLOUR = '#ffd84d';

@@ -2,11 +2,11 @@
  * Tells when the page has settled: it is loaded, the probe reports no open request or timer, nothing says that
  * it is busy, and its content has kept still for a moment.
  */
-import { pause } from '../protocol/calls.ts';
-import { PROBE_EVENTS, type Calm, type Effect } from '../protocol/page.ts';
+import { pause } from '../protocol/rpc.ts';
+import { PROBE_EVENTS, type SettleState, type Effect } from '../protocol/page.ts';
 import { attribute, checkVisibility, nodeType, readyState, windowOf } from './dom.ts';
-import { rememberSecret } from './secrets.ts';
-import type { Root } from './walk.ts';
+import { rememberSecret } from './snapshot/secrets.ts';
+import type { Root } from './snapshot/walk.ts';
 
 const QUIET_MS = 300;
 const CHECK_MS = 50;
@@ -30,7 +30,7 @@ function looksBusy(root: Root): boolean {
 }
 
 /** What has come of the latest action. */
-interface Aftermath {
+interface ActionEffect {
   at: number;
   /** It should change the page, and has not yet. */
   isOwed: boolean;
@@ -49,7 +49,7 @@ class Watcher {
   #openWork = 0;
   #lastEvent = 0;
   #changed = true;
-  #action: Aftermath | undefined;
+  #action: ActionEffect | undefined;
 
   // A listener or an observer that is added twice is there once.
   readonly #onProbe = ({ type }: Event): void => {
@@ -74,7 +74,7 @@ class Watcher {
     this.#cover();
   }
 
-  async settle(timeoutMs: number): Promise<Calm> {
+  async settle(timeoutMs: number): Promise<SettleState> {
     const start = performance.now();
     let lastLoading = start;
     for (;;) {

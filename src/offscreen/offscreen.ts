@@ -1,20 +1,13 @@
 // A service worker cannot start a Worker, so this hidden page does, and ends one that overruns.
 import browser from 'webextension-polyfill';
-import {
-  answerWithin,
-  dispatch,
-  pause,
-  isEnvelope,
-  type Envelope,
-  type Handlers,
-} from '../protocol/calls.ts';
+import { answerWithin, dispatch, pause, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import type { OffscreenCalls } from '../protocol/engine.ts';
 import { HISTORY_LIMITS_MS } from '../protocol/history.ts';
-import { unwrap } from '../protocol/result.ts';
-import { Lane } from './lane.ts';
+import { unwrap } from '../model/result.ts';
+import { WorkerQueue } from './worker-queue.ts';
 
 // A long export, comparison or file must not hold up a capture.
-const lanes = { reading: new Lane(), exporting: new Lane(), history: new Lane() };
+const lanes = { reading: new WorkerQueue(), exporting: new WorkerQueue(), history: new WorkerQueue() };
 
 const WAKE_TRIES = 10;
 const WAKE_AGAIN_MS = 300;

@@ -5,13 +5,13 @@
  *   program ── ToBrowser ──▶ service worker ── a Command, in a tab of its own
  *           ◀─ ToProgram ───
  */
-import type { Pace } from '../engine/crawl/attempts.ts';
-import type { Progress } from '../engine/crawl/crawl.ts';
+import type { Pace } from '../engine/job/retry.ts';
+import type { Progress } from '../engine/job/job.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { Drift, Run } from '../engine/plan/run.ts';
-import type { PairedApp } from '../store/apps.ts';
+import type { Drift, Run } from '../engine/run/run.ts';
+import type { PairedApp } from '../model/paired-app.ts';
 import type { Command, CommandResult, ParserRequest } from './command.ts';
-import type { Problem, Result } from './result.ts';
+import type { Problem, Result } from '../model/result.ts';
 
 /** A command with an address in place of a tab. */
 export interface AppCommand extends Omit<Command, 'tabId' | 'snapshot' | 'parsers' | 'app'> {

@@ -1,6 +1,6 @@
 import './zod-setup.ts';
 import { z } from 'zod';
-import { text } from '../engine/formats/schema.ts';
+import { text } from '../engine/schema.ts';
 import { NO_TAB } from './command.ts';
 
 const count = z.int().min(0);

@@ -1,12 +1,12 @@
 // What the panel asks while a definition is being made, and what the engine is asked in turn.
-import type { Action } from '../engine/formats/actions.ts';
+import type { Action } from '../engine/run/actions.ts';
 import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
-import type { ImportNote } from '../engine/formats/sitemap/sitemap.ts';
-import type { Click, ColumnPick, Meaning } from '../engine/infer/clicks.ts';
-import type { Offers } from '../engine/infer/offers.ts';
-import type { ControlPurpose, PickedControl } from '../engine/infer/pick-control.ts';
+import type { ImportNote } from '../engine/formats/compat/sitemap/sitemap.ts';
+import type { Click, ColumnPick, Meaning } from '../engine/infer/pick/clicks.ts';
+import type { Offers } from '../engine/infer/paging/completeness-hints.ts';
+import type { ControlPurpose, PickedControl } from '../engine/infer/pick/pick-control.ts';
 import type { Question, Suggestion } from '../engine/infer/suggest.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
+import type { DefinitionRecord } from '../model/registry.ts';
 import type { EarlierPage, Outlines } from './picker.ts';
 
 export type Guess = Pick<Suggestion, 'definition' | 'label' | 'questions'>;
@@ -89,19 +89,19 @@ export const AUTHORING_DEADLINES_MS: Record<keyof AuthoringCalls, number> = {
 };
 
 /** A node of a tab's reading: the frame's index there, and the position in that frame. */
-export type Place = [frame: number, position: number];
+export type NodeAddress = [frame: number, position: number];
 
 /** `Reading` is the tab's reading that the snapshot was made of. */
 export interface AuthoringEngineCalls<Reading> {
   suggest(request: { snapshot: string; before?: EarlierPage }): Guesses;
-  pickColumn(request: ColumnRequest<Place> & { snapshot: string; reading: Reading }): {
-    column?: PickedColumn<Place>;
+  pickColumn(request: ColumnRequest<NodeAddress> & { snapshot: string; reading: Reading }): {
+    column?: PickedColumn<NodeAddress>;
     outlines: Omit<Outlines, 'closed'>[];
   };
   pickControl(request: {
     snapshot: string;
     reading: Reading;
-    place: Place;
+    place: NodeAddress;
     purpose: ControlPurpose;
   }): PickedControl;
   findOffers(request: { text: string; snapshot: string }): Offers;

@@ -1,7 +1,7 @@
 // The calls that make and check evidence bundles.
 import type { Bundle } from '../engine/bundle/make.ts';
 import type { Verification } from '../engine/bundle/verify.ts';
-import type { DefinitionSummary } from '../store/registry.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
 
 interface BundleRequest {
   runId: string;

@@ -1,10 +1,10 @@
 // A command is the one way to have a tab read; see docs/commands.md.
-import type { Pace } from '../engine/crawl/attempts.ts';
-import type { Action } from '../engine/formats/actions.ts';
+import type { Pace } from '../engine/job/retry.ts';
+import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { JoinMode } from '../engine/plan/join.ts';
-import type { Drift } from '../engine/plan/run.ts';
-import type { Problem } from './result.ts';
+import type { JoinMode } from '../engine/run/join.ts';
+import type { Drift } from '../engine/run/run.ts';
+import type { Problem } from '../model/result.ts';
 
 export interface ParserRequest extends Identity {
   output_key: string;

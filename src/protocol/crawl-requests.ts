@@ -1,8 +1,8 @@
 import './zod-setup.ts';
 import { z } from 'zod';
-import { text } from '../engine/formats/schema.ts';
+import { text } from '../engine/schema.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { RequestOf } from './calls.ts';
+import type { RequestOf } from './rpc.ts';
 import type { CrawlCalls } from './crawl.ts';
 
 const address = z.url({ protocol: /^https?$/ });

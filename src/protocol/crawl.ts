@@ -6,16 +6,16 @@
  *
  * Each of the `BrowserCalls` may be sent again, so a service worker that is killed costs the run nothing.
  */
-import type { Pace } from '../engine/crawl/attempts.ts';
-import type { PageReading } from '../engine/crawl/course.ts';
-import type { Place, Source } from '../engine/crawl/host.ts';
-import type { Answer } from '../engine/crawl/redirects.ts';
-import type { Action } from '../engine/formats/actions.ts';
+import type { Pace } from '../engine/job/retry.ts';
+import type { PageResult } from '../engine/run/crawl-plan.ts';
+import type { TabLocation, Source } from '../engine/job/host.ts';
+import type { Answer } from '../engine/job/redirects.ts';
+import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { DefinitionSummary } from '../store/registry.ts';
-import type { RunHeader } from '../store/runs.ts';
-import type { TabReading } from './engine.ts';
-import type { ReadingRef, Scrolled } from './page.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
+import type { CrawlSettings, RunHeader } from '../model/run-header.ts';
+import type { TabSnapshot } from './engine.ts';
+import type { SnapshotRef, Scrolled } from './page.ts';
 
 export interface CrawlRequest extends Partial<Pace> {
   /** Chosen by the sender. The same id again starts nothing. */
@@ -54,45 +54,39 @@ export const CRAWL_DEADLINES_MS: Record<keyof CrawlCalls, number> = {
 /** Held while a run is at work, so that one whose document has died can be told from it. */
 export const crawlLock = (runId: string): string => `crawl:${runId}`;
 
-export interface CrawlSettings extends Partial<Pace> {
-  url: string;
-  tabId?: number;
-  waitMs?: number;
-  /** Hosts that the user allowed for this run. */
-  allowed: string[];
-  /** For a program's run: the only sites that it may read. */
-  sites?: string[];
-}
-
 export interface CrawlHostCalls {
   startCrawl(request: { runId: string; definition: DefinitionSummary; settings: CrawlSettings }): void;
   steerCrawl(request: Steering & { definition: DefinitionSummary }): void;
 }
 
 /** A node of a tab's reading. */
-export interface Spot {
+export interface NodeRef {
   frame: number;
   position: number;
 }
 
 /** A node that the content script of that frame holds. */
-export interface HeldSpot {
+export interface LiveNodeRef {
   frameId: number;
-  reading: ReadingRef;
+  reading: SnapshotRef;
   position: number;
 }
 
 export interface CrawlEngineCalls {
   /** `snapshot`, and for a PDF the `original`, are stored for the batch. */
-  readStage(request: { definition: DefinitionSummary; stage: string; source: Source<TabReading> }): {
-    reading: PageReading;
+  readStage(request: { definition: DefinitionSummary; stage: string; source: Source<TabSnapshot> }): {
+    reading: PageResult;
     snapshot: Blob;
     original?: Blob;
   };
   /** The first usable match of a Next or More selector. */
-  findControl(request: { reading: TabReading; selector: string }): Spot | null;
+  findControl(request: { reading: TabSnapshot; selector: string }): NodeRef | null;
   /** The element that the selector names, or else the one that holds the rows of the list. */
-  findList(request: { reading: TabReading; definition: DefinitionSummary; selector?: string }): Spot | null;
+  findList(request: {
+    reading: TabSnapshot;
+    definition: DefinitionSummary;
+    selector?: string;
+  }): NodeRef | null;
 }
 
 /** A tab of a run, the hosts that it may be read on, and the longest wait. */
@@ -102,7 +96,7 @@ export interface InTab {
   waitMs: number;
 }
 
-export interface Landing extends Place {
+export interface NavigationResult extends TabLocation {
   /** The tab shows a file, or has not moved because the answer was a download. */
   isFile?: true;
 }
@@ -117,20 +111,20 @@ export interface BrowserCalls {
   /** Empty if the tab is on a site that is not granted. */
   addressOf(request: { tabId: number }): string;
   /** Null if the site is not granted, and the tab was not moved. */
-  visit(request: InTab & { url: string }): Landing | null;
+  visit(request: InTab & { url: string }): NavigationResult | null;
   /** With `changeMs`, first waits at most so long for the page to differ from its last reading. */
-  settle(request: InTab & { changeMs?: number }): Landing;
-  read(request: { tabId: number; hold: boolean }): TabReading;
+  settle(request: InTab & { changeMs?: number }): NavigationResult;
+  read(request: { tabId: number; hold: boolean }): TabSnapshot;
   /** A command with an action and no definition. */
   act(request: { id: string; tabId: number; action: Action; waitMs: number }): void;
   /** False if the element is no longer there, and this call did not click it. */
-  click(request: { tabId: number; step: string; target: HeldSpot }): boolean;
+  click(request: { tabId: number; step: string; target: LiveNodeRef }): boolean;
   /** `list` is needed once for each document. */
   scroll(request: {
     tabId: number;
     frameId: number;
     step: string;
-    list?: HeldSpot;
+    list?: LiveNodeRef;
     rewind: boolean;
   }): Scrolled;
   /** See `PageCalls`. */

@@ -1,6 +1,6 @@
 import './zod-setup.ts';
 import { z } from 'zod';
-import { text } from '../engine/formats/schema.ts';
+import { text } from '../engine/schema.ts';
 
 const tabId = z.int().min(0);
 const snapshot = z.object({ snapshot: text });

@@ -1,8 +1,8 @@
 // A file is opened into a stored snapshot. Commands, previews and evidence then treat it as they do a page.
-import type { ListedTable } from '../engine/tables/list.ts';
-import type { FileLink } from '../engine/tree/file-links.ts';
+import type { ListedTable } from '../engine/infer/list-tables.ts';
+import type { FileLink } from '../engine/infer/file-links.ts';
 import type { DocumentKind } from '../engine/tree/snapshot.ts';
-import type { DefinitionRecord, DefinitionSummary } from '../store/registry.ts';
+import type { DefinitionRecord, DefinitionSummary } from '../model/registry.ts';
 import type { Guesses } from './authoring.ts';
 
 /** What a tab shows, a link in the page that it shows, or a file of the user's. */

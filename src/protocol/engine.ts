@@ -1,23 +1,24 @@
 // What the service worker asks of the engine. The offscreen document passes it on to a Worker.
 import type { Batch, Identity } from '../engine/plan/batch.ts';
-import type { DefinitionSummary } from '../store/registry.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
 import type { AuthoringEngineCalls } from './authoring.ts';
 import type { BundleEngineCalls } from './bundles.ts';
 import type { CommandResult, ParserRequest } from './command.ts';
 import type { DocumentEngineCalls } from './documents.ts';
 import type { HistoryEngineCalls } from './history.ts';
 import type { CrawlEngineCalls, CrawlHostCalls } from './crawl.ts';
-import type { FrameReading, Mark, Standing } from './page.ts';
+import type { FrameSnapshot, Mark, PageState } from './page.ts';
 import type { EvidenceRequest, ExportRequest } from './panel.ts';
+import type { Result } from '../model/result.ts';
 
-export interface ReadFrame extends FrameReading {
+export interface CapturedFrame extends FrameSnapshot {
   frameId: number;
   /** The element that shows this frame: an index into the tab's reading, and a position there. */
   owner?: { frame: number; position: number };
 }
 
 /** The top frame first, and each frame after its parent. */
-export type TabReading = [ReadFrame, ...ReadFrame[]];
+export type TabSnapshot = [CapturedFrame, ...CapturedFrame[]];
 
 export interface ParserJob {
   request: ParserRequest;
@@ -29,30 +30,30 @@ export interface Evaluation {
   commandId: string;
   /** See `Receipt`. */
   fingerprint: string;
-  reading: TabReading;
+  reading: TabSnapshot;
   jobs: ParserJob[];
-  standing: Standing;
+  standing: PageState;
   /** With `polling`, the page ahead of the last action, if there was one. */
-  before?: TabReading;
+  before?: TabSnapshot;
   /** Whether a page that lacks a definition's `ready` element may be read again later. */
   canWait: boolean;
 }
 
 export interface EngineCalls
   extends
-    AuthoringEngineCalls<TabReading>,
+    AuthoringEngineCalls<TabSnapshot>,
     BundleEngineCalls,
     CrawlEngineCalls,
     DocumentEngineCalls,
     HistoryEngineCalls {
   compile(request: { text: string; name?: string; identity?: Identity }): DefinitionSummary;
   /** The first shown element that the selector matches. */
-  find(request: { reading: TabReading; selector: string }): { frame: number; position: number } | null;
+  find(request: { reading: TabSnapshot; selector: string }): { frame: number; position: number } | null;
   /** Extracts, and stores the snapshot, the batches and the command's receipt in one transaction. */
   evaluate(request: Evaluation): CommandResult | 'not_ready';
   /** Where the evidence stands in the live page, if the page still says there what it said. */
-  locate(request: EvidenceRequest & { reading: TabReading }): { frame: number; marks: Mark[] };
-  keepSnapshot(request: { reading: TabReading }): { snapshot: string; url: string };
+  locate(request: EvidenceRequest & { reading: TabSnapshot }): { frame: number; marks: Mark[] };
+  keepSnapshot(request: { reading: TabSnapshot }): { snapshot: string; url: string };
   preview(request: { text: string; snapshot: string }): Batch;
   /** The format's own JSON for a stored run. */
   outcome(request: { runId: string; definition: DefinitionSummary }): unknown;
@@ -64,4 +65,9 @@ export interface OffscreenCalls extends CrawlHostCalls {
   run(request: { name: keyof EngineCalls; request: unknown; limitMs: number }): unknown;
   /** Wakes the service worker when this Web Lock comes free, which it also does when its holder is killed. */
   wakeAfter(request: { lock: string }): void;
+}
+/** Tagged, because libraries in the Worker post messages of their own. */
+
+export interface WorkerAnswer {
+  answer: Result<unknown>;
 }

@@ -1,7 +1,7 @@
 import './zod-setup.ts';
 import { z } from 'zod';
-import { text } from '../engine/formats/schema.ts';
-import { CHANGE_KINDS } from '../engine/history/changes.ts';
+import { text } from '../engine/schema.ts';
+import { CHANGE_KINDS } from '../engine/diff/list.ts';
 import { FILTER_TESTS } from '../engine/history/query.ts';
 import { PERIODS } from '../engine/history/timetable.ts';
 

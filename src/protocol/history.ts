@@ -1,15 +1,15 @@
 // What the panel asks about stored runs and schedules. The Worker answers the first kind, so the panel never stalls.
 import type { ExportFormat } from '../engine/export/export.ts';
-import type { ChangeCounts, ChangeKind, ListedChange } from '../engine/history/changes.ts';
+import type { ChangeCounts, ChangeKind, ListedChange } from '../engine/diff/list.ts';
 import type { Query } from '../engine/history/query.ts';
 import type { Followed } from '../engine/history/trend.ts';
 import type { VersionDifference } from '../engine/history/trial.ts';
-import type { Repair } from '../engine/infer/repair.ts';
+import type { Repair } from '../engine/infer/repair/repair.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { Row, RowTable } from '../engine/plan/rows.ts';
-import type { DefinitionSummary } from '../store/registry.ts';
-import type { ScheduleChoice } from '../store/schedules.ts';
-import type { TabReading } from './engine.ts';
+import type { Row, RowTable } from '../engine/run/rows.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
+import type { ScheduleChoice } from '../model/schedule.ts';
+import type { TabSnapshot } from './engine.ts';
 
 /** Two run ids. */
 export interface RunPair {
@@ -86,7 +86,7 @@ export interface HistoryEngineCalls extends StoredRunCalls {
   tryVersion(request: { text: string; against: DefinitionSummary }): Trial[];
   proposeRepair(request: { runId: string; definition: DefinitionSummary }): Proposal | null;
   /** `acted` says that the definition's steps were taken, so that it is too late for them to bring the rows. */
-  isWall(request: { reading: TabReading; definition: DefinitionSummary; acted: boolean }): boolean;
+  isWall(request: { reading: TabSnapshot; definition: DefinitionSummary; acted: boolean }): boolean;
 }
 
 /** These may read whole runs, and have a Worker of their own, so that they never hold up a capture. */

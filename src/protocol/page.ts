@@ -1,5 +1,5 @@
 // What the service worker and the content script of one frame say to each other.
-import type { Action } from '../engine/formats/actions.ts';
+import type { Action } from '../engine/run/actions.ts';
 
 /** A frame whose document is out of its parent's reach, and needs a content script of its own. */
 export interface RemoteFrame {
@@ -9,7 +9,7 @@ export interface RemoteFrame {
 }
 
 /** The snapshot of one frame, with the frames of its own origin. */
-export interface FrameReading {
+export interface FrameSnapshot {
   /** Names the content script's instance, and so the document. */
   documentId: string;
   /** Requests that name positions name their reading too, so that a later one is never mistaken for it. */
@@ -19,7 +19,7 @@ export interface FrameReading {
   remoteFrames: RemoteFrame[];
 }
 
-export type ReadingRef = Pick<FrameReading, 'documentId' | 'serial'>;
+export type SnapshotRef = Pick<FrameSnapshot, 'documentId' | 'serial'>;
 
 /** A part of a text node in UTF-16 units, or a whole element. */
 export interface Mark {
@@ -30,14 +30,14 @@ export interface Mark {
 }
 
 /** `changing`: the content would not keep still. `loading`: a request or a navigation was not answered. */
-export type Calm = 'settled' | 'changing' | 'loading';
+export type SettleState = 'settled' | 'changing' | 'loading';
 
 /**
  * How the page stood when a command read it.
  * - `polling`: it had loaded, and only a request of its scripts was open, as a long poll always is.
  * - `no_effect`: the last action had changed nothing.
  */
-export type Standing = Calm | 'polling' | 'no_effect';
+export type PageState = SettleState | 'polling' | 'no_effect';
 
 /** `late`: it had to be waited for beyond settling. */
 export type Effect = 'prompt' | 'late' | 'none';
@@ -65,18 +65,18 @@ export interface PageCalls {
     used: boolean;
   };
   /** With `hold`, the live nodes are kept for one `act` or `highlight`. */
-  read(request: { hold: boolean }): FrameReading;
+  read(request: { hold: boolean }): FrameSnapshot;
   /** Applies a step at most once. False means that the element left the page, and nothing was done. */
-  act(request: { step: string; reading: ReadingRef; position: number; action: Action }): boolean;
+  act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
   /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
   watch(request: { on: boolean }): void;
-  settle(request: { timeoutMs: number }): Calm;
+  settle(request: { timeoutMs: number }): SettleState;
   /** For a page that has settled after an action: waits while its answer may be yet to come. */
   awaitEffect(request: { timeoutMs: number }): Effect;
   /** Answers once the page differs from its last reading, or when the time is up. */
   awaitChange(request: { timeoutMs: number }): void;
   /** False means that the nodes changed since the reading, and nothing was lit. */
-  highlight(request: { reading: ReadingRef; marks: Mark[] }): boolean;
+  highlight(request: { reading: SnapshotRef; marks: Mark[] }): boolean;
   /** Takes the highlight away, and lets go of held nodes. */
   release(request: object): void;
   record(request: { on: boolean }): void;
@@ -87,7 +87,7 @@ export interface PageCalls {
   /** Scrolls at most once for a step. With `rewind`, back to the head of the list. */
   scroll(request: {
     step: string;
-    list?: { reading: ReadingRef; position: number };
+    list?: { reading: SnapshotRef; position: number };
     rewind: boolean;
   }): Scrolled;
   awaitVisible(request: { timeoutMs: number }): boolean;
@@ -96,7 +96,7 @@ export interface PageCalls {
 export interface RecorderCalls {
   userActed(request: object): void;
   /** The user is about to act again before the last state was captured, so the page sends it unasked. */
-  keepReading(request: FrameReading): void;
+  keepReading(request: FrameSnapshot): void;
 }
 
 /** DOM events between the content script and the probe in the page's own world. A page can forge them. */

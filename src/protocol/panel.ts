@@ -1,16 +1,16 @@
 // What the extension's own pages ask of the service worker. They read stored data straight from `store/`.
 import browser from 'webextension-polyfill';
 import type { Batch, Evidence, Identity } from '../engine/plan/batch.ts';
-import type { DefinitionRecord } from '../store/registry.ts';
+import type { DefinitionRecord } from '../model/registry.ts';
 import { APP_DEADLINES_MS, type AppCalls } from './app.ts';
 import { AUTHORING_DEADLINES_MS, type AuthoringCalls } from './authoring.ts';
 import { BUNDLE_DEADLINES_MS, type BundleCalls } from './bundles.ts';
-import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './calls.ts';
+import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from './rpc.ts';
 import type { Command, CommandResult } from './command.ts';
 import { DOCUMENT_DEADLINES_MS, type DocumentCalls } from './documents.ts';
 import { HISTORY_DEADLINES_MS, type HistoryCalls } from './history.ts';
 import { CRAWL_DEADLINES_MS, type CrawlCalls } from './crawl.ts';
-import type { Problem, Result } from './result.ts';
+import type { Problem, Result } from '../model/result.ts';
 
 export type TabState =
   /** `tab` lasts until the tab leaves the site; `site` is a granted host permission. */

@@ -8,8 +8,8 @@
  * The picker names a clicked element by a mark. Each click has the page read again, and marks are then turned
  * into positions of that reading, so a page that changes between clicks is never misread.
  */
-import type { Click } from '../engine/infer/clicks.ts';
-import type { ReadingRef } from './page.ts';
+import type { Click } from '../engine/infer/pick/clicks.ts';
+import type { SnapshotRef } from './page.ts';
 
 export const PORTS = { picker: 'factpin-picker', follower: 'factpin-follower' } as const;
 
@@ -37,8 +37,8 @@ export interface Outlines {
 
 export interface PickerCalls {
   /** Of these marks, those that stand in this frame. */
-  positions(request: { reading: ReadingRef; marks: string[] }): [mark: string, position: number][];
-  outline(request: Outlines & { reading: ReadingRef }): void;
+  positions(request: { reading: SnapshotRef; marks: string[] }): [mark: string, position: number][];
+  outline(request: Outlines & { reading: SnapshotRef }): void;
 }
 
 /** The top frame just before the user clicked the control at `position`. */

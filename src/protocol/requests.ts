@@ -1,12 +1,12 @@
 // What the service worker accepts. The panel imports only types from `protocol/`, and so does not load zod.
 import './zod-setup.ts';
 import { z } from 'zod';
-import { actionSchema } from '../engine/formats/actions.ts';
-import { check, text } from '../engine/formats/schema.ts';
+import { actionSchema } from '../engine/run/actions.ts';
+import { check, text } from '../engine/schema.ts';
 import { LIMITS } from '../engine/limits.ts';
 import type { AppCommand } from './app.ts';
 import { AUTHORING_REQUESTS } from './authoring-requests.ts';
-import type { CallMap, Envelope, RequestOf } from './calls.ts';
+import type { CallMap, Envelope, RequestOf } from './rpc.ts';
 import { NO_TAB } from './command.ts';
 import { DOCUMENT_REQUESTS } from './document-requests.ts';
 import { HISTORY_REQUESTS } from './history-requests.ts';

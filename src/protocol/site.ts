@@ -1,5 +1,5 @@
 import { matchesUrl } from '../engine/formats/match.ts';
-import type { DefinitionSummary } from '../store/registry.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
 
 /** The host permission that covers an address: its scheme and host, on any port. */
 export function sitePatternOf(url: string): string {

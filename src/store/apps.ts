@@ -1,27 +1,12 @@
 // The programs that the user has paired, and what each of them ran. With none, the bridge is off.
 import browser from 'webextension-polyfill';
 import { DEFINITION_MISSING } from '../protocol/command.ts';
-import type { Problem } from '../protocol/result.ts';
-import { announce } from './changes.ts';
+import type { Problem } from '../model/result.ts';
+import { emit } from './events.ts';
 import { readSession, writeSession } from './session.ts';
+import type { PairedApp } from '../model/paired-app.ts';
 
-export interface PairedApp {
-  appVersion: 1;
-  id: string;
-  name: string;
-  port: number;
-  secret: string;
-  /** Host permission patterns. The extension must have been granted them as well. */
-  sites: string[];
-  /** False after the user has cut it off. */
-  enabled: boolean;
-  /** It ends with the browser, and never reaches the disk. */
-  temporary?: boolean;
-  /** ISO 8601. Absent until it has proved the secret. */
-  lastConnectedAt?: string;
-}
-
-export interface AppDeed {
+export interface AuditEntry {
   commandId: string;
   at: string;
   url: string;
@@ -36,7 +21,7 @@ export interface AppDeed {
 /** `peer` is what the connected program calls itself. */
 export type Presence = { peer: string } | { refusedAt: string };
 
-const MOST_DEEDS = 50;
+const MAX_DEEDS = 50;
 const { local, session } = browser.storage;
 
 export async function readApps(): Promise<PairedApp[]> {
@@ -50,7 +35,7 @@ export async function changeApps(change: (apps: PairedApp[]) => PairedApp[]): Pr
     await local.set({ apps: apps.filter(({ temporary }) => !temporary) });
     await session.set({ apps: apps.filter(({ temporary }) => temporary) });
   });
-  announce({ topic: 'apps' });
+  emit({ topic: 'apps' });
 }
 
 export function changeApp(id: string, change: Partial<PairedApp>): Promise<void> {
@@ -63,25 +48,26 @@ export async function removeApp(id: string): Promise<void> {
 }
 
 /** The latest first. */
-export async function readDeeds({ id, temporary }: PairedApp): Promise<AppDeed[]> {
+export async function readAuditLog({ id, temporary }: PairedApp): Promise<AuditEntry[]> {
   return (
-    ((await (temporary ? session : local).get(`deeds:${id}`))[`deeds:${id}`] as AppDeed[] | undefined) ?? []
+    ((await (temporary ? session : local).get(`deeds:${id}`))[`deeds:${id}`] as AuditEntry[] | undefined) ??
+    []
   );
 }
 
 /** It takes the place of the same command's entry, unless that one has ended: a program cannot rewrite its past. */
-export async function writeDeed(app: PairedApp, deed: AppDeed): Promise<void> {
+export async function writeAuditEntry(app: PairedApp, deed: AuditEntry): Promise<void> {
   await navigator.locks.request('apps', async () => {
     if (!(await readApps()).some(({ id }) => id === app.id)) return;
-    const others = (await readDeeds(app)).filter(
+    const others = (await readAuditLog(app)).filter(
       ({ commandId, end }) =>
         commandId !== deed.commandId || (end && end.problem?.code !== DEFINITION_MISSING),
     );
     await (app.temporary ? session : local).set({
-      [`deeds:${app.id}`]: [deed, ...others].slice(0, MOST_DEEDS),
+      [`deeds:${app.id}`]: [deed, ...others].slice(0, MAX_DEEDS),
     });
   });
-  announce({ topic: 'apps' });
+  emit({ topic: 'apps' });
 }
 
 export function readPresence(id: string): Promise<Presence | undefined> {
@@ -90,5 +76,5 @@ export function readPresence(id: string): Promise<Presence | undefined> {
 
 export async function writePresence(id: string, presence: Presence | undefined): Promise<void> {
   await writeSession(`presence:${id}`, presence);
-  announce({ topic: 'apps' });
+  emit({ topic: 'apps' });
 }

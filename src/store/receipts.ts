@@ -1,6 +1,6 @@
 // What became of each command, so that sending it again never acts again.
 import type { CommandResult } from '../protocol/command.ts';
-import type { Result } from '../protocol/result.ts';
+import type { Result } from '../model/result.ts';
 import { read, under, write, type Transaction } from './database.ts';
 
 export interface Receipt {

@@ -1,7 +1,7 @@
 // What saved pages take on disk, and how long they are kept. Rows and their quotes stay until their run is deleted.
-import { announce } from './changes.ts';
+import { emit } from './events.ts';
 import { read, under, write } from './database.ts';
-import { listRuns } from './runs.ts';
+import { listRuns } from './runs/runs.ts';
 import { releaseSnapshots } from './snapshots.ts';
 
 export interface SavedPages {
@@ -64,5 +64,5 @@ export async function expireSnapshots(days: number): Promise<void> {
   const { pages, old } = await divide(days);
   for (const { id } of old)
     await write((transaction) => releaseSnapshots(transaction, id, pages.ofRun.get(id)!));
-  if (old[0]) announce({ topic: 'runs', runId: old[0].id });
+  if (old[0]) emit({ topic: 'runs', runId: old[0].id });
 }

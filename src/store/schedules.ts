@@ -1,39 +1,7 @@
 // Schedules, and how each last went. Only the service worker changes them.
 import browser from 'webextension-polyfill';
-import type { ChangeCounts } from '../engine/history/changes.ts';
-import type { Timetable } from '../engine/history/timetable.ts';
-import type { Problem } from '../protocol/result.ts';
-import { announce } from './changes.ts';
-import type { Family } from './series.ts';
-
-export interface ScheduleChoice {
-  id: string;
-  /** Its latest version is the one that runs, so that a repair takes effect. */
-  definition: Family;
-  url: string;
-  timetable: Timetable;
-}
-
-/** `at` is in ISO 8601. */
-export type Outcome = { at: string } & (
-  | { kind: 'failed'; problem: Problem }
-  /** `first` had nothing to be compared with. `doubtful` is incomplete, or has drifted. */
-  | { kind: 'first' | 'doubtful'; runId: string }
-  | { kind: 'same' | 'changed'; runId: string; before: string; counts: ChangeCounts }
-);
-
-export interface Schedule extends ScheduleChoice {
-  scheduleVersion: 1;
-  name: string;
-  /** In milliseconds since 1970. It moves on only when a run has ended, so one that was cut off is still due. */
-  nextAt: number;
-  running?: true;
-  /** The site wants a sign-in. `wall` is the page that said so, if it was on the site. */
-  waiting?: { triedAt: number; retryAt: number; wall?: string };
-  last?: Outcome;
-  /** The latest change or failure that the user has not seen. */
-  news?: Outcome;
-}
+import { emit } from './events.ts';
+import type { Schedule } from '../model/schedule.ts';
 
 /** When it rings, the service worker runs what is due and sets it for the next. */
 export const DUE_ALARM = 'schedules';
@@ -48,7 +16,7 @@ export async function changeSchedules(change: (schedules: Schedule[]) => Schedul
     await browser.storage.local.set({ schedules: changed });
     return changed;
   });
-  announce({ topic: 'schedules' });
+  emit({ topic: 'schedules' });
   return schedules;
 }
 

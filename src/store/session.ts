@@ -1,8 +1,8 @@
 // What is going on now. It outlives the service worker, but not the browser, and never reaches the disk.
 import browser from 'webextension-polyfill';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { Problem } from '../protocol/result.ts';
-import { announce } from './changes.ts';
+import type { Problem } from '../model/result.ts';
+import { emit } from './events.ts';
 
 export interface Recording {
   tabId: number;
@@ -34,7 +34,7 @@ export function readRecording(): Promise<Recording | undefined> {
 
 export async function writeRecording(recording: Recording | undefined): Promise<void> {
   await writeSession('recording', recording);
-  announce({ topic: 'recording' });
+  emit({ topic: 'recording' });
 }
 
 export function readActivity(tabId: number): Promise<Activity | undefined> {
@@ -43,5 +43,5 @@ export function readActivity(tabId: number): Promise<Activity | undefined> {
 
 export async function writeActivity(tabId: number, activity: Activity | undefined): Promise<void> {
   await writeSession(`activity:${tabId}`, activity);
-  announce({ topic: 'activity', tabId });
+  emit({ topic: 'activity', tabId });
 }

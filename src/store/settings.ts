@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { announce } from './changes.ts';
+import { emit } from './events.ts';
 
 export interface Settings {
   settingsVersion: 1;
@@ -18,5 +18,5 @@ export async function changeSettings(change: Partial<Settings>): Promise<void> {
   await navigator.locks.request('settings', async () =>
     browser.storage.local.set({ settings: { ...(await readSettings()), ...change } }),
   );
-  announce({ topic: 'settings' });
+  emit({ topic: 'settings' });
 }

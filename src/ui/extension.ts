@@ -1,8 +1,8 @@
 // The interface's two ways to the rest of the extension: asking the service worker, and watching the store.
-import type { AnswerOf, RequestOf } from '../protocol/calls.ts';
+import type { AnswerOf, RequestOf } from '../protocol/rpc.ts';
 import { callBackground, type PanelCalls } from '../protocol/panel.ts';
-import { unwrap } from '../protocol/result.ts';
-import { onChange, type Change } from '../store/changes.ts';
+import { unwrap } from '../model/result.ts';
+import { onEvent, type StoreEvent } from '../store/events.ts';
 import { useLoaded, type Loaded } from './kit/hooks.ts';
 
 /** Throws the problem, for a `useTask` or a `useLoaded` to hold and a `Failed` to show. */
@@ -15,9 +15,9 @@ export async function ask<Name extends keyof PanelCalls>(
 
 /** Stored data, read again whenever its topic changes. */
 export function useStored<T>(
-  topic: Change['topic'],
+  topic: StoreEvent['topic'],
   read: () => Promise<T>,
   inputs: unknown[] = [],
 ): Loaded<T> {
-  return useLoaded(read, inputs, (reload) => onChange((change) => change.topic === topic && reload()));
+  return useLoaded(read, inputs, (reload) => onEvent((change) => change.topic === topic && reload()));
 }

@@ -1,13 +1,13 @@
 // Draws the outlines over one window. The page's own elements are never touched.
 import * as dom from '../dom.ts';
-import { Sight } from './sight.ts';
+import { OutlineTracker } from './outline-tracker.ts';
 
-export type Kind = 'rows' | 'matches' | 'rejected' | 'closed';
-type Look = Kind | 'hover' | 'part';
+export type OutlineKind = 'rows' | 'matches' | 'rejected' | 'closed';
+type OutlineStyle = OutlineKind | 'hover' | 'part';
 
 type Box = [x: number, y: number, width: number, height: number];
 
-const LOOKS: Record<Look, { stroke?: string; fill?: string; width?: number }> = {
+const LOOKS: Record<OutlineStyle, { stroke?: string; fill?: string; width?: number }> = {
   rows: { stroke: '#5b6cf080', width: 1 },
   matches: { stroke: '#12924f', fill: '#1fbf6b30', width: 1.5 },
   rejected: { stroke: '#d92d20', fill: '#d92d2024', width: 1.5 },
@@ -26,8 +26,8 @@ export class Overlay {
   readonly #view: typeof window;
   readonly #layer: HTMLElement;
   readonly #canvas: HTMLCanvasElement;
-  #kinds = new Map<Element, Kind[]>();
-  readonly #sight: Sight;
+  #kinds = new Map<Element, OutlineKind[]>();
+  readonly #sight: OutlineTracker;
   #drawn = '';
 
   constructor(view: typeof window, signal: AbortSignal) {
@@ -43,7 +43,7 @@ export class Overlay {
     dom.rootElement(view.document).append(this.host);
     // The top layer is above any z-index.
     this.#layer.showPopover();
-    this.#sight = new Sight(view, signal);
+    this.#sight = new OutlineTracker(view, signal);
     // Scrolling in a shadow root and shifts of layout raise no event here, so every frame is checked.
     const frame = (): void => {
       if (signal.aborted) return;
@@ -54,13 +54,13 @@ export class Overlay {
     signal.addEventListener('abort', () => this.host.remove());
   }
 
-  show(kinds: Map<Element, Kind[]>): void {
+  show(kinds: Map<Element, OutlineKind[]>): void {
     this.#sight.follow([...kinds.keys()]);
     this.#kinds = kinds;
   }
 
-  #boxes(): [Look, DOMRect][] {
-    const boxes: [Look, DOMRect][] = [];
+  #boxes(): [OutlineStyle, DOMRect][] {
+    const boxes: [OutlineStyle, DOMRect][] = [];
     for (const element of this.#sight.inView())
       for (const kind of this.#kinds.get(element) ?? []) boxes.push([kind, dom.boxOf(element)]);
     if (this.hover) boxes.push(['hover', dom.boxOf(this.hover)]);

@@ -1,9 +1,9 @@
 // Injected into every frame when picking starts; see protocol/picker.ts.
 import browser from 'webextension-polyfill';
-import { dispatch, isEnvelope, type Handlers } from '../../protocol/calls.ts';
+import { dispatch, isEnvelope, type Handlers } from '../../protocol/rpc.ts';
 import { PORTS, type ForwardedKey, type PickerCalls } from '../../protocol/picker.ts';
-import { isHtml } from '../frames.ts';
-import { heldNodes, releaseNodes } from '../held.ts';
+import { isHtml } from '../snapshot/frames.ts';
+import { heldNodes, releaseNodes } from '../snapshot/live-nodes.ts';
 import { onSession } from '../ports.ts';
 import { Picker } from './picker.ts';
 

@@ -2,7 +2,7 @@
 import { PICKER_KEYS, type PickerEvent } from '../../protocol/picker.ts';
 import * as dom from '../dom.ts';
 import { afterArrow, elementAt, partOf, rangeBetween, type Point } from './aim.ts';
-import { Overlay, type Kind } from './overlay.ts';
+import { Overlay, type OutlineKind } from './overlay.ts';
 
 const WITHHELD = [
   ...['pointer', 'mouse'].flatMap((kind) =>
@@ -35,9 +35,11 @@ export class Picker {
     this.#enter(document);
   }
 
-  outline(live: Node[], positions: Record<Kind, number[]>): void {
+  outline(live: Node[], positions: Record<OutlineKind, number[]>): void {
     for (const node of live) this.#enterFrame(node);
-    const kinds = new Map([...this.#overlays.keys()].map((page) => [page, new Map<Element, Kind[]>()]));
+    const kinds = new Map(
+      [...this.#overlays.keys()].map((page) => [page, new Map<Element, OutlineKind[]>()]),
+    );
     for (const kind of ['rows', 'matches', 'rejected', 'closed'] as const) {
       for (const element of positions[kind].flatMap((position) => (live[position] as Element) ?? [])) {
         const own = kinds.get(dom.ownerDocument(element)!);

@@ -3,14 +3,14 @@ import { Zip, ZipDeflate } from 'fflate';
 import { blobOf } from '../export/blob.ts';
 import { hashOf } from '../hash.ts';
 import { checkLimit } from '../limits.ts';
-import { contentOf, zipEntries, type Entry } from '../office/zip.ts';
+import { contentOf, zipEntries, type ZipEntry } from '../documents/zip.ts';
 import { Refusal } from '../refusal.ts';
-import { damagedArchive } from '../tree/unpack.ts';
+import { damagedArchive } from '../documents/unpack.ts';
 import { FILES } from './format.ts';
 
 const STEP_BYTES = 1 << 20;
 /** Batches pack about 40 to 1. A large file that packs better than this was made to exhaust memory. */
-const [LARGE_BYTES, MOST_RATIO] = [120_000_000, 250];
+const [LARGE_BYTES, MAX_RATIO] = [120_000_000, 250];
 /** Folders, and what a file manager adds when a bundle is unpacked and packed again. */
 const LITTER = /\/$|^__MACOSX\/|(^|\/)(\.DS_Store|Thumbs\.db)$/;
 
@@ -48,7 +48,7 @@ export class ArchiveWriter {
 export class ArchiveReader {
   /** In the archive's order, with repeats. */
   readonly paths: string[];
-  readonly #entries: Map<string, Entry>;
+  readonly #entries: Map<string, ZipEntry>;
   #unpacked = 0;
 
   constructor(bytes: Uint8Array) {
@@ -77,7 +77,7 @@ export class ArchiveReader {
     if (!entry) return undefined;
     checkLimit('bundleFileBytes', entry.size);
     checkLimit('bundleBytes', (this.#unpacked += entry.size));
-    if (entry.size > LARGE_BYTES && entry.size > entry.packed.length * MOST_RATIO)
+    if (entry.size > LARGE_BYTES && entry.size > entry.packed.length * MAX_RATIO)
       throw new Refusal(
         'limit',
         'It would unpack to far more than a file of a bundle does, and was not opened.',

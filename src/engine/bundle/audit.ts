@@ -1,15 +1,15 @@
 // The checks of a run against its pages, one page at a time. Making a bundle and verifying one both go through here.
-import { courseOf } from '../crawl/read.ts';
-import type { Definition } from '../formats/definition.ts';
+import { crawlPlanOf } from '../run/read-page.ts';
+import type { Definition } from '../run/definition.ts';
 import type { Batch } from '../plan/batch.ts';
-import { isComplete, type Coverage } from '../plan/run.ts';
+import { isComplete, type Coverage } from '../run/run.ts';
 import { placeEvidence } from '../plan/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import { differences, isSame, namerOf, quoted } from './compare.ts';
-import { FILES, type Faults, type Subject } from './format.ts';
+import { FILES, type BundleDifferences, type BundleHeader } from './format.ts';
 import { replayOf, type Reading, type Replay } from './replay.ts';
-import { reportOf } from './report.ts';
-import { Sample } from './sample.ts';
+import { reportOf } from './report/report.ts';
+import { Sample } from './report/sample.ts';
 
 export interface Counts {
   pages: number;
@@ -29,8 +29,8 @@ export class Audit {
 
   constructor(
     private readonly definition: Definition,
-    private readonly subject: Subject,
-    private readonly faults: Faults,
+    private readonly subject: BundleHeader,
+    private readonly faults: BundleDifferences,
   ) {
     this.replay = replayOf(definition, subject);
     this.#sample = new Sample(subject.run.columns);
@@ -58,7 +58,7 @@ export class Audit {
     const { run } = this.subject;
     const fault = (message: string): void => this.faults.add('values', FILES.run, message);
     const { coverage, unread } = this.replay.end();
-    const { columns } = run.traversal.report ? courseOf(this.definition) : this.definition.plan;
+    const { columns } = run.traversal.report ? crawlPlanOf(this.definition) : this.definition.plan;
     if (!isSame(run.columns, columns)) fault('The columns are not those of the definition.');
     if (run.complete && !isComplete(this.#batchesComplete, run.traversal, run.coverage))
       fault('The run is marked as complete, but it has problems.');

@@ -37,14 +37,14 @@ function* pairs<T>(held: T[], given: T[], nameOf: (item: T) => string): Generato
   for (const items of waiting.values()) for (const item of items) yield [undefined, item];
 }
 
-const valueOf = ({ value, currency }: Fact): string => quoted(currency ? `${value} ${currency}` : value);
+const quoteValue = ({ value, currency }: Fact): string => quoted(currency ? `${value} ${currency}` : value);
 
 function factDifference(held: Fact | undefined, given: Fact | undefined): string | undefined {
-  if (!held) return `the page gives ${valueOf(given!)}, which the bundle leaves out`;
-  if (!given) return `the bundle says ${valueOf(held)}, which the page does not give`;
+  if (!held) return `the page gives ${quoteValue(given!)}, which the bundle leaves out`;
+  if (!given) return `the bundle says ${quoteValue(held)}, which the page does not give`;
   if (held.value !== given.value || held.currency !== given.currency)
-    return `the bundle says ${valueOf(held)}, but the page gives ${valueOf(given)}`;
-  return isSame(held, given) ? undefined : `the evidence for ${valueOf(held)} is not what the page gives`;
+    return `the bundle says ${quoteValue(held)}, but the page gives ${quoteValue(given)}`;
+  return isSame(held, given) ? undefined : `the evidence for ${quoteValue(held)} is not what the page gives`;
 }
 
 /** A reason may name a line and column of text that was blanked. */

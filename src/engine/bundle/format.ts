@@ -1,7 +1,7 @@
 // What a bundle holds; see docs/bundles.md.
 import { z } from 'zod';
-import type { JoinMode } from '../plan/join.ts';
-import type { Run } from '../plan/run.ts';
+import type { JoinMode } from '../run/join.ts';
+import type { Run } from '../run/run.ts';
 
 export const BUNDLE_VERSION = 1;
 
@@ -36,7 +36,7 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export type RunHead = Omit<Run, 'batches' | 'drift'>;
 
 /** What is known of a bundle before its first page is read. */
-export interface Subject {
+export interface BundleHeader {
   name: string;
   blanked: boolean;
   reportEdition: number;
@@ -44,19 +44,19 @@ export interface Subject {
   run: RunHead;
 }
 
-export interface Fault {
+export interface BundleDifference {
   check: 'files' | 'hashes' | 'quotes' | 'values' | 'report';
   file: string;
   message: string;
 }
 
 /** One altered page can make every row differ, so only the first are kept. */
-export class Faults {
-  static readonly MOST = 100;
-  readonly first: Fault[] = [];
+export class BundleDifferences {
+  static readonly MAX = 100;
+  readonly first: BundleDifference[] = [];
   count = 0;
 
-  add(check: Fault['check'], file: string, message: string): void {
-    if (++this.count <= Faults.MOST) this.first.push({ check, file, message });
+  add(check: BundleDifference['check'], file: string, message: string): void {
+    if (++this.count <= BundleDifferences.MAX) this.first.push({ check, file, message });
   }
 }

@@ -1,24 +1,24 @@
 // A run, its definition and its pages as one zip, checked while it is written.
 import { jsonPieces } from '../export/json.ts';
-import type { Definition } from '../formats/definition.ts';
+import type { Definition } from '../run/definition.ts';
 import { hashOf } from '../hash.ts';
 import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import type { Batch, Evidence } from '../plan/batch.ts';
 import { withoutQuery } from '../plan/extract.ts';
-import type { JoinMode } from '../plan/join.ts';
-import type { Run } from '../plan/run.ts';
+import type { JoinMode } from '../run/join.ts';
+import type { Run } from '../run/run.ts';
 import type { Snapshot } from '../tree/snapshot.ts';
 import { buildTree, type Tree } from '../tree/tree.ts';
 import { ArchiveWriter, bytesOf } from './archive.ts';
 import { Audit } from './audit.ts';
-import { blankerOf } from './blank.ts';
+import { redactorOf } from './redact/redact.ts';
 import { isSame, isSameBatch } from './compare.ts';
-import { BUNDLE_VERSION, Faults, FILES, type Fault, type Manifest } from './format.ts';
-import { fullMask, wordMask } from './masks.ts';
+import { BUNDLE_VERSION, BundleDifferences, FILES, type BundleDifference, type Manifest } from './format.ts';
+import { fullMask, wordMask } from './redact/masks.ts';
 import { checkRunHead } from './parts.ts';
 import type { Reading } from './replay.ts';
-import { EDITIONS } from './report-editions.ts';
-import { Tokens } from './tokens.ts';
+import { REPORT_TEMPLATES } from './report/templates.ts';
+import { Tokens } from './redact/tokens.ts';
 
 export interface BundleInput {
   run: Run;
@@ -35,7 +35,7 @@ export interface BundleInput {
 export interface Bundle {
   blob: Blob;
   /** The first of what the bundled pages do not give again. Verifying the bundle will name the same. */
-  differences: Fault[];
+  differences: BundleDifference[];
   differenceCount: number;
   /** What the user should know before handing the bundle on. */
   warnings: string[];
@@ -60,10 +60,10 @@ function unplacedWords({ batch, count }: Reading, evidences: Evidence[]): string
 }
 
 /** Blanks the page fully, or else as far as the definition can bear. */
-function blanked(whole: Prepared, tokens: Tokens, body: unknown, read: (tree: Tree) => Reading): Prepared {
+function redacted(whole: Prepared, tokens: Tokens, body: unknown, read: (tree: Tree) => Reading): Prepared {
   // Records that an earlier batch holds are cited too: without their keys they would not be known again.
   const evidences = evidencesOf(whole.reading.batch);
-  const blank = blankerOf(whole.tree, evidences, tokens);
+  const blank = redactorOf(whole.tree, evidences, tokens);
   const prepare = (snapshot: Snapshot): Prepared => {
     const tree = buildTree(snapshot);
     return { tree, reading: read(tree) };
@@ -104,8 +104,8 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { batches } = input.run;
   checkLimit('bundlePages', batches.length);
   const run = checkRunHead(input.run);
-  const about = { name: definition.name, blanked: !keepHidden, reportEdition: EDITIONS.length, join };
-  const [archive, faults, warnings] = [new ArchiveWriter(), new Faults(), new Set<string>()];
+  const about = { name: definition.name, blanked: !keepHidden, reportEdition: REPORT_TEMPLATES.length, join };
+  const [archive, faults, warnings] = [new ArchiveWriter(), new BundleDifferences(), new Set<string>()];
   const audit = new Audit(definition, { ...about, run }, faults);
 
   for (const [position, stored] of batches.entries()) {
@@ -113,7 +113,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     const original = buildTree(await input.snapshotOf(stored));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new Tokens(original);
-    const { tree, reading } = tokens ? blanked(whole, tokens, definition.body, read) : whole;
+    const { tree, reading } = tokens ? redacted(whole, tokens, definition.body, read) : whole;
     for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
     const snapshot = await bytesOf(byLines(tree.snapshot));
     const sourceVersion = await hashOf(snapshot);

@@ -1,11 +1,11 @@
 // The files of a bundle, checked before they are trusted. Anybody may have written them.
 import { z } from 'zod';
-import { check, isObject } from '../formats/schema.ts';
+import { check, isObject } from '../schema.ts';
 import type { Batch } from '../plan/batch.ts';
-import { readBatch, readRun } from '../plan/read.ts';
+import { readBatch, readRun } from '../run/read.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
-import { EDITIONS } from './report-editions.ts';
+import { REPORT_TEMPLATES } from './report/templates.ts';
 
 const count = z.int().min(0);
 
@@ -51,7 +51,7 @@ export function checkManifest(json: unknown): Manifest {
       `Only bundles of version ${BUNDLE_VERSION} can be checked. Update Factpin.`,
     );
   const manifest = check(manifestSchema, json, 'bad_bundle');
-  if (manifest.reportEdition > EDITIONS.length)
+  if (manifest.reportEdition > REPORT_TEMPLATES.length)
     throw new Refusal('bad_bundle', 'Its report is that of a later release. Update Factpin.');
   return manifest;
 }

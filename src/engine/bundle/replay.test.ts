@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from '../crawl/testing.ts';
-import { compileDefinition } from '../formats/definition.ts';
+import { BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from '../job/testing.ts';
+import { compileDefinition } from '../formats/compile.ts';
 import { ORIGIN } from '../formats/testing.ts';
 import { extract } from '../plan/extract.ts';
-import { Joiner } from '../plan/join.ts';
-import { countRecords, runOfBatch } from '../plan/run.ts';
-import { readDocument } from '../tree/document.ts';
+import { Joiner } from '../run/join.ts';
+import { countRecords, runOfBatch } from '../run/run.ts';
+import { readDocument } from '../documents/open.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { faultsOf, opened, rehashed } from './testing.ts';
 

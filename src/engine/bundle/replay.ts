@@ -2,20 +2,20 @@
  * Makes a run's batches again from its pages. A batch leaves out the records that were seen before it, so the pages
  * go through the same joiner or ledger as they did, in the same order.
  */
-import type { Ledger, PageReading, Visit } from '../crawl/course.ts';
-import { visitDigest } from '../crawl/frontier.ts';
-import { courseOf, readStage } from '../crawl/read.ts';
-import type { Definition } from '../formats/definition.ts';
+import type { RecordMerger, PageResult, Visit } from '../run/crawl-plan.ts';
+import { visitDigest } from '../job/frontier.ts';
+import { crawlPlanOf, readPage } from '../run/read-page.ts';
+import type { Definition } from '../run/definition.ts';
 import { groupBy } from '../grouping.ts';
 import type { Batch, BatchRecord } from '../plan/batch.ts';
 import { extract, type Origin } from '../plan/extract.ts';
-import { Joiner, renameRecords, type JoinMode } from '../plan/join.ts';
-import { countRecords, type Coverage, type PageReport } from '../plan/run.ts';
+import { Joiner, renameRecords, type JoinMode } from '../run/join.ts';
+import { countRecords, type Coverage, type PageReport } from '../run/run.ts';
 import type { Tree } from '../tree/tree.ts';
-import type { Subject } from './format.ts';
+import type { BundleHeader } from './format.ts';
 
 /** All that one page gives. Only a crawl's has more than a batch. */
-export type Reading = Pick<PageReading, 'batch'> & Partial<PageReading>;
+export type Reading = Pick<PageResult, 'batch'> & Partial<PageResult>;
 
 export interface Replay {
   /** Changes nothing, so a page can be tried in several forms. `stored` is the batch at this position. */
@@ -95,7 +95,7 @@ class Captures implements Replay {
 const linkKey = (from: number | null, stage: string, url: string): string => `${from} ${stage} ${url}`;
 
 class Crawled implements Replay {
-  readonly #ledger: Ledger;
+  readonly #ledger: RecordMerger;
   readonly #ofBatch: Map<number | undefined, PageReport>;
   readonly #visits: Map<number, PageReport>;
   /** The visits that no link has been matched with yet, the first last. */
@@ -108,7 +108,7 @@ class Crawled implements Replay {
     private readonly definition: Definition,
     private readonly pages: PageReport[],
   ) {
-    this.#ledger = courseOf(definition).newLedger();
+    this.#ledger = crawlPlanOf(definition).newMerger();
     this.#ofBatch = new Map(pages.map((page) => [page.batch, page]));
     this.#visits = new Map(pages.map((page) => [page.visit, page]));
     const visits = [...this.#visits.values()].sort((a, b) => b.visit - a.visit);
@@ -116,15 +116,15 @@ class Crawled implements Replay {
   }
 
   read(position: number, stored: Batch, tree: Tree): Reading {
-    return readStage(this.definition, this.#pageAt(position).stage, tree, originOf(stored));
+    return readPage(this.definition, this.#pageAt(position).stage, tree, originOf(stored));
   }
 
-  join(position: number, stored: Batch, reading: PageReading): Batch {
+  join(position: number, stored: Batch, reading: PageResult): Batch {
     const { visit: id, from, stage, url, step } = this.#pageAt(position);
     const visit: Visit = { id, from, stage, url, step, owner: this.#ownerOf(id) };
-    const { control } = courseOf(this.definition).stages.get(stage)!;
+    const { control } = crawlPlanOf(this.definition).pageTypes.get(stage)!;
     const grows = control ? control.type !== 'next' : step > 0;
-    const entered = this.#ledger.enter(visit, reading, grows ? 'overlap' : 'page');
+    const entered = this.#ledger.add(visit, reading, grows ? 'overlap' : 'page');
     const made = entered.batch ?? renameRecords(reading.batch, () => undefined, false);
     const idOf = renumbering(made, stored);
     this.#unread.delete(id);
@@ -136,13 +136,13 @@ class Crawled implements Replay {
   }
 
   end(): ReturnType<Replay['end']> {
-    const { coverage } = this.#ledger.verdict(this.pages[0]?.url ?? '');
+    const { coverage } = this.#ledger.checkCoverage(this.pages[0]?.url ?? '');
     return { coverage, unread: [...this.#unread.values()] };
   }
 
   /** A batch that the report does not account for is read as the first page was. */
   #pageAt(position: number): PageReport {
-    const { stages, start } = courseOf(this.definition);
+    const { pageTypes: stages, start } = crawlPlanOf(this.definition);
     const page = this.#ofBatch.get(position);
     return page && stages.has(page.stage)
       ? page
@@ -166,7 +166,7 @@ class Crawled implements Replay {
   }
 }
 
-export function replayOf(definition: Definition, { run, join }: Subject): Replay {
+export function replayOf(definition: Definition, { run, join }: BundleHeader): Replay {
   const { report } = run.traversal;
   return report ? new Crawled(definition, report.pages) : new Captures(definition, join);
 }

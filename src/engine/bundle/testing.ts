@@ -1,9 +1,9 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { compileDefinition } from '../formats/definition.ts';
+import { compileDefinition } from '../formats/compile.ts';
 import { ORIGIN } from '../formats/testing.ts';
 import { sha256 } from '../hash.ts';
 import { extract } from '../plan/extract.ts';
-import { runOfBatch } from '../plan/run.ts';
+import { runOfBatch } from '../run/run.ts';
 import { htmlTree } from '../tree/testing.ts';
 import type { Tree } from '../tree/tree.ts';
 import { makeBundle, type BundleInput } from './make.ts';

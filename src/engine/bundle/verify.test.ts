@@ -1,11 +1,11 @@
 import { zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { rowsAt } from '../../../fixtures/pdf.ts';
-import { withinDeadline } from '../../node/deadline.ts';
-import { compileDefinition } from '../formats/definition.ts';
-import { fileTree, xlsx } from '../office/testing.ts';
-import { pdfTree } from '../pdf/testing.ts';
-import { EDITIONS } from './report-editions.ts';
+import { withinDeadline } from '../../node/io/deadline.ts';
+import { compileDefinition } from '../formats/compile.ts';
+import { fileTree, xlsx } from '../documents/office/testing.ts';
+import { pdfTree } from '../documents/pdf/testing.ts';
+import { REPORT_TEMPLATES } from './report/templates.ts';
 import { bundleOf, faultsOf, rehashed, snapshotPath, zipped } from './testing.ts';
 import { verifyBundle } from './verify.ts';
 
@@ -91,8 +91,8 @@ test('the report, the definition and the verdicts are checked too', async () => 
 });
 
 test('a bundle outlives a new wording and style, and neither can be passed off as its own', async () => {
-  EDITIONS.push({ ...EDITIONS[0], kind: 'Proof', style: 'td{color:red}' });
-  onTestFinished(() => void (EDITIONS.length = 1));
+  REPORT_TEMPLATES.push({ ...REPORT_TEMPLATES[0], kind: 'Proof', style: 'td{color:red}' });
+  onTestFinished(() => void (REPORT_TEMPLATES.length = 1));
   const later = await bundleOf(ORDERS, PAGE);
   expect(later.files['report.html']).toContain('>Proof<');
   expect([await faultsOf(files), later.verified.faults]).toEqual([[], []]);
@@ -101,7 +101,7 @@ test('a bundle outlives a new wording and style, and neither can be passed off a
     edited('report.html', '</style>', 'tr+tr{display:none}</style>'),
   ])
     expect(await faultsOf(rehashed(altered))).toEqual([expect.stringContaining('report.html: ')]);
-  EDITIONS.length = 1;
+  REPORT_TEMPLATES.length = 1;
   await expect(verifyBundle(later.bytes)).rejects.toThrow('Update Factpin');
 });
 

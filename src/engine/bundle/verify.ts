@@ -1,5 +1,6 @@
 // Whether a bundle agrees with itself. It cannot tell whether the site served these pages.
-import { compileDefinition, parseDefinitionText, type Definition } from '../formats/definition.ts';
+import { compileDefinition, parseDefinitionText } from '../formats/compile.ts';
+import { type Definition } from '../run/definition.ts';
 import type { Extensions } from '../formats/format.ts';
 import { hashOf } from '../hash.ts';
 import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
@@ -8,7 +9,7 @@ import { readStoredSnapshot } from '../tree/stored.ts';
 import { buildTree } from '../tree/tree.ts';
 import { ArchiveReader, bytesOf } from './archive.ts';
 import { Audit, type Counts } from './audit.ts';
-import { Faults, FILES, type Fault, type Manifest, type RunHead } from './format.ts';
+import { BundleDifferences, FILES, type BundleDifference, type Manifest, type RunHead } from './format.ts';
 import { checkBatch, checkManifest, checkRunHead, jsonOf } from './parts.ts';
 
 export interface VerifyOptions extends Partial<Extensions> {
@@ -28,7 +29,7 @@ export interface Verification {
   source: { url: string; observedAt: string } | null;
   checked: Counts & { files: number };
   /** The first 100. */
-  faults: Fault[];
+  faults: BundleDifference[];
   faultCount: number;
   notes: string[];
 }
@@ -36,7 +37,7 @@ export interface Verification {
 const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 class Verifier {
-  readonly faults = new Faults();
+  readonly faults = new BundleDifferences();
   readonly #listed: Map<string, string>;
   /** The hash of each file that was asked for, if it could be read. */
   readonly #found = new Map<string, string | undefined>();
@@ -107,7 +108,7 @@ class Verifier {
   /** Checks a file's hash and reads it. What is wrong with it is a fault, but a limit refuses the bundle. */
   async #open<T>(path: string, read: (text: string) => T): Promise<T | undefined> {
     const isFirst = !this.#found.has(path);
-    const fault = (check: Fault['check'], message: string): undefined => {
+    const fault = (check: BundleDifference['check'], message: string): undefined => {
       if (isFirst) this.faults.add(check, path, message);
     };
     if (isFirst) this.#found.set(path, undefined);

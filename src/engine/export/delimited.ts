@@ -1,8 +1,8 @@
 // CSV, and the tab-separated text that a spreadsheet takes from the clipboard.
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { isNumeric } from '../plan/value.ts';
+import { isNumeric } from '../values/value.ts';
 import { parseDecimal } from '../values/decimal.ts';
-import { type Sheet, type SheetCell, type SheetColumn, textOf, typeOf, valueOf } from './sheet.ts';
+import { type Sheet, type SheetCell, type SheetColumn, textOf, typeOf, cellValue } from './sheet.ts';
 
 const ROWS_AT_A_TIME = 1000;
 
@@ -22,7 +22,7 @@ function defused(text: string): string {
 }
 
 function fieldOf(cell: SheetCell | undefined, column: SheetColumn): string {
-  const text = textOf(valueOf(cell));
+  const text = textOf(cellValue(cell));
   return (isNumeric(typeOf(cell, column)) ? parseDecimal(text) : undefined) ?? defused(text);
 }
 

@@ -1,6 +1,6 @@
 // Results as files. Everything here runs in Node and in a Worker.
-import { tablesOf, type RowTable } from '../plan/rows.ts';
-import type { Run } from '../plan/run.ts';
+import { tablesOf, type RowTable } from '../run/rows.ts';
+import type { Run } from '../run/run.ts';
 import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
 import { jsonLines, jsonPieces } from './json.ts';

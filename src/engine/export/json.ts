@@ -1,7 +1,7 @@
-import type { ValueType } from '../plan/batch.ts';
-import { isNumeric } from '../plan/value.ts';
+import type { ValueType } from '../values/value.ts';
+import { isNumeric } from '../values/value.ts';
 import { parseDecimal } from '../values/decimal.ts';
-import { type Sheet, typeOf, uniqueNames, type Value, valueOf } from './sheet.ts';
+import { type Sheet, typeOf, uniqueNames, type Value, cellValue } from './sheet.ts';
 
 /** How many members and characters `JSON.stringify` is given at a time. */
 const PIECE_SIZE = 100_000;
@@ -46,7 +46,7 @@ export function* jsonLines({ columns, rows }: Sheet): Generator<string> {
   const keys = columns.map(({ name }) => JSON.stringify(unique(name)));
   for (const row of rows) {
     const members = columns.map(
-      (column, index) => `${keys[index]}:${literal(valueOf(row[index]), typeOf(row[index], column))}`,
+      (column, index) => `${keys[index]}:${literal(cellValue(row[index]), typeOf(row[index], column))}`,
     );
     yield `{${members.join(',')}}\n`;
   }

@@ -1,5 +1,5 @@
-import { isNumeric } from '../plan/value.ts';
-import { textOf, valueOf, type Workbook } from './sheet.ts';
+import { isNumeric } from '../values/value.ts';
+import { textOf, cellValue, type Workbook } from './sheet.ts';
 
 /** An underscore inside a word and an ampersand that starts no entity mean nothing, and stay readable. */
 const MARKUP = /[\\|*`[\]~>]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)/gu;
@@ -28,7 +28,7 @@ export function* markdownPieces({ tables, verdicts = [] }: Workbook): Generator<
     yield `${line(columns.map((column) => escaped(column.name)))}\n`;
     yield `${line(columns.map((column) => (isNumeric(column.type) ? '---:' : '---')))}\n`;
     for (const row of rows)
-      yield `${line(columns.map((_, index) => escaped(textOf(valueOf(row[index])))))}\n`;
+      yield `${line(columns.map((_, index) => escaped(textOf(cellValue(row[index])))))}\n`;
   }
   if (verdicts.length > 0) yield '\n';
   for (const [label, text] of verdicts) yield `- **${escaped(label)}:** ${escaped(text)}\n`;

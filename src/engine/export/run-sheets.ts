@@ -1,7 +1,7 @@
 // A run as sheets: its rows, the evidence and problems behind them, and its verdicts.
 import type { Evidence, Location, Resolution } from '../plan/batch.ts';
-import { type Cell, problemsOutsideRows, type RowTable } from '../plan/rows.ts';
-import type { Run } from '../plan/run.ts';
+import { type Cell, problemsOutsideRows, type RowTable } from '../run/rows.ts';
+import type { Run } from '../run/run.ts';
 import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
 
 const nameOf = (table: RowTable): string => table.name ?? 'Rows';
@@ -33,7 +33,15 @@ function rowSheet(table: RowTable): Sheet {
 }
 
 /** A location in words. */
-export function placeOf({ nodePath, offset, pointer, row, column, page, box }: Location = {}): string {
+export function describeLocation({
+  nodePath,
+  offset,
+  pointer,
+  row,
+  column,
+  page,
+  box,
+}: Location = {}): string {
   const parts = [
     page !== undefined && `page ${page}`,
     box && `box ${Object.values(box).join(' ')}`,
@@ -57,13 +65,13 @@ const EVIDENCE_COLUMNS = [
   'Problem',
 ].map((name): SheetColumn => ({ name, type: name === 'Row' ? 'integer' : 'string' }));
 
-type Source = Pick<Evidence, 'url' | 'observedAt'> & Partial<Evidence>;
+type EvidenceOrigin = Pick<Evidence, 'url' | 'observedAt'> & Partial<Evidence>;
 
-function cited({ wording, location, url, observedAt }: Source): Value[] {
-  return [wording ?? null, placeOf(location), url, observedAt];
+function cited({ wording, location, url, observedAt }: EvidenceOrigin): Value[] {
+  return [wording ?? null, describeLocation(location), url, observedAt];
 }
 
-function problemRows(where: Value[], problem: Resolution, page: Source): Value[][] {
+function problemRows(where: Value[], problem: Resolution, page: EvidenceOrigin): Value[][] {
   const sources = problem.evidences.length > 0 ? problem.evidences : [page];
   return sources.map((source) => [
     ...where,
@@ -74,7 +82,11 @@ function problemRows(where: Value[], problem: Resolution, page: Source): Value[]
   ]);
 }
 
-function* cellEvidence(where: Value[], { facts, resolution }: Cell, page: Source): Generator<Value[]> {
+function* cellEvidence(
+  where: Value[],
+  { facts, resolution }: Cell,
+  page: EvidenceOrigin,
+): Generator<Value[]> {
   for (const { field, value, evidences } of facts)
     for (const evidence of evidences) yield [...where, field, value, ...cited(evidence), null];
   if (resolution && resolution.state !== 'not_applicable') yield* problemRows(where, resolution, page);

@@ -1,5 +1,5 @@
 // A typed grid: the one shape that every writer takes, whether it holds a run's rows, a found table or changes.
-import type { ValueType } from '../plan/batch.ts';
+import type { ValueType } from '../values/value.ts';
 
 export interface SheetColumn {
   name: string;
@@ -27,7 +27,7 @@ export interface Workbook {
   verdicts?: [label: string, text: string][];
 }
 
-export function valueOf(cell: SheetCell | undefined): Value {
+export function cellValue(cell: SheetCell | undefined): Value {
   return typeof cell === 'object' && cell !== null && 'type' in cell ? cell.value : (cell ?? null);
 }
 

@@ -1,7 +1,7 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { SaxesParser } from 'saxes';
 import { batchOf } from '../formats/testing.ts';
-import { runOfBatch } from '../plan/run.ts';
+import { runOfBatch } from '../run/run.ts';
 
 export const runOf = (definition: object, html: string) =>
   runOfBatch(batchOf({ factpin: 1, locale: 'en-GB', ...definition }, html));

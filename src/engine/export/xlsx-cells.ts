@@ -1,6 +1,6 @@
 // Cells as SpreadsheetML. A value becomes a number or a date only where Excel can hold it exactly.
-import type { ValueType } from '../plan/batch.ts';
-import { isNumeric } from '../plan/value.ts';
+import type { ValueType } from '../values/value.ts';
+import { isNumeric } from '../values/value.ts';
 import { parseDecimal } from '../values/decimal.ts';
 import { textOf, type Value } from './sheet.ts';
 

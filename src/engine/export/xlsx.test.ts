@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import type { ValueType } from '../plan/batch.ts';
+import type { ValueType } from '../values/value.ts';
 import { exportRows, exportWorkbook } from './export.ts';
 import type { Sheet } from './sheet.ts';
 import { readWorkbook, runOf } from './testing.ts';

@@ -4,7 +4,7 @@ import { Zip, ZipDeflate } from 'fflate';
 import { Refusal } from '../refusal.ts';
 import { figure } from '../wording.ts';
 import { chunksOf } from './blob.ts';
-import { type Sheet, type SheetCell, textOf, typeOf, valueOf, type Workbook } from './sheet.ts';
+import { type Sheet, type SheetCell, textOf, typeOf, cellValue, type Workbook } from './sheet.ts';
 import { CellWriter, HEADER_STYLE, MAX_CELL_LENGTH, NAMESPACE, textCell, xmlText } from './xlsx-cells.ts';
 
 const MAX_ROWS = 1_048_576;
@@ -75,7 +75,7 @@ class RowQueue {
 
 function columnWidths({ columns }: Sheet, sample: Row[]): string {
   const widths = columns.map(({ name }, index) => {
-    const longest = Math.max(name.length, ...sample.map((row) => textOf(valueOf(row[index])).length));
+    const longest = Math.max(name.length, ...sample.map((row) => textOf(cellValue(row[index])).length));
     // Room for group marks and the filter button.
     const width = Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, longest + 4));
     return `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`;
@@ -110,7 +110,7 @@ function* worksheet(sheet: Sheet, isTable: boolean, queue: RowQueue, cells: Cell
     let xml = `<row r="${++number}">`;
     for (const [index, column] of columns.entries()) {
       const text = fitted(
-        textOf(valueOf(row[index])),
+        textOf(cellValue(row[index])),
         isTable,
         () => `"${column.name}" in row ${queue.taken}`,
       );

@@ -1,9 +1,9 @@
 // Input that a careless reading of the formats gets wrong without a word.
 import { describe, expect, test } from 'vitest';
-import { diffRuns } from '../export/diff.ts';
-import { readRun } from '../plan/read.ts';
-import { runOfBatch } from '../plan/run.ts';
-import { compileDefinition, parseDefinitionText } from './definition.ts';
+import { diffRuns } from '../diff/diff.ts';
+import { readRun } from '../run/read.ts';
+import { runOfBatch } from '../run/run.ts';
+import { compileDefinition, parseDefinitionText } from './compile.ts';
 import { batchOf, outcomeOf, rowsOf } from './testing.ts';
 
 const rows = (body: object, html: string) => rowsOf(runOfBatch(batchOf({ factpin: 1, ...body }, html)));

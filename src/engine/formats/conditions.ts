@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { LIMITS, overLimit } from '../limits.ts';
 import { combine, exists, holds, inputsOf, negate, relates, type Condition } from '../plan/condition.ts';
 import type { FieldPlan } from '../plan/plan.ts';
-import { comparable, isNumeric } from '../plan/value.ts';
+import { comparable, isNumeric } from '../values/value.ts';
 import { at } from '../refusal.ts';
 import { compareDecimals, parseDecimal } from '../values/decimal.ts';
 import { compilePattern } from '../values/pattern.ts';
-import { invalid, text } from './schema.ts';
+import { invalid, text } from '../schema.ts';
 
 const literal = z.union([z.string(), z.number(), z.boolean()]);
 type Literal = z.infer<typeof literal>;

@@ -1,7 +1,7 @@
 // The keys about crawling that our own format and the crawl config spell alike, and our paging.
 import { z } from 'zod';
-import type { CrawlLimits } from '../crawl/course.ts';
-import { text } from './schema.ts';
+import type { CrawlLimits } from '../run/crawl-plan.ts';
+import { text } from '../schema.ts';
 
 export const pagingSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('next'), selector: text.describe('The link or button to the next page') }),

@@ -1,7 +1,7 @@
 import { Validator } from '@cfworker/json-schema';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { compileDefinition, FORMATS } from './definition.ts';
+import { compileDefinition, FORMATS } from './compile.ts';
 import { jsonSchemaOf } from './json-schema.ts';
 
 const read = (path: string) => JSON.parse(readFileSync(path, 'utf8'));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Format } from './format.ts';
-import { NOTE_KEYS } from './schema.ts';
+import { NOTE_KEYS } from '../schema.ts';
 
 /** What a format accepts, as JSON Schema 2020-12. Selectors, patterns and references are checked only on compiling. */
 export function jsonSchemaOf({ engine, schema }: Format): object {

@@ -5,12 +5,16 @@ import { at, messageOf } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compilePattern } from '../values/pattern.ts';
 import { compileTransform, type Transform, type TransformSpec } from '../values/transforms.ts';
-import type { Action } from './actions.ts';
-import type { Compiled, Extensions } from './format.ts';
+import type { Action } from '../run/actions.ts';
+import type { Extensions } from './format.ts';
+import type { Compiled } from '../run/definition.ts';
 import { compileUrlPattern } from './match.ts';
-import { invalid } from './schema.ts';
+import { invalid } from '../schema.ts';
 
-export function captureOf(pattern: string | undefined, group: 'value' | 1 = 'value'): FieldPlan['capture'] {
+export function compileCapture(
+  pattern: string | undefined,
+  group: 'value' | 1 = 'value',
+): FieldPlan['capture'] {
   return pattern === undefined ? undefined : { pattern: at('pattern', () => compilePattern(pattern)), group };
 }
 

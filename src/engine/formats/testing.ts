@@ -1,9 +1,9 @@
 import { extract } from '../plan/extract.ts';
-import { tablesOf } from '../plan/rows.ts';
-import { runOfBatch } from '../plan/run.ts';
+import { tablesOf } from '../run/rows.ts';
+import { runOfBatch } from '../run/run.ts';
 import { htmlTree } from '../tree/testing.ts';
 import type { Tree } from '../tree/tree.ts';
-import { compileDefinition, type CompileOptions } from './definition.ts';
+import { compileDefinition, type CompileOptions } from './compile.ts';
 
 export const ORIGIN = { sourceId: 'test', sourceVersion: 'v1', observedAt: new Date('2027-03-02T08:15:00Z') };
 

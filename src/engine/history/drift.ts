@@ -1,5 +1,5 @@
 // Signs that a site has changed under a definition, although every value that was read may be valid.
-import type { Coverage, Drift } from '../plan/run.ts';
+import type { Coverage, Drift } from '../run/run.ts';
 import { figure } from '../wording.ts';
 import { TELLING_VALUES, type FieldProfile, type Profile } from './profile.ts';
 

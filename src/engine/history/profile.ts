@@ -1,7 +1,7 @@
 // What a run's rows are like, in a few numbers that can be kept up batch by batch. Drift is judged on these.
 import { groupBy } from '../grouping.ts';
 import type { Batch, Fact } from '../plan/batch.ts';
-import { digestOf } from '../plan/digests.ts';
+import { digestOf } from '../run/digests.ts';
 
 export interface FieldProfile {
   record: string | null;
@@ -23,10 +23,10 @@ export interface Profile {
 /** Enough to tell a field that varies from one that does not. */
 export const TELLING_VALUES = 3;
 
-type Source = Pick<Batch, 'columns' | 'records' | 'facts'>;
+type ProfiledBatch = Pick<Batch, 'columns' | 'records' | 'facts'>;
 
 /** A fact about a record of an earlier batch, as a detail page has them, goes to the first column of its id. */
-function factsByField({ records, facts }: Source, fields: FieldProfile[]): Map<FieldProfile, Fact[]> {
+function factsByField({ records, facts }: ProfiledBatch, fields: FieldProfile[]): Map<FieldProfile, Fact[]> {
   const names = new Map(records.map(({ id, name }) => [id, name]));
   const byId = groupBy(fields, ({ id }) => id);
   const found = new Map(fields.map((field): [FieldProfile, Fact[]] => [field, []]));
@@ -55,7 +55,7 @@ function withFacts(field: FieldProfile, facts: Fact[]): FieldProfile {
 }
 
 /** The profile of a run with one more batch. */
-export function addToProfile(before: Profile | undefined, batch: Source): Profile {
+export function addToProfile(before: Profile | undefined, batch: ProfiledBatch): Profile {
   const records = new Map(before?.records.map((record) => [record.name, { ...record }]));
   for (const { record, within = [] } of batch.columns)
     for (const [depth, name] of (record === null ? [] : [...within, record]).entries())

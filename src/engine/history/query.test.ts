@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runOf } from '../export/testing.ts';
-import { tablesOf } from '../plan/rows.ts';
+import { tablesOf } from '../run/rows.ts';
 import { RowFinder, type Query } from './query.ts';
 import { numberIn } from './trend.ts';
 

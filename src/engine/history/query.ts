@@ -1,7 +1,7 @@
 // Searching, filtering and sorting the rows of one table.
 import type { Column } from '../plan/batch.ts';
-import type { Cell, RowTable } from '../plan/rows.ts';
-import { isNumeric } from '../plan/value.ts';
+import type { Cell, RowTable } from '../run/rows.ts';
+import { isNumeric } from '../values/value.ts';
 import { Refusal } from '../refusal.ts';
 import { compareDecimals, parseDecimal } from '../values/decimal.ts';
 

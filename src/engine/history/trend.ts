@@ -1,8 +1,8 @@
 // One field of one record, followed from run to run.
-import type { RecordChange } from '../export/diff.ts';
+import type { RecordChange } from '../diff/diff.ts';
 import type { Fact } from '../plan/batch.ts';
-import type { Run } from '../plan/run.ts';
-import { isNumeric } from '../plan/value.ts';
+import type { Run } from '../run/run.ts';
+import { isNumeric } from '../values/value.ts';
 
 export type Followed = Pick<RecordChange, 'record' | 'key' | 'parents'> & { field: string };
 

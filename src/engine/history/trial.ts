@@ -1,8 +1,8 @@
 // What a new version of a definition would read from the same pages as the old one.
-import { diffRuns } from '../export/diff.ts';
+import { diffRuns } from '../diff/diff.ts';
 import type { Column } from '../plan/batch.ts';
-import type { Run } from '../plan/run.ts';
-import { countChanges, listChanges, type ChangeCounts, type ListedChange } from './changes.ts';
+import type { Run } from '../run/run.ts';
+import { countChanges, listChanges, type ChangeCounts, type ListedChange } from '../diff/list.ts';
 import { addToProfile, type Profile } from './profile.ts';
 
 const SAMPLES = 3;

@@ -1,6 +1,6 @@
 // Apart from the rest of inference, which the panel does not load.
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
-import type { Question } from './types.ts';
+import type { Question } from './columns/column-types.ts';
 
 type Branch = Partial<Pick<FactpinRecord, 'fields' | 'records' | 'follow'>>;
 

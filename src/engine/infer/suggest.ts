@@ -3,17 +3,17 @@ import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/
 import { dataTables } from '../tables/data-tables.ts';
 import { textContent, type ElementNode, type Tree } from '../tree/tree.ts';
 import { normalise } from '../tree/spaces.ts';
-import { columnsOf, languageOf, type Column } from './columns.ts';
-import { finishRecord, settleIds } from './record.ts';
-import { feedColumns, findFeeds, Prefixes } from './feed.ts';
-import { countIn } from './kin.ts';
-import { rankLists } from './lists.ts';
-import { rowsOfItems, rowsOfTables, type Rows } from './rows.ts';
-import { findPaging, type PagingOffer } from './paging.ts';
-import { subjectOf, type Subject } from './single.ts';
-import { surveyOf, type Survey } from './survey.ts';
-import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables.ts';
-import { typeColumns, type Question } from './types.ts';
+import { columnsOf, languageOf, type Column } from './columns/columns.ts';
+import { finishRecord, settleIds } from './columns/record.ts';
+import { feedColumns, findFeeds, Prefixes } from './lists/feed.ts';
+import { countIn } from './page-index/relations.ts';
+import { rankLists } from './lists/lists.ts';
+import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
+import { findPaging, type PagingOffer } from './paging/paging.ts';
+import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
+import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
+import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables/table-records.ts';
+import { typeColumns, type Question } from './columns/column-types.ts';
 
 export type { Question };
 
@@ -28,16 +28,16 @@ export interface Suggestion extends PagingOffer {
   questions: Question[];
 }
 
-const MOST_SUGGESTIONS = 4;
+const MAX_SUGGESTIONS = 4;
 /** A guess that scores less than this share of the best list is not worth the user's click. */
-const LEAST_SHARE = 0.08;
+const MIN_SHARE = 0.08;
 
-function nameOfPage(survey: Survey): string {
-  const { heading } = survey;
-  const [title] = survey.tagged('title');
-  const address = URL.parse(survey.tree.snapshot.url);
+function nameOfPage(pageIndex: PageIndex): string {
+  const { heading } = pageIndex;
+  const [title] = pageIndex.tagged('title');
+  const address = URL.parse(pageIndex.tree.snapshot.url);
   const texts = [
-    heading && survey.text(heading),
+    heading && pageIndex.text(heading),
     title &&
       normalise(textContent(title))
         .split(/(?:^| )[|–—·-] /)
@@ -67,7 +67,7 @@ function urlPattern(url: string, siblings: boolean): string | undefined {
 /** A definition with a name and `match`, and nothing to read yet. */
 export function blankDefinition(tree: Tree, aboutOneThing = false): FactpinDefinition {
   const pattern = urlPattern(tree.snapshot.url, aboutOneThing);
-  return { factpin: 1, name: nameOfPage(surveyOf(tree)), ...(pattern && { match: { urls: [pattern] } }) };
+  return { factpin: 1, name: nameOfPage(pageIndexOf(tree)), ...(pattern && { match: { urls: [pattern] } }) };
 }
 
 function labelOf(what: string, fields: readonly FactpinField[]): string {
@@ -78,7 +78,7 @@ function labelOf(what: string, fields: readonly FactpinField[]): string {
 }
 
 function recordSuggestion(
-  survey: Survey,
+  pageIndex: PageIndex,
   start: Omit<FactpinRecord, 'fields'>,
   columns: Column[],
   rows: readonly ElementNode[],
@@ -86,13 +86,13 @@ function recordSuggestion(
 ): Suggestion | undefined {
   if (!columns.length) return undefined;
   settleIds(columns, new Set([start.name]));
-  const { locale, questions } = typeColumns(columns, languageOf(survey));
+  const { locale, questions } = typeColumns(columns, languageOf(pageIndex));
   const record = finishRecord(start, columns, rows.length);
   let offer: PagingOffer | undefined;
   const offered = (): PagingOffer =>
-    (offer ??= survey.tree.snapshot.kind === 'html' ? findPaging(survey.tree, rows) : {});
+    (offer ??= pageIndex.tree.snapshot.kind === 'html' ? findPaging(pageIndex.tree, rows) : {});
   return {
-    definition: { ...blankDefinition(survey.tree), ...(locale && { locale }), ...more, records: [record] },
+    definition: { ...blankDefinition(pageIndex.tree), ...(locale && { locale }), ...more, records: [record] },
     label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
     rowCount: rows.length,
     rows: rows.map(({ index }) => index),
@@ -107,63 +107,63 @@ function recordSuggestion(
 }
 
 function rowsSuggestion({ record, scope, tables }: Rows): Suggestion | undefined {
-  const columns = tables ? tableColumns(scope.survey, tables) : columnsOf(scope);
+  const columns = tables ? tableColumns(scope.pageIndex, tables) : columnsOf(scope);
   return recordSuggestion(
-    scope.survey,
+    scope.pageIndex,
     record,
     columns,
     scope.items.map(([first]) => first!),
   );
 }
 
-function subjectSuggestion(survey: Survey, subject: Subject): Suggestion | undefined {
+function subjectSuggestion(pageIndex: PageIndex, subject: DetailPage): Suggestion | undefined {
   const columns = subject.columns();
   if (!columns.length) return undefined;
   settleIds(columns.map(({ field }) => ({ field, filled: 1 })));
-  const { locale, questions } = typeColumns(columns, languageOf(survey));
+  const { locale, questions } = typeColumns(columns, languageOf(pageIndex));
   const fields = columns.map(({ field }) => field);
   // One page cannot show which details its siblings have too.
   for (const field of fields) {
     if (field === fields[0] || field.id === 'price') field.required = true;
     if (field.type === 'string') delete field.type;
   }
-  const definition = { ...blankDefinition(survey.tree, true), ...(locale && { locale }), fields };
+  const definition = { ...blankDefinition(pageIndex.tree, true), ...(locale && { locale }), fields };
   return { definition, label: labelOf('This page', fields), rowCount: 1, rows: [], questions };
 }
 
 type Guess = () => Suggestion | undefined;
 
-function pageGuesses(survey: Survey): Guess[] {
-  const lists = rankLists(survey);
-  const subject = subjectOf(survey, lists[0]);
+function pageGuesses(pageIndex: PageIndex): Guess[] {
+  const lists = rankLists(pageIndex);
+  const subject = describeDetailPage(pageIndex, lists[0]);
   const scored = lists.map((list) => ({
     score: list.score,
-    guess: () => rowsSuggestion(rowsOfItems(survey, list.items)),
+    guess: () => rowsSuggestion(rowsOfItems(pageIndex, list.items)),
   }));
-  scored.push({ score: subject.score, guess: () => subjectSuggestion(survey, subject) });
+  scored.push({ score: subject.score, guess: () => subjectSuggestion(pageIndex, subject) });
   // A table with one row is no list yet, but will be.
-  for (const table of survey
+  for (const table of pageIndex
     .tagged('table')
-    .filter((each) => each.end - each.index < 200 && countIn(each, survey.tagged('tr')) < 6)) {
-    const row = [...survey.shown(table)].find(({ name }) => name === 'tr');
-    const data = row && headedTableOf(survey, row);
+    .filter((each) => each.end - each.index < 200 && countIn(each, pageIndex.tagged('tr')) < 6)) {
+    const row = [...pageIndex.shown(table)].find(({ name }) => name === 'tr');
+    const data = row && headedTableOf(pageIndex, row);
     if (data?.dataRows.length === 1)
       scored.push({
         score: data.columns!.length * 2,
-        guess: () => rowsSuggestion(rowsOfTables(survey, [data])),
+        guess: () => rowsSuggestion(rowsOfTables(pageIndex, [data])),
       });
   }
   scored.sort((one, other) => other.score - one.score);
-  return scored.filter(({ score }) => score > (lists[0]?.score ?? 0) * LEAST_SHARE).map(({ guess }) => guess);
+  return scored.filter(({ score }) => score > (lists[0]?.score ?? 0) * MIN_SHARE).map(({ guess }) => guess);
 }
 
-function feedGuesses(survey: Survey): Guess[] {
-  const prefixes = new Prefixes(survey);
-  return findFeeds(survey, prefixes).map((feed) => () => {
-    const columns = feedColumns(survey, feed, prefixes);
+function feedGuesses(pageIndex: PageIndex): Guess[] {
+  const prefixes = new Prefixes(pageIndex);
+  return findFeeds(pageIndex, prefixes).map((feed) => () => {
+    const columns = feedColumns(pageIndex, feed, prefixes);
     const more = prefixes.namespaces.size ? { namespaces: Object.fromEntries(prefixes.namespaces) } : {};
     return recordSuggestion(
-      survey,
+      pageIndex,
       { name: feed.name, selector: { xpath: feed.xpath } },
       columns,
       feed.elements,
@@ -172,17 +172,19 @@ function feedGuesses(survey: Survey): Guess[] {
   });
 }
 
-function guessesFor(survey: Survey): Guess[] {
-  const { kind } = survey.tree.snapshot;
-  if (kind === 'html') return pageGuesses(survey);
-  if (kind === 'xml') return feedGuesses(survey);
-  return groupTables(tablesIn(survey)).map((tables) => () => rowsSuggestion(rowsOfTables(survey, tables)));
+function guessesFor(pageIndex: PageIndex): Guess[] {
+  const { kind } = pageIndex.tree.snapshot;
+  if (kind === 'html') return pageGuesses(pageIndex);
+  if (kind === 'xml') return feedGuesses(pageIndex);
+  return groupTables(tablesIn(pageIndex)).map(
+    (tables) => () => rowsSuggestion(rowsOfTables(pageIndex, tables)),
+  );
 }
 
 /** Empty where the page has no list, table or labelled value. */
-export function suggest(tree: Tree, most = MOST_SUGGESTIONS): Suggestion[] {
+export function suggest(tree: Tree, most = MAX_SUGGESTIONS): Suggestion[] {
   const suggestions: Suggestion[] = [];
-  for (const guess of guessesFor(surveyOf(tree))) {
+  for (const guess of guessesFor(pageIndexOf(tree))) {
     const suggestion = guess();
     const isNew = suggestion && !suggestions.some(({ rows }) => rows[0] === suggestion.rows[0]);
     if (isNew && suggestions.push(suggestion) === most) break;

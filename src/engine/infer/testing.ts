@@ -1,5 +1,5 @@
 import { batchOf } from '../formats/testing.ts';
-import { tablesOf } from '../plan/rows.ts';
+import { tablesOf } from '../run/rows.ts';
 import { compileCss } from '../select/css.ts';
 import type { Tree } from '../tree/tree.ts';
 

@@ -1,5 +1,6 @@
 // The result for one snapshot. It is stored and exported as it stands here; see docs/formats/facts.md.
 import type { Box } from '../tree/snapshot.ts';
+import type { ValueType } from '../values/value.ts';
 
 export type Engine = 'factpin' | 'facts' | 'rules' | 'crawl' | 'imprint';
 
@@ -13,9 +14,6 @@ export interface Identity {
 export interface DefinitionRef extends Identity {
   hash: string;
 }
-
-export type ValueType =
-  'string' | 'number' | 'integer' | 'money' | 'percent' | 'date' | 'datetime' | 'url' | 'boolean';
 
 export interface Column {
   id: string;

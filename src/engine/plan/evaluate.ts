@@ -1,11 +1,11 @@
 // The one evaluator: a plan and a page give facts, resolutions and records.
 import { checkLimit } from '../limits.ts';
-import { unreadPages } from '../pdf/unread.ts';
+import { unreadPages } from '../documents/pdf/unread.ts';
 import type { Batch, BatchRecord, Fact, ResolutionState } from './batch.ts';
 import { disagree, FieldResults, type Outcome } from './fields.ts';
 import type { Observation } from './observe.ts';
 import type { Page } from './page.ts';
-import type { FieldPlan, Finding, Plan, RecordPlan } from './plan.ts';
+import type { FieldPlan, ResolutionInput, Plan, RecordPlan } from './plan.ts';
 import { inPageOrder, locateRecords, type Context, type Located } from './records.ts';
 import { resolutionOf } from './resolution.ts';
 
@@ -33,7 +33,7 @@ function factOf(field: FieldPlan, { group, fallback }: Outcome, observations: re
   return fact;
 }
 
-function conflictOf(field: FieldPlan, { group, observations }: Outcome): Finding {
+function conflictOf(field: FieldPlan, { group, observations }: Outcome): ResolutionInput {
   const values = [...new Set(observations.map(({ text }) => `"${text.slice(0, 60)}"`))];
   return {
     field: field.id,
@@ -50,19 +50,19 @@ function assemble(
   plan: Steps,
   page: Page,
   located: ReadonlyMap<RecordPlan, Located>,
-): { facts: Fact[]; findings: Finding[] } {
+): { facts: Fact[]; findings: ResolutionInput[] } {
   const results = new FieldResults(page, located, plan.fields);
   const unreported = new Map(located);
-  const findings: Finding[] = [];
+  const findings: ResolutionInput[] = [];
   const reportRecord = (record: RecordPlan): void => {
     for (const finding of unreported.get(record)?.findings ?? []) findings.push(finding);
     unreported.delete(record);
   };
   const pools = new Map<string, Outcome>();
   // One identity has one resolution, the gravest, however many scopes bear its name.
-  const troubled = new Map<string, Finding>();
-  const superseded = new Set<Finding>();
-  const report = (finding: Finding, named: boolean): void => {
+  const troubled = new Map<string, ResolutionInput>();
+  const superseded = new Set<ResolutionInput>();
+  const report = (finding: ResolutionInput, named: boolean): void => {
     if (named) {
       const identity = identityOf(finding.field, finding.groupKey);
       const earlier = troubled.get(identity);
@@ -73,7 +73,7 @@ function assemble(
     findings.push(finding);
   };
   const facts: Fact[] = [];
-  const conflicts: Finding[] = [];
+  const conflicts: ResolutionInput[] = [];
   // Fields that share an id fill one list between them.
   const pageListLengths = new Map<string, number>();
   const settle = (field: FieldPlan, outcome: Outcome): void => {
@@ -91,11 +91,11 @@ function assemble(
   // From the first pool on, outcomes wait until every field has been read, and so keep their order.
   const waiting: [FieldPlan, Outcome][] = [];
   for (const field of plan.fields) {
-    if (field.record && !field.aside) reportRecord(field.record);
+    if (field.record && !field.isDerived) reportRecord(field.record);
     const named = !!field.record && located.get(field.record)!.contexts[0]?.scope.group !== undefined;
     for (const outcome of results.of(field)) {
       const { group, problem, observations } = outcome;
-      if (problem && !field.aside)
+      if (problem && !field.isDerived)
         report({ ...problem, field: field.id, ruleId: field.ruleId, groupKey: group }, named);
       if (!observations.length) continue;
       const identity = named ? identityOf(field.id, group) : undefined;
@@ -120,7 +120,7 @@ function listRecords(
   plan: Steps,
   contexts: readonly Context[],
   facts: readonly Fact[],
-  findings: Finding[],
+  findings: ResolutionInput[],
 ): BatchRecord[] {
   const keyFields = new Map(
     plan.records.map((record) => [

@@ -3,15 +3,15 @@ import type { Evidence } from './batch.ts';
 import { inputsOf, type Condition, type Lookup, type Truth } from './condition.ts';
 import { observeColumn, type Observation } from './observe.ts';
 import type { Page } from './page.ts';
-import type { FieldPlan, Problem, RecordPlan } from './plan.ts';
+import type { FieldPlan, NoValue, RecordPlan } from './plan.ts';
 import { absence, type Context, type Located } from './records.ts';
-import { comparable } from './value.ts';
+import { comparable } from '../values/value.ts';
 
 /** What a field gave in one context. With neither observations nor a problem, an optional value is missing. */
 export interface Outcome {
   group: string | null;
   observations: Observation[];
-  problem?: Problem;
+  problem?: NoValue;
   fallback: boolean;
 }
 
@@ -55,7 +55,7 @@ export class FieldResults {
       field,
       open.map((context) => context?.scope),
     );
-    const missing = (): Problem => ({
+    const missing = (): NoValue => ({
       state: 'absent',
       code: 'required',
       reason: field.explainAbsence?.(this.page) ?? 'This value is required, but the page does not have it.',
@@ -82,7 +82,7 @@ export class FieldResults {
   }
 
   /** Whether the field must have a value here, or the problem that keeps it from being read at all. */
-  #need({ when, required }: FieldPlan, context: Context | undefined): boolean | Problem {
+  #need({ when, required }: FieldPlan, context: Context | undefined): boolean | NoValue {
     if (context?.scope.problem) return context.scope.problem;
     const applies = when ? this.#test(when.condition, context) : true;
     if (when && applies !== true) {

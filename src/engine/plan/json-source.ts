@@ -1,11 +1,11 @@
 // Values and records from JSON that a page carries in a script or an attribute.
 import { Failure } from '../refusal.ts';
-import { Passage } from '../tree/passage.ts';
+import { MappedText } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import { isBlank } from '../tree/spaces.ts';
 import { parseJson, scalarText, walkJson, type JsonNode } from '../values/json.ts';
 import type { Page } from './page.ts';
-import type { Problem, Reading, Words } from './plan.ts';
+import type { NoValue, TextMatch, QuotableText } from './plan.ts';
 import { rawText, type Reader } from './sources.ts';
 
 export type JsonPath = readonly (string | number)[];
@@ -15,7 +15,7 @@ export interface JsonEntry {
   node: JsonNode;
   pointer: string;
   /** The whole JSON text, and where the page has it. */
-  source: Passage;
+  source: MappedText;
   target: Target;
 }
 
@@ -26,7 +26,7 @@ function parseTarget(page: Page, target: Target): JsonEntry | Failure | undefine
   const text = rawText(page.tree, target);
   if (text === undefined || isBlank(text)) return undefined;
   const node = parseJson(text);
-  return node instanceof Failure ? node : { node, pointer: '', source: new Passage(text), target };
+  return node instanceof Failure ? node : { node, pointer: '', source: new MappedText(text), target };
 }
 
 /** The JSON that a node or attribute holds, or undefined where it holds nothing. */
@@ -41,7 +41,7 @@ export function entriesAt(entry: JsonEntry, path: JsonPath): JsonEntry[] {
   return walkJson(entry.node, path, entry.pointer).map((found) => ({ ...entry, ...found }));
 }
 
-function wordsOf({ node, source }: JsonEntry, text: string): Words {
+function wordsOf({ node, source }: JsonEntry, text: string): QuotableText {
   const quoteMark = source.text[node.start] === '"' ? 1 : 0;
   const [from, to] = [node.start + quoteMark, node.end - quoteMark];
   // With escapes, or a number spelt another way, a span of the value has no span in the source: quote it all.
@@ -53,8 +53,8 @@ function wordsOf({ node, source }: JsonEntry, text: string): Words {
 }
 
 /** The scalars at a path. `null` is no value, and a list or an object is a problem. */
-export function readScalars(entry: JsonEntry, path: JsonPath): Reading[] | Problem {
-  const readings: Reading[] = [];
+export function readScalars(entry: JsonEntry, path: JsonPath): TextMatch[] | NoValue {
+  const readings: TextMatch[] = [];
   for (const found of entriesAt(entry, path)) {
     const text = scalarText(found.node);
     if (text !== undefined) {

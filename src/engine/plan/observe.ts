@@ -3,7 +3,7 @@ import { Failure } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 import type { Evidence } from './batch.ts';
 import type { Page } from './page.ts';
-import type { ConversionInput, FieldPlan, Problem, Reading, Scope, Source } from './plan.ts';
+import type { ConversionInput, FieldPlan, NoValue, TextMatch, Scope, FieldSource } from './plan.ts';
 
 /** A value as one capture gave it. */
 export interface Observation extends ConversionInput {
@@ -13,9 +13,9 @@ export interface Observation extends ConversionInput {
   evidences: Evidence[];
 }
 
-export type Observed = Observation[] | Problem;
+export type Observed = Observation[] | NoValue;
 
-function error({ code, reason }: Pick<Failure, 'code' | 'reason'>, evidences: Evidence[]): Problem {
+function error({ code, reason }: Pick<Failure, 'code' | 'reason'>, evidences: Evidence[]): NoValue {
   return { state: 'error', code, reason, evidences };
 }
 
@@ -25,10 +25,10 @@ const EMPTIED = new Failure('empty_value', 'The transforms left nothing of the t
 function observe(
   page: Page,
   field: FieldPlan,
-  reading: Reading,
+  reading: TextMatch,
   start: number,
   end: number,
-): Observation | Problem | undefined {
+): Observation | NoValue | undefined {
   const rawInput = reading.words.text.slice(start, end);
   if (isBlank(rawInput)) return undefined;
   const evidences = page.cite(reading, start, end);
@@ -54,7 +54,7 @@ function observe(
   };
 }
 
-function observeAll(page: Page, field: FieldPlan, readings: readonly Reading[]): Observed {
+function observeAll(page: Page, field: FieldPlan, readings: readonly TextMatch[]): Observed {
   // The usual case, without the lists that the others need.
   if (readings.length === 1 && !field.capture) {
     const observation = observe(page, field, readings[0]!, 0, readings[0]!.words.text.length);
@@ -90,7 +90,7 @@ function convert(page: Page, field: FieldPlan, column: Observed[]): Observed[] {
   let next = 0;
   return column.map((observed) => {
     if (!Array.isArray(observed)) return observed;
-    let problem: Problem | undefined;
+    let problem: NoValue | undefined;
     for (const observation of observed) {
       const result = results[next++]!;
       if (result instanceof Failure) {
@@ -110,7 +110,7 @@ export function observeColumn(
   field: FieldPlan,
   scopes: readonly (Scope | undefined)[],
 ): { column: Observed[]; fallback: boolean } {
-  const columnBy = (source: Source): Observed[] => {
+  const columnBy = (source: FieldSource): Observed[] => {
     const column = scopes.map((scope) => {
       const readings = source(page, scope);
       return Array.isArray(readings) ? observeAll(page, field, readings) : readings;

@@ -1,12 +1,12 @@
 import { checkLimit } from '../limits.ts';
-import { pdfPlace } from '../pdf/place.ts';
+import { pdfPlace } from '../documents/pdf/place.ts';
 import { perTree } from '../select/per-tree.ts';
 import { layOut, slotCount, type Grid } from '../tables/grid.ts';
 import { FORM_VALUE_STEP, pathOf } from '../tree/path.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { attributeOf, closest, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
 import type { Evidence, Location } from './batch.ts';
-import type { Reading } from './plan.ts';
+import type { TextMatch } from './plan.ts';
 
 const baseUrlsOf = perTree(() => new Map<ElementNode, string>());
 
@@ -62,7 +62,7 @@ export class Page {
   }
 
   /** The evidence for a span of a reading: more than one where hidden text interrupts it. */
-  cite({ words, target, location: more }: Reading, start = 0, end = words.text.length): Evidence[] {
+  cite({ words, target, location: more }: TextMatch, start = 0, end = words.text.length): Evidence[] {
     let nodePath = pathOf(this.tree, target.node);
     if (target.attribute !== undefined) nodePath += `/@${target.attribute}`;
     else if (target.formValue) nodePath += `/${FORM_VALUE_STEP}`;

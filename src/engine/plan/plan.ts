@@ -3,27 +3,28 @@
  * reads text, captures from it, transforms, converts and checks it. `evaluate.ts` runs these steps.
  */
 import type { Failure } from '../refusal.ts';
-import type { Quote } from '../tree/passage.ts';
+import type { Quote } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import type { ElementNode } from '../tree/tree.ts';
 import type { Typed } from '../values/convert.ts';
 import type { Pattern } from '../values/pattern.ts';
 import type { Transform } from '../values/transforms.ts';
-import type { Batch, Column, Evidence, Location, ResolutionState, ValueType } from './batch.ts';
+import type { Batch, Column, Evidence, Location, ResolutionState } from './batch.ts';
+import type { ValueType } from '../values/value.ts';
 import type { Condition } from './condition.ts';
 import type { JsonEntry } from './json-source.ts';
 import type { Page } from './page.ts';
 import type { TableRow } from './table-source.ts';
 
 /** Text, with the way back to the raw words behind any span of it. */
-export interface Words {
+export interface QuotableText {
   text: string;
   quotes(start: number, end: number): (Quote | { wording: string; offset?: undefined })[];
 }
 
 /** A text that a field has read, and where. */
-export interface Reading {
-  words: Words;
+export interface TextMatch {
+  words: QuotableText;
   target: Target;
   /** More to say about the place: a JSON pointer, or a table cell's coordinates. */
   location?: Location;
@@ -34,7 +35,7 @@ export interface Reading {
 }
 
 /** Why there is no value. */
-export interface Problem {
+export interface NoValue {
   state: ResolutionState;
   code: string;
   reason: string;
@@ -49,11 +50,11 @@ export interface Scope {
   /** Names the record. Scopes of one name are one record, and what is read in them is pooled. */
   group?: string;
   /** Known before anything is read: the record's fields have this in place of a value. */
-  problem?: Problem;
+  problem?: NoValue;
 }
 
 /** One way to find a field's text. `scope` is undefined for a field of the whole page. */
-export type Source = (page: Page, scope: Scope | undefined) => Reading[] | Problem;
+export type FieldSource = (page: Page, scope: Scope | undefined) => TextMatch[] | NoValue;
 
 export interface RecordPlan {
   name: string;
@@ -80,7 +81,7 @@ export interface FieldPlan {
   ruleId?: string;
   record: RecordPlan | null;
   /** A later one is used only when the earlier ones give a value in no record of the page. */
-  sources: Source[];
+  sources: FieldSource[];
   capture?: { pattern: Pattern; group: 'value' | 1 };
   /** Refuse a capture that hidden text interrupts, where the default is to quote its parts. */
   unbroken?: boolean;
@@ -92,7 +93,7 @@ export interface FieldPlan {
   cardinality: 'single' | 'agree' | 'first' | 'list';
   key?: boolean;
   /** Only shows what is known anyway, so it reports no problems. */
-  aside?: boolean;
+  isDerived?: boolean;
   required: boolean | Condition;
   /** Where it is required, it is also absent from a page that has none of its records. */
   needsRecord?: boolean;
@@ -102,7 +103,7 @@ export interface FieldPlan {
 }
 
 /** A problem with the result as a whole, filed under a field or a record. */
-export interface Finding extends Problem {
+export interface ResolutionInput extends NoValue {
   field: string;
   ruleId?: string;
   groupKey?: string | null;
@@ -115,7 +116,7 @@ export interface Plan {
   records: RecordPlan[];
   columns: Column[];
   /** Says why this is not a page for the definition. Then nothing is read from it. */
-  precondition?: (page: Page) => Finding | undefined;
+  precondition?: (page: Page) => ResolutionInput | undefined;
   checks: Check[];
   parserVersion: string;
   configSchemaVersion: number;
@@ -125,7 +126,7 @@ export interface Plan {
 export type Check = (
   result: Pick<Batch, 'facts' | 'resolutions' | 'records' | 'columns'>,
   page: Page,
-) => Finding[];
+) => ResolutionInput[];
 
 function namesAround({ parent }: RecordPlan): string[] {
   return parent ? [...namesAround(parent), parent.name] : [];

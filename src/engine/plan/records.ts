@@ -1,7 +1,7 @@
 // The first half of an evaluation: finding where each record stands.
 import { Failure } from '../refusal.ts';
 import type { Page } from './page.ts';
-import type { Finding, RecordPlan, Scope } from './plan.ts';
+import type { ResolutionInput, RecordPlan, Scope } from './plan.ts';
 
 /** One record, or one of the scopes that make up a named record. */
 export interface Context {
@@ -16,10 +16,10 @@ export interface Context {
 
 export interface Located {
   contexts: Context[];
-  findings: Finding[];
+  findings: ResolutionInput[];
 }
 
-export function absence(page: Page, name: string): Pick<Finding, 'state' | 'code' | 'reason'> {
+export function absence(page: Page, name: string): Pick<ResolutionInput, 'state' | 'code' | 'reason'> {
   const unread = page.tree.snapshot.frames.some((frame) => !frame.read)
     ? ' It may be in a frame that was not read.'
     : '';

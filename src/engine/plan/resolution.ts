@@ -1,6 +1,6 @@
 import { sha256 } from '../hash.ts';
 import type { FactBatch, Resolution } from './batch.ts';
-import type { Finding } from './plan.ts';
+import type { ResolutionInput } from './plan.ts';
 
 export function failureIdOf({
   ruleId,
@@ -19,7 +19,7 @@ export function resolutionOf({
   reason,
   code,
   evidences = [],
-}: Finding): Resolution {
+}: ResolutionInput): Resolution {
   const failureId = failureIdOf({ ruleId, groupKey, field, state });
   return { field, state, ruleId, groupKey, reason, code, failureId, evidences };
 }

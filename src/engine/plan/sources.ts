@@ -2,7 +2,7 @@
 import { Failure } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
-import { Passage, visiblePassage } from '../tree/passage.ts';
+import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import {
   attributeOf,
@@ -14,7 +14,7 @@ import {
   type TreeNode,
 } from '../tree/tree.ts';
 import type { Page } from './page.ts';
-import type { Locator, Problem, Reading, Scope, Source } from './plan.ts';
+import type { Locator, NoValue, TextMatch, Scope, FieldSource } from './plan.ts';
 
 /** The nodes that a selector finds from an element or the whole page, or the value that an XPath computes. */
 export interface Finder {
@@ -23,7 +23,7 @@ export interface Finder {
 }
 
 /** What one found node gives: its readings, if any. */
-export type Reader = (page: Page, target: Target) => Reading | Reading[] | Problem | undefined;
+export type Reader = (page: Page, target: Target) => TextMatch | TextMatch[] | NoValue | undefined;
 
 export type Selector = string | { xpath: string };
 
@@ -48,7 +48,7 @@ export function elementsOf(found: Target[] | string): ElementNode[] | undefined 
 }
 
 /** A value that no words of the page spell, such as a count. Its evidence has a place but no offset. */
-export function computed(text: string, target: Target): Reading {
+export function computed(text: string, target: Target): TextMatch {
   return {
     words: { text, quotes: (start, end) => [{ wording: text.slice(start, end) }] },
     target,
@@ -56,8 +56,8 @@ export function computed(text: string, target: Target): Reading {
   };
 }
 
-export function readAll(page: Page, targets: readonly Target[], read: Reader): Reading[] | Problem {
-  const readings: Reading[] = [];
+export function readAll(page: Page, targets: readonly Target[], read: Reader): TextMatch[] | NoValue {
+  const readings: TextMatch[] = [];
   for (const target of targets) {
     const result = read(page, target);
     if (!result) continue;
@@ -69,7 +69,7 @@ export function readAll(page: Page, targets: readonly Target[], read: Reader): R
   return readings;
 }
 
-export function sourceOf(find: Finder, read: Reader): Source {
+export function sourceOf(find: Finder, read: Reader): FieldSource {
   return (page, scope) => {
     const found = find(page.tree, scope?.node);
     if (typeof found !== 'string') return readAll(page, found, read);
@@ -95,7 +95,7 @@ export function readRaw(spacing: 'keep' | 'collapse' | 'tidy'): Reader {
     const text = rawText(tree, target);
     if (text === undefined) return undefined;
     const machine = target.attribute === 'content' || isSheetValue(tree, target.node);
-    return { words: new Passage(text, spacing), target, machine };
+    return { words: new MappedText(text, spacing), target, machine };
   };
 }
 
@@ -110,9 +110,9 @@ export function readAttribute(name: string, read: Reader = readKept): Reader {
   };
 }
 
-function readControl(tree: Tree, node: ElementNode): Reading {
+function readControl(tree: Tree, node: ElementNode): TextMatch {
   const machine = /^(number|range)$/i.test(attributeOf(node, 'type') ?? '');
-  return { words: new Passage(tree.values.get(node.index)!), target: { node, formValue: true }, machine };
+  return { words: new MappedText(tree.values.get(node.index)!), target: { node, formValue: true }, machine };
 }
 
 /** The one shown control in an element, as in a table cell that holds an input. */
@@ -129,7 +129,7 @@ export const readVisible: Reader = (page, target) => {
   const { node } = target;
   if (target.attribute !== undefined) return readKept(page, target);
   if (node.kind === 'element' && tree.values.has(node.index)) return readControl(tree, node);
-  const words = isLabel(node) ? new Passage(textContent(node), 'tidy') : visiblePassage(node);
+  const words = isLabel(node) ? new MappedText(textContent(node), 'tidy') : mapVisibleText(node);
   if (isSheetValue(tree, node)) return { words, target, machine: true };
   const control = !words.text && node.kind === 'element' && tree.values.size > 0 && onlyControl(tree, node);
   return control ? readControl(tree, control) : { words, target };

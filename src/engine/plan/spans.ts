@@ -13,7 +13,7 @@ export interface Span {
   end: number;
 }
 
-export interface Placed {
+export interface LocatedEvidence {
   target: Target;
   /** The whole text that the path names. */
   raw: string;
@@ -44,7 +44,7 @@ function startOf(tree: Tree, raw: string, { wording, location }: Evidence): numb
 }
 
 /** Undefined if the evidence names no node of this tree. */
-export function placeEvidence(tree: Tree, evidence: Evidence): Placed | undefined {
+export function placeEvidence(tree: Tree, evidence: Evidence): LocatedEvidence | undefined {
   const target = resolvePath(tree, evidence.location?.nodePath ?? '');
   if (!target) return undefined;
   const { text, starts } = wholeText(tree);

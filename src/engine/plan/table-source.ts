@@ -5,7 +5,7 @@ import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
 import type { Page } from './page.ts';
-import type { Problem, Reading, Scope, Source } from './plan.ts';
+import type { NoValue, TextMatch, Scope, FieldSource } from './plan.ts';
 
 export interface TableRow {
   grid: Grid;
@@ -57,13 +57,13 @@ export function tableScopes(
   });
 }
 
-function missingColumn(header: string, columns: readonly string[] | undefined): Problem {
+function missingColumn(header: string, columns: readonly string[] | undefined): NoValue {
   const has = columns ? `Its columns are: ${columns.slice(0, 20).join(', ')}.` : 'It has no header row.';
   return { state: 'absent', code: 'no_column', reason: `The table has no column "${header}". ${has}` };
 }
 
 /** Reads `inCell` in the row's cell under a header, or at a position counted from 1. */
-export function columnSource(header: string | number, inCell: Source): Source {
+export function columnSource(header: string | number, inCell: FieldSource): FieldSource {
   const positions = new WeakMap<Grid, number[]>();
   return (page, scope) => {
     const { grid, columns, index: row } = scope!.row!;
@@ -74,7 +74,7 @@ export function columnSource(header: string | number, inCell: Source): Source {
         (found = typeof header === 'number' ? [header - 1] : findColumn(columns ?? [], header)),
       );
     if (!found.length) return missingColumn(String(header), columns);
-    const readings: Reading[] = [];
+    const readings: TextMatch[] = [];
     let previous: GridCell | undefined;
     for (const column of found) {
       const cell = grid.slots[row]![column];

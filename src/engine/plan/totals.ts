@@ -1,12 +1,16 @@
 // A check against the page itself: a column must add up to a total that the page prints.
 import { addDecimals, compareDecimals } from '../values/decimal.ts';
 import type { Batch, Fact } from './batch.ts';
-import type { Check, FieldPlan, Finding } from './plan.ts';
+import type { Check, FieldPlan, ResolutionInput } from './plan.ts';
 
 export type Amount = Pick<Fact, 'value' | 'currency'>;
 
 /** Why the amounts do not make the total, if they do not. */
-export function totalMismatch(column: string, amounts: readonly Amount[], total: Fact): Finding | undefined {
+export function totalMismatch(
+  column: string,
+  amounts: readonly Amount[],
+  total: Fact,
+): ResolutionInput | undefined {
   const about = {
     field: total.field,
     ruleId: `sum:${column}`,

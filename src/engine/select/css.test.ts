@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Refusal } from '../refusal.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { attributeOf, buildTree } from '../tree/tree.ts';
-import { readXml } from '../tree/xml.ts';
+import { readXml } from '../documents/xml.ts';
 import { compileCss } from './css.ts';
 import { longTable } from './testing.ts';
 

@@ -32,7 +32,7 @@ interface Placement {
   even: boolean;
 }
 
-const MOST_COLUMNS_SPANNED = 1000;
+const MAX_COLUMNS_SPANNED = 1000;
 const TABLE_ROLES = new Set(['table', 'grid', 'treegrid']);
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 const GROUP_NAMES = new Set(['thead', 'tbody', 'tfoot']);
@@ -118,7 +118,7 @@ function place(source: readonly SourceRow[]): Placement {
     const placed = cells.map((node): GridCell => {
       let column = Math.max(next, (integerOf(node, 'aria-colindex') ?? 0) - 1);
       while ((takenUntil[column] ?? 0) > row) column++;
-      const columnSpan = Math.min(spanOf(node, 'colspan') || 1, MOST_COLUMNS_SPANNED);
+      const columnSpan = Math.min(spanOf(node, 'colspan') || 1, MAX_COLUMNS_SPANNED);
       const rowSpan = Math.min((spanOf(node, 'rowspan') ?? 1) || Infinity, groupEnd - row);
       next = column + columnSpan;
       checkLimit('tableSlots', next * source.length);

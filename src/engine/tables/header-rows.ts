@@ -3,8 +3,8 @@ import { closest } from '../tree/tree.ts';
 import type { Grid } from './grid.ts';
 import { fold, isColumnHeader, isEmphasised, kindOf, textOf, type Line, type ValueKind } from './lines.ts';
 
-export const MOST_ROWS_ABOVE = 12;
-const MOST_STACKED = 6;
+export const MAX_ROWS_ABOVE = 12;
+const MAX_STACKED = 6;
 const SAMPLED_ROWS = 30;
 /** The share of a column's values that must be of one kind for the column to count as typed. */
 const TYPED_SHARE = 0.8;
@@ -40,7 +40,7 @@ function divides(above: Line, { cells }: Line): boolean {
 
 /** The header that starts at `lines[0]`, with as many further rows as belong to it. */
 function stackFrom(lines: readonly Line[], belongs: (line: Line, above: Line) => boolean): Line[] {
-  const top = lines.slice(0, MOST_STACKED);
+  const top = lines.slice(0, MAX_STACKED);
   const end = top.findIndex((line, index) => index > 0 && !belongs(line, top[index - 1]!));
   return end < 0 ? top : top.slice(0, end);
 }
@@ -126,12 +126,12 @@ function declaredHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Lin
 export function findHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Line) => boolean): Line[] {
   const declared = declaredHeader(grid, lines, isBanner);
   if (declared.length) return declared;
-  const top = lines.slice(0, MOST_ROWS_ABOVE + SAMPLED_ROWS).filter((line) => !isBanner(line));
+  const top = lines.slice(0, MAX_ROWS_ABOVE + SAMPLED_ROWS).filter((line) => !isBanner(line));
   const filled = ({ row }: Line): number => grid.slots[row]!.filter((cell) => textOf(cell) !== '').length;
   // One stray row must not set the width, or the header would pass for a note above it.
   const [most = 0, next = 0] = top.map(filled).sort((a, b) => b - a);
   const widest = next > 1 && top.length > 2 ? next : most;
-  for (const [index, line] of top.slice(0, MOST_ROWS_ABOVE).entries()) {
+  for (const [index, line] of top.slice(0, MAX_ROWS_ABOVE).entries()) {
     if (!hasText(line) || (isLone(line) && widest > 1)) continue;
     const rest = top.slice(index);
     if (isMarked(line)) return markedStack(rest);

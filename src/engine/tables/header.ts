@@ -2,7 +2,7 @@
 import { perTree } from '../select/per-tree.ts';
 import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { layOut, type Grid } from './grid.ts';
-import { findHeader, isWithin, MOST_ROWS_ABOVE } from './header-rows.ts';
+import { findHeader, isWithin, MAX_ROWS_ABOVE } from './header-rows.ts';
 import { fold, isColumnHeader, linesOf, textOf, type Line } from './lines.ts';
 import { withoutTotals } from './totals.ts';
 
@@ -99,7 +99,7 @@ function isFilterRow(grid: Grid, line: Line): boolean {
 /** The row near the top that has most of the wanted names, however little it looks like a header. */
 function rowNaming(lines: readonly Line[], wanted: readonly string[]): Line[] | undefined {
   // One name further down is more likely a label or a value.
-  const reach = wanted.length > 1 ? MOST_ROWS_ABOVE : 1;
+  const reach = wanted.length > 1 ? MAX_ROWS_ABOVE : 1;
   const line = lines.slice(0, reach).find(({ cells }) => hasMost(cells.map(textOf), wanted));
   return line && [line];
 }

@@ -1,5 +1,5 @@
 // A grid's rows as a reader sees them: what is shown, what is emphasised, and what kind of value a cell holds.
-import { visibleText } from '../tree/passage.ts';
+import { visibleText } from '../tree/mapped-text.ts';
 import { isBlank } from '../tree/spaces.ts';
 import { attributeOf, isHidden, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
 import { roleOf, type Grid, type GridCell } from './grid.ts';

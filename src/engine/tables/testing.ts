@@ -1,6 +1,6 @@
 import { ORIGIN, rowsOf } from '../formats/testing.ts';
 import type { Tree } from '../tree/tree.ts';
-import { tableRuns } from './runs.ts';
+import { tableRuns } from '../infer/tables/runs.ts';
 
 /** Rows written as `a|b`. A cell that starts with `#` is a `th`, and `{…}` at its start holds attributes. */
 export const tr = (...rows: string[]) =>

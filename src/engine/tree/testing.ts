@@ -1,4 +1,4 @@
-import { readHtml } from './html.ts';
+import { readHtml } from '../documents/html/read.ts';
 import { buildTree } from './tree.ts';
 
 export const htmlTree = (source: string, url = 'https://site.example/page') =>

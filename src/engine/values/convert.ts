@@ -1,6 +1,6 @@
 // Text to typed values. It works on a whole column, because one value can show that the page's `lang` is wrong.
-import type { ValueType } from '../plan/batch.ts';
-import { isNumeric } from '../plan/value.ts';
+import type { ValueType } from './value.ts';
+import { isNumeric } from './value.ts';
 import { Failure } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { readBoolean } from './boolean.ts';

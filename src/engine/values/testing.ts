@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { ValueType } from '../plan/batch.ts';
+import type { ValueType } from './value.ts';
 import { Failure } from '../refusal.ts';
 import { convertColumn, type Locales } from './convert.ts';
 

@@ -1,14 +1,14 @@
 // `--bundle`, for the commands that make a run.
 import { appendFile } from 'node:fs/promises';
 import { Option } from 'commander';
-import type { Fault } from '../../engine/bundle/format.ts';
+import type { BundleDifference } from '../../engine/bundle/format.ts';
 import { makeBundle, type BundleInput } from '../../engine/bundle/make.ts';
-import type { CrawlHost } from '../../engine/crawl/host.ts';
+import type { CrawlHost } from '../../engine/job/host.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { readDocument, type DocumentInput } from '../../engine/tree/document.ts';
-import { withinDeadline } from '../deadline.ts';
-import { inFile } from '../files.ts';
-import { pdfAssets } from '../pdf-assets.ts';
+import { readDocument, type DocumentInput } from '../../engine/documents/open.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { inFile } from '../io/files.ts';
+import { pdfAssets } from '../io/pdf-assets.ts';
 import { EXIT, say, writeOutput } from './output.ts';
 
 export interface BundleOptions {
@@ -18,15 +18,15 @@ export interface BundleOptions {
 
 type Read = CrawlHost<DocumentInput>['read'];
 
-const MOST_FAULTS_SHOWN = 10;
+const MAX_FAULTS_SHOWN = 10;
 
 export const bundleOption = (): Option =>
   new Option('--bundle <file>', 'also write an evidence bundle, a zip that includes the visible pages');
 export const keepHiddenOption = (): Option =>
   new Option('--keep-hidden', 'leave scripts, hidden text and any tokens in the bundle');
 
-export function faultLines(title: string, faults: Fault[], count: number): string {
-  const lines = faults.slice(0, MOST_FAULTS_SHOWN).map(({ file, message }) => `${file}: ${message}`);
+export function faultLines(title: string, faults: BundleDifference[], count: number): string {
+  const lines = faults.slice(0, MAX_FAULTS_SHOWN).map(({ file, message }) => `${file}: ${message}`);
   return [title, ...lines, ...(count > lines.length ? [`and ${count - lines.length} more.`] : [])].join(
     '\n  ',
   );

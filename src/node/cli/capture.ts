@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { Refusal } from '../../engine/refusal.ts';
-import { readDefinitionFile } from '../files.ts';
-import { startOf } from '../start.ts';
+import { readDefinitionFile } from '../io/files.ts';
+import { startOf } from '../io/start.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import { runInBrowser } from './in-browser.ts';
 import {

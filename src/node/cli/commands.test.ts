@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readHtml } from '../../engine/tree/html.ts';
+import { readHtml } from '../../engine/documents/html/read.ts';
 import { crawlCommand } from './crawl.ts';
 import { diffCommand } from './diff.ts';
 import { extractCommand } from './extract.ts';

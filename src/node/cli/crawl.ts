@@ -1,14 +1,14 @@
 import { Command, Option } from 'commander';
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import { gather } from '../../engine/crawl/gather.ts';
-import { HostPolicy } from '../../engine/crawl/policy.ts';
-import { courseOf } from '../../engine/crawl/read.ts';
-import { readSavedPages, replayOf } from '../../engine/crawl/replay.ts';
-import type { Definition } from '../../engine/formats/definition.ts';
-import { nodeHost } from '../crawl-host.ts';
-import { readDefinitionFile, readJsonFile } from '../files.ts';
-import { commandPolicy, httpFetch } from '../http.ts';
-import { grantedHosts, startOf } from '../start.ts';
+import { gather } from '../../engine/job/gather.ts';
+import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { crawlPlanOf } from '../../engine/run/read-page.ts';
+import { readSavedPages, replayOf } from '../../engine/job/replay.ts';
+import type { Definition } from '../../engine/run/definition.ts';
+import { nodeHost } from '../io/job-host.ts';
+import { readDefinitionFile, readJsonFile } from '../io/files.ts';
+import { commandPolicy, httpFetch } from '../io/http.ts';
+import { grantedHosts, startOf } from '../io/start.ts';
 import { bundleOption, Documents, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import { runInBrowser } from './in-browser.ts';
 import {
@@ -38,7 +38,7 @@ interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions 
 
 async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
   const { allowHost = [], delay: delayMs, concurrency } = options;
-  const { url: written, allowedHosts, stages } = courseOf(definition);
+  const { url: written, allowedHosts, pageTypes: stages } = crawlPlanOf(definition);
   const pages = options.replay === undefined ? undefined : await readJsonFile(options.replay, readSavedPages);
   const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
   const typed = options.url !== undefined;

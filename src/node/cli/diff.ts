@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { exportChanges } from '../../engine/export/changes.ts';
-import { diffRuns } from '../../engine/export/diff.ts';
-import { readOutcome } from '../../engine/export/diff-outcomes.ts';
-import { readJsonFile } from '../files.ts';
+import { exportChanges } from '../../engine/diff/export.ts';
+import { diffRuns } from '../../engine/diff/diff.ts';
+import { readOutcome } from '../../engine/diff/outcomes.ts';
+import { readJsonFile } from '../io/files.ts';
 import { formatOption, outOption, type OutputOptions } from './options.ts';
 import { EXIT, formatOf, say, writeOutput } from './output.ts';
 

@@ -2,11 +2,11 @@ import { dirname } from 'node:path';
 import { Command } from 'commander';
 import type { BundleInput } from '../../engine/bundle/make.ts';
 import { extract } from '../../engine/plan/extract.ts';
-import { runOfBatch } from '../../engine/plan/run.ts';
+import { runOfBatch } from '../../engine/run/run.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../deadline.ts';
-import { readDefinitionFile, readDocumentFile } from '../files.ts';
-import { readSource, type SourceOptions } from '../source.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { readDefinitionFile, readDocumentFile } from '../io/files.ts';
+import { readSource, type SourceOptions } from '../io/source.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import { runInBrowser } from './in-browser.ts';
 import {

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { describeReach } from '../../engine/crawl/reach.ts';
-import { compileDefinition } from '../../engine/formats/definition.ts';
-import { importSitemap } from '../../engine/formats/sitemap/sitemap.ts';
+import { describeReach } from '../../engine/job/permissions-summary.ts';
+import { compileDefinition } from '../../engine/formats/compile.ts';
+import { importSitemap } from '../../engine/formats/compat/sitemap/sitemap.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { readJsonFile } from '../files.ts';
+import { readJsonFile } from '../io/files.ts';
 import { outOption } from './options.ts';
 import { EXIT, say, writeOutput } from './output.ts';
 

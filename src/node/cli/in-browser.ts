@@ -1,15 +1,15 @@
 // Runs a definition in a browser, for `capture`, and for `crawl` and `extract` where they need one.
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import type { Pace } from '../../engine/crawl/attempts.ts';
-import type { Definition } from '../../engine/formats/definition.ts';
+import type { Pace } from '../../engine/job/retry.ts';
+import type { Definition } from '../../engine/run/definition.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readStoredSnapshot } from '../../engine/tree/stored.ts';
-import { AppNode, onlyCapture, requestFor } from '../app/app-node.ts';
-import { bridgeTransport } from '../app/bridge.ts';
-import { headlessTransport } from '../app/headless.ts';
-import { memoryRegistry } from '../app/registry.ts';
-import { commandPolicy, requireReachable } from '../http.ts';
-import { grantedHosts } from '../start.ts';
+import { AppNode, onlyCapture, requestFor } from '../client/app-node.ts';
+import { bridgeTransport } from '../client/bridge.ts';
+import { headlessTransport } from '../client/headless.ts';
+import { memoryRegistry } from '../client/registry.ts';
+import { commandPolicy, requireReachable } from '../io/http.ts';
+import { grantedHosts } from '../io/start.ts';
 import type { BundleOptions } from './bundle.ts';
 import { say } from './output.ts';
 import { interruption, showProgress, showStatus } from './progress.ts';

@@ -2,8 +2,8 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import type { Watchdog } from '../../engine/limits.ts';
-import { readDocument } from '../../engine/tree/document.ts';
-import { openingDeadline, withinDeadline } from '../deadline.ts';
+import { readDocument } from '../../engine/documents/open.ts';
+import { openingDeadline, withinDeadline } from '../io/deadline.ts';
 import { extractCommand } from './extract.ts';
 import { suggestCommand } from './suggest.ts';
 import { tablesCommand } from './tables.ts';

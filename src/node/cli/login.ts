@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Command } from 'commander';
 import { Refusal } from '../../engine/refusal.ts';
-import { login } from '../app/login.ts';
-import { DEFAULT_PROFILE } from '../app/profile.ts';
+import { login } from '../client/login.ts';
+import { DEFAULT_PROFILE } from '../client/profile.ts';
 import { HAS_DISPLAY } from '../browser/display.ts';
 import { address, profileOption } from './options.ts';
 import { say } from './output.ts';

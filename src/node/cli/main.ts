@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
-import { ProblemError } from '../../protocol/result.ts';
+import { ProblemError } from '../../model/result.ts';
 import { COMMANDS } from './commands.ts';
 import { EXIT, say } from './output.ts';
 

@@ -3,17 +3,17 @@ import { createWriteStream } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { courseOf } from '../../engine/crawl/read.ts';
+import { crawlPlanOf } from '../../engine/run/read-page.ts';
 import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
-import type { Definition } from '../../engine/formats/definition.ts';
-import { ONE_PAGE, type Run } from '../../engine/plan/run.ts';
+import type { Definition } from '../../engine/run/definition.ts';
+import { ONE_PAGE, type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { inFile } from '../files.ts';
+import { inFile } from '../io/files.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
 
 export const EXIT = { incomplete: 1, refused: 2 } as const;
 
-const MOST_PROBLEMS_SHOWN = 10;
+const MAX_PROBLEMS_SHOWN = 10;
 
 /** Messages quote pages, so control characters are kept from the terminal. */
 export function say(message: string): void {
@@ -66,11 +66,11 @@ export async function writeRun(
   await writeOutput(content, options.out);
   if (run.complete) return;
   const problems = problemsOf(run);
-  const more = problems.length - MOST_PROBLEMS_SHOWN;
+  const more = problems.length - MAX_PROBLEMS_SHOWN;
   say(
     [
       'Incomplete:',
-      ...problems.slice(0, MOST_PROBLEMS_SHOWN),
+      ...problems.slice(0, MAX_PROBLEMS_SHOWN),
       ...(more > 0 ? [`and ${more} more.`] : []),
     ].join('\n  '),
   );
@@ -93,7 +93,7 @@ export async function checkOutput(definition: Definition, options: OutputOptions
   const { out } = options;
   if (format !== 'json') {
     const coverage = { verdict: 'unconfirmed', expected: null, observed: 0 } as const;
-    const { columns } = courseOf(definition);
+    const { columns } = crawlPlanOf(definition);
     const blank: Run = {
       runVersion: 1,
       definition: definition.ref,

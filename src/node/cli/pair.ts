@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Command } from 'commander';
-import { refusalOf } from '../app/app-node.ts';
-import { Bridge } from '../app/bridge.ts';
-import { loadPairing, savePairing, WHERE_TO_PAIR } from '../app/pairing.ts';
+import { refusalOf } from '../client/app-node.ts';
+import { Bridge } from '../client/bridge.ts';
+import { loadPairing, savePairing, WHERE_TO_PAIR } from '../client/pairing.ts';
 import { say } from './output.ts';
 
 /** The code is no argument, since other processes can read those, and it is not shown as it is pasted. */

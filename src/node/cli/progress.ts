@@ -1,5 +1,5 @@
 // What a long run shows on a terminal, and how the user ends it.
-import type { Progress } from '../../engine/crawl/crawl.ts';
+import type { Progress } from '../../engine/job/job.ts';
 
 const CLEAR_LINE = '\r\u001b[K';
 

@@ -2,8 +2,8 @@ import { Command } from 'commander';
 import { suggest, type Question } from '../../engine/infer/suggest.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../deadline.ts';
-import { readDocumentFile } from '../files.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { readDocumentFile } from '../io/files.ts';
 import {
   encodingOption,
   outOption,

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { xlsx } from '../../engine/office/testing.ts';
+import { xlsx } from '../../engine/documents/office/testing.ts';
 import { table } from '../../engine/tables/testing.ts';
 import { tablesCommand } from './tables.ts';
 import { commandLine } from './testing.ts';

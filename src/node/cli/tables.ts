@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import { Command } from 'commander';
 import { exportWorkbook, jsonBlob } from '../../engine/export/export.ts';
-import { unreadPages } from '../../engine/pdf/unread.ts';
+import { unreadPages } from '../../engine/documents/pdf/unread.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { findTables, type FoundTable } from '../../engine/tables/find.ts';
-import { tableRuns, tablesWorkbook, type TableRun } from '../../engine/tables/runs.ts';
-import { MIME_TYPES } from '../../engine/tree/document.ts';
+import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
+import { tableRuns, tablesWorkbook, type TableRun } from '../../engine/infer/tables/runs.ts';
+import { MIME_TYPES } from '../../engine/documents/open.ts';
 import { buildTree, type Tree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../deadline.ts';
-import { readDocumentBytes, readDocumentFile, type DocumentFile } from '../files.ts';
-import { download } from '../http.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { readDocumentBytes, readDocumentFile, type DocumentFile } from '../io/files.ts';
+import { download } from '../io/http.ts';
 import {
   allowHostOption,
   encodingOption,
@@ -32,7 +32,7 @@ interface Result {
   tables: FoundTable[];
 }
 
-interface Fault {
+interface TableProblem {
   source: string;
   code: string;
   message: string;
@@ -45,12 +45,12 @@ async function readSource(source: string, options: TablesOptions): Promise<Docum
 }
 
 /** A table on a scanned page would otherwise be missing without a word. */
-function scannedPages(tree: Tree): Omit<Fault, 'source'>[] {
+function scannedPages(tree: Tree): Omit<TableProblem, 'source'>[] {
   const message = unreadPages(tree);
   return message ? [{ code: 'no_text', message }] : [];
 }
 
-function rowFaults(runs: readonly TableRun[]): Omit<Fault, 'source'>[] {
+function rowFaults(runs: readonly TableRun[]): Omit<TableProblem, 'source'>[] {
   return runs.flatMap(({ tableId, run }) => {
     const problem = run.batches[0]!.resolutions.find(({ code }) => code !== 'no_text');
     return problem ? { code: problem.code ?? problem.state, message: `${tableId}: ${problem.reason}` } : [];
@@ -65,7 +65,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
   const format = formatOf(options);
   const results: Result[] = [];
   const runs: TableRun[] = [];
-  const errors: Fault[] = [];
+  const errors: TableProblem[] = [];
   let [read, count] = [0, 0];
   for (const source of sources) {
     try {

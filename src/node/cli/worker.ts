@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { Command, Option } from 'commander';
 import { Refusal } from '../../engine/refusal.ts';
-import { Headless } from '../app/headless.ts';
-import { DEFAULT_PROFILE, takeWorkerProfile } from '../app/profile.ts';
-import type { JobData, JobResult } from '../app/queue/job.ts';
+import { Headless } from '../client/headless.ts';
+import { DEFAULT_PROFILE, takeWorkerProfile } from '../client/profile.ts';
+import type { JobData, JobResult } from '../queue/job.ts';
 import { allowHostOption, profileOption, wholeNumber } from './options.ts';
 import { say } from './output.ts';
 import { interruption } from './progress.ts';
@@ -17,8 +17,8 @@ interface WorkerOptions {
   lease: number;
 }
 
-const loadQueue = (): Promise<typeof import('../app/queue/worker.ts')> =>
-  import('../app/queue/worker.ts').catch((error: unknown) => {
+const loadQueue = (): Promise<typeof import('../queue/worker.ts')> =>
+  import('../queue/worker.ts').catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new Refusal('no_queue', 'A worker needs two optional packages. Run: npm install bullmq ioredis');
   });

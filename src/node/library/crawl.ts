@@ -1,15 +1,15 @@
-import type { Pace } from '../../engine/crawl/attempts.ts';
-import type { Progress } from '../../engine/crawl/crawl.ts';
-import { gather } from '../../engine/crawl/gather.ts';
-import type { Answer, Fetch } from '../../engine/crawl/redirects.ts';
-import type { Definition } from '../../engine/formats/definition.ts';
+import type { Pace } from '../../engine/job/retry.ts';
+import type { Progress } from '../../engine/job/job.ts';
+import { gather } from '../../engine/job/gather.ts';
+import type { Answer, Fetch } from '../../engine/job/redirects.ts';
+import type { Definition } from '../../engine/run/definition.ts';
 import { checkLimit } from '../../engine/limits.ts';
-import type { Run } from '../../engine/plan/run.ts';
+import type { Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { nodeHost } from '../crawl-host.ts';
-import { commandPolicy, httpFetch, REQUEST_TIMEOUT_MS } from '../http.ts';
-import { grantedHosts, startOf } from '../start.ts';
-import { requireCompiled } from './compile.ts';
+import { nodeHost } from '../io/job-host.ts';
+import { commandPolicy, httpFetch, REQUEST_TIMEOUT_MS } from '../io/http.ts';
+import { grantedHosts, startOf } from '../io/start.ts';
+import { requireCompiled } from '../io/compile.ts';
 
 /** Like the global `fetch`. Pass `init` on: it keeps redirects from being followed before they are checked. */
 export type OwnFetch = (url: string, init: { redirect: 'manual'; signal: AbortSignal }) => Promise<Response>;

@@ -1,18 +1,18 @@
 // The library's work on one document. Each evaluation runs under the limit of 30 s.
 import { createHash } from 'node:crypto';
-import type { Definition } from '../../engine/formats/definition.ts';
+import type { Definition } from '../../engine/run/definition.ts';
 import { suggest as suggestFor, type Suggestion } from '../../engine/infer/suggest.ts';
-import { unreadPages } from '../../engine/pdf/unread.ts';
+import { unreadPages } from '../../engine/documents/pdf/unread.ts';
 import { extract as extractBatch } from '../../engine/plan/extract.ts';
-import { runOfBatch, type Run } from '../../engine/plan/run.ts';
+import { runOfBatch, type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { findTables, type FoundTable } from '../../engine/tables/find.ts';
-import { readPageTexts } from '../../engine/tree/page-texts.ts';
+import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
+import { readPageTexts } from '../../engine/documents/page-texts.ts';
 import type { DocumentKind } from '../../engine/tree/snapshot.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../deadline.ts';
-import { readDocumentBytes, type DocumentFile } from '../files.ts';
-import { requireCompiled } from './compile.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { readDocumentBytes, type DocumentFile } from '../io/files.ts';
+import { requireCompiled } from '../io/compile.ts';
 
 /** `url` is where the document came from: evidence cites it, and relative links are resolved against it. */
 export type Document = { url: string } & (

@@ -1,5 +1,5 @@
 // What `import … from 'factpin'` gives; see docs/library.md and docs/automation.md.
-export { compile, type CompileOptions } from './compile.ts';
+export { compile, type CompileOptions } from '../io/compile.ts';
 export { crawl, type CrawlOptions, type OwnFetch } from './crawl.ts';
 export {
   extract,
@@ -12,37 +12,37 @@ export {
 export { rows } from './rows.ts';
 export { verify } from './verify.ts';
 
-export { diffRuns as diff, type Diff } from '../../engine/export/diff.ts';
+export { diffRuns as diff, type Diff } from '../../engine/diff/diff.ts';
 export { exportRows, type RowFormat } from '../../engine/export/export.ts';
-export { rulesToBatch, type RulesOutcome } from '../../engine/formats/rules/outcome.ts';
-export { writeRulesConfig } from '../../engine/formats/rules/rules.ts';
-export { readBatch, readRun } from '../../engine/plan/read.ts';
+export { rulesToBatch, type RulesOutcome } from '../../engine/formats/compat/rules/outcome.ts';
+export { writeRulesConfig } from '../../engine/formats/compat/rules/rules.ts';
+export { readBatch, readRun } from '../../engine/run/read.ts';
 export { Refusal } from '../../engine/refusal.ts';
 
 export type { Verification } from '../../engine/bundle/verify.ts';
-export type { Progress } from '../../engine/crawl/crawl.ts';
-export type { Definition } from '../../engine/formats/definition.ts';
-export type { RuleType } from '../../engine/formats/rules/sources.ts';
+export type { Progress } from '../../engine/job/job.ts';
+export type { Definition } from '../../engine/run/definition.ts';
+export type { RuleType } from '../../engine/formats/compat/rules/sources.ts';
 export type { Suggestion } from '../../engine/infer/suggest.ts';
 export type { Batch, Evidence, Fact, FactBatch, Identity, Resolution } from '../../engine/plan/batch.ts';
-export type { Run } from '../../engine/plan/run.ts';
-export type { FoundTable } from '../../engine/tables/find.ts';
+export type { Run } from '../../engine/run/run.ts';
+export type { FoundTable } from '../../engine/infer/tables/find.ts';
 export type { Tree, TreeNode } from '../../engine/tree/tree.ts';
 export type { Operation } from '../../engine/values/transforms.ts';
 
-export { AppNode, type AppNodeOptions, type AppRequest, type Mode } from '../app/app-node.ts';
-export { bridgeTransport, type BridgeOptions } from '../app/bridge.ts';
-export { headlessTransport, type HeadlessOptions } from '../app/headless.ts';
+export { AppNode, type AppNodeOptions, type AppRequest, type Mode } from '../client/app-node.ts';
+export { bridgeTransport, type BridgeOptions } from '../client/bridge.ts';
+export { headlessTransport, type HeadlessOptions } from '../client/headless.ts';
 export {
   memoryRegistry,
   registryOver,
   type DefinitionRegistry,
   type RegisterOptions,
-} from '../app/registry.ts';
-export type { Delivery, SendOptions, Transport } from '../app/transport.ts';
+} from '../client/registry.ts';
+export type { Delivery, SendOptions, Transport } from '../client/transport.ts';
 export type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
 export {
   ParserDefinitionConflictError,
   type DefinitionRecord,
   type RegistryStorage,
-} from '../../store/registry.ts';
+} from '../../model/registry.ts';

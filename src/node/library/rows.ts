@@ -1,7 +1,7 @@
 import { chosenTables, onlyTable } from '../../engine/export/export.ts';
 import { runWorkbook } from '../../engine/export/run-sheets.ts';
-import { uniqueNames, valueOf, type Value } from '../../engine/export/sheet.ts';
-import type { Run } from '../../engine/plan/run.ts';
+import { uniqueNames, cellValue, type Value } from '../../engine/export/sheet.ts';
+import type { Run } from '../../engine/run/run.ts';
 
 /**
  * The rows as plain objects, with the columns of an export. Values stay text, so that no decimal is rounded.
@@ -12,6 +12,6 @@ export function rows(run: Run, options: { records?: string } = {}): Record<strin
   const unique = uniqueNames();
   const names = sheet.columns.map(({ name }) => unique(name));
   return Array.from(sheet.rows, (row) =>
-    Object.fromEntries(names.map((name, at) => [name, valueOf(row[at])])),
+    Object.fromEntries(names.map((name, at) => [name, cellValue(row[at])])),
   );
 }

@@ -1,6 +1,6 @@
 // A crawl's two ways out: to the service worker for the browser's work, and to a Worker for the engine's.
 import browser from 'webextension-polyfill';
-import { Walled } from '../../engine/crawl/attempts.ts';
+import { BlockedError } from '../../engine/job/retry.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import {
@@ -10,11 +10,11 @@ import {
   type AnswerOf,
   type Envelope,
   type RequestOf,
-} from '../../protocol/calls.ts';
+} from '../../protocol/rpc.ts';
 import type { BrowserCalls } from '../../protocol/crawl.ts';
 import type { EngineCalls } from '../../protocol/engine.ts';
-import { ProblemError, type Result } from '../../protocol/result.ts';
-import { Lane } from '../lane.ts';
+import { ProblemError, type Result } from '../../model/result.ts';
+import { WorkerQueue } from '../worker-queue.ts';
 
 /** Each call has its own, shorter limits. */
 const DEADLINE_MS = 600_000;
@@ -44,7 +44,7 @@ export async function callBrowser<Name extends keyof BrowserCalls>(
 }
 
 // A crawl must not hold up a capture.
-const lane = new Lane();
+const lane = new WorkerQueue();
 
 export async function callWorker<Name extends keyof EngineCalls>(
   name: Name,
@@ -56,7 +56,7 @@ export async function callWorker<Name extends keyof EngineCalls>(
 
 export function notGranted(url: string): never {
   const message = `Factpin has no access to ${new URL(url).hostname}. Allow that site, then resume.`;
-  throw new Walled({ reason: 'elsewhere', message, leadsTo: url });
+  throw new BlockedError({ reason: 'elsewhere', message, leadsTo: url });
 }
 
 /** Gives up waiting when the signal aborts. The work itself goes on to its end. */

@@ -3,19 +3,20 @@
  * means to halt one that is at work, and the open tab of one that is paused.
  */
 import '../../protocol/zod-setup.ts';
-import { Crawl } from '../../engine/crawl/crawl.ts';
-import type { Pause } from '../../engine/crawl/host.ts';
-import { courseOf } from '../../engine/crawl/read.ts';
-import type { Handlers } from '../../protocol/calls.ts';
-import { crawlLock, type CrawlHostCalls, type CrawlSettings, type Steering } from '../../protocol/crawl.ts';
-import type { TabReading } from '../../protocol/engine.ts';
-import { attempt, problemOf } from '../../protocol/result.ts';
-import { announce, onChange } from '../../store/changes.ts';
-import { readCrawl, readEntries } from '../../store/crawl-state.ts';
-import { createCrawl, setHalted, setInterrupted, setRunning } from '../../store/crawls.ts';
-import type { DefinitionSummary } from '../../store/registry.ts';
-import { readRunHeader } from '../../store/runs.ts';
-import { definitionOf } from '../compile.ts';
+import { Crawl } from '../../engine/job/job.ts';
+import type { Pause } from '../../engine/job/host.ts';
+import { crawlPlanOf } from '../../engine/run/read-page.ts';
+import type { Handlers } from '../../protocol/rpc.ts';
+import { crawlLock, type CrawlHostCalls, type Steering } from '../../protocol/crawl.ts';
+import { type CrawlSettings } from '../../model/run-header.ts';
+import type { TabSnapshot } from '../../protocol/engine.ts';
+import { attempt, problemOf } from '../../model/result.ts';
+import { emit, onEvent } from '../../store/events.ts';
+import { readCrawl, readEntries } from '../../store/runs/crawl-state.ts';
+import { createCrawl, setHalted, setInterrupted, setRunning } from '../../store/runs/crawls.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
+import { readRunHeader } from '../../store/runs/runs.ts';
+import { definitionOf } from '../../model/compile-cache.ts';
 import { callBrowser } from './calls.ts';
 import { BrowserHost } from './host.ts';
 
@@ -25,7 +26,7 @@ const ANNOUNCE_MS = 300;
 const WATCH_MS = 3_600_000;
 
 interface Live {
-  crawl: Crawl<TabReading>;
+  crawl: Crawl<TabSnapshot>;
   host: BrowserHost;
 }
 
@@ -37,11 +38,11 @@ const kept = new Map<string, Live>();
 async function revive(runId: string, summary: DefinitionSummary, settings: CrawlSettings): Promise<Live> {
   const definition = definitionOf(summary);
   const entries = await readEntries(runId);
-  const host = new BrowserHost(runId, summary, courseOf(definition), settings, !entries.length);
+  const host = new BrowserHost(runId, summary, crawlPlanOf(definition), settings, !entries.length);
   let announcing: unknown;
   const tell = (): void => {
     announcing = undefined;
-    announce({ topic: 'runs', runId });
+    emit({ topic: 'runs', runId });
   };
   const onProgress = (progress: BrowserHost['progress']): void => {
     host.progress = progress;
@@ -112,7 +113,7 @@ function drive(
     controllers.get(runId)?.abort();
     const controller = new AbortController();
     controllers.set(runId, controller);
-    announce({ topic: 'runs', runId });
+    emit({ topic: 'runs', runId });
     onBegun();
     try {
       await work(runId, job.live, controller.signal, job.skip);
@@ -156,7 +157,7 @@ async function forgetIfDeleted(runId: string): Promise<void> {
   if (live) await release(live);
 }
 
-onChange((change) => change.topic === 'runs' && void attempt(() => forgetIfDeleted(change.runId)));
+onEvent((change) => change.topic === 'runs' && void attempt(() => forgetIfDeleted(change.runId)));
 
 export const crawlHandlers: Handlers<CrawlHostCalls> = {
   async startCrawl({ runId, definition, settings }) {
@@ -165,7 +166,7 @@ export const crawlHandlers: Handlers<CrawlHostCalls> = {
     await drive(runId, definition, async () => {
       // A start that may not be opened is refused before anything is stored.
       const live = await revive(runId, definition, settings);
-      const { columns } = courseOf(definitionOf(definition));
+      const { columns } = crawlPlanOf(definitionOf(definition));
       return (await createCrawl(runId, { ...definition, columns }, settings)) ? { live } : undefined;
     });
   },

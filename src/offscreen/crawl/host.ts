@@ -1,24 +1,24 @@
 // The browser as a crawl's host: fetches with the user's cookies, tabs, the Worker and the store.
-import { isSignIn } from '../../engine/crawl/addresses.ts';
-import type { Course, PageReading } from '../../engine/crawl/course.ts';
-import type { Progress } from '../../engine/crawl/crawl.ts';
-import type { CrawlHost, Place, Source, Step } from '../../engine/crawl/host.ts';
-import { HostPolicy } from '../../engine/crawl/policy.ts';
-import { followRedirects, type Fetch } from '../../engine/crawl/redirects.ts';
-import { pause } from '../../protocol/calls.ts';
-import type { CrawlSettings } from '../../protocol/crawl.ts';
-import type { TabReading } from '../../protocol/engine.ts';
+import { isSignIn } from '../../engine/addresses.ts';
+import type { CrawlPlan, PageResult } from '../../engine/run/crawl-plan.ts';
+import type { Progress } from '../../engine/job/job.ts';
+import type { CrawlHost, TabLocation, Source, Step } from '../../engine/job/host.ts';
+import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { followRedirects, type Fetch } from '../../engine/job/redirects.ts';
+import { pause } from '../../protocol/rpc.ts';
+import type { CrawlSettings } from '../../model/run-header.ts';
+import type { TabSnapshot } from '../../protocol/engine.ts';
 import { hostOfPattern, isWithin } from '../../protocol/site.ts';
-import { saveStep } from '../../store/crawls.ts';
-import type { DefinitionSummary } from '../../store/registry.ts';
-import { pageOf } from '../../store/series.ts';
+import { saveStep } from '../../store/runs/crawls.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
+import { pageOf } from '../../model/run-history.ts';
 import { callBrowser, callWorker, notGranted, until } from './calls.ts';
 import { OTHER_ROWS, showsOtherRows } from './open-page.ts';
 import { TabSession } from './session.ts';
 
 const WAIT_MS = 15_000;
 
-export class BrowserHost implements CrawlHost<TabReading> {
+export class BrowserHost implements CrawlHost<TabSnapshot> {
   readonly policy: HostPolicy;
   /** The tab that was last opened or scrolled. */
   lastTab: number | undefined;
@@ -27,8 +27,8 @@ export class BrowserHost implements CrawlHost<TabReading> {
   progress: Progress | undefined;
   readonly #hosts: string[];
   readonly #snapshots = new WeakMap<
-    Source<TabReading>,
-    { snapshot: Blob; original?: Blob; count: PageReading['count'] }
+    Source<TabSnapshot>,
+    { snapshot: Blob; original?: Blob; count: PageResult['count'] }
   >();
   /** Our own tabs between two pages. Moving one on costs far less than opening another. */
   readonly #idleTabs: number[] = [];
@@ -37,7 +37,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
   constructor(
     private readonly runId: string,
     private readonly definition: DefinitionSummary,
-    private readonly course: Course,
+    private readonly course: CrawlPlan,
     private readonly settings: CrawlSettings,
     private untouched: boolean,
   ) {
@@ -63,7 +63,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
     return { ...answer, bytes: await body.bytes() };
   };
 
-  async read(stage: string, source: Source<TabReading>): Promise<PageReading> {
+  async read(stage: string, source: Source<TabSnapshot>): Promise<PageResult> {
     const { reading, ...files } = await callWorker('readStage', {
       definition: this.definition,
       stage,
@@ -73,7 +73,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
     return reading;
   }
 
-  async save({ entry, batch, source }: Step<TabReading>): Promise<void> {
+  async save({ entry, batch, source }: Step<TabSnapshot>): Promise<void> {
     const { count, ...files } = (source && this.#snapshots.get(source)) ?? {};
     const isFirst = batch && entry.kind === 'step' && entry.page?.visit === 0 && entry.page.step === 0;
     // A tab that was closed or cannot be read shows nothing to differ from.
@@ -127,7 +127,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
   }
 
   get #list() {
-    return this.course.stages.get(this.course.start)!.control;
+    return this.course.pageTypes.get(this.course.start)!.control;
   }
 
   /** Only a visible tab loads rows as it is scrolled, and the one that the user started from is in front. */
@@ -145,7 +145,7 @@ export class BrowserHost implements CrawlHost<TabReading> {
     else await callBrowser('leaveTab', { tabId, close: true });
   }
 
-  async #findSignIn(url: string): Promise<Place | undefined> {
+  async #findSignIn(url: string): Promise<TabLocation | undefined> {
     const arrival = await followRedirects(url, this.policy, this.fetch);
     const isWall = 'barred' in arrival || arrival.status === 401 || isSignIn(new URL(arrival.url));
     return isWall ? arrival : undefined;

@@ -1,8 +1,8 @@
 // A crawl starts from an address, and the user from a page, in which they may have set a filter that the address lacks.
-import type { Course, PageReading } from '../../engine/crawl/course.ts';
+import type { CrawlPlan, PageResult } from '../../engine/run/crawl-plan.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import type { CrawlSettings } from '../../protocol/crawl.ts';
-import type { DefinitionSummary } from '../../store/registry.ts';
+import type { CrawlSettings } from '../../model/run-header.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
 import { callBrowser, callWorker } from './calls.ts';
 
 export const OTHER_ROWS =
@@ -16,9 +16,9 @@ function firstRow({ records: [record], facts }: Batch): string | undefined {
 /** Whether the tab that the run was started from shows another list than the run's first page. */
 export async function showsOtherRows(
   definition: DefinitionSummary,
-  { start, stages }: Course,
+  { start, pageTypes: stages }: CrawlPlan,
   { tabId, url }: CrawlSettings,
-  first: Pick<PageReading, 'batch' | 'count'>,
+  first: Pick<PageResult, 'batch' | 'count'>,
 ): Promise<boolean> {
   const { actions, control } = stages.get(start)!;
   // Steps lead away from what the tab shows, and a list that is scrolled is read in the tab itself.

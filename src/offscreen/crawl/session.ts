@@ -1,19 +1,19 @@
 // One page of a crawl in a tab.
-import type { Control } from '../../engine/crawl/course.ts';
-import type { Advance, Place, Preparation, Session } from '../../engine/crawl/host.ts';
+import type { Control } from '../../engine/run/crawl-plan.ts';
+import type { Advance, TabLocation, Preparation, Session } from '../../engine/job/host.ts';
 import type { Snapshot } from '../../engine/tree/snapshot.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import type { HeldSpot, InTab, Landing, Spot } from '../../protocol/crawl.ts';
-import type { TabReading } from '../../protocol/engine.ts';
+import type { LiveNodeRef, InTab, NavigationResult, NodeRef } from '../../protocol/crawl.ts';
+import type { TabSnapshot } from '../../protocol/engine.ts';
 import { REDIRECTED } from '../../protocol/page.ts';
-import type { DefinitionSummary } from '../../store/registry.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
 import { callBrowser, callWorker } from './calls.ts';
 
 export interface Setting {
   tab: InTab;
   definition: DefinitionSummary;
   /** Where a fetch of the page ends up now, if that is a sign-in page. */
-  findSignIn(): Promise<Place | undefined>;
+  findSignIn(): Promise<TabLocation | undefined>;
   /** Whether the work on the page should end. */
   isCalledOff(): boolean;
   release(): Promise<void>;
@@ -22,9 +22,9 @@ export interface Setting {
 /** A frame of another origin changes without the top one knowing, so the page is read this often anyway. */
 const LOOK_AGAIN_MS = 1000;
 /** How often an element may be replaced between finding and using it. */
-const MOST_MISSES = 5;
+const MAX_MISSES = 5;
 
-function blankPage(url: string): TabReading {
+function blankPage(url: string): TabSnapshot {
   const snapshot: Snapshot = {
     snapshotVersion: 1,
     kind: 'html',
@@ -45,23 +45,23 @@ function blankPage(url: string): TabReading {
   ];
 }
 
-export class TabSession implements Session<TabReading> {
+export class TabSession implements Session<TabSnapshot> {
   readonly #tabId: number;
   /** When the page last settled after something was done to it. */
   #doneAt = Date.now();
   /** The frame whose content script knows the list. */
   #listFrame: number | undefined;
   /** A reading that is still what the page shows. */
-  #fresh: TabReading | undefined;
+  #fresh: TabSnapshot | undefined;
 
   constructor(
     private readonly setting: Setting,
-    private landing: Landing,
+    private landing: NavigationResult,
   ) {
     this.#tabId = setting.tab.tabId;
   }
 
-  async where(): Promise<Place> {
+  async where(): Promise<TabLocation> {
     const { landing } = this;
     if (landing.isFile) return landing;
     const url = await callBrowser('addressOf', { tabId: this.#tabId });
@@ -87,7 +87,7 @@ export class TabSession implements Session<TabReading> {
     return undefined;
   }
 
-  async snapshot(): Promise<TabReading> {
+  async snapshot(): Promise<TabSnapshot> {
     const fresh = this.#fresh;
     this.#fresh = undefined;
     if (this.landing.isFile) return blankPage(this.landing.url);
@@ -105,7 +105,7 @@ export class TabSession implements Session<TabReading> {
     return true;
   }
 
-  async refusal(): Promise<Place | undefined> {
+  async refusal(): Promise<TabLocation | undefined> {
     if (this.landing.isFile) return undefined;
     const status = await callBrowser('refusedStatus', { tabId: this.#tabId });
     if (status === null) return undefined;
@@ -122,8 +122,8 @@ export class TabSession implements Session<TabReading> {
   /** With `rewind`, goes back to the head of the list. */
   async scroll(selector: string | undefined, rewind = false): Promise<Advance> {
     const { definition } = this.setting;
-    for (let misses = 0; misses < MOST_MISSES; misses++) {
-      let list: HeldSpot | undefined;
+    for (let misses = 0; misses < MAX_MISSES; misses++) {
+      let list: LiveNodeRef | undefined;
       if (this.#listFrame === undefined) {
         list = await this.#hold((reading) => callWorker('findList', { reading, definition, selector }));
         if (!list && rewind) return 'end';
@@ -147,7 +147,7 @@ export class TabSession implements Session<TabReading> {
   }
 
   async #click(selector: string): Promise<Advance> {
-    for (let misses = 0; misses < MOST_MISSES; misses++) {
+    for (let misses = 0; misses < MAX_MISSES; misses++) {
       const target = await this.#hold((reading) => callWorker('findControl', { reading, selector }));
       if (!target) return 'gone';
       const clicked = await callBrowser('click', { tabId: this.#tabId, step: crypto.randomUUID(), target });
@@ -157,7 +157,7 @@ export class TabSession implements Session<TabReading> {
     throw new Error(`The page keeps replacing "${selector}".`);
   }
 
-  async #hold(find: (reading: TabReading) => Promise<Spot | null>): Promise<HeldSpot | undefined> {
+  async #hold(find: (reading: TabSnapshot) => Promise<NodeRef | null>): Promise<LiveNodeRef | undefined> {
     const reading = await callBrowser('read', { tabId: this.#tabId, hold: true });
     const spot = await find(reading);
     if (!spot) return undefined;
@@ -177,7 +177,7 @@ export class TabSession implements Session<TabReading> {
     return false;
   }
 
-  async #settle(changeMs?: number): Promise<Landing> {
+  async #settle(changeMs?: number): Promise<NavigationResult> {
     this.#fresh = undefined;
     return (this.landing = await callBrowser('settle', { ...this.setting.tab, changeMs }));
   }

@@ -2,22 +2,22 @@
 import browser from 'webextension-polyfill';
 import { read } from '../database.ts';
 import { isOfThisDevice } from './contents.ts';
-import { pageOf, writePages, type Entry, type OnProgress, type Page } from './pages.ts';
+import { backupPageOf, writePages, type BackupEntry, type OnProgress, type BackupPage } from './pages.ts';
 
 /** An entry has the rows of one chunk at most, so a page is a few megabytes and never holds up the panel. */
 const PAGE_ENTRIES = 64;
 
 /** One transaction, so that a capture or a deletion meanwhile is in the backup whole or not at all. */
-function databasePages(): Promise<Page[]> {
+function databasePages(): Promise<BackupPage[]> {
   return read(async (transaction) => {
-    const pages: Page[] = [];
+    const pages: BackupPage[] = [];
     for (let range = IDBKeyRange.lowerBound([]); ;) {
       const [keys, values] = await Promise.all([
         transaction.keys(range, PAGE_ENTRIES),
         transaction.values(range, PAGE_ENTRIES),
       ]);
       if (!keys.length) return pages;
-      pages.push(pageOf(keys.map((key, at): Entry => [key, values[at]])));
+      pages.push(backupPageOf(keys.map((key, at): BackupEntry => [key, values[at]])));
       range = IDBKeyRange.lowerBound(keys.at(-1), true);
     }
   });
@@ -28,6 +28,6 @@ export async function backUp(onProgress?: OnProgress): Promise<Blob> {
   // Read second: a definition is never removed, so that of every run above is among these.
   const local = Object.entries(await browser.storage.local.get(null)).filter(([key]) => !isOfThisDevice(key));
   for (let at = 0; at < local.length; at += PAGE_ENTRIES)
-    pages.push(pageOf(local.slice(at, at + PAGE_ENTRIES)));
+    pages.push(backupPageOf(local.slice(at, at + PAGE_ENTRIES)));
   return writePages(pages, onProgress);
 }

@@ -9,7 +9,7 @@ const FIRST_LINE = `${NAME}1\n`;
 const [LENGTH_BYTES, HASH_BYTES] = [4, 32];
 const HEAD_BYTES = LENGTH_BYTES + HASH_BYTES;
 /** Far above the largest snapshot. A damaged length must not be believed. */
-export const MOST_BLOCK_BYTES = 500_000_000;
+export const MAX_BLOCK_BYTES = 500_000_000;
 
 export const damaged = (cause: string): Refusal =>
   new Refusal('bad_backup', `The backup is damaged: ${cause}. Try another copy of it.`);
@@ -62,7 +62,7 @@ export class BlockReader {
     const length = new DataView(head).getUint32(0);
     if (start + length > this.file.size) throw damaged('it is cut off');
     const content = this.file.slice(start, start + length);
-    const hash = length <= MOST_BLOCK_BYTES && (await chained(this.#hash, content));
+    const hash = length <= MAX_BLOCK_BYTES && (await chained(this.#hash, content));
     if (!hash || new Uint8Array(head, LENGTH_BYTES).some((byte, at) => byte !== hash[at]))
       throw damaged(`the part at byte ${this.position.toLocaleString('en-US')} was changed`);
     this.#hash = hash;

@@ -2,9 +2,9 @@
 import '../../protocol/zod-setup.ts';
 import { z } from 'zod';
 import { canonicalJson, sha256 } from '../../engine/hash.ts';
-import { identityKey, type DefinitionRecord } from '../registry.ts';
+import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { damaged } from './blocks.ts';
-import { readPages, type Entry, type OnProgress } from './pages.ts';
+import { readPages, type BackupEntry, type OnProgress } from './pages.ts';
 
 /** Paired programs, with their secrets and their logs. They are neither backed up nor restored. */
 export const isOfThisDevice = (key: string): boolean => key === 'apps' || key.startsWith('deeds:');
@@ -72,7 +72,7 @@ function isTrueToItsKey(key: string, { ref: identity, text }: DefinitionRecord):
   }
 }
 
-function checkEntry([key, value]: Entry): void {
+function checkEntry([key, value]: BackupEntry): void {
   const kind = typeof key === 'string' ? key.split(':')[0] : key[0];
   const fits =
     (SHAPES.get(kind)?.safeParse(value).success ?? true) &&

@@ -1,7 +1,7 @@
 // How a backup's definitions, schedules and settings meet those that are here. What is here wins.
-import { isSaved } from '../lineages.ts';
-import { isSameDefinition, type DefinitionRecord } from '../registry.ts';
-import type { Schedule } from '../schedules.ts';
+import { isSaved } from '../../model/versions.ts';
+import { isSameDefinition, type DefinitionRecord } from '../../model/registry.ts';
+import type { Schedule } from '../../model/schedule.ts';
 import type { Settings } from '../settings.ts';
 import { DEFINITION } from './contents.ts';
 

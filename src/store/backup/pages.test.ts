@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readContents } from './contents.ts';
-import { pageOf, readPages, writePages } from './pages.ts';
+import { backupPageOf, readPages, writePages } from './pages.ts';
 
 async function entriesOf(file) {
   const all = [];
@@ -9,7 +9,7 @@ async function entriesOf(file) {
   return all;
 }
 
-const fileOf = (...pages) => writePages(pages.map(pageOf));
+const fileOf = (...pages) => writePages(pages.map(backupPageOf));
 
 test('stored values come back as they were', async () => {
   const key = fc.constantFrom('$', 'of', '__proto__', 'a');
@@ -35,7 +35,7 @@ test('a blob keeps its bytes and its type, and what cannot be kept is not passed
     await fileOf([[['x'], { pdf: new Blob(['%PDF'], { type: 'application/pdf' }), empty: new Blob() }]]),
   );
   expect([await pdf.text(), pdf.type, empty.size]).toEqual(['%PDF', 'application/pdf', 0]);
-  expect(() => pageOf([['x', new Date()]])).toThrow('cannot be backed up');
+  expect(() => backupPageOf([['x', new Date()]])).toThrow('cannot be backed up');
 });
 
 test('a file that is cut, changed or extended anywhere is refused', async () => {

@@ -1,7 +1,7 @@
 // Stored entries as blocks. A page is one block of gzipped JSON, followed by a block for each blob that it names.
 import { z } from 'zod';
 import { Refusal } from '../../engine/refusal.ts';
-import { BlockReader, BlockWriter, damaged, MOST_BLOCK_BYTES } from './blocks.ts';
+import { BlockReader, BlockWriter, damaged, MAX_BLOCK_BYTES } from './blocks.ts';
 
 const pageSchema = z.object({
   /** The type of each blob. */
@@ -12,9 +12,9 @@ const pageSchema = z.object({
   ),
 });
 
-export type Entry = z.infer<typeof pageSchema>['entries'][number];
+export type BackupEntry = z.infer<typeof pageSchema>['entries'][number];
 
-export interface Page {
+export interface BackupPage {
   json: Blob;
   blobs: Blob[];
 }
@@ -52,7 +52,7 @@ function decode(value: unknown, blobs: Blob[]): unknown {
 }
 
 /** Synchronous, so that it can run inside a transaction. The browser keeps a blob off the heap, or on disk. */
-export function pageOf(entries: Entry[]): Page {
+export function backupPageOf(entries: BackupEntry[]): BackupPage {
   const blobs: Blob[] = [];
   const encoded = encode(entries, blobs);
   return {
@@ -64,7 +64,7 @@ export function pageOf(entries: Entry[]): Page {
 export type OnProgress = (share: number) => void;
 
 /** Empties `pages` as it goes, so that each is freed. */
-export async function writePages(pages: Page[], onProgress?: OnProgress): Promise<Blob> {
+export async function writePages(pages: BackupPage[], onProgress?: OnProgress): Promise<Blob> {
   const writer = new BlockWriter();
   const count = pages.length;
   for (let page; (page = pages.shift()); onProgress?.(1 - pages.length / count)) {
@@ -80,7 +80,7 @@ function unpacked(block: Blob): Promise<unknown> {
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
-      if ((size += chunk.length) > MOST_BLOCK_BYTES) throw new RangeError();
+      if ((size += chunk.length) > MAX_BLOCK_BYTES) throw new RangeError();
       controller.enqueue(chunk);
     },
   });
@@ -88,9 +88,9 @@ function unpacked(block: Blob): Promise<unknown> {
 }
 
 /** One page's entries at a time. Only reaching the end shows that the file is whole. */
-export async function* readPages(file: Blob, onProgress?: OnProgress): AsyncGenerator<Entry[]> {
+export async function* readPages(file: Blob, onProgress?: OnProgress): AsyncGenerator<BackupEntry[]> {
   const reader = await BlockReader.open(file);
-  const entriesOf = async (block: Blob): Promise<Entry[]> => {
+  const entriesOf = async (block: Blob): Promise<BackupEntry[]> => {
     const page = pageSchema.parse(await unpacked(block));
     const blobs: Blob[] = [];
     for (const type of page.blobs) blobs.push(new Blob([await reader.next()], { type }));

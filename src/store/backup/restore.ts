@@ -4,11 +4,11 @@
  * transaction adds the runs' headers and ends the journal. A failure before that takes everything out again.
  */
 import browser from 'webextension-polyfill';
-import { announce } from '../changes.ts';
-import { findInterrupted } from '../crawls.ts';
+import { emit } from '../events.ts';
+import { findInterrupted } from '../runs/crawls.ts';
 import { under, write, type Key, type Transaction } from '../database.ts';
-import type { DefinitionRecord } from '../registry.ts';
-import { listRuns } from '../runs.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import { listRuns } from '../runs/runs.ts';
 import { DUE_ALARM } from '../schedules.ts';
 import { DEFINITION, type Contents } from './contents.ts';
 import { RESTORING, undoRestore, type JournalEntry } from './journal.ts';
@@ -118,9 +118,9 @@ export function restore(contents: Contents, onProgress?: OnProgress): Promise<Re
     // A crawl that was at work during the backup can be resumed.
     await findInterrupted();
     if (contents.local.has('schedules')) await browser.alarms.create(DUE_ALARM, { when: Date.now() });
-    for (const topic of ['definitions', 'drafts', 'settings', 'schedules'] as const) announce({ topic });
+    for (const topic of ['definitions', 'drafts', 'settings', 'schedules'] as const) emit({ topic });
     const [runId = ''] = contents.runs.keys();
-    announce({ topic: 'runs', runId });
+    emit({ topic: 'runs', runId });
     return job.result;
   });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileDefinition } from '../../engine/formats/definition.ts';
+import { compileDefinition } from '../../engine/formats/compile.ts';
 import { answerQuestion } from '../../engine/infer/answer.ts';
 import {
   afterRenaming,

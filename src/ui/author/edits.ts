@@ -1,7 +1,7 @@
 // The visual editor's changes to a definition. Each keeps what refers to a column true.
 import type { ConditionSpec } from '../../engine/formats/conditions.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../engine/formats/factpin/schema.ts';
-import type { Question } from '../../engine/infer/types.ts';
+import type { Question } from '../../engine/infer/columns/column-types.ts';
 
 /** Something that has fields: the page, a record, or the page that a record links to. */
 export interface Holder {

@@ -1,13 +1,13 @@
 // The small parts that lead from other views into authoring.
 import type { VNode } from 'preact';
-import { deleteDraft, listDrafts } from '../../store/drafts.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
+import { deleteDraft, listDrafts } from '../../store/definitions/drafts.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
 import { useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { Menu } from '../kit/menu.tsx';
 import { Notice } from '../kit/notice.tsx';
 import { moment } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 import { openToEdit } from './opening.ts';
 import { pageOf } from './wording.ts';
 

@@ -1,8 +1,8 @@
 // The ways into the editor.
-import { listDrafts, type Draft } from '../../store/drafts.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
-import { listRuns, readBatchInfo } from '../../store/runs.ts';
-import { navigate } from '../shell/navigation.ts';
+import { listDrafts, type Draft } from '../../store/definitions/drafts.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import { listRuns, readBatchInfo } from '../../store/runs/runs.ts';
+import { navigate } from '../kit/navigation.ts';
 import { textOf } from './edits.ts';
 
 export function newDraft(start: Pick<Draft, 'name' | 'text'> & Partial<Draft>): Draft {

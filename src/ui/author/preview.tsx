@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { problemsOutsideRows, tablesOf } from '../../engine/plan/rows.ts';
+import { problemsOutsideRows, tablesOf } from '../../engine/run/rows.ts';
 import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import { counted } from '../kit/wording.ts';
-import { Rows } from '../table/rows.tsx';
+import { Rows } from '../evidence/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
 import { UnreadFrames } from './unread-frames.tsx';
 

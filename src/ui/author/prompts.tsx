@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { answerQuestion } from '../../engine/infer/answer.ts';
-import type { Question } from '../../engine/infer/types.ts';
+import type { Question } from '../../engine/infer/columns/column-types.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';

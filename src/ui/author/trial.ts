@@ -1,6 +1,6 @@
 import type { Batch } from '../../engine/plan/batch.ts';
 import { callBackground } from '../../protocol/panel.ts';
-import type { Problem } from '../../protocol/result.ts';
+import type { Problem } from '../../model/result.ts';
 import { useLoaded } from '../kit/hooks.ts';
 
 /** What the real engine makes of a text. Without a saved page, the text is only checked. */

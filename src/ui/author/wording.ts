@@ -1,5 +1,5 @@
-import type { Action } from '../../engine/formats/actions.ts';
-import type { ValueType } from '../../engine/plan/batch.ts';
+import type { Action } from '../../engine/run/actions.ts';
+import type { ValueType } from '../../engine/values/value.ts';
 
 export const TYPE_NAMES: Record<ValueType, string> = {
   string: 'Text',

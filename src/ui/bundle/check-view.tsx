@@ -7,7 +7,7 @@ import { FileButton } from '../kit/file-button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { counted, moment } from '../kit/wording.ts';
-import { Screen } from '../shell/screen.tsx';
+import { Screen } from '../kit/screen.tsx';
 import './bundle.css';
 
 const SHOWN_FAULTS = 20;

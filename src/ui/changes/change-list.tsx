@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ExportFormat } from '../../engine/export/export.ts';
-import { CHANGE_KINDS, totalOf, type ChangeKind } from '../../engine/history/changes.ts';
-import type { RunHeader } from '../../store/runs.ts';
+import { CHANGE_KINDS, totalOf, type ChangeKind } from '../../engine/diff/list.ts';
+import type { RunHeader } from '../../model/run-header.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
@@ -10,8 +10,8 @@ import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { ExportMenu } from '../run/export-menu.tsx';
-import { navigate } from '../shell/navigation.ts';
+import { ExportMenu } from '../export/export-menu.tsx';
+import { navigate } from '../kit/navigation.ts';
 import { ChangeSummary } from './change-summary.tsx';
 import { KINDS } from './wording.ts';
 

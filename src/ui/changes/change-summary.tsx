@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ListedChange } from '../../engine/history/changes.ts';
+import type { ListedChange } from '../../engine/diff/list.ts';
 import { counted } from '../kit/wording.ts';
 import { KINDS, nameOf, valueInWords } from './wording.ts';
 import './changes.css';

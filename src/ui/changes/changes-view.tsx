@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { listRuns, type RunHeader } from '../../store/runs.ts';
-import { latestFirst, pageOf, previousRun, runsOf } from '../../store/series.ts';
+import { listRuns } from '../../store/runs/runs.ts';
+import { type RunHeader } from '../../model/run-header.ts';
+import { latestFirst, pageOf, previousRun, runsOf } from '../../model/run-history.ts';
 import { useStored } from '../extension.ts';
-import { titleOf, versionOf } from '../history/wording.ts';
+import { titleOf, versionOf } from '../kit/time-wording.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { rowCount } from '../run/stored-run.ts';
-import { Screen } from '../shell/screen.tsx';
+import { rowCount } from '../verdict/stored-run.ts';
+import { Screen } from '../kit/screen.tsx';
 import { ChangeList } from './change-list.tsx';
 import './changes.css';
 

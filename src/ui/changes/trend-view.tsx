@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Followed } from '../../engine/history/trend.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
-import { Screen } from '../shell/screen.tsx';
+import { Screen } from '../kit/screen.tsx';
 import { Trend } from './trend.tsx';
 import './changes.css';
 

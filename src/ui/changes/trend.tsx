@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Followed } from '../../engine/history/trend.ts';
 import type { TrendPoint } from '../../protocol/history.ts';
 import { ask } from '../extension.ts';
-import { titleOf } from '../history/wording.ts';
+import { titleOf } from '../kit/time-wording.ts';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { counted, moment } from '../kit/wording.ts';

@@ -1,10 +1,10 @@
-import type { FieldState, RecordName } from '../../engine/export/diff.ts';
+import type { FieldState, RecordName } from '../../engine/diff/diff.ts';
 import {
   CHANGE_KINDS,
   type ChangeCounts,
   type ChangeKind,
   type ListedChange,
-} from '../../engine/history/changes.ts';
+} from '../../engine/diff/list.ts';
 import type { Tone } from '../kit/notice.tsx';
 import { shortAddress } from '../kit/wording.ts';
 import { STATE_NAMES } from '../table/cell-text.ts';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { listOpenCrawls } from '../../store/crawl-state.ts';
+import { listOpenCrawls } from '../../store/runs/crawl-state.ts';
 import { readActivity } from '../../store/session.ts';
 import { useStored } from '../extension.ts';
-import { useActiveTab } from '../page/active-tab.ts';
-import { RunItem } from '../run/run-item.tsx';
-import { navigate } from '../shell/navigation.ts';
+import { useActiveTab } from '../kit/active-tab.ts';
+import { RunItem } from '../verdict/run-item.tsx';
+import { navigate } from '../kit/navigation.ts';
 
 /** Runs that are at work or wait for the user stay in sight on every tab, except the one that shows them. */
 export default function OpenCrawls(): VNode | null {

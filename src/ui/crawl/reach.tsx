@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { startOf } from '../../protocol/site.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
-import { reviewOf } from '../../store/review.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import { reviewOf } from '../../store/definitions/review.ts';
 import { useStored } from '../extension.ts';
 import './reach.css';
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Coverage, CrawlReport, PageReport } from '../../engine/plan/run.ts';
-import { readReport, type CrawlHeader } from '../../store/crawl-state.ts';
+import type { Coverage, CrawlReport, PageReport } from '../../engine/run/run.ts';
+import { readReport } from '../../store/runs/crawl-state.ts';
+import { type CrawlHeader } from '../../model/run-header.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed, Notice, type Tone } from '../kit/notice.tsx';
@@ -37,7 +38,7 @@ function Verdict({
 }
 
 /** The host is left out where it is that of the start. */
-function placeOf(url: string, start: string): string {
+function shortUrl(url: string, start: string): string {
   const { origin } = new URL(start);
   return url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
 }
@@ -77,7 +78,7 @@ function Pages({ run, report }: { run: CrawlHeader; report: CrawlReport }): VNod
           {pages.slice(0, shown).map((page) => (
             <tr data-tone={problemOf(page) && 'bad'}>
               <td>
-                {placeOf(page.url, run.url)}
+                {shortUrl(page.url, run.url)}
                 {page.step > 0 && <span class="muted"> · view {page.step + 1}</span>}
                 {problemOf(page) && <p>{problemOf(page)}</p>}
               </td>

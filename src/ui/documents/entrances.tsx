@@ -3,8 +3,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { callBackground } from '../../protocol/panel.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
-import type { ActiveTab } from '../page/active-tab.ts';
-import { navigate } from '../shell/navigation.ts';
+import type { ActiveTab } from '../kit/active-tab.ts';
+import { navigate } from '../kit/navigation.ts';
 
 /** Whether the tab shows a file. The panel does not wait for the answer, but goes by the address meanwhile. */
 export function useShowsFile(tab: ActiveTab | undefined): boolean {

@@ -8,7 +8,7 @@ import { Button } from '../kit/button.tsx';
 import { Waiting } from '../kit/empty-state.tsx';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 import { FileCapture } from './file-capture.tsx';
 import { Opening, type Opened } from './opening.tsx';
 import { ReadAsForm } from './read-as-form.tsx';

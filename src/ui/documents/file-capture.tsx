@@ -2,17 +2,17 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { captureCommand, NO_TAB, OUTPUT_KEY } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
-import { ProblemError } from '../../protocol/result.ts';
-import { identityKey, type DefinitionRecord } from '../../store/registry.ts';
-import { readBatchInfo } from '../../store/runs.ts';
+import { ProblemError } from '../../model/result.ts';
+import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
+import { readBatchInfo } from '../../store/runs/runs.ts';
 import { readActivity, writeActivity } from '../../store/session.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
-import { DefinitionSelect } from '../page/definition-select.tsx';
-import { LiveRun } from '../page/live-run.tsx';
+import { DefinitionSelect } from '../tab/definition-select.tsx';
+import { LiveRun } from '../tab/live-run.tsx';
 
 interface Props {
   opened: OpenedDocument;

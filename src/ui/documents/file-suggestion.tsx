@@ -7,7 +7,7 @@ import { ask } from '../extension.ts';
 import { EmptyState, Waiting } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
-import { ImportButton } from '../library/import-button.tsx';
+import { ImportButton } from '../import/import-button.tsx';
 import { madeFor } from './naming.ts';
 import { Unsaved } from './unsaved.tsx';
 

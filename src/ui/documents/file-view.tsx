@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { DocumentSource } from '../../protocol/documents.ts';
 import { fileName, fileSize, shortAddress } from '../kit/wording.ts';
-import { Screen } from '../shell/screen.tsx';
+import { Screen } from '../kit/screen.tsx';
 import { FileBody } from './file-body.tsx';
 
 /** A linked file, or one of the user's. */

@@ -8,8 +8,8 @@ import { useLoaded } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { fileName, fileSize, shortAddress } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Screen } from '../shell/screen.tsx';
+import { navigate } from '../kit/navigation.ts';
+import { Screen } from '../kit/screen.tsx';
 import { openFiles } from './open-files.ts';
 import './documents.css';
 

@@ -1,4 +1,4 @@
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 
 /** Opens the user's files as what their names say: definitions, a backup, a bundle, or documents to read. */
 export function openFiles(files: File[]): void {

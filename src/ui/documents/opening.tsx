@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { DocumentSource, OpenedDocument, ReadAs } from '../../protocol/documents.ts';
 import { callBackground } from '../../protocol/panel.ts';
-import { ProblemError, type Problem } from '../../protocol/result.ts';
+import { ProblemError, type Problem } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState, Waiting } from '../kit/empty-state.tsx';

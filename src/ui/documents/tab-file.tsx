@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { fileName } from '../kit/wording.ts';
-import type { ReadableTab } from '../page/active-tab.ts';
-import { SiteLine } from '../page/site-line.tsx';
+import type { ReadableTab } from '../kit/active-tab.ts';
+import { SiteLine } from '../tab/site-line.tsx';
 import { FileBody } from './file-body.tsx';
 
 /** The file that the tab shows. It is read again when the tab is reloaded. */

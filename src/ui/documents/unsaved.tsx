@@ -1,10 +1,10 @@
 // A definition that is not saved yet, on a stored snapshot: its rows, their exports, and the ways to keep it.
 import type { ComponentChildren, VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
-import type { Question } from '../../engine/infer/types.ts';
+import type { Question } from '../../engine/infer/columns/column-types.ts';
 import { NO_TAB } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
-import { ProblemError } from '../../protocol/result.ts';
+import { ProblemError } from '../../model/result.ts';
 import { textOf } from '../author/edits.ts';
 import { newDraft } from '../author/opening.ts';
 import { Preview } from '../author/preview.tsx';
@@ -15,8 +15,8 @@ import { Waiting } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
-import { copyRows, ExportMenu } from '../run/export-menu.tsx';
-import { navigate } from '../shell/navigation.ts';
+import { copyRows, ExportMenu } from '../export/export-menu.tsx';
+import { navigate } from '../kit/navigation.ts';
 import '../author/author.css';
 
 /** The rows are captured like any others, and so are in the history too. */

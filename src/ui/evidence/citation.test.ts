@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readHtml } from '../../engine/tree/html.ts';
+import { readHtml } from '../../engine/documents/html/read.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { cite } from './citation.ts';
 

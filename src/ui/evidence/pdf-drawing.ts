@@ -13,7 +13,7 @@ GlobalWorkerOptions.workerSrc = workerAddress;
 
 /** Sharp at the size at which a page is shown in a full tab. */
 const PIXELS_PER_POINT = 2;
-const MOST_PIXELS = 12_000_000;
+const MAX_PIXELS = 12_000_000;
 
 export interface DrawnPage {
   canvas: HTMLCanvasElement;
@@ -39,7 +39,7 @@ export function loadPdf(data: ArrayBuffer, password: string | undefined): PDFDoc
 export async function drawPage(pdf: PDFDocumentProxy, number: number): Promise<DrawnPage> {
   const page = await pdf.getPage(number);
   const { width, height } = page.getViewport({ scale: 1 });
-  const scale = Math.min(PIXELS_PER_POINT * devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+  const scale = Math.min(PIXELS_PER_POINT * devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
   const viewport = page.getViewport({ scale });
   const canvas = document.createElement('canvas');
   [canvas.width, canvas.height] = [Math.round(viewport.width), Math.round(viewport.height)];

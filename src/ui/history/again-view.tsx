@@ -1,23 +1,31 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { definitions } from '../../store/definitions.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
 import { readSavedPages } from '../../store/retention.ts';
-import { listRuns, type RunHeader } from '../../store/runs.ts';
-import { captureOf, captures, familyKey, runsOf, unreadBy, type Family } from '../../store/series.ts';
+import { listRuns } from '../../store/runs/runs.ts';
+import { type RunHeader } from '../../model/run-header.ts';
+import {
+  sourceRunId,
+  captures,
+  definitionKey,
+  runsOf,
+  unreadBy,
+  type DefinitionId,
+} from '../../model/run-history.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { counted, explain } from '../kit/wording.ts';
-import { VerdictTag } from '../run/run-item.tsx';
-import { rowCount } from '../run/stored-run.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Screen } from '../shell/screen.tsx';
-import { titleOf, versionOf } from './wording.ts';
+import { VerdictTag } from '../verdict/run-item.tsx';
+import { rowCount } from '../verdict/stored-run.ts';
+import { navigate } from '../kit/navigation.ts';
+import { Screen } from '../kit/screen.tsx';
+import { titleOf, versionOf } from '../kit/time-wording.ts';
 
 /** Applies a version of a definition to the saved pages of its past captures. */
-export default function AgainView({ definition: family }: { definition: Family }): VNode {
+export default function AgainView({ definition: family }: { definition: DefinitionId }): VNode {
   const stored = useStored('runs', () => Promise.all([listRuns(), readSavedPages()]));
   const library = useStored('definitions', () => definitions.list());
   const [chosen, choose] = useState<string>();
@@ -27,7 +35,7 @@ export default function AgainView({ definition: family }: { definition: Family }
   useEffect(() => () => void (isShown.current = false), []);
 
   const versions = library.value?.filter(
-    ({ ref, status }) => status === 'active' && familyKey(ref) === familyKey(family),
+    ({ ref, status }) => status === 'active' && definitionKey(ref) === definitionKey(family),
   );
   const record = versions?.find(({ ref }) => ref.version === chosen) ?? versions?.[0];
   const runs = runsOf(stored.value?.[0] ?? [], family);
@@ -48,10 +56,10 @@ export default function AgainView({ definition: family }: { definition: Family }
   const readings = new Map(
     runs
       .filter(({ definition }) => definition.version === record?.ref.version)
-      .map((run) => [captureOf(run), run]),
+      .map((run) => [sourceRunId(run), run]),
   );
   function itemOf(capture: RunHeader): VNode {
-    const run = readings.get(captureOf(capture));
+    const run = readings.get(sourceRunId(capture));
     const title = titleOf(capture.startedAt);
     if (!run)
       return (

@@ -1,22 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { groupBy } from '../../engine/grouping.ts';
-import { definitions } from '../../store/definitions.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
 import { bytesOnDisk, readSavedPages, type SavedPages } from '../../store/retention.ts';
-import { listRuns, type RunHeader } from '../../store/runs.ts';
-import { familyKey, latestOf, unreadBy } from '../../store/series.ts';
+import { listRuns } from '../../store/runs/runs.ts';
+import { type RunHeader } from '../../model/run-header.ts';
+import { definitionKey, latestOf, unreadBy } from '../../model/run-history.ts';
 import { useStored } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted, fileSize } from '../kit/wording.ts';
-import { VerdictTag } from '../run/run-item.tsx';
-import { rowCount } from '../run/stored-run.ts';
-import { navigate } from '../shell/navigation.ts';
-import { RunsMenu } from './run-menu.tsx';
-import { titleOf, versionOf } from './wording.ts';
-import './history.css';
+import { VerdictTag } from '../verdict/run-item.tsx';
+import { rowCount } from '../verdict/stored-run.ts';
+import { navigate } from '../kit/navigation.ts';
+import { RunsMenu } from '../run/run-menu.tsx';
+import { titleOf, versionOf } from '../kit/time-wording.ts';
+import '../kit/history.css';
 
 const FIRST_RUNS = 4;
 const MORE_RUNS = 50;
@@ -94,7 +95,7 @@ export default function HistoryView(): VNode {
     );
   return (
     <>
-      {[...groupBy(all, ({ definition }) => familyKey(definition))].map(([key, runs]) => (
+      {[...groupBy(all, ({ definition }) => definitionKey(definition))].map(([key, runs]) => (
         <Runs key={key} runs={runs} pages={pages} latest={latestOf(library, runs[0]!.definition)} />
       ))}
     </>

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Repair } from '../../engine/infer/repair.ts';
+import type { Repair } from '../../engine/infer/repair/repair.ts';
 import type { Proposal } from '../../protocol/history.ts';
-import type { RunHeader } from '../../store/runs.ts';
+import type { RunHeader } from '../../model/run-header.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState, Waiting } from '../kit/empty-state.tsx';
@@ -10,13 +10,13 @@ import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
 import { counted, moment } from '../kit/wording.ts';
-import { originOfRun, useRun } from '../run/stored-run.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Screen } from '../shell/screen.tsx';
-import { Rows } from '../table/rows.tsx';
+import { originOfRun, useRun } from '../verdict/stored-run.ts';
+import { navigate } from '../kit/navigation.ts';
+import { Screen } from '../kit/screen.tsx';
+import { Rows } from '../evidence/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
-import { versionOf } from './wording.ts';
-import './history.css';
+import { versionOf } from '../kit/time-wording.ts';
+import '../kit/history.css';
 
 function placeInWords({ selector, table, column }: Repair['before']): string {
   const places = [selector ?? table ?? []]

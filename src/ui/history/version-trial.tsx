@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { totalOf } from '../../engine/history/changes.ts';
+import { totalOf } from '../../engine/diff/list.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { Trial } from '../../protocol/history.ts';
 import { ChangeSummary } from '../changes/change-summary.tsx';
@@ -9,8 +9,8 @@ import { useLoaded } from '../kit/hooks.ts';
 import { Icon } from '../kit/icon.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { titleOf, versionOf } from './wording.ts';
-import './history.css';
+import { titleOf, versionOf } from '../kit/time-wording.ts';
+import '../kit/history.css';
 
 /** Each with whether it is a loss. */
 function findingsOf({ before, after, newColumns, lostColumns, counts }: Trial): [string, boolean][] {

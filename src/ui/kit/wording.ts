@@ -1,5 +1,5 @@
 import { messageOf } from '../../engine/refusal.ts';
-import { ProblemError } from '../../protocol/result.ts';
+import { ProblemError } from '../../model/result.ts';
 
 /** An error's place, cause and next step. */
 export function explain(error: unknown): string {

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Engine } from '../../engine/plan/batch.ts';
-import { definitions } from '../../store/definitions.ts';
-import { currentOf, lineagesOf } from '../../store/lineages.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { currentOf, groupVersions } from '../../model/versions.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
 import { textOf } from '../author/edits.ts';
 import { openCopy, openToEdit } from '../author/opening.ts';
 import { describeStep } from '../author/wording.ts';
@@ -13,8 +13,8 @@ import { useTask } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { moment } from '../kit/wording.ts';
-import { Screen } from '../shell/screen.tsx';
-import './library.css';
+import { Screen } from '../kit/screen.tsx';
+import '../kit/grouped-list.css';
 
 function saveFile({ name, text }: DefinitionRecord): void {
   const blob = new Blob([`${textOf(JSON.parse(text) as object)}\n`], { type: 'application/json' });
@@ -25,7 +25,7 @@ function saveFile({ name, text }: DefinitionRecord): void {
 export default function DefinitionView({ engine, id }: { engine: Engine; id: string }): VNode {
   const { value: records = [], error } = useStored('definitions', () => definitions.list());
   const task = useTask();
-  const versions = lineagesOf(records).find(([{ ref }]) => ref.engine === engine && ref.parser_id === id);
+  const versions = groupVersions(records).find(([{ ref }]) => ref.engine === engine && ref.parser_id === id);
   if (!versions) return <Failed title="The definition could not be read" error={error} />;
   const current = currentOf(versions);
   const isArchived = current.status === 'archived';

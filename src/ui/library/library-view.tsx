@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { definitions } from '../../store/definitions.ts';
-import { deleteDraft, listDrafts } from '../../store/drafts.ts';
-import { currentOf, lineagesOf, type Lineage } from '../../store/lineages.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { deleteDraft, listDrafts } from '../../store/definitions/drafts.ts';
+import { currentOf, groupVersions, type Versions } from '../../model/versions.ts';
 import { useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -10,11 +10,11 @@ import { useTask } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted, moment } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
-import { ImportButton, importFiles } from './import-button.tsx';
-import './library.css';
+import { navigate } from '../kit/navigation.ts';
+import { ImportButton, importFiles } from '../import/import-button.tsx';
+import '../kit/grouped-list.css';
 
-function Definitions({ label, lineages }: { label: string; lineages: Lineage[] }): VNode {
+function Definitions({ label, lineages }: { label: string; lineages: Versions[] }): VNode {
   return (
     <ul aria-label={label}>
       {lineages.map(currentOf).map(({ ref, name, match }) => (
@@ -35,7 +35,7 @@ export default function LibraryView({ dropped }: { dropped?: File[] }): VNode {
   const importing = useTask();
   useEffect(() => dropped && importing.start(() => importFiles(dropped)), [dropped]);
   if (!value) return <Failed title="The library could not be read" error={error} />;
-  const lineages = lineagesOf(value);
+  const lineages = groupVersions(value);
   const active = lineages.filter((each) => currentOf(each).status === 'active');
   const archived = lineages.filter((each) => !active.includes(each));
   const failure = <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />;

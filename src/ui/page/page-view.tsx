@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { definitions } from '../../store/definitions.ts';
-import { offeredFor, readUses } from '../../store/offered.ts';
-import type { DefinitionRecord } from '../../store/registry.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { offeredFor, readUses } from '../../store/definitions/matching-definitions.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
 import { readRecording } from '../../store/session.ts';
 import { LeftDraft } from '../author/entrances.tsx';
 import { pageOf } from '../author/wording.ts';
@@ -12,13 +12,13 @@ import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { useActiveTab, type ReadableTab } from './active-tab.ts';
+import { useActiveTab, type ReadableTab } from '../kit/active-tab.ts';
 import { CaptureView } from './capture-view.tsx';
-import { NoAccess } from './idle-views.tsx';
+import { NoAccess } from '../tab/idle-views.tsx';
 import { RecordingView } from './recording-view.tsx';
 import './page.css';
 
-const Suggestion = lazy(() => import('../author/suggestion.tsx'));
+const Suggestion = lazy(() => import('../author/suggest/suggestion.tsx'));
 const OpenCrawls = lazy(() => import('../crawl/open-crawls.tsx'));
 const TabFile = lazy(() => import('../documents/tab-file.tsx'));
 

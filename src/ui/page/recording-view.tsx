@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { definitions } from '../../store/definitions.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
 import { writeActivity, type Recording } from '../../store/session.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
-import { LiveRun } from './live-run.tsx';
+import { LiveRun } from '../tab/live-run.tsx';
 
 export function RecordingView({ recording }: { recording: Recording }): VNode {
   const { runId, problem } = recording;

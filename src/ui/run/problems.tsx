@@ -2,8 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { sitePatternOf } from '../../protocol/site.ts';
-import type { RunHeader } from '../../store/runs.ts';
-import { isOpen } from '../../store/series.ts';
+import type { RunHeader } from '../../model/run-header.ts';
+import { isOpen } from '../../model/run-history.ts';
 import { Button } from '../kit/button.tsx';
 import { counted, shortAddress } from '../kit/wording.ts';
 

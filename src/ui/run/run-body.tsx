@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RunHeader } from '../../store/runs.ts';
+import type { RunHeader } from '../../model/run-header.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
 import type { Loaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Toasts } from '../kit/toast.tsx';
 import { RunBody, runDetail } from './run-body.tsx';
-import { useRun } from './stored-run.ts';
+import { useRun } from '../verdict/stored-run.ts';
 
 /** A run in a tab of its own. */
 export function RunTab({ runId }: { runId: string }): VNode {

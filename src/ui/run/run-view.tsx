@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { RunMenu } from '../history/run-menu.tsx';
-import { Screen } from '../shell/screen.tsx';
+import { RunMenu } from './run-menu.tsx';
+import { Screen } from '../kit/screen.tsx';
 import { RunBody, runDetail } from './run-body.tsx';
-import { useRun } from './stored-run.ts';
+import { useRun } from '../verdict/stored-run.ts';
 
 export default function RunView({ runId }: { runId: string }): VNode {
   const loaded = useRun(runId);

@@ -1,16 +1,17 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type { Outcome, Schedule } from '../../store/schedules.ts';
+import type { Schedule } from '../../model/schedule.ts';
+import type { Outcome } from '../../model/schedule.ts';
 import { ask } from '../extension.ts';
-import { titleOf } from '../history/wording.ts';
+import { titleOf } from '../kit/time-wording.ts';
 import { Button } from '../kit/button.tsx';
 import { Confirm } from '../kit/confirm.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Menu } from '../kit/menu.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { shortAddress } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 import { outcomeInWords, timetableInWords } from './wording.ts';
 import './schedules.css';
 

@@ -3,10 +3,10 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { nextTime, PERIODS, type Timetable } from '../../engine/history/timetable.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
-import { definitions } from '../../store/definitions.ts';
-import { listRuns } from '../../store/runs.ts';
-import type { Schedule } from '../../store/schedules.ts';
-import { familyKey, latestOf, pageOf } from '../../store/series.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { listRuns } from '../../store/runs/runs.ts';
+import type { Schedule } from '../../model/schedule.ts';
+import { definitionKey, latestOf, pageOf } from '../../model/run-history.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
@@ -14,14 +14,14 @@ import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Screen } from '../shell/screen.tsx';
+import { navigate } from '../kit/navigation.ts';
+import { Screen } from '../kit/screen.tsx';
 import { WEEKDAYS } from './wording.ts';
 import './schedules.css';
 
 type Page = Pick<Schedule, 'definition' | 'url'>;
 
-const keyOf = ({ definition, url }: Page): string => familyKey(definition) + pageOf(url);
+const keyOf = ({ definition, url }: Page): string => definitionKey(definition) + pageOf(url);
 
 /** The web pages that a saved definition has read, the latest first. */
 async function capturedPages(

@@ -5,7 +5,7 @@ import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 import { ScheduleItem } from './schedule-item.tsx';
 
 export default function SchedulesView(): VNode {

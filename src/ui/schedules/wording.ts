@@ -1,5 +1,5 @@
 import type { Timetable } from '../../engine/history/timetable.ts';
-import type { Outcome } from '../../store/schedules.ts';
+import type { Outcome } from '../../model/schedule.ts';
 import { countsInWords } from '../changes/wording.ts';
 
 export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ProblemError, problemOf } from '../../protocol/result.ts';
+import { ProblemError, problemOf } from '../../model/result.ts';
 import type { Contents } from '../../store/backup/contents.ts';
 import type { Restored } from '../../store/backup/restore.ts';
 import { Button } from '../kit/button.tsx';

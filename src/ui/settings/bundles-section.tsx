@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Button } from '../kit/button.tsx';
-import { navigate } from '../shell/navigation.ts';
+import { navigate } from '../kit/navigation.ts';
 import { SettingsSection } from './section.tsx';
 
 export function BundlesSection(): VNode {

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { pairingCode } from '../../protocol/app.ts';
-import { readPresence, type PairedApp, type Presence } from '../../store/apps.ts';
+import { readPresence, type Presence } from '../../store/apps.ts';
+import { type PairedApp } from '../../model/paired-app.ts';
 import { ask, useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { Confirm } from '../kit/confirm.tsx';
@@ -10,7 +11,7 @@ import { useTask } from '../kit/hooks.ts';
 import { Failed, Notice, type Tone } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
 import { moment } from '../kit/wording.ts';
-import { ProgramDeeds } from './program-deeds.tsx';
+import { ProgramDeeds } from './program-audit-log.tsx';
 import { ProgramSites } from './program-sites.tsx';
 
 function stateOf(app: PairedApp, presence: Presence | undefined): [Tone, tag: string, detail: string] {

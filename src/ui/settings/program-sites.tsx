@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
-import { fail } from '../../protocol/result.ts';
+import { fail } from '../../model/result.ts';
 import { hostOfPattern, sitePatternsOf } from '../../protocol/site.ts';
-import type { PairedApp } from '../../store/apps.ts';
+import type { PairedApp } from '../../model/paired-app.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';

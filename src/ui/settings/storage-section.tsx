@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { bytesOnDisk, expireSnapshots, expiring, readSavedPages } from '../../store/retention.ts';
-import { listRuns } from '../../store/runs.ts';
+import { listRuns } from '../../store/runs/runs.ts';
 import { changeSettings, readSettings } from '../../store/settings.ts';
 import { useStored } from '../extension.ts';
 import { Confirm } from '../kit/confirm.tsx';

@@ -3,8 +3,8 @@ import { Icon } from '../kit/icon.tsx';
 import { Toasts } from '../kit/toast.tsx';
 import { AttentionDot } from '../schedules/attention-dot.tsx';
 import { DropTarget } from './drop-target.tsx';
-import { navigate, trail } from './navigation.ts';
-import { TABS, VIEWS } from './views.ts';
+import { TABS, navigate, trail } from '../kit/navigation.ts';
+import { VIEWS } from './views.ts';
 import './shell.css';
 
 export function Shell(): VNode {

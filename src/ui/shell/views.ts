@@ -1,4 +1,3 @@
-import type { IconName } from '../kit/icon.tsx';
 import { lazy } from '../kit/lazy.tsx';
 
 /**
@@ -9,9 +8,9 @@ export const VIEWS = {
   page: lazy(() => import('../page/page-view.tsx')),
   library: lazy(() => import('../library/library-view.tsx')),
   definition: lazy(() => import('../library/definition-view.tsx')),
-  importReport: lazy(() => import('../library/import-report.tsx')),
-  suggestion: lazy(() => import('../author/suggestion-view.tsx')),
-  editor: lazy(() => import('../author/editor-view.tsx')),
+  importReport: lazy(() => import('../import/import-report.tsx')),
+  suggestion: lazy(() => import('../author/suggest/suggestion-view.tsx')),
+  editor: lazy(() => import('../author/edit/editor-view.tsx')),
   history: lazy(() => import('../history/history-view.tsx')),
   changes: lazy(() => import('../changes/changes-view.tsx')),
   change: lazy(() => import('../changes/change-view.tsx')),
@@ -28,13 +27,8 @@ export const VIEWS = {
   run: lazy(() => import('../run/run-view.tsx')),
 };
 
-export type ViewName = keyof typeof VIEWS;
+type AllViews = typeof VIEWS;
 
-/** The views in the top bar, which has room for four labels and one icon. Others open above a tab. */
-export const TABS: { view: ViewName; label: string; icon?: IconName }[] = [
-  { view: 'page', label: 'This page' },
-  { view: 'library', label: 'Library' },
-  { view: 'history', label: 'History' },
-  { view: 'schedules', label: 'Schedules' },
-  { view: 'settings', label: 'Settings', icon: 'settings' },
-];
+declare module '../kit/navigation.ts' {
+  interface Views extends AllViews {}
+}

@@ -1,5 +1,5 @@
 import type { Column, ResolutionState } from '../../engine/plan/batch.ts';
-import type { Cell } from '../../engine/plan/rows.ts';
+import type { Cell } from '../../engine/run/rows.ts';
 
 export const STATE_NAMES: Record<ResolutionState, string> = {
   absent: 'Missing',

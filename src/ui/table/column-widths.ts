@@ -1,5 +1,5 @@
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Row } from '../../engine/plan/rows.ts';
+import type { Row } from '../../engine/run/rows.ts';
 import { cellText, cellUnit, isNumeric } from './cell-text.ts';
 import { hasProblem } from './source.ts';
 

@@ -1,5 +1,5 @@
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Cell, Row, RowTable } from '../../engine/plan/rows.ts';
+import type { Cell, Row, RowTable } from '../../engine/run/rows.ts';
 
 export interface Position {
   row: number;
@@ -17,7 +17,7 @@ export interface TableSource {
 }
 
 /** A cell of one of several tables. */
-export interface Spot extends Position {
+export interface CellRef extends Position {
   table: number;
 }
 
@@ -41,7 +41,7 @@ async function problemAfter(source: TableSource, after: Position): Promise<Posit
 }
 
 /** The first cell with a problem after this one, going on through the other tables and round to itself. */
-export async function nextProblem(sources: TableSource[], after: Spot): Promise<Spot | undefined> {
+export async function nextProblem(sources: TableSource[], after: CellRef): Promise<CellRef | undefined> {
   for (let step = 0; step <= sources.length; step++) {
     const table = (after.table + step) % sources.length;
     const found = await problemAfter(sources[table]!, step ? { row: 0, column: -1 } : after);

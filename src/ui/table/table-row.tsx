@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Row } from '../../engine/plan/rows.ts';
+import type { Row } from '../../engine/run/rows.ts';
 import { Icon } from '../kit/icon.tsx';
 import { cellText, cellUnit, isNumeric } from './cell-text.ts';
 import { hasProblem } from './source.ts';

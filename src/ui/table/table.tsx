@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Row } from '../../engine/plan/rows.ts';
+import type { Row } from '../../engine/run/rows.ts';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { cellText, isNumeric } from './cell-text.ts';

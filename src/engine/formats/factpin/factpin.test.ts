@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { problemsOutsideRows } from '../../plan/rows.ts';
-import { runOfBatch } from '../../plan/run.ts';
+import { problemsOutsideRows } from '../../run/rows.ts';
+import { runOfBatch } from '../../run/run.ts';
 import { rawText } from '../../plan/sources.ts';
 import { resolvePath } from '../../tree/path.ts';
 import { htmlTree } from '../../tree/testing.ts';
-import { compileDefinition } from '../definition.ts';
+import { compileDefinition } from '../compile.ts';
 import { matchesUrl } from '../match.ts';
 import { batchOf, rowsOf } from '../testing.ts';
 

@@ -2,16 +2,16 @@
 import { checkLimit } from '../../limits.ts';
 import type { FieldPlan, RecordPlan } from '../../plan/plan.ts';
 
-import { isNumeric } from '../../plan/value.ts';
+import { isNumeric } from '../../values/value.ts';
 import { at } from '../../refusal.ts';
 import { compileCss } from '../../select/css.ts';
 import { checkLocale } from '../../values/convert.ts';
 import { attachConditions, type Conditional } from '../conditions.ts';
-import { compileCourse, type Part, type Total } from './paging.ts';
+import { compileCrawlPlan, type PageContent, type Total } from './paging.ts';
 import { compileField, locatorsOf, type Settings } from './parts.ts';
 import { factpinSchema, type FactpinDefinition, type FactpinField, type FactpinRecord } from './schema.ts';
 import type { Format } from '../format.ts';
-import { invalid, parseBody } from '../schema.ts';
+import { invalid, parseBody } from '../../schema.ts';
 import { checkActions, checkUrlPatterns, each, requireSelectors } from '../steps.ts';
 
 interface Owner {
@@ -30,7 +30,7 @@ const outermost = (record: RecordPlan): RecordPlan => (record.parent ? outermost
 class Collector {
   readonly conditionals: Conditional[] = [];
   readonly records: RecordPlan[] = [];
-  readonly followed: Part['followed'] = [];
+  readonly followed: PageContent['followed'] = [];
 
   constructor(private readonly settings: Settings) {}
 
@@ -133,7 +133,7 @@ export const factpinFormat: Format = {
     attachConditions(collector.conditionals);
     const { fields, records } = collector;
     const precondition = requireSelectors('match.selectors', match?.selectors);
-    const { course, checks } = compileCourse({
+    const { course, checks } = compileCrawlPlan({
       spec,
       settings,
       list: collector,
@@ -161,7 +161,7 @@ export const factpinFormat: Format = {
       match: { urls: match?.urls ?? [], selectors: match?.selectors ?? [] },
       actions,
       ready,
-      course,
+      crawlPlan: course,
       outcome: (run) =>
         run.batches.length === 1 && run.traversal.complete && !run.traversal.report ? run.batches[0] : run,
     };

@@ -1,9 +1,15 @@
 // The keys of our own format that lead beyond one page: `paging`, `follow` and `expectedCount`.
-import { linkTarget } from '../../crawl/addresses.ts';
-import { compileControl } from '../../crawl/controls.ts';
-import { DEFAULT_LIMITS, type Course, type Leads, type Link, type Stage } from '../../crawl/course.ts';
-import { RowLedger, type RowRules } from '../../crawl/row-ledger.ts';
-import { unreadCheck } from '../../crawl/unread.ts';
+import { linkTarget } from '../../addresses.ts';
+import { compileControl } from '../../signs/controls.ts';
+import {
+  DEFAULT_LIMITS,
+  type CrawlPlan,
+  type PageLinks,
+  type DetailLink,
+  type PageType,
+} from '../../run/crawl-plan.ts';
+import { RowMerger, type RowRules } from '../../run/row-merger.ts';
+import { unreadCheck } from '../../run/unread.ts';
 import type { Column } from '../../plan/batch.ts';
 import { evaluate } from '../../plan/evaluate.ts';
 import type { Page } from '../../plan/page.ts';
@@ -13,10 +19,10 @@ import { at } from '../../refusal.ts';
 import { compileCss } from '../../select/css.ts';
 import { compileField, type Settings } from './parts.ts';
 import type { FactpinDefinition, FactpinRecord } from './schema.ts';
-import { invalid } from '../schema.ts';
+import { invalid } from '../../schema.ts';
 
 /** What is read from one kind of page. */
-export interface Part {
+export interface PageContent {
   fields: FieldPlan[];
   records: RecordPlan[];
   /** Each record that has `follow`. */
@@ -28,10 +34,10 @@ export type Total = RowRules['totals'][number];
 export interface PagingInput {
   spec: FactpinDefinition;
   settings: Settings;
-  list: Part;
+  list: PageContent;
   precondition: Plan['precondition'];
   /** Compiles a record that stands alone on its page. */
-  partOf(record: FactpinRecord, place: string, level: number): Part;
+  partOf(record: FactpinRecord, place: string, level: number): PageContent;
   totalsAmong(fields: readonly FieldPlan[]): Total[];
 }
 
@@ -46,11 +52,13 @@ const LIST = 'list';
 const detailStage = (record: string, level: number): string =>
   `${record} details${level ? ` ${level + 1}` : ''}`;
 
-function pagingOf(paging: FactpinDefinition['paging']): Pick<Stage, 'control' | 'numbering' | 'watchful'> {
+function pagingOf(
+  paging: FactpinDefinition['paging'],
+): Pick<PageType, 'control' | 'numbering' | 'detectsRepeats'> {
   if (!paging) return {};
   if (paging.type !== 'parameter') {
     if (paging.selector) at('paging.selector', () => compileCss(paging.selector!));
-    return { control: paging, watchful: true };
+    return { control: paging, detectsRepeats: true };
   }
   const { name, template, first = 1, step = 1, last } = paging;
   if (!name === !template) throw invalid('Give either "name", a query parameter, or "template".', 'paging');
@@ -59,7 +67,7 @@ function pagingOf(paging: FactpinDefinition['paging']): Pick<Stage, 'control' | 
     (!template.includes('{page}') || !linkTarget(template.replaceAll('{page}', '1'), 'https://site.example'))
   )
     throw invalid('Give an address with {page} where the number goes.', 'paging.template');
-  return { numbering: { name, template, first, step, last }, watchful: true };
+  return { numbering: { name, template, first, step, last }, detectsRepeats: true };
 }
 
 function counterOf({
@@ -89,7 +97,7 @@ function counterOf({
 }
 
 class Details {
-  readonly stages = new Map<string, Stage>();
+  readonly stages = new Map<string, PageType>();
   readonly follows: string[] = [];
 
   constructor(
@@ -98,7 +106,7 @@ class Details {
   ) {}
 
   /** Adds a stage for each followed record of the part, and returns what finds their links. */
-  add(part: Part, depth = 0): (...seen: Parameters<Stage['leadsOf']>) => Link[] {
+  add(part: PageContent, depth = 0): (...seen: Parameters<PageType['findLinks']>) => DetailLink[] {
     const links = part.followed.map(({ spec: { name, follow }, place, level }) => {
       const { field: id, ready, ...content } = follow!;
       const field = part.fields.find((each) => each.id === id && each.record?.name === name);
@@ -116,8 +124,8 @@ class Details {
         plan: { fields: detail.fields, records: detail.records, precondition: undefined, checks: [] },
         render: 'auto',
         ready,
-        aboutOwner: true,
-        leadsOf: (...seen) => ({ links: linksOf(...seen), next: [] }),
+        isDetailPage: true,
+        findLinks: (...seen) => ({ links: linksOf(...seen), next: [] }),
       });
       return { field, stage };
     });
@@ -185,7 +193,7 @@ function wholeChecks(totals: readonly Total[], counter: ReturnType<typeof counte
 }
 
 /** `checks` are for the definition's own plan, which reads one page and must not pass it off as the whole. */
-export function compileCourse(input: PagingInput): { course: Course; checks: Check[] } {
+export function compileCrawlPlan(input: PagingInput): { course: CrawlPlan; checks: Check[] } {
   const { spec, list, precondition } = input;
   const details = new Details(input, columnsOf(list.fields));
   const linksOf = details.add(list);
@@ -194,14 +202,14 @@ export function compileCourse(input: PagingInput): { course: Course; checks: Che
   const controlOf =
     control && control.type !== 'scroll' ? compileControl(control.type, control.selector) : undefined;
   const counter = counterOf(input);
-  const stage: Stage = {
+  const stage: PageType = {
     id: LIST,
     plan: { fields: list.fields, records: list.records, precondition, checks: [] },
     render: 'auto',
     actions: spec.actions,
     ready: spec.ready,
     ...paging,
-    leadsOf: (page, result, source): Leads => ({
+    findLinks: (page, result, source): PageLinks => ({
       links: linksOf(page, result, source),
       next: [],
       ...controlOf?.(page),
@@ -229,11 +237,11 @@ export function compileCourse(input: PagingInput): { course: Course; checks: Che
       url: spec.url,
       allowedHosts: (spec.allowedHosts ?? []).map((host) => host.toLowerCase()),
       start: LIST,
-      stages,
+      pageTypes: stages,
       columns: details.columns,
       limits,
       follows: details.follows,
-      newLedger: () => new RowLedger({ maxItems: limits.maxItems, totals, counted: counter?.record }),
+      newMerger: () => new RowMerger({ maxItems: limits.maxItems, totals, counted: counter?.record }),
     },
     checks: [...stage.plan.checks, unreadCheck(stage, wholeChecks(totals, counter), counter?.record)],
   };

@@ -1,6 +1,6 @@
 // One field, or one record's locators, of our own format.
 import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
-import type { FieldPlan, Locator, RecordPlan, Scope, Source } from '../../plan/plan.ts';
+import type { FieldPlan, Locator, RecordPlan, Scope, FieldSource } from '../../plan/plan.ts';
 import {
   finderOf,
   locatorOf,
@@ -16,8 +16,8 @@ import { at, Failure } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
 import type { Extensions } from '../format.ts';
-import { invalid } from '../schema.ts';
-import { captureOf, each, transformsOf } from '../steps.ts';
+import { invalid } from '../../schema.ts';
+import { compileCapture, each, transformsOf } from '../steps.ts';
 
 export type Settings = Extensions & Pick<FactpinDefinition, 'locale' | 'namespaces'>;
 
@@ -26,7 +26,7 @@ function findersOf(key: string, selector: FactpinSelector | undefined, { namespa
   return [at(key, () => finderOf(selector, namespaces))];
 }
 
-function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, settings: Settings): Source[] {
+function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, settings: Settings): FieldSource[] {
   const { selector, attribute, json, column } = spec;
   if (column !== undefined && !owner?.table)
     throw invalid('Only a field of a "table" record can name a column.', 'column');
@@ -55,7 +55,7 @@ export function compileField(
     id,
     record: owner?.plan ?? null,
     sources: sourcesOf(spec, owner?.spec, settings),
-    capture: captureOf(spec.pattern),
+    capture: compileCapture(spec.pattern),
     transforms: transformsOf(spec.transforms, settings),
     type,
     convert:

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { actionSchema } from '../actions.ts';
+import { actionSchema } from '../../run/actions.ts';
 import { conditionSchema } from '../conditions.ts';
 import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from '../crawl-keys.ts';
-import { jsonPathSchema, namespacesSchema, text } from '../schema.ts';
+import { jsonPathSchema, namespacesSchema, text } from '../../schema.ts';
 import { transformSchema } from '../../values/transforms.ts';
 
 const oneSelector = z.union([text, z.strictObject({ xpath: text })]);

@@ -21,7 +21,7 @@ const PRECEDENCE: Operator[][] = [
   ['*', 'div', 'mod'],
 ];
 const NODE_TYPES = ['node', 'text', 'comment', 'processing-instruction'];
-const MOST_LEVELS = 100;
+const MAX_LEVELS = 100;
 
 const anyNode = (axis: Axis): Step => ({ axis, test: 'node', predicates: [] });
 
@@ -34,8 +34,8 @@ class Parser {
   ) {}
 
   expression(): Expression {
-    if (++this.#level > MOST_LEVELS)
-      throw new XPathFault(`It nests deeper than the limit of ${MOST_LEVELS} levels`);
+    if (++this.#level > MAX_LEVELS)
+      throw new XPathFault(`It nests deeper than the limit of ${MAX_LEVELS} levels`);
     const expression = this.#binary(0);
     this.#level--;
     return expression;

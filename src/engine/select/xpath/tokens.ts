@@ -7,7 +7,7 @@ const TOKEN = new RegExp(
 );
 
 /** Parsing and evaluating both recurse, and this keeps them well within the stack. */
-const MOST_TOKENS = 2000;
+const MAX_TOKENS = 2000;
 
 export const isName = (token: string): boolean => /^[\p{L}\p{Nl}_]/u.test(token);
 export const isString = (token: string): boolean => /^["']./s.test(token);
@@ -20,8 +20,8 @@ export class Tokens {
 
   constructor(expression: string) {
     this.#matches = [...expression.matchAll(TOKEN)];
-    if (this.#matches.length > MOST_TOKENS)
-      throw new XPathFault(`It is over the limit of ${MOST_TOKENS} names, values and signs. Split it`);
+    if (this.#matches.length > MAX_TOKENS)
+      throw new XPathFault(`It is over the limit of ${MAX_TOKENS} names, values and signs. Split it`);
   }
 
   peek(ahead = 0): string {

@@ -1,0 +1,64 @@
+// What a program asks of the browser: each command is logged for the user, and goes back with its rows.
+import type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
+import type { Capture, CommandResult } from '../../protocol/command.ts';
+import { attempt, fail, unwrap, type Result } from '../../model/result.ts';
+import { writeAuditEntry, type AuditEntry } from '../../store/apps.ts';
+import { type PairedApp } from '../../model/paired-app.ts';
+import { deleteReceipt, readReceipt } from '../../store/receipts.ts';
+import { deleteRun, readRun } from '../../store/runs/runs.ts';
+import { readSnapshotJson } from '../../store/snapshots.ts';
+import { ownId, runAtAddress, type Watcher } from './app-tab.ts';
+
+async function withRun(capture: Capture, wantsSnapshots: boolean): Promise<AppCapture> {
+  if (!capture.ok) return capture;
+  const { runId, ...rest } = capture;
+  const run = (await readRun(runId)) ?? fail('run_missing', 'The run was deleted.', 'Send a new command.');
+  // A list that had paused may have gone on since.
+  const filled = { ...rest, complete: run.complete, run };
+  if (!wantsSnapshots) return filled;
+  const snapshots: Record<string, string> = {};
+  for (const { sourceVersion: hash } of run.batches) {
+    const json = await readSnapshotJson(hash);
+    if (!json) fail('snapshot_missing', 'A saved page is no longer stored.', 'Send a new command.');
+    snapshots[hash] = await json.text();
+  }
+  return { ...filled, snapshots };
+}
+
+function endOf(result: Result<CommandResult>): AuditEntry['end'] {
+  if (!result.ok) return { complete: false, problem: result.problem };
+  const captures = Object.values(result.value._capture);
+  const runId = captures.find((capture) => capture.ok)?.runId;
+  const problem = runId ? undefined : captures.find((capture) => !capture.ok)?.problem;
+  return { runId, problem, complete: captures.every((capture) => capture.ok && capture.complete) };
+}
+
+export async function runForApp(app: PairedApp, command: AppCommand, watcher: Watcher): Promise<AppResult> {
+  const { id, url, action, parsers } = command;
+  const deed: AuditEntry = {
+    commandId: id,
+    at: new Date().toISOString(),
+    url,
+    definitions: parsers.map(({ parser_id }) => parser_id),
+    action: action && `${action.type} ${action.selector ?? ''}`.trim(),
+  };
+  const result = await navigator.locks.request(`errand:${ownId(app, id)}`, async () => {
+    await writeAuditEntry(app, deed);
+    const ended = await attempt(() => runAtAddress(app, command, watcher));
+    await writeAuditEntry(app, { ...deed, end: endOf(ended) });
+    return unwrap(ended);
+  });
+  const captures = Object.entries(result._capture).map(
+    async ([key, capture]) => [key, await withRun(capture, !!command.snapshots)] as const,
+  );
+  return { ...result, id, _capture: Object.fromEntries(await Promise.all(captures)) };
+}
+
+/** What a program ran in the user's own browser is for the user to delete. */
+export async function forgetForApp(app: PairedApp, id: string): Promise<void> {
+  if (!app.temporary) return;
+  const result = (await readReceipt(ownId(app, id)))?.result;
+  for (const capture of result?.ok ? Object.values(result.value._capture) : [])
+    if (capture.ok) await deleteRun(capture.runId);
+  await deleteReceipt(ownId(app, id));
+}

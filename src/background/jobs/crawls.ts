@@ -1,0 +1,106 @@
+// Starts and steers crawls, which run in the offscreen document; see protocol/crawl.ts.
+import { matchesUrl } from '../../engine/formats/match.ts';
+import { sha256 } from '../../engine/hash.ts';
+import type { Handlers } from '../../protocol/rpc.ts';
+import {
+  missingDefinition,
+  NO_TAB,
+  otherPage,
+  type Capture,
+  type Command,
+  type ParserRequest,
+} from '../../protocol/command.ts';
+import { crawlLock, type CrawlCalls, type CrawlRequest } from '../../protocol/crawl.ts';
+import { type CrawlSettings } from '../../model/run-header.ts';
+import type { ParserJob } from '../../protocol/engine.ts';
+import { fail, ProblemError } from '../../model/result.ts';
+import { startOf } from '../../protocol/site.ts';
+import { readCrawl } from '../../store/runs/crawl-state.ts';
+import { type CrawlHeader } from '../../model/run-header.ts';
+import { findInterrupted } from '../../store/runs/crawls.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { readRunHeader } from '../../store/runs/runs.ts';
+import { driftOf } from '../../model/run-history.ts';
+import { writeActivity } from '../../store/session.ts';
+import { isGranted, requireAccess } from '../tabs/access.ts';
+import { callOffscreen } from '../engine.ts';
+
+const LONGEST_WAIT_MS = 240_000;
+
+/** If this fails, nothing was requested and no run was made. A tab that is soon closed is not lent to scroll in. */
+export async function startCrawl(
+  { runId, definition: identity, ...request }: CrawlRequest,
+  lendsTab = true,
+  bounds: Pick<CrawlSettings, 'allowed' | 'sites'> = { allowed: [] },
+): Promise<void> {
+  if (await readRunHeader(runId)) return;
+  const definition = await definitions.get(identity);
+  if (definition?.status !== 'active') throw new ProblemError(missingDefinition(identity));
+  const { tabId } = request;
+  const open = tabId === undefined || request.url ? undefined : (await requireAccess(tabId)).url;
+  const url = request.url ?? startOf(definition, open);
+  if (!url) fail('no_start', `"${definition.name}" has no "url".`, 'Say which page to start on.');
+  if (url !== definition.reach.url && !matchesUrl(definition.match.urls, url))
+    throw new ProblemError(otherPage(definition.name, url));
+  if (!(await isGranted(url)))
+    fail(
+      'site_not_granted',
+      `Reading a whole list needs access to ${new URL(url).hostname} beyond one tab.`,
+      'Press Capture in the panel, and allow the site.',
+    );
+  const settings = { ...request, url, tabId: lendsTab ? tabId : undefined, ...bounds };
+  await callOffscreen('startCrawl', { runId, definition, settings });
+  if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
+}
+
+/** The run once it has ended or paused. */
+async function awaitCrawl(runId: string, signal?: AbortSignal): Promise<CrawlHeader> {
+  await navigator.locks.request(crawlLock(runId), { signal }, () => undefined).catch(() => undefined);
+  await findInterrupted();
+  return readCrawl(runId);
+}
+
+/** A command that has an action of its own, or adds to a run, is about the one page. */
+export const readsWholeList = ({ action }: Command, { request, definition }: ParserJob): boolean =>
+  !!definition?.crawls && !action && !request.append;
+
+/** The run's id comes from the command's, so a command that is sent again waits for the same run. */
+export function listRunId(
+  commandId: string,
+  { engine, parser_id, version, output_key }: ParserRequest,
+): string {
+  return sha256(JSON.stringify([commandId, output_key, { engine, parser_id, version }])).slice(0, 32);
+}
+
+export async function captureWholeList(
+  { id, tabId, limits, app }: Command,
+  { request }: ParserJob,
+): Promise<{ capture: Capture; start: string }> {
+  const { engine, parser_id, version } = request;
+  const definition = { engine, parser_id, version };
+  const runId = listRunId(id, request);
+  const start = { runId, definition, tabId: tabId === NO_TAB ? undefined : tabId, waitMs: limits?.waitMs };
+  // A program's tab is opened in front where it must be scrolled, and stays until the run is over.
+  if (app)
+    await startCrawl({ ...start, ...app.pace, url: app.url }, true, {
+      allowed: app.allowHosts,
+      sites: app.sites,
+    });
+  else await startCrawl(start, !request.unattended);
+  const run = await awaitCrawl(runId);
+  const drift = driftOf(run);
+  const capture = { ...definition, ok: true as const, runId, complete: run.complete };
+  return { capture: { ...capture, ...(drift.length > 0 && { drift }) }, start: run.url };
+}
+
+export const crawlHandlers: Handlers<CrawlCalls> = {
+  startCrawl: (request) => startCrawl(request),
+  async steerCrawl(steering) {
+    await findInterrupted();
+    const { definition: identity } = await readCrawl(steering.runId);
+    const definition = await definitions.get(identity);
+    if (!definition) throw new ProblemError(missingDefinition(identity));
+    await callOffscreen('steerCrawl', { ...steering, definition });
+  },
+  awaitCrawl: ({ runId }) => awaitCrawl(runId, AbortSignal.timeout(LONGEST_WAIT_MS)),
+};

@@ -1,0 +1,57 @@
+// Everything that can be known without touching the page.
+import type { Action } from '../../engine/run/actions.ts';
+import { matchesUrl } from '../../engine/formats/match.ts';
+import { missingDefinition, otherPage, type Command } from '../../protocol/command.ts';
+import type { ParserJob } from '../../protocol/engine.ts';
+import { ProblemError } from '../../model/result.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { ParserDefinitionConflictError } from '../../model/registry.ts';
+import { callEngine } from '../engine.ts';
+
+/** All are validated before any is cached. */
+async function cacheDelivered({ capture }: Command): Promise<void> {
+  const compiling = (capture?.parser_definitions ?? []).map(({ definition, ...identity }) =>
+    callEngine('compile', { text: JSON.stringify(definition), identity }),
+  );
+  for (const summary of await Promise.all(compiling)) await definitions.register(summary);
+}
+
+export async function jobsOf(command: Command): Promise<ParserJob[]> {
+  await cacheDelivered(command);
+  return Promise.all(
+    command.parsers.map(async (request) => {
+      const record = await definitions.get(request);
+      if (record && request.hash && record.ref.hash !== request.hash)
+        throw new ParserDefinitionConflictError(request);
+      if (record?.status === 'active') return { request, definition: record };
+      if (request.required) throw new ProblemError(missingDefinition(request));
+      return { request };
+    }),
+  );
+}
+
+/** The command's own action, else those of its definitions. Definitions that share theirs apply them once. */
+export function actionsOf({ action }: Command, jobs: ParserJob[]): Action[] {
+  if (action) return [action];
+  const lists = jobs.map(({ definition }) => definition?.actions ?? []);
+  return [...new Map(lists.map((list) => [JSON.stringify(list), list])).values()].flat();
+}
+
+/** What shows that the definitions' own actions have been taken already. Nobody can have, in a tab without a user. */
+export function readyAfter({ action }: Command, jobs: ParserJob[]): string[] {
+  const acting = action ? [] : jobs.filter(({ definition }) => definition?.actions.length);
+  const ready = acting.flatMap(({ request, definition }) => (!request.unattended && definition!.ready) || []);
+  return ready.length === acting.length ? ready : [];
+}
+
+/** A definition's own actions are for its own page. A command's action may be what leads there. */
+export function checkPage({ action }: Command, jobs: ParserJob[], url: string): void {
+  for (const { request, definition } of action ? [] : jobs) {
+    if (
+      definition &&
+      (request.required || definition.actions.length) &&
+      !matchesUrl(definition.match.urls, url)
+    )
+      throw new ProblemError(otherPage(definition.name, url));
+  }
+}

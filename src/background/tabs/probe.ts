@@ -1,0 +1,127 @@
+import type { PROBE_EVENTS } from '../../protocol/page.ts';
+
+/**
+ * Runs in the page's own world, where its requests can be seen whatever host they go to, and reports when each
+ * starts and ends. It is sent there as text, so it may use nothing outside itself. It takes itself out again.
+ */
+export function probe(events: typeof PROBE_EVENTS): void {
+  // A timer that an event handler sets is the action's delayed effect, such as a debounced search.
+  const LONGEST_TIMER_MS = 2000;
+  // A longer one may as well hide a notice, and a socket's message may get no answer.
+  const [LONGEST_EXPECTED_MS, SOCKET_MS] = [10_000, 5000];
+  const USER_EVENTS = /^(click|input|change|submit|scroll|key|pointer(down|up)|mouse(down|up))/;
+
+  const send = (type: string): boolean => dispatchEvent(new Event(type, { cancelable: true }));
+  if (!send(events.ping)) return;
+  const removal = new AbortController();
+  const { signal } = removal;
+  addEventListener(events.ping, (event) => event.preventDefault(), { signal });
+  for (const type of [events.remove, 'pagehide']) addEventListener(type, () => removal.abort(), { signal });
+
+  const begin = (isSure = true): (() => void) => {
+    let open = send(isSure ? events.started : events.expected);
+    return () => {
+      if (open) send(isSure ? events.ended : events.arrived);
+      open = false;
+    };
+  };
+  type Call = (callArguments: unknown[]) => unknown;
+  const wrap = (
+    owner: object,
+    name: string,
+    around: (call: Call, given: unknown[], self: unknown) => unknown,
+  ): void => {
+    const original = Reflect.get(owner, name) as () => unknown;
+    const wrapper = new Proxy(original, {
+      apply(target, self, given: unknown[]) {
+        const call: Call = (callArguments) => Reflect.apply(target, self, callArguments);
+        return signal.aborted ? call(given) : around(call, given, self);
+      },
+    });
+    Reflect.set(owner, name, wrapper);
+    signal.addEventListener(
+      'abort',
+      () => Reflect.get(owner, name) === wrapper && Reflect.set(owner, name, original),
+    );
+  };
+
+  const untilAnswered = (call: Call, given: unknown[]): unknown => {
+    const answer = call(given);
+    return answer instanceof Promise ? answer.finally(begin()) : answer;
+  };
+  const [REDIRECTED, UNANSWERED] = [300, 0];
+  const tell = (status: number, url: string): boolean =>
+    dispatchEvent(new CustomEvent(events.answered, { detail: `${status} ${url}` }));
+  wrap(window, 'fetch', (call, given) => {
+    const answer = untilAnswered(call, given);
+    if (!(answer instanceof Promise)) return answer;
+    const url = given[0] instanceof Request ? given[0].url : String(given[0]);
+    return answer.then(
+      (reply: Response) => {
+        if (reply instanceof Response && reply.status)
+          tell(reply.redirected ? REDIRECTED : reply.status, url);
+        return reply;
+      },
+      (error: unknown) => {
+        if (error instanceof TypeError) tell(UNANSWERED, url);
+        throw error;
+      },
+    );
+  });
+  const asked = new WeakMap<object, string>();
+  wrap(XMLHttpRequest.prototype, 'open', (call, given, self) => {
+    call(given);
+    asked.set(self as object, URL.parse(String(given[1]), document.baseURI)?.href.split('#')[0] ?? '');
+  });
+  for (const name of ['json', 'text', 'blob', 'arrayBuffer']) wrap(Response.prototype, name, untilAnswered);
+  wrap(XMLHttpRequest.prototype, 'send', (call, given, self) => {
+    const request = self as XMLHttpRequest;
+    call(given);
+    if (request.readyState === request.DONE) return;
+    const end = begin();
+    let aborted = false;
+    request.addEventListener('abort', () => (aborted = true), { once: true });
+    const onEnd = (): void => {
+      const { status, responseURL } = request;
+      const url = asked.get(request) ?? responseURL;
+      if (url && !aborted) tell(status && url !== responseURL ? REDIRECTED : status, url);
+      end();
+    };
+    request.addEventListener('loadend', onEnd, { once: true });
+  });
+
+  const timers = new Map<unknown, () => void>();
+  const later = setTimeout.bind(window);
+  const endTimer = (id: unknown): void => {
+    timers.get(id)?.();
+    timers.delete(id);
+  };
+  wrap(window, 'setTimeout', (call, given) => {
+    const id = call(given);
+    const delay = Number(given[1]);
+    if (delay > 0 && delay <= LONGEST_EXPECTED_MS && USER_EVENTS.test(window.event?.type ?? '')) {
+      timers.set(id, begin(delay <= LONGEST_TIMER_MS));
+      later(() => endTimer(id), delay);
+    }
+    return id;
+  });
+  wrap(window, 'clearTimeout', (call, given) => {
+    endTimer(given[0]);
+    return call(given);
+  });
+
+  wrap(WebSocket.prototype, 'send', (call, given, self) => {
+    call(given);
+    const end = begin(false);
+    (self as WebSocket).addEventListener('message', end, { once: true, signal });
+    later(end, SOCKET_MS);
+  });
+
+  const followScriptLink = (event: Event): void => {
+    const [target] = event.composedPath();
+    if (!(target instanceof Element) || !target.closest('a[href^="javascript:" i]')) return;
+    event.preventDefault();
+    target.dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true }));
+  };
+  addEventListener(events.click, followScriptLink, { signal });
+}

@@ -1,0 +1,20 @@
+// The live nodes behind the positions of the latest reading. They are kept on the isolated world's global,
+// out of the page's reach, because the picker is a script of its own and needs them too.
+import type { SnapshotRef } from '../../protocol/page.ts';
+
+const HELD = Symbol.for('factpin.held');
+const world = globalThis as { [HELD]?: SnapshotRef & { live: Node[] } };
+
+export function holdNodes(reading: SnapshotRef, live: Node[]): void {
+  world[HELD] = { ...reading, live };
+}
+
+/** Empty, if that reading is no longer held. */
+export function heldNodes({ documentId, serial }: SnapshotRef): Node[] {
+  const held = world[HELD];
+  return held?.documentId === documentId && held.serial === serial ? held.live : [];
+}
+
+export function releaseNodes(): void {
+  delete world[HELD];
+}

@@ -1,0 +1,100 @@
+/**
+ * A snapshot that can be handed to others: what the page shows, its structure, and what the evidence cites. All else
+ * is blanked, whatever it is called, because no list of the places where sites put tokens could be complete.
+ */
+import type { Evidence } from '../../plan/batch.ts';
+import { withoutQuery } from '../../plan/extract.ts';
+import { isText, placeEvidence, textSpans, type Span } from '../../plan/spans.ts';
+import { FORM_VALUE_STEP } from '../../tree/path.ts';
+import type { Snapshot, SnapshotNode } from '../../tree/snapshot.ts';
+import { isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
+import { redactJson } from './json.ts';
+import { filled, restore, type Mask } from './masks.ts';
+import type { Tokens } from './tokens.ts';
+
+const STRUCTURE = new RegExp(
+  '^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|' +
+    '(xml:)?lang|xmlns(:.+)?|itemprop|property|hidden|disabled|' +
+    'aria-(disabled|hidden|current|selected|level|(col|row)(span|index|count)))$',
+);
+const NAMING = /^(id|name|for)$/;
+/** Some frameworks send the token as the name of a field. */
+const looksRandom = (value: string): boolean => /[\w+/=-]{16}/.test(value) && /\d/.test(value);
+/** Text that a reader gets from a shown element. */
+const SHOWN = /^(alt|title|placeholder|aria-label)$/;
+/** Weight tells a table's header. The rest of a style may hold addresses. */
+const WEIGHT = /font(-weight)?\s*:\s*(bold(er)?|\d00)\b/gi;
+
+/** The cited spans, by position and then by attribute name, `#value`, or '' for a text node. */
+type Cited = Map<number, Map<string, Span[]>>;
+
+function citedSpans(tree: Tree, evidences: Iterable<Evidence>): Cited {
+  const cited: Cited = new Map();
+  const add = (position: number, part: string, span: Span): void => {
+    const parts = cited.get(position) ?? cited.set(position, new Map()).get(position)!;
+    (parts.get(part) ?? parts.set(part, []).get(part)!).push(span);
+  };
+  for (const evidence of evidences) {
+    const { target, span } = placeEvidence(tree, evidence) ?? {};
+    if (!target || !span) continue;
+    if (!isText(target)) add(target.node.index, target.attribute ?? FORM_VALUE_STEP, span);
+    else for (const [text, part] of textSpans(tree, target.node, span)) add(text.index, '', part);
+  }
+  return cited;
+}
+
+/** Returns what blanks the snapshot with a given mask. */
+export function redactorOf(
+  tree: Tree,
+  evidences: Iterable<Evidence>,
+  tokens: Tokens,
+): (mask: Mask) => Snapshot {
+  const { snapshot } = tree;
+  const cited = citedSpans(tree, evidences);
+  const isMarkup = snapshot.kind === 'html' || snapshot.kind === 'xml';
+
+  function keptAttribute(element: ElementNode, name: string, value: string): string | undefined {
+    if (STRUCTURE.test(name)) return NAMING.test(name) && looksRandom(value) ? undefined : value;
+    if (name === 'style') {
+      const weights = Array.from(value.matchAll(WEIGHT), ({ index, 0: { length } }) => ({
+        start: index,
+        end: index + length,
+      }));
+      return weights.length ? restore(value, filled(value, ' '), weights) : undefined;
+    }
+    // Cited links are resolved against it.
+    if (element.name === 'base' && name === 'href')
+      return withoutQuery(value).padEnd(Array.from(value).length);
+    // The attributes of a PDF or an Office file are our reader's own, apart from its links.
+    return !isHidden(element) && (isMarkup ? SHOWN.test(name) : name !== 'href') ? value : undefined;
+  }
+
+  return (mask) => {
+    function blank(position: number, part: string, text: string, kept: string | undefined): string {
+      const spans = cited.get(position)?.get(part) ?? [];
+      return restore(text, tokens.scrub(kept ?? redactJson(text, spans, mask) ?? mask(text)), spans);
+    }
+
+    const nodes = tree.nodes.map((node): SnapshotNode => {
+      if (node.kind === 'text')
+        return blank(node.index, '', node.text, isHidden(node) ? undefined : node.text);
+      const attributes = node.attributes.map((text, at) => {
+        const name = node.attributes[at - 1]!;
+        return at % 2 ? blank(node.index, name, text, keptAttribute(node, name, text)) : tokens.scrub(text);
+      });
+      return [node.name, node.flags, node.end, ...attributes];
+    });
+    return {
+      ...snapshot,
+      nodes,
+      values: snapshot.values.map(([position, value]) => {
+        const isKept = !isHidden(tree.nodes[position]!) || value === 'true' || value === 'false';
+        return [position, blank(position, FORM_VALUE_STEP, value, isKept ? value : undefined)];
+      }),
+      frames: snapshot.frames.map((frame) => ({
+        ...frame,
+        url: isHidden(tree.nodes[frame.position]!) ? '' : tokens.scrub(withoutQuery(frame.url)),
+      })),
+    };
+  };
+}

@@ -1,0 +1,66 @@
+/**
+ * All that a report says and how it looks, apart from the run's own data. A bundle names its edition, and its report
+ * is checked byte for byte against a rendering in that one: a changed style or sentence can mislead as well as a value.
+ *
+ * So a released edition never changes. To reword or restyle, add `{ ...FIRST, what differs }` to the end of the list.
+ */
+import { REPORT_STYLE } from './style.ts';
+
+const grouped = (count: number): string => count.toLocaleString('en-US');
+const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Markup, into which only numbers and escaped text are put. */
+const FIRST = {
+  style: REPORT_STYLE,
+  title: (name: string): string => `${name}: evidence report`,
+  kind: 'Evidence report',
+  verdict: (complete: boolean): string => (complete ? 'Complete' : 'Incomplete'),
+  counts: (records: number | undefined, values: number, pages: number): string =>
+    `${records === undefined ? '' : `${counted(records, 'record')} with `}${counted(values, 'value')} from ${counted(pages, 'page')}. ` +
+    'Choose a value to see the words that it came from.',
+  terms: { source: 'Source', read: 'Read', definition: 'Definition', pages: 'Pages', count: 'Count' },
+  noSource: 'No page was read.',
+  period: (times: string[]): string => times.join(' to '),
+  definition: (id: string, version: string): string => `${id}, version ${version}`,
+  noCount: 'The site gave no count to check the rows against.',
+  count: (confirmed: boolean, observed: number, expected: number | null): string =>
+    `${confirmed ? 'Confirmed' : 'Failed'}${expected === null ? '' : `: ${grouped(observed)} read, and the site counts ${grouped(expected)}`}.`,
+  differences: 'The pages in this bundle do not give all of these results again',
+  problems: 'Problems',
+  unreadFrame: 'This frame could not be read.',
+  otherProblems: (count: number): string =>
+    `${counted(count, 'other problem')}, marked in the rows or listed in the batches`,
+  more: (count: number): string => `and ${grouped(count)} more`,
+  sampled: (shown: number, all: number): string =>
+    `This report shows the first ${grouped(shown)} of ${grouped(all)} values`,
+  unsampled: 'All of them are in the bundle’s <code>batches</code> folder, and all are checked.',
+  pages: 'Pages',
+  meaning:
+    '<h2>What this shows</h2>\n<p>The bundle holds the saved pages, the definition that read them, and its results. ' +
+    '<code>factpin verify BUNDLE.zip</code>, or “Check a bundle” in Factpin, tests that they agree with each other, ' +
+    'with this report and with the hashes in <code>manifest.json</code>.</p>\n' +
+    '<p><b>That shows consistency. It does not show that the site really served these pages:</b> ' +
+    'whoever made the bundle could have changed a page and its results together.</p>\n',
+  blanked: 'What the pages did not show was blanked, apart from the words that a value quotes.',
+  whole: 'The pages are whole, with their scripts and hidden fields.',
+  pageValues: 'Values',
+  noRows: 'No rows.',
+  row: 'Row',
+  cell: (field: string, row: number): string => `${field}, row ${row}`,
+  moreValues: 'and more',
+  state: (state: string): string => (state === 'absent' ? 'missing' : state),
+  close: 'Close',
+  moreQuotes: (count: number): string => `${count} more quotes are in the batch.`,
+  asides: {
+    computed: 'Worked out from the page',
+    lost: 'Not found at its place',
+    form: 'Entered in a form',
+    hidden: 'In data that the page does not show',
+  },
+  inAttribute: (name: string): string => `In the page’s code, as “${name}”`,
+};
+
+export type ReportTemplate = typeof FIRST;
+
+/** Edition 1 first. A new bundle gets the last. */
+export const REPORT_TEMPLATES: ReportTemplate[] = [FIRST];

@@ -1,0 +1,170 @@
+// The records of two runs as trees, and the rules by which a record of one is the same as a record of the other.
+import { groupBy } from '../grouping.ts';
+import type { Column } from '../plan/batch.ts';
+import { type Cell, tablesOf } from '../run/rows.ts';
+import type { Run } from '../run/run.ts';
+import { isNumeric } from '../values/value.ts';
+import { canonicalDecimal, parseDecimal } from '../values/decimal.ts';
+
+/** A record, or with the name null a page and its own fields. */
+export interface RecordNode {
+  name: string | null;
+  key: string | null;
+  /** The position in its run of the batch that saw it first. */
+  batch: number;
+  url: string;
+  /** Its own fields, by id. */
+  cells: Map<string, Cell>;
+  children: RecordNode[];
+}
+
+/** A field that both runs have. */
+export interface SharedField {
+  before: Column;
+  after: Column;
+}
+
+export function pageNodes({ columns, batches }: Run): RecordNode[] {
+  const own = columns.filter(({ record }) => record === null);
+  if (own.length === 0) return [];
+  return tablesOf({ columns: own, batches })[0]!.rows.map(({ cells }, batch) => ({
+    name: null,
+    key: null,
+    batch,
+    url: batches[batch]!.url,
+    cells: new Map(own.map(({ id }, index) => [id, cells[index]!])),
+    children: [],
+  }));
+}
+
+/** The top-level records, each with those nested in it. */
+export function recordNodes(run: Run): RecordNode[] {
+  const nodes = new Map<string, RecordNode>();
+  const top: RecordNode[] = [];
+  for (const [batch, { records, url }] of run.batches.entries()) {
+    for (const { id, name, key, parent } of records) {
+      const node: RecordNode = { name, key, batch, url, cells: new Map(), children: [] };
+      nodes.set(id, node);
+      (parent === null ? top : nodes.get(parent)?.children)?.push(node);
+    }
+  }
+  for (const { columns, rows } of tablesOf(run)) {
+    for (const { records, cells } of rows) {
+      for (const { id, name } of records) {
+        const own = nodes.get(id)!.cells;
+        if (own.size > 0) continue;
+        for (const [index, column] of columns.entries())
+          if (column.record === name) own.set(column.id, cells[index]!);
+      }
+    }
+  }
+  return top;
+}
+
+/** Equal for two cells exactly when nothing that matters differs between them. */
+export function cellSignature(cell: Cell | undefined, { before, after }: SharedField): string {
+  if (!cell) return '';
+  const { facts, resolution } = cell;
+  if (facts.length === 0) {
+    // Absent, not applicable and simply not there all say "no value". A failure says what the page said.
+    if (resolution?.state !== 'error' && resolution?.state !== 'conflict') return '';
+    return (
+      resolution.state + JSON.stringify(resolution.evidences.map(({ wording }) => wording.trim()).sort())
+    );
+  }
+  const areNumbers = isNumeric(before.type) || isNumeric(after.type);
+  const haveCurrency = before.type === 'money' && after.type === 'money';
+  const values = facts.map(({ value, currency }) => {
+    const text = areNumbers && parseDecimal(value) ? canonicalDecimal(value) : value.normalize();
+    return haveCurrency && currency ? `${text} ${currency}` : text;
+  });
+  return values.length === 1 ? `=${values[0]}` : JSON.stringify(values.sort());
+}
+
+const keyFieldsOf = (columns: readonly Column[] = []): string =>
+  JSON.stringify(columns.flatMap(({ id, key }) => (key ? [id] : [])).sort());
+
+export type Pair = [before: RecordNode, after: RecordNode];
+
+export class Matcher {
+  /** By record name, for the records that both runs have. */
+  readonly fields = new Map<string | null, SharedField[]>();
+  /** The records whose key is made of other fields in the later run, so that their keys cannot be compared. */
+  readonly rekeyed = new Set<string | null>();
+
+  constructor(before: readonly Column[], after: readonly Column[]) {
+    const [earlier, later] = [before, after].map((columns) => groupBy(columns, ({ record }) => record));
+    // A record that only holds others has no column of its own.
+    const [earlierNames, laterNames] = [before, after].map(
+      (columns) => new Set(columns.flatMap(({ record, within = [] }) => [...within, record])),
+    );
+    for (const name of laterNames!) {
+      if (!earlierNames!.has(name)) continue;
+      const byId = new Map(earlier!.get(name)?.map((column) => [column.id, column]));
+      const shared = later!.get(name)?.filter(({ id }) => byId.has(id)) ?? [];
+      this.fields.set(
+        name,
+        shared.map((column) => ({ before: byId.get(column.id)!, after: column })),
+      );
+      if (keyFieldsOf(earlier!.get(name)) !== keyFieldsOf(later!.get(name))) this.rekeyed.add(name);
+    }
+  }
+
+  /** The record's own values. */
+  values(node: RecordNode, fields = this.fields.get(node.name) ?? []): string {
+    return JSON.stringify([
+      node.name,
+      ...fields.map((field) => cellSignature(node.cells.get(field.after.id), field)),
+    ]);
+  }
+
+  /**
+   * Pairs the records under one parent. Where a key repeats, or there is none, records that are alike in every
+   * way pair first. What is then left of a repeated key pairs only if there is no choice: a guess would invent a change.
+   */
+  pair(before: readonly RecordNode[], after: readonly RecordNode[]): Pair[] {
+    const earlier = groupBy(before, (node) => this.identity(node));
+    const pairs: Pair[] = [];
+    for (const [identity, group] of groupBy(after, (node) => this.identity(node))) {
+      let [left, right] = [earlier.get(identity) ?? [], group];
+      for (const likeness of ['content', 'values'] as const)
+        if (left.length * right.length > 1)
+          [left, right] = pairAlike(left, right, (node) => this[likeness](node), pairs);
+      if (left.length * right.length === 1) pairs.push([left[0]!, right[0]!]);
+    }
+    return pairs;
+  }
+
+  private identity(node: RecordNode): string {
+    if (node.key === null || this.rekeyed.has(node.name)) return this.values(node);
+    // The key's fields, where they are known, so that the key 4.0 is the key 4.
+    const keyFields = this.fields.get(node.name)?.filter(({ after }) => after.key) ?? [];
+    return `key ${keyFields.length > 0 ? this.values(node, keyFields) : JSON.stringify([node.name, node.key])}`;
+  }
+
+  /** The record's values and those of all that it holds, in any order. */
+  private content(node: RecordNode): string {
+    const children = node.children.filter(({ name }) => this.fields.has(name));
+    return `${this.values(node)}(${children
+      .map((child) => this.content(child))
+      .sort()
+      .join()})`;
+  }
+}
+
+/** Adds to `pairs` the records with equal signatures, in order, and returns the others. */
+function pairAlike(
+  before: RecordNode[],
+  after: RecordNode[],
+  signatureOf: (node: RecordNode) => string,
+  pairs: Pair[],
+): [RecordNode[], RecordNode[]] {
+  const waiting = groupBy(before.toReversed(), signatureOf);
+  const unpaired: RecordNode[] = [];
+  for (const node of after) {
+    const partner = waiting.get(signatureOf(node))?.pop();
+    if (partner) pairs.push([partner, node]);
+    else unpaired.push(node);
+  }
+  return [[...waiting.values()].flat().reverse(), unpaired];
+}

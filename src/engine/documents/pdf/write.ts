@@ -1,0 +1,131 @@
+/** Writes laid-out pages as a snapshot. Spaces and line ends are real text, so raw text reads as the page does. */
+import type { Cell, Table } from './tables/model.ts';
+import { isHeading, rowRoles } from './tables/roles.ts';
+import { Flag, type Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
+import { asShown, overlapX, type Rect, runsOf, type Turn } from './text/geometry.ts';
+import { isTable, type PageLayout, type Paragraph } from './layout.ts';
+import { readingLines } from './text/lines.ts';
+import { MIN_SPACE, type Word } from './text/words.ts';
+
+/** Chinese and Japanese put no space where a line wraps. */
+const UNSPACED = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff60]{2}$/u;
+
+const rounded = (points: number): number => Math.round(points * 10) / 10;
+
+/** Whether two words are parts of one that was drawn in pieces. */
+function touch(a: Word, b: Word): boolean {
+  const level = a.turn === 0 && b.turn === 0 && !b.slanted && Math.abs(a.bottom - b.bottom) < 0.1 * a.size;
+  return level && b.order !== a.order + 1 && Math.abs(overlapX(a, b)) < (MIN_SPACE / 2) * a.size;
+}
+
+export class PdfWriter {
+  readonly #writer: SnapshotWriter;
+  readonly #boxes: NonNullable<Snapshot['boxes']> = [];
+  #page = 0;
+  #height = 0;
+  #turn: Turn = 0;
+
+  constructor(url: string) {
+    this.#writer = new SnapshotWriter('pdf', url);
+    this.#writer.open('pdf', Flag.block);
+  }
+
+  addPage({ width, height, noText, sheets }: PageLayout, tableNumbers: ReadonlyMap<Table, number>): void {
+    if (this.#page++) this.#writer.text('\n');
+    this.#height = height;
+    const attributes = ['number', this.#page, 'width', rounded(width), 'height', rounded(height)].map(String);
+    const blocks = sheets.flatMap((sheet) => sheet.blocks.map((block) => ({ block, turn: sheet.turn })));
+    this.#element(
+      'page',
+      noText ? [...attributes, 'data-no-text', ''] : attributes,
+      blocks,
+      '\n',
+      ({ block, turn }) => {
+        this.#turn = turn;
+        if (isTable(block)) this.#table(block, tableNumbers.get(block)!);
+        else this.#paragraph(block);
+      },
+    );
+  }
+
+  finish(): Snapshot {
+    this.#writer.close();
+    return { ...this.#writer.snapshot, boxes: this.#boxes };
+  }
+
+  #element<T>(
+    name: string,
+    attributes: string[],
+    items: readonly T[],
+    separator: string,
+    write: (item: T) => void,
+  ): void {
+    this.#writer.open(name, Flag.block, attributes);
+    for (const [index, item] of items.entries()) {
+      if (index && separator) this.#writer.text(separator);
+      write(item);
+    }
+    this.#writer.close();
+  }
+
+  #box(rect: Rect): [number, number, number, number] {
+    const { left, top, right, bottom } = asShown(rect, this.#turn);
+    return [rounded(left), rounded(this.#height - bottom), rounded(right), rounded(this.#height - top)];
+  }
+
+  #words(lines: Word[][]): void {
+    let previous: Word | undefined;
+    for (const line of lines) {
+      for (const word of line) {
+        const joins =
+          previous &&
+          (word === line[0] ? UNSPACED.test(previous.text.at(-1)! + word.text[0]!) : touch(previous, word));
+        if (previous && !joins) this.#writer.text(' ');
+        this.#boxes.push([this.#writer.text(word.text), this.#page, ...this.#box(word)]);
+        previous = word;
+      }
+    }
+  }
+
+  #paragraph({ lines }: Paragraph): void {
+    this.#element('p', [], lines, '\n', (line) =>
+      this.#element('line', [], [line], '', (words) => this.#words([words])),
+    );
+  }
+
+  #table(table: Table, id: number): void {
+    const rows = runsOf(table.cells, (a, b) => a.row !== b.row);
+    const roles = rowRoles(table, rows);
+    const roleOf = ([first]: Cell[]): string => roles[first!.row]!;
+    const attributes = ['data-table', String(id), 'data-box', this.#box(table).join(' ')];
+    this.#element(
+      'table',
+      attributes,
+      runsOf(rows, (a, b) => roleOf(a) !== roleOf(b)),
+      '\n',
+      (group) => {
+        const role = roleOf(group[0]!);
+        this.#element(role, [], group, '\n', (row) =>
+          this.#row(row, role === 'thead', role === 'tbody' && isHeading(row, table)),
+        );
+      },
+    );
+  }
+
+  #row(cells: Cell[], inHeader: boolean, heading: boolean): void {
+    const first = cells.find(({ words }) => words.length > 0);
+    this.#element('tr', [], cells, '', (cell) => {
+      if (cell.words.length && cell !== first) this.#writer.text(' ');
+      const rows = cell.rowSpan > 1 ? ['rowspan', String(cell.rowSpan)] : [];
+      const columns = cell.columnSpan > 1 ? ['colspan', String(cell.columnSpan)] : [];
+      const scope = heading && cell === first ? ['scope', 'rowgroup'] : [];
+      this.#element(
+        inHeader || scope.length ? 'th' : 'td',
+        [...rows, ...columns, ...scope],
+        [cell],
+        '',
+        ({ words }) => this.#words(readingLines(words)),
+      );
+    });
+  }
+}

@@ -1,0 +1,82 @@
+// What kind of file some bytes are. A kind that cannot be read is refused by name, with a way forward.
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { html } from 'parse5';
+import { Refusal } from '../refusal.ts';
+import { isBlank } from '../tree/spaces.ts';
+
+export type FileKind = 'html' | 'xml' | 'snapshot' | 'pdf' | 'zip' | 'gzip';
+
+const SAMPLE_BYTES = 8192;
+const READABLE = 'Factpin reads HTML, XML, PDF, DOCX, XLSX and PPTX.';
+
+/** First bytes, as windows-1252 shows them. */
+const UNREADABLE: [start: RegExp, reason: string][] = [
+  [
+    /^ÐÏ.à¡±/,
+    'This is an old Office file (.xls, .doc or .ppt), or one with a password. Save it as .xlsx, .docx or .pptx without a password.',
+  ],
+  [
+    /^(‰PNG|ÿØÿ|GIF8[79]a|RIFF[^]{4}WEBP|II\*\0|MM\0\*)/,
+    `This is an image, and has no text to read. ${READABLE}`,
+  ],
+  [/^\{\\rtf/, 'This is an RTF file. Save it as .docx.'],
+  [
+    /^([\w-]+:.*\r?\n([ \t].*\r?\n)*)*?content-type:\s*multipart\//i,
+    'This is an MHTML file (a page saved as a single file). Save the page as "Webpage, HTML Only".',
+  ],
+];
+
+export function unsupported(reason: string): Refusal {
+  return new Refusal('unsupported_document', reason);
+}
+
+function kindByMagic(start: string): FileKind | undefined {
+  if (start.startsWith('PK\x03\x04') || start.startsWith('PK\x05\x06')) return 'zip';
+  if (start.startsWith('\x1f‹')) return 'gzip';
+  // Servers sometimes print a few bytes ahead of a PDF, but a page that speaks of one is a page.
+  if (/^[^<{]{0,1024}%PDF-/.test(start)) return 'pdf';
+  const unreadable = UNREADABLE.find(([magic]) => magic.test(start));
+  if (unreadable) throw unsupported(unreadable[1]);
+  return undefined;
+}
+
+function kindOfMarkup(text: string, type: string): 'html' | 'xml' | undefined {
+  const tags = text.replace(/<!--[^]*?(-->|$)/g, '');
+  const root = /<([\p{L}_][^\s/>]*)/u.exec(tags)?.[1]!.toLowerCase() ?? '';
+  const declared = /^\s*<\?xml\s+version/.test(text);
+  const isHtmlName = html.getTagID(root) !== html.TAG_ID.UNKNOWN;
+  // Feeds are often sent as text/html, and the HTML parser would lose their links without a word.
+  if (type.includes('html')) return declared && root && !isHtmlName ? 'xml' : 'html';
+  if (root === 'html' || /<!doctype\s+html/i.test(tags)) return 'html';
+  if (/[/+]xml$/.test(type) || declared) return 'xml';
+  if (/^\s*</.test(text)) return isHtmlName || !root ? 'html' : 'xml';
+  return isHtmlName && !/csv|tab-separated/.test(type) ? 'html' : undefined;
+}
+
+/** By the first bytes, else by `expected`, else by the media type, else by the content. */
+export function sniffKind(bytes: Uint8Array, mimeType = '', expected?: 'html' | 'xml'): FileKind {
+  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  const magic = kindByMagic(new TextDecoder('windows-1252').decode(sample));
+  if (magic) return magic;
+  const text = new TextDecoder(getBOMEncoding(sample) ?? 'utf-8').decode(sample);
+  if (bytes.length <= SAMPLE_BYTES && isBlank(text))
+    throw new Refusal('empty_document', 'The document is empty. Save or download it again.');
+  if (text.slice(0, 1024).includes('\0'))
+    throw unsupported(`This is a binary file, or UTF-16 text without a byte-order mark. ${READABLE}`);
+
+  const type = mimeType.split(';', 1)[0]!.trim().toLowerCase();
+  const isJson = /^\s*(\{\s*"|\[\s*[{["\d])/.test(text);
+  if (isJson && /"(snapshotVersion|nodes)"\s*:/.test(text)) return 'snapshot';
+  if (isJson) throw unsupported(`This is JSON, but not a saved snapshot. ${READABLE}`);
+  const kind = expected ?? kindOfMarkup(isBlank(text) ? '<' : text, type);
+  if (/pdf$|officedocument/.test(type)) {
+    const named = type.endsWith('pdf') ? 'a PDF' : 'an Office file';
+    const found =
+      kind === 'html' ? 'a web page. If the file is behind a login, sign in and' : 'something else. Please';
+    throw new Refusal('wrong_document', `This should be ${named}, but it is ${found} download it again.`);
+  }
+  if (kind) return kind;
+  throw unsupported(
+    `This is CSV or other plain text. ${READABLE} A spreadsheet program can save it as .xlsx.`,
+  );
+}

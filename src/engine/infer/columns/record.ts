@@ -1,0 +1,63 @@
+// What is settled once a record's columns are known: their ids, which are required, and the key.
+import type { FactpinRecord } from '../../formats/factpin/schema.ts';
+import type { Column } from './columns.ts';
+import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
+import { freeName } from './names.ts';
+import { namesIdentifier } from './column-types.ts';
+
+const TRACKING = /[?&](utm_|ref|sid|session|token|hash|qid|track|pos|rank|click|sp=|sr=)|\/ref=/i;
+
+/** Where two columns want one name, the fuller has it as it is. */
+export function settleIds(
+  columns: readonly Pick<Column, 'field' | 'filled'>[],
+  taken = new Set<string>(),
+): void {
+  for (const { field } of columns.toSorted((a, b) => b.filled - a.filled))
+    field.id = freeName(field.id, taken);
+}
+
+type Keyed = Pick<Column, 'field' | 'values' | 'filled'>;
+
+function keyMerit({ field, values }: Keyed, first: boolean): number {
+  const sample = sampleOf(values, 20);
+  const countsRows = values.every(
+    (value, at) =>
+      Number(/\d+/.exec(value)?.[0]) === Number(/\d+/.exec(values[0]!)?.[0]) + at && value.length < 5,
+  );
+  if (countsRows || field.cardinality === 'list' || /image/.test(field.id)) return 0;
+  const isText = (field.type ?? 'string') === 'string';
+  if (isText && namesIdentifier(field.id) && !/phone|tel|zip|post|plz|model|version/i.test(field.id))
+    return 4;
+  if (isText && first && sample.every((value) => /^#?[A-Z\d][A-Z\d/_-]{2,}$/.test(value))) return 4;
+  if (field.type === 'url')
+    return shareOf(sample, (value) => TRACKING.test(value) || /\?.{60}/.test(value)) ? 0 : 3;
+  return field.column !== undefined && first && (isText || field.type === 'date') ? 2 : 0;
+}
+
+/** A column that every row has is required, so that a redesign is noticed. One that is also unique and stable is the key. */
+export function finishRecord(
+  record: Omit<FactpinRecord, 'fields'>,
+  columns: readonly Keyed[],
+  rows: number,
+): FactpinRecord {
+  const full = columns.filter(({ filled, field }) => filled === rows && !field.pattern?.includes('(?!'));
+  for (const { field } of full) field.required = true;
+  for (const { field } of columns) if (field.type === 'string') delete field.type;
+  const merits = full.map((column) => ({
+    column,
+    merit: rows > 1 && new Set(column.values).size === rows ? keyMerit(column, column === columns[0]) : 0,
+  }));
+  const best = maxBy(merits, ({ merit }) => merit);
+  // Two spellings of one address or day would be one key.
+  const key = best?.merit && !differOnlyInSpelling(best.column) ? { key: best.column.field.id } : {};
+  const { name, selector, table } = record;
+  return { name, ...(table ? { table } : { selector }), ...key, fields: columns.map(({ field }) => field) };
+}
+
+function differOnlyInSpelling({ field, values }: Keyed): boolean {
+  return (
+    field.type === 'url' &&
+    new Set(values.map((value) => value.replace(/^(https?:)?\/\/[^/]*/, ''))).size < values.length &&
+    values.some((value) => /^\/\w/.test(value))
+  );
+}

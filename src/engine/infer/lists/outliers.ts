@@ -1,0 +1,154 @@
+// Weeds out what only stands among the items of a list: headers, advertisements, pagers.
+import { groupBy } from '../../grouping.ts';
+import { isElement, type ElementNode } from '../../tree/tree.ts';
+import { COST, type Anchor } from '../page-index/anchors.ts';
+import { countIn, holdsAny, maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
+import type { PageIndex } from '../page-index/page-index.ts';
+
+const ADVERTISEMENT = /(^|[-_])(ads?|advert\w*|adslot|werbung|promo|banner|skeleton|placeholder)$|^ads?[-_]/i;
+/** An item has texts in this share of the kinds of element in which most items have them, or hardly any others. */
+const MIN_SHARED_KINDS = 0.3;
+/** An item has at least this share of the parts that most items have. */
+const MIN_LIKENESS = 0.4;
+/** The same, for one that the page itself gives the name of the others. */
+const MIN_LIKENESS_IF_NAMED = 0.2;
+/** The same, for one that lacks the name which the others have. */
+const MIN_LIKENESS_IF_UNNAMED = 0.7;
+
+/** The anchors that something in most of the elements has. */
+function usualParts(pageIndex: PageIndex, sample: readonly ElementNode[]): Anchor[] {
+  const { nodes } = pageIndex.tree;
+  const parts = new Set<Anchor>();
+  for (const element of sampleOf(sample, 3)) {
+    for (let index = element.index + 1; index < Math.min(element.end, element.index + 600);) {
+      const node = nodes[index]!;
+      const shown = pageIndex.hasContent(node);
+      if (shown && isElement(node)) for (const anchor of pageIndex.anchors(node)) parts.add(anchor);
+      index = shown ? index + 1 : node.end;
+    }
+  }
+  const common = sampleOf(
+    [...parts].filter(({ elements }) => elements.length > sample.length / 2),
+    24,
+  );
+  return common.filter((anchor) => shareOf(sample, (element) => holdsAny(element, anchor.elements)) > 0.55);
+}
+
+/** A first row without the link or the figures that all others have names the columns. */
+function isHeaderRow(pageIndex: PageIndex, [first, ...others]: readonly ElementNode[]): boolean {
+  const holds = (element: ElementNode, name: string): boolean =>
+    element.name === name || holdsAny(element, pageIndex.tagged(name));
+  if (
+    holds(first!, 'img') ||
+    pageIndex.textLength(first!) > 200 ||
+    pageIndex.textLength(first!) >= pageIndex.textNodeCount(first!) * 16 ||
+    /\d/.test(pageIndex.text(first!))
+  )
+    return false;
+  if (
+    pageIndex
+      .anchors(first!)
+      .some((anchor) => /head/i.test(anchor.name) && !pageIndex.anchors(others[0]!).includes(anchor))
+  )
+    return true;
+  if (holds(first!, 'a') || pageIndex.textNodeCount(first!) < 2) return false;
+  return others.every((each) => holds(each, 'a')) || others.every((each) => /\d/.test(pageIndex.text(each)));
+}
+
+function rowsOnly(pageIndex: PageIndex, rows: ElementNode[]): ElementNode[] {
+  const width = (row: ElementNode): number => row.children.filter(isElement).length;
+  const usual = width(maxBy(groupBy(sampleOf(rows, 30), width).values(), ({ length }) => length)![0]!);
+  return rows.filter(
+    (row) =>
+      holdsCell(row) &&
+      !/^t(head|foot)$/.test(row.parent!.name) &&
+      (width(row) * 2 > usual || width(row) > 2),
+  );
+  function holdsCell(row: ElementNode): boolean {
+    return row.children.some((cell) => isElement(cell) && cell.name === 'td' && pageIndex.hasContent(cell));
+  }
+}
+
+/** Tells an element whose texts stand in other kinds of element than those of most items. No name is needed for it. */
+function builtOtherwise(
+  pageIndex: PageIndex,
+  sample: readonly ElementNode[],
+): (element: ElementNode) => boolean {
+  const counts = new Map<number, number>();
+  for (const element of sample)
+    for (const kind of new Set(pageIndex.textKinds(element))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const usual = [...counts.keys()].filter((kind) => counts.get(kind)! * 2 > sample.length);
+  if (!usual.length) return () => false;
+  return (element) => {
+    const kinds = pageIndex.textKinds(element);
+    const shared = shareOf(usual, (kind) => kinds.includes(kind));
+    return shared < MIN_SHARED_KINDS && shareOf(kinds, (kind) => usual.includes(kind)) < 0.5;
+  };
+}
+
+/** Without the headings, advertisements and pagers that stand among the items. */
+export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): ElementNode[] {
+  const isAdvertisement = pageIndex.perAnchors((anchors) =>
+    anchors.some(({ name }) => ADVERTISEMENT.test(name)),
+  );
+  let elements =
+    shareOf(sampleOf(group, 30), isAdvertisement) < 0.5
+      ? group.filter((each) => !isAdvertisement(each))
+      : group;
+  if (elements[0]?.name === 'tr') elements = rowsOnly(pageIndex, elements);
+  if (elements.length < 3) return elements;
+  const sample = sampleOf(elements, 16);
+  if (isHeaderRow(pageIndex, sample)) elements = elements.slice(1);
+  const names = [...new Set(sampleOf(sample, 4).flatMap((element) => pageIndex.anchors(element)))].filter(
+    (anchor) =>
+      anchor.cost <= COST.attribute &&
+      shareOf(sample, (element) => pageIndex.anchors(element).includes(anchor)) > 0.6,
+  );
+  const usualSize = sample.map((element) => pageIndex.textNodeCount(element)).sort((a, b) => a - b)[
+    sample.length >> 1
+  ]!;
+  const core = usualParts(pageIndex, sample);
+  const opening = (element: ElementNode): readonly Anchor[] | undefined => {
+    const first = element.children.find((child) => pageIndex.textLength(child));
+    return first && isElement(first) ? pageIndex.anchors(first) : undefined;
+  };
+  // An item that has only its heading is still an item.
+  const opensAlike = (element: ElementNode): boolean =>
+    !!opening(element)?.some(({ cost }) => cost <= COST.tellingTag) &&
+    shareOf(sample, (each) => opening(each) === opening(element)) > 0.6;
+  const namedParts = core.filter(({ isTag }) => !isTag);
+  const likeness = (element: ElementNode, parts: Anchor[]): number =>
+    parts.length ? shareOf(parts, (anchor) => holdsAny(element, anchor.elements)) : 1;
+  const isBuiltOtherwise = builtOtherwise(pageIndex, sample);
+  const links = pageIndex.tagged('a');
+  const mostAreLinked = shareOf(sample, (element) => holdsAny(element, links)) > 0.75;
+  // Such as a block of advertisements, or a carousel, with cards like the items.
+  const isBundle = (element: ElementNode): boolean => {
+    const single = core.filter(
+      (anchor) =>
+        holdsAny(element, anchor.elements) &&
+        shareOf(sample, (each) => countIn(each, anchor.elements) === 1) > 0.6,
+    );
+    return single.length > 1 && shareOf(single, (anchor) => countIn(element, anchor.elements) > 2) > 0.6;
+  };
+  const isHeader = (element: ElementNode): boolean =>
+    !holdsAny(element, links) &&
+    pageIndex.textLength(element) < pageIndex.textNodeCount(element) * 10 &&
+    !/\d/.test(pageIndex.text(element));
+  return elements.filter((element) => {
+    if (isBuiltOtherwise(element) || (mostAreLinked && element.name !== 'tr' && isHeader(element)))
+      return false;
+    const named = shareOf(names, (anchor) => pageIndex.anchors(element).includes(anchor));
+    const size = pageIndex.textNodeCount(element) / usualSize;
+    if (size > 2 && isBundle(element)) return false;
+    if (named === 1) {
+      // The name may be that of a grid's cell, which also holds teasers.
+      const isForeign =
+        namedParts.length > 2 && !namedParts.some((anchor) => holdsAny(element, anchor.elements));
+      if ((size > 0.6 && !isForeign) || opensAlike(element)) return true;
+      return likeness(element, core) >= (isForeign ? MIN_LIKENESS : MIN_LIKENESS_IF_NAMED);
+    }
+    if (!names.length || named) return likeness(element, core) >= MIN_LIKENESS;
+    return likeness(element, core) >= MIN_LIKENESS_IF_UNNAMED && size <= 2;
+  });
+}

@@ -1,0 +1,125 @@
+// The rows in which fields are read: those of a written record, or of a list just found.
+import type { FactpinDefinition, FactpinRecord } from '../../formats/factpin/schema.ts';
+import { compileCss } from '../../select/css.ts';
+import { compileXPath } from '../../select/xpath.ts';
+import { isTable } from '../../tables/grid.ts';
+import { contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
+import type { Scope } from '../selectors/field-selector.ts';
+import { firstFrom, holdsAny, type Item } from '../page-index/relations.ts';
+import { itemsOf } from '../lists/groups.ts';
+import { anchorsBelow, sharedAnchors } from '../selectors/paths.ts';
+import { selectorFor } from '../selectors/record-selector.ts';
+import { recordName } from '../columns/names.ts';
+import type { PageIndex } from '../page-index/page-index.ts';
+import {
+  dataTableOf,
+  groupTables,
+  headedTableOf,
+  rowsOf,
+  tableSelector,
+  type LaidTable,
+} from './table-records.ts';
+
+export interface Rows {
+  record: FactpinRecord;
+  scope: Scope;
+  /** For a `table` record. */
+  tables?: LaidTable[];
+}
+
+/** The scope of a record whose selector matches these elements. */
+function scopeOf(pageIndex: PageIndex, elements: readonly ElementNode[]): Scope {
+  const items = itemsOf(pageIndex, elements);
+  const followers = items.flatMap((item) => item.slice(1));
+  if (!followers.length) return { pageIndex, items };
+  const own = sharedAnchors(pageIndex, elements, 3).find(
+    (anchor) => !followers.some((each) => pageIndex.anchors(each).includes(anchor)),
+  );
+  if (own) return { pageIndex, items, startsItem: own.xpath };
+  const inner = anchorsBelow(pageIndex, elements, 8).find(
+    (anchor) => !followers.some((each) => holdsAny(each, anchor.elements)),
+  );
+  if (inner) return { pageIndex, items, startsItem: `.//*[${inner.xpath}]` };
+  // Nothing could stop a field from reading on into the next item, so only the siblings that all have are used.
+  const shortest = items.reduce((least, { length }) => Math.min(least, length), Infinity);
+  return { pageIndex, items: items.map((item) => item.slice(0, shortest)) };
+}
+
+function tableRows(pageIndex: PageIndex, record: FactpinRecord, tables: LaidTable[]): Rows {
+  return { record, tables, scope: { pageIndex, items: rowsOf(tables).map((row) => [row]) } };
+}
+
+/** Undefined where the record finds nothing on the page, or is not made of elements. A nested one is looked for in its `parents`. */
+export function rowsOfRecord(
+  pageIndex: PageIndex,
+  record: FactpinRecord,
+  namespaces: FactpinDefinition['namespaces'],
+  parents: readonly (ElementNode | undefined)[] = [undefined],
+): Rows | undefined {
+  for (const selector of record.json ? [] : [record.table ?? record.selector ?? []].flat()) {
+    const query =
+      typeof selector === 'string' ? compileCss(selector) : compileXPath(selector.xpath, namespaces);
+    const nodes = parents.flatMap((parent) => {
+      const found =
+        'all' in query ? query.all(pageIndex.tree, parent) : query.evaluate(pageIndex.tree, parent);
+      return typeof found === 'string' ? [] : found.map((each) => ('node' in each ? each.node : each));
+    });
+    const elements = nodes.filter(isElement).filter((element) => !isHidden(element));
+    if (!elements.length) continue;
+    if (!record.table) return { record, scope: scopeOf(pageIndex, elements) };
+    const tables = elements.filter(isTable).map((table) => dataTableOf(pageIndex, table));
+    if (rowsOf(tables).length) return tableRows(pageIndex, record, tables);
+  }
+  return undefined;
+}
+
+export function rowsOfTables(pageIndex: PageIndex, tables: LaidTable[]): Rows {
+  return tableRows(pageIndex, { name: 'row', table: tableSelector(pageIndex, tables), fields: [] }, tables);
+}
+
+/** A `table` record reads every data row, so those that are no items must at least fill the columns. */
+function hasOnlyRecords(tables: readonly LaidTable[], items: readonly Item[]): boolean {
+  const rows = new Set(items.map(([row]) => row));
+  const isRecord = ({ grid }: LaidTable, row: number): boolean =>
+    rows.has(grid.rowNodes[row]) ||
+    new Set(grid.slots[row]!.filter(Boolean)).size >= grid.slots[row]!.length * 0.75;
+  return (
+    rowsOf(tables).length < items.length * 1.5 &&
+    tables.every((table) => table.dataRows.every((row) => isRecord(table, row)))
+  );
+}
+
+/** A record without fields: a `table` record if the items are the rows of a data table. */
+export function rowsOfItems(pageIndex: PageIndex, items: readonly Item[], mayBeTable = true): Rows {
+  const tables = new Set(
+    items.map((item) => (item.length === 1 ? headedTableOf(pageIndex, item[0]!) : undefined)),
+  );
+  if (mayBeTable && !tables.has(undefined)) {
+    const [largest, ...others] = groupTables([...tables] as LaidTable[]);
+    // The sections of a forum differ in their first header, and are still one list.
+    const rest = ([first]: LaidTable[]): string => first!.columns!.slice(1).join();
+    const isOneTable = others.length
+      ? others.some((other) => rest(other) !== rest(largest!))
+      : hasOnlyRecords(largest!, items);
+    if (isOneTable) return rowsOfTables(pageIndex, largest!);
+  }
+  // Fields are made for what the selector really matches.
+  const { css: selector, elements } = selectorFor(
+    pageIndex,
+    items.map(([first]) => first!),
+  );
+  return {
+    scope: scopeOf(pageIndex, elements),
+    record: { name: recordName(pageIndex, elements[0]!), selector, fields: [] },
+  };
+}
+
+/** The number of the item that holds the element, or -1. */
+export function rowOf(items: readonly Item[], element: ElementNode): number {
+  const row =
+    firstFrom(
+      items.map(([first]) => first!),
+      element.index + 1,
+    ) - 1;
+  return items[row]?.some((part) => contains(part, element)) ? row : -1;
+}

@@ -1,0 +1,61 @@
+// Found tables as rows. Each is run as a definition, so its export is like any other and has evidence.
+import type { RowFormat } from '../../export/export.ts';
+import { runWorkbook } from '../../export/run-sheets.ts';
+import { uniqueNames, type Sheet, type SheetCell, type Workbook } from '../../export/sheet.ts';
+import { compileDefinition } from '../../formats/compile.ts';
+import { extract, type Origin } from '../../plan/extract.ts';
+import { tablesOf } from '../../run/rows.ts';
+import { runOfBatch, type Run } from '../../run/run.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { partsById } from '../../tables/data-tables.ts';
+import { tableDefinition } from './definition.ts';
+
+export interface TableRun {
+  tableId: string;
+  run: Run;
+}
+
+/** One run for each table, its record named `namePrefix` and the table's id. */
+export function tableRuns(tree: Tree, origin: Origin, namePrefix = ''): TableRun[] {
+  return Array.from(partsById(tree).keys(), (tableId) => {
+    const definition = compileDefinition(tableDefinition(tree, tableId, namePrefix + tableId));
+    return { tableId, run: runOfBatch(extract(definition, tree, origin)) };
+  });
+}
+
+/** The sheets one below another. `labelOf` gives a first column that says where each row came from. */
+function* rowsOfAll(
+  sheets: readonly Sheet[],
+  labelOf?: (index: number) => string,
+): Generator<readonly SheetCell[]> {
+  for (const [index, { rows }] of sheets.entries())
+    for (const row of rows) yield labelOf ? [labelOf(index), ...row] : row;
+}
+
+/** A format with room for one table takes several if their columns agree, as a year's statements do. */
+function stacked(sheets: Sheet[], runs: readonly TableRun[]): Sheet[] {
+  const namesOf = ({ columns }: Sheet): string[] => columns.map(({ name }) => name);
+  const [first] = sheets;
+  const kinds = new Set(sheets.map((sheet) => JSON.stringify(namesOf(sheet))));
+  if (!first || sheets.length === 1 || kinds.size > 1) return sheets;
+  const source = { name: uniqueNames(namesOf(first))('source'), type: 'string' as const };
+  const labelOf = (index: number): string =>
+    `${runs[index]!.run.batches[0]!.sourceId}#${runs[index]!.tableId}`;
+  return [{ name: 'Rows', columns: [source, ...first.columns], rows: rowsOfAll(sheets, labelOf) }];
+}
+
+/** `problems` are written into the formats that have room for them. */
+export function tablesWorkbook(
+  runs: readonly TableRun[],
+  format: RowFormat,
+  problems: readonly string[],
+): Workbook {
+  const books = runs.map(({ run }) => runWorkbook(run, tablesOf(run)));
+  const tables = books.flatMap((book) => book.tables);
+  const evidence = books.flatMap((book) => book.appendices ?? []);
+  return {
+    tables: format === 'xlsx' || format === 'md' ? tables : stacked(tables, runs),
+    appendices: evidence.slice(0, 1).map((sheet) => ({ ...sheet, rows: rowsOfAll(evidence) })),
+    verdicts: problems.map((problem) => ['Problem', problem]),
+  };
+}

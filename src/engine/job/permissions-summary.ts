@@ -1,0 +1,51 @@
+import type { Action } from '../run/actions.ts';
+import type { Definition } from '../run/definition.ts';
+import type { PageType } from '../run/crawl-plan.ts';
+import { crawlPlanOf } from '../run/read-page.ts';
+
+/** Where a definition would go and what it would do there, to be shown before its first run. */
+export interface Reach {
+  /** Its own start, if it names one. Otherwise it starts on the page that it is run on. */
+  url?: string;
+  /** The hosts that it names. It gets none that the user has not granted. */
+  hosts: string[];
+  /** Sentences. */
+  actions: string[];
+}
+
+function sentenceOf(action: Action): string[] {
+  if (action.type === 'click') return [`Clicks ${action.selector}`];
+  if (action.type === 'type') return [`Types "${action.text}" into ${action.selector}`];
+  if (action.type === 'select') return [`Chooses "${action.value}" in ${action.selector}`];
+  return action.type === 'scroll' ? [`Scrolls ${action.selector ?? 'the page'}`] : [];
+}
+
+function pagingOf({ control, numbering }: PageType): string[] {
+  const sentences: string[] = [];
+  if (control?.type === 'scroll') sentences.push(`Scrolls ${control.selector ?? 'the list'} to its end`);
+  else if (control) sentences.push(`Clicks ${control.selector} until the list ends`);
+  if (numbering) {
+    const end = numbering.last === undefined ? 'until a page is empty' : `up to ${numbering.last}`;
+    sentences.push(`Counts ${numbering.template ?? `the parameter "${numbering.name}"`} ${end}`);
+  }
+  return sentences;
+}
+
+export function describeReach(definition: Definition): Reach {
+  const { url, allowedHosts, pageTypes: stages, follows } = crawlPlanOf(definition);
+  const steps = [...stages.values()].flatMap((stage) => [
+    ...(stage.actions ?? []).flatMap(sentenceOf),
+    ...pagingOf(stage),
+  ]);
+  return {
+    url,
+    hosts: [...new Set([...(url ? [new URL(url).hostname] : []), ...allowedHosts])],
+    actions: [...steps, ...follows.map((link) => `Opens each ${link}`)],
+  };
+}
+
+/** Whether it goes beyond the page that it starts on. */
+export function crawls({ crawlPlan: course, ref }: Definition): boolean {
+  const { control, numbering } = course?.pageTypes.get(course.start) ?? {};
+  return ref.engine === 'crawl' || !!control || !!numbering || !!course?.follows.length;
+}

@@ -1,0 +1,109 @@
+// A crawl's verdicts and its account of each page, from where it stands.
+import type { PageReport, Traversal, Issue } from '../run/run.ts';
+import type { CrawlPlan, CoverageCheck } from '../run/crawl-plan.ts';
+import type { Frontier } from './frontier.ts';
+
+/** Why visits are left waiting. */
+export interface Halt {
+  code: string;
+  message: string;
+}
+
+/** The order of a run without mishaps: breadth first from the start, whenever a page was in fact read. */
+function inCleanOrder(pages: readonly PageReport[]): PageReport[] {
+  const children = new Map<number | null, PageReport[]>();
+  for (const page of pages)
+    (children.get(page.from) ?? children.set(page.from, []).get(page.from)!).push(page);
+  const ordered = children.get(null) ?? [];
+  for (const { visit } of ordered) {
+    for (const page of children.get(visit)?.sort((a, b) => a.visit - b.visit) ?? []) ordered.push(page);
+    children.delete(visit);
+  }
+  return ordered;
+}
+
+function emptyBetweenFull(pages: readonly PageReport[], course: CrawlPlan): PageReport[] {
+  const between: PageReport[] = [];
+  let gap: PageReport[] | undefined;
+  for (const page of pages) {
+    if (page.stage !== course.start || page.failed) continue;
+    if (page.empty) {
+      gap?.push(page);
+      continue;
+    }
+    for (const each of gap ?? []) between.push(each);
+    gap = [];
+  }
+  return between;
+}
+
+/** One failure for each branch that has pages waiting. */
+function unfinished(frontier: Frontier, halt: Halt): Issue[] {
+  const marked = new Set(
+    frontier.losses.flatMap(({ code, stage, branch }) => (code === halt.code ? `${stage} ${branch}` : [])),
+  );
+  return frontier.waiting().flatMap(({ stage, owner, url }) => {
+    const branch = owner ?? frontier.startUrl;
+    if (marked.has(`${stage} ${branch}`)) return [];
+    marked.add(`${stage} ${branch}`);
+    return { ...halt, url, stage, branch };
+  });
+}
+
+export interface Account {
+  traversal: Traversal;
+  /** For each position in the run, the number of the saved batch that belongs there. Only a retry moves any. */
+  batchOrder: number[];
+}
+
+export function accountOf(
+  course: CrawlPlan,
+  frontier: Frontier,
+  { coverage, warnings, countConfirmed: settles }: CoverageCheck,
+  halt: Halt | undefined,
+): Account {
+  const batchOrder: number[] = [];
+  const pages = inCleanOrder(frontier.pages).map((page) =>
+    page.batch === undefined ? page : { ...page, batch: batchOrder.push(page.batch) - 1 },
+  );
+  const empty = emptyBetweenFull(pages, course);
+  const { detectsRepeats: watchful } = course.pageTypes.get(course.start)!;
+  const failures: Issue[] = [
+    ...frontier.losses
+      .filter(({ doubt }) => !doubt || !settles)
+      .map(({ code, message, url, stage, branch, attempts }) => ({
+        code,
+        message,
+        url,
+        stage,
+        branch,
+        attempts,
+      })),
+    ...(watchful && !settles ? empty : []).map(({ url, stage }) => ({
+      code: 'empty_page',
+      message: 'This page is empty, but later ones are not.',
+      url,
+      stage,
+    })),
+    ...(halt ? unfinished(frontier, halt) : []),
+  ];
+  const { observed, expected } = coverage;
+  const tally =
+    expected === null ? `${observed} ${observed === 1 ? 'record' : 'records'}` : `${observed} of ${expected}`;
+  const reason =
+    halt?.message ?? frontier.stop ?? (failures.length ? 'no page was left to try' : 'every page was read');
+  const blank = pages.filter((page) => page.empty && page.stage !== course.start);
+  const blanks = blank.length
+    ? [`Nothing was found on ${blank.length} of the linked pages, such as ${blank[0]!.url}.`]
+    : [];
+  const report = {
+    pages,
+    emptyPages: empty.map(({ url }) => url),
+    discovered: frontier.discovered,
+    warnings: [...warnings, ...blanks],
+  };
+  return {
+    traversal: { complete: !failures.length, stop: `${tally}; ${reason}`, failures, report },
+    batchOrder,
+  };
+}

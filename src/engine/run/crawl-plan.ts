@@ -1,0 +1,160 @@
+// A course is what a definition compiles to for crawling: its kinds of page, and how each leads to the next.
+import type { Action } from './actions.ts';
+import type { Batch, Column } from '../plan/batch.ts';
+import type { JoinMode } from './join.ts';
+import type { Page } from '../plan/page.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Coverage, Issue } from './run.ts';
+
+export interface CrawlLimits {
+  maxPages: number;
+  /** Clicks and scrolls in the whole run. */
+  maxClicks: number;
+  maxItems: number;
+  maxDurationSeconds: number;
+  /** Attempts for each page, the first included. */
+  maxRetries: number;
+}
+
+export const DEFAULT_LIMITS: CrawlLimits = {
+  maxPages: 10_000,
+  maxClicks: 10_000,
+  maxItems: 1_000_000,
+  maxDurationSeconds: Infinity,
+  maxRetries: 4,
+};
+
+/** What is clicked for more rows, or for `scroll` the container, if the definition names it. */
+export type Control = { type: 'next' | 'more'; selector: string } | { type: 'scroll'; selector?: string };
+
+/** Pages told apart by a number: in the query parameter `name`, or at `{page}` in `template`. */
+export interface Numbering {
+  name?: string;
+  template?: string;
+  first: number;
+  step: number;
+  last?: number;
+}
+
+/** From a record of the page to a page about it. `fault` says why no address could be made. */
+export type DetailLink = { record: string; stage: string } & ({ url: string } | { fault: string });
+
+/** A crawl config's record as one page gave it. */
+export interface RawRecord {
+  id: string;
+  key: string;
+  type: string;
+  parentKey: string | null;
+  fields: Record<string, string | number | boolean | null>;
+  location: string;
+}
+
+/** What a page tells besides its rows. */
+export interface PageLinks {
+  links: DetailLink[];
+  /** The addresses of further pages of the same stage. */
+  next: string[];
+  control?: 'usable' | 'disabled' | 'gone';
+  /** How many items the page shows, where its growth is judged by that. */
+  size?: number;
+  /** How many records the page says there are in all. */
+  count?: number | 'invalid';
+  sightings?: RawRecord[];
+}
+
+export type AuthPrompt = 'login' | 'challenge';
+
+/** Plain data, so that it can come from a Worker. */
+export interface PageResult extends PageLinks {
+  batch: Batch;
+  /** Equal for two views of the same rows. */
+  digest: string;
+  empty: boolean;
+  /** What was looked for and is nowhere on a web page. Its scripts may add it. */
+  missing: string[];
+  /** It has a sign-in form or a challenge. */
+  authPrompt?: AuthPrompt;
+  /** It lacks so much that a gate on it is taken for a wall. */
+  lacksContent: boolean;
+}
+
+export interface PageType {
+  id: string;
+  plan: Pick<Plan, 'fields' | 'records' | 'precondition' | 'checks'>;
+  /** `auto` fetches, and renders where that lacks something. */
+  render: 'http' | 'browser' | 'auto';
+  actions?: Action[];
+  ready?: string;
+  control?: Control;
+  numbering?: Numbering;
+  /** Its one top-level record stands for the record that led here, and adds to it. */
+  isDetailPage?: boolean;
+  /** A page that repeats the rows of an earlier one ends the list, and an empty one inside it is a fault. */
+  detectsRepeats?: boolean;
+  findLinks: (page: Page, result: Pick<Batch, 'facts' | 'records'>, source: () => string) => PageLinks;
+}
+
+export interface Visit {
+  id: number;
+  from: number | null;
+  stage: string;
+  url: string;
+  /** The run's id of the record that led here. */
+  owner: string | null;
+  /** The page's number, where the stage has a numbering and this is not its first page. */
+  number?: number;
+  /** A gate that stood beside the rows of the page that led here, so that it is a part of the site's layout. */
+  usualGate?: AuthPrompt;
+  /** How many views of it are saved. */
+  step: number;
+  /** The last of those views. */
+  last?: Pick<PageResult, 'digest' | 'size' | 'next'>;
+}
+
+export type PageIssue = Pick<Issue, 'code' | 'message' | 'branch' | 'attempts'> & {
+  /** Rows may be missing, or may not. A count that agrees settles it. */
+  doubt?: true;
+  /** Visiting the page again may help. */
+  retry?: true;
+};
+
+export interface AddResult {
+  batch?: Batch;
+  /** JSON. `Ledger.apply` takes it when a run is resumed. */
+  change: unknown;
+  rows: number;
+  /** The run's id for a record of the page, if that record's links are to be followed. */
+  ownerOf(id: string): string | undefined;
+  faults: PageIssue[];
+  /** The view shares no row with the one before. */
+  gap?: boolean;
+  /** The limit of records was passed. */
+  full?: boolean;
+}
+
+export interface CoverageCheck {
+  coverage: Coverage;
+  warnings: string[];
+  /** The coverage puts doubts about the traversal to rest. */
+  countConfirmed: boolean;
+}
+
+/** Decides which records are new to the run, and whether they are all there. It keeps no rows. */
+export interface RecordMerger {
+  add(visit: Visit, reading: PageResult, mode: JoinMode): AddResult;
+  apply(change: unknown): void;
+  checkCoverage(startUrl: string): CoverageCheck;
+}
+
+export interface CrawlPlan {
+  url?: string;
+  allowedHosts: string[];
+  start: string;
+  pageTypes: ReadonlyMap<string, PageType>;
+  /** Those of all stages. */
+  columns: Column[];
+  limits: CrawlLimits;
+  /** The links that it opens, in words. */
+  follows: string[];
+  newMerger(): RecordMerger;
+}

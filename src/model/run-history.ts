@@ -1,0 +1,90 @@
+// How stored runs relate: which belong to one definition, which came before, and which was the last good one.
+import { findDrift } from '../engine/history/drift.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import type { Drift } from '../engine/run/run.ts';
+import type { DefinitionRecord } from './registry.ts';
+import type { RunHeader } from './run-header.ts';
+
+/** A definition, whatever its version. */
+export type DefinitionId = Pick<Identity, 'engine' | 'parser_id'>;
+
+export type RunContext = Pick<RunHeader, 'definition' | 'url' | 'startedAt' | 'join'>;
+
+export const definitionKey = ({ engine, parser_id }: DefinitionId): string =>
+  JSON.stringify([engine, parser_id]);
+
+/** A run that was made again has the date of its capture, and stands before the older reading of it. */
+export const latestFirst = (a: RunHeader, b: RunHeader): number =>
+  b.startedAt.localeCompare(a.startedAt) || b.updatedAt.localeCompare(a.updatedAt);
+
+export function runsOf(runs: readonly RunHeader[], family: DefinitionId): RunHeader[] {
+  const key = definitionKey(family);
+  return runs.filter(({ definition }) => definitionKey(definition) === key).sort(latestFirst);
+}
+
+/** The id of the run that first read these pages. */
+export const sourceRunId = ({ id, againOf }: RunHeader): string => againOf ?? id;
+
+/** The latest reading of each capture, from runs that have the latest first. */
+export function captures(runs: readonly RunHeader[]): RunHeader[] {
+  const seen = new Set<string>();
+  return runs.filter((run) => !seen.has(sourceRunId(run)) && seen.add(sourceRunId(run)));
+}
+
+/** A fragment counts only where it is a route of the page's scripts. */
+export const pageOf = (url: string): string => url.replace(/#(?![/!]).*/, '');
+
+function earlier(runs: readonly RunHeader[], run: RunContext): RunHeader[] {
+  return runsOf(runs, run.definition).filter(({ startedAt }) => startedAt < run.startedAt);
+}
+
+/** The same page, read in the same way: a recording has as many rows as its user chose to open. */
+export const isAlike = (a: RunContext, b: RunContext): boolean =>
+  pageOf(a.url) === pageOf(b.url) && a.join === b.join;
+
+/** What a run is compared with unless the user chooses another. */
+export function previousRun(runs: readonly RunHeader[], run: RunContext): RunHeader | undefined {
+  const before = earlier(runs, run);
+  return before.find((each) => isAlike(each, run)) ?? before[0];
+}
+
+/** Whether it is a crawl that may still grow. */
+export const isOpen = (run?: RunHeader | null): boolean =>
+  run?.crawl?.state === 'running' || run?.crawl?.state === 'paused';
+
+/** What a crawl has yet to read, or was stopped from reading, says nothing about the site. */
+const isCutOff = ({ crawl }: Pick<RunHeader, 'crawl'>): boolean => !!crawl && crawl.state !== 'ended';
+
+export function driftOf({ profile, baseline, coverage, driftAccepted, crawl }: RunHeader): Drift[] {
+  return driftAccepted || isCutOff({ crawl }) ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
+}
+
+export const isWhole = ({ traversal, driftAccepted }: RunHeader): boolean =>
+  traversal.complete || !!driftAccepted;
+
+/** The earlier runs that a run may be measured against, the latest first. One that was cut short is no measure. */
+export function goodRunsBefore(runs: readonly RunHeader[], run: RunContext): RunHeader[] {
+  const isGood = (each: RunHeader): boolean =>
+    !isCutOff(each) &&
+    each.profile.fields.some(({ filled }) => filled) &&
+    driftOf(each).every(({ kind }) => kind === 'fallback');
+  const good = earlier(runs, run).filter((each) => isAlike(each, run) && isGood(each));
+  const whole = good.filter(isWhole);
+  return whole.length ? whole : good;
+}
+
+/** The version in use, from records that have the latest first. */
+export function latestOf(
+  records: readonly DefinitionRecord[],
+  family: DefinitionId,
+): DefinitionRecord | undefined {
+  return records.find(
+    ({ status, ref }) => status === 'active' && definitionKey(ref) === definitionKey(family),
+  );
+}
+
+/** The captures among a definition's runs that this version of it has not read. */
+export function unreadBy({ version }: Identity, runs: readonly RunHeader[]): RunHeader[] {
+  const read = new Set(runs.filter(({ definition }) => definition.version === version).map(sourceRunId));
+  return captures(runs).filter((run) => !read.has(sourceRunId(run)));
+}

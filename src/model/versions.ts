@@ -1,0 +1,31 @@
+// The registry's records as users think of them: definitions, each with its versions.
+import type { DefinitionRecord } from './registry.ts';
+
+/** The metadata of a definition that was registered only so that an unsaved draft could run. */
+export const UNSAVED = { unsaved: 'true' };
+
+export const isSaved = ({ metadata }: DefinitionRecord): boolean => !metadata.unsaved;
+
+/** The versions of one definition, the latest first. */
+export type Versions = [DefinitionRecord, ...DefinitionRecord[]];
+
+/** From a list that has the latest first. */
+export function groupVersions(records: DefinitionRecord[]): Versions[] {
+  const lineages = new Map<string, Versions>();
+  for (const record of records.filter(isSaved)) {
+    const key = JSON.stringify([record.ref.engine, record.ref.parser_id]);
+    if (!lineages.get(key)?.push(record)) lineages.set(key, [record]);
+  }
+  return [...lineages.values()];
+}
+
+/** An imported version may be any text, such as a hash. It is counted, but not counted on from. */
+export function nextVersion(versions: DefinitionRecord[]): number {
+  const numbers = versions.map(({ ref }) => (/^\d{1,9}$/.test(ref.version) ? Number(ref.version) : 0));
+  return numbers.reduce((most, number) => Math.max(most, number), versions.length) + 1;
+}
+
+/** The version that is offered; of an archived definition, the one that would be. */
+export function currentOf(versions: Versions): DefinitionRecord {
+  return versions.find(({ status }) => status === 'active') ?? versions[0];
+}

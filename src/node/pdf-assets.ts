@@ -1,7 +1,0 @@
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
-import type { PdfAssets } from '../engine/pdf/open.ts';
-
-const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
-
-export const pdfAssets: PdfAssets = { cmaps: `${folder}/cmaps/` };

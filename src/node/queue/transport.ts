@@ -1,0 +1,101 @@
+// A command is a job whose id comes from the command's, so BullMQ takes a resend for the job that it has.
+import { EventEmitter, once } from 'node:events';
+import { Queue, QueueEvents, type Job } from 'bullmq';
+import type { Progress } from '../../engine/job/job.ts';
+import { canonicalJson, sha256 } from '../../engine/hash.ts';
+import type { AppCommand } from '../../protocol/app.ts';
+import { DEFINITION_MISSING, REUSED_ID } from '../../protocol/command.ts';
+import { failure, lost, STOPPED, type Delivery, type Transport } from '../client/transport.ts';
+import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
+import { connect, nameOf, type RedisOptions } from './redis.ts';
+
+/** Redis trims its stream of events, so one may be missed. */
+const LOOK_AGAIN_MS = 10_000;
+
+const LEFT = failure(
+  'stopped',
+  'The wait was stopped. A worker may still run the command.',
+  'Send its id again for the result.',
+);
+
+const jobIdOf = (id: string, isAttached: boolean): string =>
+  `${isAttached ? 'inline' : 'cached'}-${sha256(id)}`;
+
+const essenceOf = ({ url, action, parsers }: AppCommand): string => canonicalJson([url, action, parsers]);
+
+/** Commands go to whichever `factpin worker` is free, and wait in Redis while there is none. */
+export async function queueTransport(options: RedisOptions): Promise<Transport> {
+  const name = nameOf(options);
+  const connection = await connect(options);
+  const queue = new Queue<JobData, JobResult>(name, { connection });
+  const events = new QueueEvents(name, { connection });
+  const closing = new AbortController();
+  const news = new EventEmitter().setMaxListeners(0);
+  // A lost connection is made again, and the calls wait for it.
+  queue.on('error', () => {});
+  events.on('error', () => {});
+  events.on('completed', ({ jobId }) => news.emit(jobId));
+  events.on('failed', ({ jobId }) => news.emit(jobId));
+  events.on('progress', ({ jobId, data }) => news.emit(`progress ${jobId}`, data));
+  await Promise.all([queue.waitUntilReady(), events.waitUntilReady()]);
+
+  async function finished(jobId: string, delivery: Delivery): Promise<Job<JobData, JobResult> | undefined> {
+    const signal = AbortSignal.any([closing.signal, ...(delivery.signal ? [delivery.signal] : [])]);
+    for (;;) {
+      signal.throwIfAborted();
+      const turn = new AbortController();
+      const timer = setTimeout(() => turn.abort(), LOOK_AGAIN_MS);
+      // Listening comes before looking, so that an end in between is heard.
+      const heard = once(news, jobId, { signal: AbortSignal.any([signal, turn.signal]) }).catch(() => {});
+      try {
+        const job = await queue.getJob(jobId);
+        if (!job || job.finishedOn) return job;
+        await heard;
+      } finally {
+        clearTimeout(timer);
+        turn.abort();
+      }
+    }
+  }
+
+  async function resultOf(jobId: string, command: AppCommand, delivery: Delivery): Promise<JobResult> {
+    const onProgress = (progress: Progress): void => delivery.onProgress?.(progress);
+    news.on(`progress ${jobId}`, onProgress);
+    const job = await finished(jobId, delivery).finally(() => news.off(`progress ${jobId}`, onProgress));
+    if (!job) return lost('The job was removed from the queue.', delivery);
+    if (essenceOf(job.data.command) !== essenceOf(command)) return { ok: false, problem: REUSED_ID };
+    return job.returnvalue ?? lost(`No worker could finish the job (${job.failedReason}).`, delivery);
+  }
+
+  async function send(command: AppCommand, delivery: Delivery): Promise<JobResult> {
+    // The command may have run before with its definitions attached, or without.
+    const twin = jobIdOf(command.id, !command.capture);
+    const hasTwin = !!(await queue.getJob(twin));
+    if (hasTwin) {
+      const earlier = await resultOf(twin, command, delivery);
+      if (earlier.ok || earlier.problem.code !== DEFINITION_MISSING) return earlier;
+    }
+    const jobId = jobIdOf(command.id, !!command.capture);
+    const keep = { age: KEEP_SECONDS };
+    const data: JobData = { jobVersion: 1, command, readOnly: delivery.readOnly };
+    // It has had its wait. At the front, it also fills a worker's cache before the jobs behind it find that cold.
+    await queue.add('command', data, { jobId, lifo: hasTwin, removeOnComplete: keep, removeOnFail: keep });
+    return resultOf(jobId, command, delivery);
+  }
+
+  const isStopped = ({ signal }: Delivery): boolean => closing.signal.aborted || !!signal?.aborted;
+  return {
+    async send(command, delivery) {
+      if (isStopped(delivery)) return STOPPED;
+      return send(command, delivery).catch((error: unknown) => {
+        if (isStopped(delivery)) return LEFT;
+        throw error;
+      });
+    },
+    async close() {
+      closing.abort();
+      await Promise.all([queue.close(), events.close()]);
+      connection.disconnect();
+    },
+  };
+}

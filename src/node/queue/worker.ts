@@ -1,0 +1,79 @@
+/**
+ * Takes jobs to a browser. BullMQ hands a job out again when its worker stops renewing the lock, and accepts a
+ * result only from the lock's holder, so each job ends once. A command that acts is marked in Redis before it
+ * reaches the browser, and whoever finds that mark does not run it.
+ */
+import { Worker, type Job } from 'bullmq';
+import { sha256 } from '../../engine/hash.ts';
+import { DEFINITION_MISSING } from '../../protocol/command.ts';
+import { problemOf } from '../../model/result.ts';
+import { failure, lost, type Transport } from '../client/transport.ts';
+import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
+import { connect, nameOf, type RedisOptions } from './redis.ts';
+
+/** How often a job that only reads may take its worker or its browser down. */
+const MAX_LOSSES = 2;
+
+export interface WorkerOptions extends RedisOptions {
+  concurrency: number;
+  /** A worker that has been silent for this long is taken for dead. */
+  leaseMs: number;
+  /** Called when the result is in Redis. */
+  onResult: (data: JobData, result: JobResult) => void;
+  onError: (error: Error) => void;
+}
+
+export interface QueueWorker {
+  /** Takes no more jobs, and finishes those that it has. */
+  close(): Promise<void>;
+}
+
+export async function startWorker(browser: Transport, options: WorkerOptions): Promise<QueueWorker> {
+  const name = nameOf(options);
+  const connection = await connect(options);
+  const markOf = ({ command }: JobData): string => `${name}:begun:${sha256(command.id)}`;
+
+  async function run(job: Job<JobData, JobResult>): Promise<JobResult> {
+    const { jobVersion, command, readOnly } = job.data;
+    if (jobVersion !== 1) return failure('other_version', 'The worker is of another version.', 'Update it.');
+    const delivery = {
+      readOnly,
+      onProgress: (progress: object) => void job.updateProgress(progress).catch(() => {}),
+    };
+    const send = (): Promise<JobResult> =>
+      browser.send(command, delivery).catch((error: unknown) => ({ ok: false, problem: problemOf(error) }));
+    if (readOnly) {
+      for (let losses = 0; ; losses++) {
+        const result = await send();
+        if (result.ok || result.problem.code !== 'browser_lost' || losses === MAX_LOSSES) return result;
+      }
+    }
+    // The mark stays for as long as the job could be handed out, however long no worker runs.
+    const mark = markOf(job.data);
+    if (!(await connection.set(mark, '1', 'NX'))) return lost('A worker died during this job.', delivery);
+    const result = await send();
+    if (!result.ok && result.problem.code === DEFINITION_MISSING) await connection.del(mark);
+    return result;
+  }
+
+  const worker = new Worker<JobData, JobResult>(name, run, {
+    connection,
+    concurrency: options.concurrency,
+    lockDuration: options.leaseMs,
+    stalledInterval: options.leaseMs,
+    maxStalledCount: MAX_LOSSES,
+  });
+  worker.on('completed', ({ data }, result) => {
+    const isOver = !data.readOnly && (result.ok || result.problem.code !== DEFINITION_MISSING);
+    if (isOver) connection.expire(markOf(data), KEEP_SECONDS).catch(() => {});
+    options.onResult(data, result);
+  });
+  worker.on('error', options.onError);
+  await worker.waitUntilReady();
+  return {
+    async close() {
+      await worker.close();
+      connection.disconnect();
+    },
+  };
+}

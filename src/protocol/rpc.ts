@@ -1,0 +1,67 @@
+/**
+ * Every direction of traffic has one call map, an interface of `name(request): answer`:
+ *
+ *   panel ── PanelCalls ──▶ service worker ── PageCalls ────▶ content script
+ *   page ─── RecorderCalls ─▶      │       ── EngineCalls ──▶ offscreen document ▶ Worker
+ *
+ * A call always ends, by its deadline at the latest, in a `Result`. This file knows no transport.
+ */
+import { attempt, fail, type Result } from '../model/result.ts';
+
+export type CallMap<Calls> = Record<keyof Calls, (request: never) => unknown>;
+export type RequestOf<Calls extends CallMap<Calls>, Name extends keyof Calls> = Parameters<Calls[Name]>[0];
+export type AnswerOf<Calls extends CallMap<Calls>, Name extends keyof Calls> = ReturnType<Calls[Name]>;
+
+export type Handlers<Calls extends CallMap<Calls>, Sender = unknown> = {
+  [Name in keyof Calls]: (
+    request: RequestOf<Calls, Name>,
+    sender: Sender,
+  ) => AnswerOf<Calls, Name> | Promise<AnswerOf<Calls, Name>>;
+};
+
+export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'wake' | 'crawler';
+
+export interface Envelope {
+  channel: Channel;
+  name: string;
+  request: unknown;
+}
+
+export function isEnvelope(message: unknown, channel: Channel): message is Envelope {
+  const envelope = message as Partial<Envelope> | null | undefined;
+  return envelope?.channel === channel && typeof envelope.name === 'string';
+}
+
+export function dispatch<Calls extends CallMap<Calls>, Sender>(
+  handlers: Handlers<Calls, Sender>,
+  { name, request }: Envelope,
+  sender: Sender,
+): Promise<Result<unknown>> {
+  return attempt(() => {
+    if (!Object.hasOwn(handlers, name)) fail('bad_request', `There is no call "${name}".`, 'Reload Factpin.');
+    return handlers[name as keyof Calls](request as never, sender);
+  });
+}
+
+/** The receiver was stopped, or its page went away, before it answered. */
+export const DISCONNECTED = 'disconnected';
+
+/** Waits for the answer to a message that was sent. A transport's own errors become problems. */
+export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Promise<Result<T>> {
+  return new Promise((resolve) => {
+    const end = (result: Result<T>): void => {
+      clearTimeout(timer);
+      resolve(result);
+    };
+    const giveUp = (code: string, message: string): void =>
+      end({ ok: false, problem: { code, message, nextStep: 'Try again.' } });
+    const lost = (): void => giveUp(DISCONNECTED, 'Factpin was interrupted before it could answer.');
+    const timer = setTimeout(
+      () => giveUp('timeout', `No answer came in ${deadlineMs / 1000} s.`),
+      deadlineMs,
+    );
+    sent.then((answer) => (answer ? end(answer as Result<T>) : lost()), lost);
+  });
+}
+
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

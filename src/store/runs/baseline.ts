@@ -1,0 +1,55 @@
+// Looks up a definition's earlier runs at one place, at a cost that does not grow with the rest of the history.
+import type { Transaction } from '../database.ts';
+import type { RunHeader } from '../../model/run-header.ts';
+import {
+  goodRunsBefore,
+  isWhole,
+  pageOf,
+  type DefinitionId,
+  type RunContext,
+} from '../../model/run-history.ts';
+
+/** Sorts after any address and any date. */
+const END = '\uffff';
+
+const at = ({ engine, parser_id }: DefinitionId, url: string, before = END): IDBKeyRange =>
+  IDBKeyRange.bound([engine, parser_id, url], [engine, parser_id, url, before]);
+
+const startingWith = ({ engine, parser_id }: DefinitionId, start: string): IDBKeyRange =>
+  IDBKeyRange.bound([engine, parser_id, start], [engine, parser_id, start + END]);
+
+async function lastIn(transaction: Transaction, range: IDBKeyRange): Promise<RunHeader | undefined> {
+  return (await transaction.placed<RunHeader>(range).next()).value as RunHeader | undefined;
+}
+
+export function lastRunAt(
+  transaction: Transaction,
+  family: DefinitionId,
+  url: string,
+): Promise<RunHeader | undefined> {
+  return lastIn(transaction, at(family, url));
+}
+
+export async function hasRunOn(
+  transaction: Transaction,
+  family: DefinitionId,
+  origin: string,
+): Promise<boolean> {
+  return !!(await lastIn(transaction, startingWith(family, `${origin}/`)));
+}
+
+export async function baselineOf(transaction: Transaction, run: RunContext): Promise<RunHeader['baseline']> {
+  const page = pageOf(run.url);
+  const runs: RunHeader[] = [];
+  let found: RunHeader | undefined;
+  for await (const each of transaction.placed<RunHeader>(at(run.definition, page, run.startedAt))) {
+    // The readings of one capture share its date.
+    if (found && each.startedAt < found.startedAt) break;
+    runs.push(each);
+    found ??= goodRunsBefore([each], run).find(isWhole);
+  }
+  for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, `${page}#`)))
+    runs.push(each);
+  const [good] = goodRunsBefore(runs, run);
+  return good && { startedAt: good.startedAt, profile: good.profile };
+}

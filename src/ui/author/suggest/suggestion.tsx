@@ -1,0 +1,177 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Action } from '../../../engine/run/actions.ts';
+import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
+import type { Guesses } from '../../../protocol/authoring.ts';
+import { callBackground } from '../../../protocol/panel.ts';
+import { ProblemError, type Problem } from '../../../model/result.ts';
+import { captureDraftList } from '../../kit/start-crawl.ts';
+import { ask } from '../../extension.ts';
+import { Button } from '../../kit/button.tsx';
+import { EmptyState, Waiting } from '../../kit/empty-state.tsx';
+import { useTask } from '../../kit/hooks.ts';
+import { Failed } from '../../kit/notice.tsx';
+import { toast } from '../../kit/toast.tsx';
+import { ImportButton } from '../../import/import-button.tsx';
+import type { ReadableTab } from '../../kit/active-tab.ts';
+import { SiteLine } from '../../tab/site-line.tsx';
+import { navigate, trail } from '../../kit/navigation.ts';
+import { DraftExport } from './draft-export.tsx';
+import { textOf } from '../edits.ts';
+import { useFollowedPage } from './follow-page.ts';
+import { newDraft } from '../opening.ts';
+import { Preview } from '../preview.tsx';
+import { Prompts } from '../prompts.tsx';
+import { useTrial } from '../trial.ts';
+import { UnreadFrames } from '../unread-frames.tsx';
+import { describeStep } from '../wording.ts';
+import '../author.css';
+
+interface Props {
+  tab: ReadableTab;
+  /** Its place in the trail of views, from 1. Under another view, it lets the page be. */
+  depth: number;
+}
+
+/** The best guess at what is wanted of a page, kept in step with it. Give it the page as its `key`. */
+export default function Suggestion({ tab, depth }: Props): VNode {
+  const [found, setFound] = useState<Guesses>();
+  const [problem, setProblem] = useState<Problem>();
+  const [chosen, choose] = useState(0);
+  // Once the user has answered or taken something, a change in the page must not undo that.
+  const [own, setOwn] = useState<FactpinDefinition>();
+  // The clicks that brought the rows. Null once the user has declined them.
+  const [steps, setSteps] = useState<Action[] | null>([]);
+  const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
+
+  useFollowedPage(trail.use().length === depth ? tab : undefined, async ({ before }, isWanted) => {
+    const result = await callBackground('suggest', { tabId: tab.id, before });
+    if (!isWanted()) return;
+    setProblem(result.ok ? undefined : result.problem);
+    if (!result.ok) return;
+    setFound(result.value);
+    const { step } = result.value;
+    if (step)
+      setSteps((taken) => taken && [...taken.filter(({ selector }) => selector !== step.selector), step]);
+  });
+
+  const { guesses = [], unreadFrames = [], snapshot, blank } = found ?? {};
+  const at = chosen < guesses.length ? chosen : 0;
+  const guess = guesses[at];
+  const actions = { actions: steps?.length ? steps : undefined };
+  const definition = guess || own ? { ...(own ?? guess!.definition), ...actions } : undefined;
+  const trial = useTrial(definition && textOf(definition), snapshot);
+  const questions = guess?.questions ?? [];
+
+  const open = (start: FactpinDefinition, picking = false): void =>
+    navigate('editor', {
+      draft: newDraft({ name: start.name!, text: textOf(start), url: tab.url, snapshot, questions }),
+      picking,
+    });
+  const pickAfresh = (): void => open({ ...blank!, ...actions }, true);
+
+  async function save(): Promise<void> {
+    const { name } = await ask('saveDefinition', { text: textOf(definition!), name: definition!.name! });
+    toast(`Saved “${name}”. It will be offered on this page.`);
+    navigate('page');
+  }
+
+  const failure = problem ?? trial?.problem;
+  if (failure)
+    return (
+      <div class="padded">
+        <Failed title="This page could not be read" error={new ProblemError(failure)} />
+      </div>
+    );
+  if (found && !definition)
+    return (
+      <EmptyState
+        icon="table"
+        title="No list here yet"
+        actions={
+          <>
+            <Button kind="primary" icon="pointer" onClick={pickAfresh}>
+              Pick values
+            </Button>
+            <ImportButton kind="quiet" task={importing} />
+            <UnreadFrames urls={unreadFrames} />
+            <Failed title="Not imported" error={importing.error} onDismiss={importing.dismiss} />
+          </>
+        }
+      >
+        Open your list in the page, and its rows will appear here. Or point at the values that you want.
+      </EmptyState>
+    );
+  if (!definition || !trial?.batch) return <Waiting title="Looking for rows" />;
+  const next = (at + 1) % guesses.length;
+  return (
+    <>
+      <div class="stack suggestion">
+        <div>
+          <div class="line">
+            <h2 class="grow clipped">{definition.name}</h2>
+            {guesses.length > 1 && (
+              <Button
+                small
+                kind="quiet"
+                title={guesses[next]!.label}
+                onClick={() => (choose(next), setOwn(undefined))}
+              >
+                Next guess{' '}
+                <span class="tag" data-tone="info">
+                  {at + 1} of {guesses.length}
+                </span>
+              </Button>
+            )}
+          </div>
+          <SiteLine tab={tab} />
+        </div>
+        <Prompts
+          definition={definition}
+          questions={questions}
+          snapshot={snapshot}
+          onChange={setOwn}
+          onWholeList={(whole) => exporting.start(() => captureDraftList(whole, tab))}
+        />
+        <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
+        <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
+      </div>
+      <Preview key={at} batch={trial.batch}>
+        <DraftExport tab={tab} definition={definition} task={exporting} />
+      </Preview>
+      <div class="stack foot">
+        {definition.actions && (
+          <p class="line small">
+            <span class="muted grow clipped">
+              Next time, first: {definition.actions.map(describeStep).join('; ')}
+            </span>
+            <button type="button" class="link" onClick={() => setSteps(null)}>
+              Leave out
+            </button>
+          </p>
+        )}
+        <div class="line">
+          <Button icon="edit" onClick={() => open(definition)}>
+            Edit
+          </Button>
+          <Button
+            icon="pointer"
+            title="Start with no columns, and point at those that you want"
+            onClick={pickAfresh}
+          >
+            Pick my own
+          </Button>
+          <Button
+            class="grow"
+            kind="primary"
+            title="Keep it, to get the same table next time"
+            busy={saving.busy}
+            onClick={() => saving.start(save)}
+          >
+            Save
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}

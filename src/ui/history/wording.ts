@@ -1,9 +1,0 @@
-import type { Identity } from '../../engine/plan/batch.ts';
-import { moment } from '../kit/wording.ts';
-
-/** A moment that begins a line. */
-export const titleOf = (isoTime: string): string => moment(isoTime).replace(/^today/, 'Today');
-
-/** A version that is a hash is told by its start. */
-export const versionOf = ({ version }: Identity): string =>
-  `version ${/^[\da-f]{12}$/.test(version) ? version.slice(0, 6) : version}`;

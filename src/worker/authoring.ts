@@ -1,0 +1,109 @@
+// The engine's side of authoring. It is loaded when the Worker is first asked for it.
+import { parseDefinitionText } from '../engine/formats/compile.ts';
+import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
+import { importSitemap } from '../engine/formats/compat/sitemap/sitemap.ts';
+import { renamed, understandClick, understood } from '../engine/infer/pick/clicks.ts';
+import { findOffers, tryOn } from '../engine/infer/paging/completeness-hints.ts';
+import { pickControl, stepAt } from '../engine/infer/pick/pick-control.ts';
+import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
+import { Failure, Refusal } from '../engine/refusal.ts';
+import type { Snapshot } from '../engine/tree/snapshot.ts';
+import { attributeOf, buildTree, closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
+import type { AuthoringEngineCalls, Guesses, NodeAddress } from '../protocol/authoring.ts';
+import type { Handlers } from '../protocol/rpc.ts';
+import type { TabSnapshot } from '../protocol/engine.ts';
+import type { EarlierPage } from '../protocol/picker.ts';
+import { stitchFrames } from './stitch.ts';
+
+function orRefuse<T>(result: T | Failure): T {
+  if (result instanceof Failure) throw new Refusal(result.code, result.reason);
+  return result;
+}
+
+/** Between positions in the whole tree and places in the readings of its frames. */
+async function placesIn(tree: Tree, reading: TabSnapshot) {
+  const stitched = reading.length > 1 ? await stitchFrames(reading) : undefined;
+  const nodeAddress = (at: number): NodeAddress => {
+    const { frame, position } = stitched?.framePosition(at) ?? { frame: 0, position: at };
+    return [frame, position];
+  };
+  const positionOf = ([frame, position]: NodeAddress): number =>
+    tree.nodes.findIndex(({ index }) => {
+      const place = nodeAddress(index);
+      return place[0] === frame && place[1] === position;
+    });
+  return { placeOf: nodeAddress, positionOf };
+}
+
+const isOnlyHeading = ({ definition }: Suggestion): boolean => definition.fields?.length === 1;
+
+const SHOWS_ALL = /\b(all|alles?|tou(s|t|tes)|tod[oa]s?|tutt[ieo])\b|全部|すべて/i;
+
+/** A click that brought the list, or all of it, must come first next time too. One that turned a page must not. */
+function revealingStep(best: Suggestion | undefined, { json, position }: EarlierPage): Guesses['step'] {
+  if (!best?.rows.length) return undefined;
+  const earlier = buildTree(JSON.parse(json) as Snapshot);
+  const control = earlier.nodes[position];
+  const had = tryOn(earlier, best.definition).records.length;
+  if (!control || had >= best.rowCount || (had > 0 && !SHOWS_ALL.test(textContent(control))))
+    return undefined;
+  const step = stepAt(earlier, position);
+  return step instanceof Failure ? undefined : step;
+}
+
+export function authoringHandlers(
+  storedTree: (hash: string) => Promise<Tree>,
+): Handlers<AuthoringEngineCalls<TabSnapshot>> {
+  return {
+    async suggest({ snapshot, before }) {
+      const tree = await storedTree(snapshot);
+      const all = suggest(tree);
+      // Whatever loses to a bare heading is the page's furniture.
+      const suggestions = all[0] && isOnlyHeading(all[0]) ? [] : all.filter((each) => !isOnlyHeading(each));
+      return {
+        snapshot,
+        guesses: suggestions.map(({ definition, label, questions }) => ({ definition, label, questions })),
+        blank: blankDefinition(tree),
+        unreadFrames: tree.snapshot.frames.flatMap(({ read, position, url }) =>
+          read || isHidden(tree.nodes[position]!) ? [] : url,
+        ),
+        step: before && revealingStep(suggestions[0], before),
+      };
+    },
+    async pickColumn({ snapshot, reading, text, current: given, click }) {
+      const tree = await storedTree(snapshot);
+      const { placeOf, positionOf } = await placesIn(tree, reading);
+      const current = given && renamed(given, positionOf);
+      const result = click
+        ? orRefuse(understandClick(tree, text, current, { ...click, node: positionOf(click.node) }))
+        : current && understood(tree, current, 'column');
+      if (!result || result instanceof Failure) return { outlines: [] };
+      const { pick, meaning, picked } = result;
+      const { definition, field, matches, rows, questions, positional } = picked;
+      const outlines = reading.map((_, frame) => {
+        const own = (all: number[]): number[] =>
+          all.map(placeOf).flatMap(([at, position]) => (at === frame ? position : []));
+        return { matches: own(matches), rows: own(rows), rejected: own(pick.rejected) };
+      });
+      const link = closest(tree.nodes[pick.examples[0]!]!, (each) => !!attributeOf(each, 'href'));
+      const hasLink = !!link && field.attribute !== 'href';
+      const column = {
+        meaning,
+        definition,
+        id: field.id,
+        matchCount: matches.length,
+        questions,
+        positional,
+        hasLink,
+      };
+      return { column: { ...column, pick: renamed(pick, placeOf) }, outlines };
+    },
+    async pickControl({ snapshot, reading, place, purpose }) {
+      const tree = await storedTree(snapshot);
+      return orRefuse(pickControl(tree, (await placesIn(tree, reading)).positionOf(place), purpose));
+    },
+    findOffers: async ({ text, snapshot }) =>
+      findOffers(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
+    convertSitemap: ({ text }) => importSitemap(parseDefinitionText(text)),
+  };
+}

@@ -1,0 +1,72 @@
+// Files into snapshots, and what a snapshot offers with no definition: its tables and its links to files.
+import { hashOf } from '../engine/hash.ts';
+import { checkLimit } from '../engine/limits.ts';
+import { extract, TRIAL } from '../engine/plan/extract.ts';
+import { Refusal } from '../engine/refusal.ts';
+import { listTables } from '../engine/infer/list-tables.ts';
+import { MIME_TYPES, mimeTypeOfName, readDocument, type DocumentInput } from '../engine/documents/open.ts';
+import { fileLinks } from '../engine/infer/file-links.ts';
+import type { Snapshot } from '../engine/tree/snapshot.ts';
+import type { Tree } from '../engine/tree/tree.ts';
+import type { Handlers } from '../protocol/rpc.ts';
+import type { DocumentEngineCalls } from '../protocol/documents.ts';
+import { write } from '../store/database.ts';
+import type { DefinitionSummary } from '../model/registry.ts';
+import { putSnapshot } from '../store/snapshots.ts';
+import { definitionOf } from '../model/compile-cache.ts';
+import { compressLater } from './evaluate.ts';
+
+export interface SerializedDocument {
+  snapshot: Snapshot;
+  json: Blob;
+  hash: string;
+  /** A PDF is kept, so that its pages can be drawn. The snapshot has all that other kinds show. */
+  original?: Blob;
+}
+
+/** A file's snapshot, with all that is stored for it. */
+export async function serializeDocument(input: DocumentInput): Promise<SerializedDocument> {
+  const snapshot = await readDocument({ ...input, pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/` } });
+  const json = new Blob([JSON.stringify(snapshot)]);
+  const hash = await hashOf(new Uint8Array(await json.arrayBuffer()));
+  const original = snapshot.kind === 'pdf' ? new Blob([input.bytes as BufferSource]) : undefined;
+  return { snapshot, json, hash, original };
+}
+
+/** A name that promises a PDF or an Office file outranks the header, which a sign-in page sets to HTML. */
+function mimeTypeOf(url: string, header: string | undefined): string | undefined {
+  const named = mimeTypeOfName(new URL(url).pathname);
+  return !named || (header && [MIME_TYPES.html, MIME_TYPES.xml].includes(named)) ? header : named;
+}
+
+function filledShare(summary: DefinitionSummary, tree: Tree): number {
+  try {
+    const { columns, facts } = extract(definitionOf(summary), tree, TRIAL);
+    return new Set(facts.map(({ field }) => field)).size / new Set(columns.map(({ id }) => id)).size;
+  } catch (error) {
+    if (error instanceof Refusal) return 0;
+    throw error;
+  }
+}
+
+export function documentHandlers(storedTree: (hash: string) => Promise<Tree>): Handlers<DocumentEngineCalls> {
+  return {
+    async keepDocument({ file, mimeType, ...input }) {
+      checkLimit('documentBytes', file.size);
+      const { snapshot, json, hash, original } = await serializeDocument({
+        ...input,
+        bytes: new Uint8Array(await file.arrayBuffer()),
+        mimeType: mimeTypeOf(input.url, mimeType),
+      });
+      await write((transaction) => putSnapshot(transaction, hash, json, undefined, original));
+      compressLater(hash);
+      return { snapshot: hash, url: snapshot.url, kind: snapshot.kind };
+    },
+    async tryDefinitions({ snapshot, definitions }) {
+      const tree = await storedTree(snapshot);
+      return definitions.map((summary) => filledShare(summary, tree));
+    },
+    listTables: async ({ snapshot }) => listTables(await storedTree(snapshot)),
+    listFiles: async ({ snapshot }) => fileLinks(await storedTree(snapshot)),
+  };
+}

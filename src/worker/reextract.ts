@@ -1,0 +1,118 @@
+// Definitions run on saved pages: for new runs, to try a version, and to find a repair.
+import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
+import { sha256 } from '../engine/hash.ts';
+import { reextract, type SavedRun } from '../engine/history/reextract.ts';
+import { versionDifference } from '../engine/history/trial.ts';
+import { readPage, crawlPlanOf } from '../engine/run/read-page.ts';
+import { proposeRepairs } from '../engine/infer/repair/repair.ts';
+import { tablesOf } from '../engine/run/rows.ts';
+import { buildTree, type Tree } from '../engine/tree/tree.ts';
+import type { Handlers } from '../protocol/rpc.ts';
+import type { HistoryEngineCalls, Trial } from '../protocol/history.ts';
+import { fail } from '../model/result.ts';
+import { putReextractedRun } from '../store/runs/reextracted.ts';
+import { readSavedPages } from '../store/retention.ts';
+import { listRuns, readBatchInfo, readRunHeader } from '../store/runs/runs.ts';
+import { type RunHeader } from '../model/run-header.ts';
+import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-history.ts';
+import { readSnapshot } from '../store/snapshots.ts';
+import { definitionOf } from '../model/compile-cache.ts';
+import { storedHeader, storedRun } from './stored.ts';
+
+const TRIED_RUNS = 3;
+/** Once this many pages have been tried, older runs are left out. */
+const TRIED_PAGES = 50;
+const PREVIEW_ROWS = 200;
+
+async function treeOf(hash: string): Promise<Tree> {
+  const snapshot = await readSnapshot(hash);
+  return buildTree(
+    snapshot ?? fail('snapshot_missing', 'The saved pages of this run are no longer kept.', ''),
+  );
+}
+
+async function savedOf({ id, join }: RunHeader): Promise<SavedRun> {
+  const { batches, traversal } = await storedRun(id);
+  return {
+    batches: batches.map(({ sourceVersion, observedAt }) => ({ sourceVersion, observedAt })),
+    traversal,
+    join,
+    treeOf,
+  };
+}
+
+/** A run that was made again has only the pages that its definition wanted. The capture has them all. */
+async function sourceOf(run: RunHeader): Promise<RunHeader> {
+  return (await readRunHeader(sourceRunId(run))) ?? run;
+}
+
+const firstPageOf = async ({ id }: RunHeader) => (await readBatchInfo(id, 0))!;
+
+export const reextractHandlers: Handlers<
+  Pick<HistoryEngineCalls, 'runAgain' | 'tryVersion' | 'proposeRepair'>
+> = {
+  async runAgain({ runId: oldId, definition }) {
+    const old = await sourceOf(await storedHeader(oldId));
+    const runId = sha256(JSON.stringify([sourceRunId(old), definition.ref])).slice(0, 32);
+    if (!(await readRunHeader(runId)))
+      await putReextractedRun(
+        runId,
+        definition.name,
+        await reextract(definitionOf(definition), await savedOf(old)),
+        old,
+      );
+    return { runId };
+  },
+  async tryVersion({ text, against }) {
+    const [before, after] = [definitionOf(against), compileDefinition(parseDefinitionText(text))];
+    const { ofRun } = await readSavedPages();
+    const runs = captures(runsOf(await listRuns(), against.ref)).filter(({ id }) => ofRun.has(id));
+    const trials: Trial[] = [];
+    let pages = 0;
+    for (const run of runs.slice(0, TRIED_RUNS)) {
+      const saved = await savedOf(await sourceOf(run));
+      const difference = versionDifference(await reextract(before, saved), await reextract(after, saved));
+      trials.push({ runId: run.id, startedAt: run.startedAt, ...difference });
+      if ((pages += run.batchCount) >= TRIED_PAGES) break;
+    }
+    return trials;
+  },
+  async proposeRepair({ runId, definition }) {
+    const [run, runs, { ofRun }] = await Promise.all([storedHeader(runId), listRuns(), readSavedPages()]);
+    const kept = goodRunsBefore(runs, run).filter(({ id }) => ofRun.has(id));
+    const good =
+      kept.find(({ profile }) => !profile.fields.some(({ fallback }) => fallback)) ??
+      fail(
+        'no_good_run',
+        'No earlier run with its saved page shows what to look for.',
+        'Edit the definition instead.',
+      );
+    const page = await firstPageOf(run);
+    const tree = await treeOf(page.sourceVersion);
+    const proposal = proposeRepairs(
+      JSON.parse(definition.text),
+      await treeOf((await firstPageOf(good)).sourceVersion),
+      tree,
+    );
+    if (!proposal) return null;
+    // The page is ready when its rows are there, wherever they now are.
+    const { ready } = proposal.definition;
+    const moved = proposal.repairs.find(
+      ({ before }) => ready !== undefined && (before.selector ?? before.table) === ready,
+    );
+    const place = moved?.field === null && (moved.after.selector ?? moved.after.table);
+    const body = typeof place === 'string' ? { ...proposal.definition, ready: place } : proposal.definition;
+    const repaired = compileDefinition(body);
+    const origin = { ...page, observedAt: new Date(page.observedAt) };
+    const { batch } = readPage(repaired, crawlPlanOf(repaired).start, tree, origin);
+    const tables = tablesOf({ columns: repaired.plan.columns, batches: [batch] });
+    return {
+      repairs: proposal.repairs,
+      text: JSON.stringify(body),
+      goodAt: good.startedAt,
+      preview: tables.map((table) => ({ ...table, rows: table.rows.slice(0, PREVIEW_ROWS) })),
+      rowCount: tables.reduce((sum, { rows }) => sum + rows.length, 0),
+      complete: batch.complete,
+    };
+  },
+};

@@ -1,0 +1,86 @@
+// The readings of a tab's frames as one snapshot.
+import { hashOf } from '../engine/hash.ts';
+import { checkLimit } from '../engine/limits.ts';
+import { Flag, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
+import { buildTree, type Tree } from '../engine/tree/tree.ts';
+import type { TabSnapshot } from '../protocol/engine.ts';
+
+export interface FramePosition {
+  frame: number;
+  position: number;
+}
+
+export interface Stitched {
+  snapshot: Snapshot;
+  /** Where a position of the whole stands in the reading of its frame. */
+  framePosition(position: number): FramePosition;
+}
+
+/** `owners[i]` is the element that shows `parts[i]`. The parts are used up. */
+function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitched {
+  const whole: Snapshot = { ...parts[0]!, nodes: [], values: [], frames: [] };
+  const frames: number[] = [];
+  const positions: number[] = [];
+  const append = (frame: number, hidden: number): void => {
+    const part = parts[frame]!;
+    const shown = new Map(
+      owners.flatMap((owner, child) => (owner?.frame === frame ? [[owner.position, child]] : [])),
+    );
+    const moved = part.nodes.map((node, position) => {
+      const at = whole.nodes.push(node) - 1;
+      frames.push(frame);
+      positions.push(position);
+      if (typeof node !== 'string') node[1] |= hidden;
+      if (shown.has(position)) {
+        (node as SnapshotElement)[1] |= Flag.frame;
+        append(shown.get(position)!, (node as SnapshotElement)[1] & Flag.hidden);
+      }
+      return at;
+    });
+    moved.push(whole.nodes.length);
+    for (const node of part.nodes) if (typeof node !== 'string') node[2] = moved[node[2]]!;
+    for (const [position, value] of part.values) whole.values.push([moved[position]!, value]);
+    for (const each of part.frames) {
+      const child = parts[shown.get(each.position) ?? -1];
+      whole.frames.push({
+        position: moved[each.position]!,
+        url: child?.url ?? each.url,
+        read: each.read || !!child,
+      });
+    }
+  };
+  append(0, 0);
+  whole.values.sort(([a], [b]) => a - b);
+  whole.frames.sort((a, b) => a.position - b.position);
+  return { snapshot: whole, framePosition: (at) => ({ frame: frames[at]!, position: positions[at]! }) };
+}
+
+const parse = async (json: Blob): Promise<Snapshot> => JSON.parse(await json.text()) as Snapshot;
+
+export async function stitchFrames(reading: TabSnapshot): Promise<Stitched> {
+  checkLimit(
+    'documentBytes',
+    reading.reduce((sum, { json }) => sum + json.size, 0),
+  );
+  const parts = await Promise.all(reading.map(({ json }) => parse(json)));
+  if (parts.length > 1)
+    return stitch(
+      parts,
+      reading.map(({ owner }) => owner),
+    );
+  return { snapshot: parts[0]!, framePosition: (position) => ({ frame: 0, position }) };
+}
+
+/** The tree, with the JSON that is stored for it and the hash that it is stored under. */
+export async function serializeAndHash(
+  reading: TabSnapshot,
+): Promise<{ tree: Tree; json: Blob; hash: string }> {
+  const json =
+    reading.length > 1 ? new Blob([JSON.stringify((await stitchFrames(reading)).snapshot)]) : reading[0].json;
+  checkLimit('documentBytes', json.size);
+  const bytes = new Uint8Array(await json.arrayBuffer());
+  // The browser hashes on another thread while this one parses.
+  const digest = hashOf(bytes);
+  const tree = buildTree(JSON.parse(new TextDecoder().decode(bytes)) as Snapshot);
+  return { tree, json, hash: await digest };
+}
