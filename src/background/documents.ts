@@ -1,6 +1,7 @@
 import { matchesUrl } from '../engine/formats/match.ts';
 import { answerWithin, type Handlers } from '../protocol/rpc.ts';
-import { isLocal, localAddress, type DocumentCalls, type OpenedDocument } from '../protocol/documents.ts';
+import { isLocal, localAddress, type OpenedDocument } from '../protocol/documents.ts';
+import type { DocumentCalls } from '../protocol/calls/panel.ts';
 import { attempt } from '../model/result.ts';
 import { definitions } from '../store/definitions/definitions.ts';
 import { groupVersions } from '../model/versions.ts';
@@ -8,12 +9,11 @@ import type { DefinitionRecord } from '../model/registry.ts';
 import { requireAccess } from './tabs/access.ts';
 import { withLease } from './jobs/commands.ts';
 import { callEngine } from './engine.ts';
-import { fetchDocument, keepDocument, openFileAt } from './files.ts';
+import { fetchDocument, openFileAt } from './files.ts';
 import { readTab } from './tabs/pages.ts';
 
 /** A definition that was not made for a document's address is offered if it fills this share of its columns. */
 const FITTING_SHARE = 0.6;
-const TRIAL_MS = 10_000;
 /** Only a page can be too busy to answer. */
 const ANSWER_MS = 10_000;
 
@@ -36,9 +36,7 @@ async function findFitting({ snapshot, url, kind }: OpenedDocument): Promise<Def
     ({ match }) => !isLocal(url) && match.urls.length && matchesUrl(match.urls, url),
   );
   const others = latest.filter(({ match }) => isLocal(url) || match.urls.every(isLocal));
-  const trial = await attempt(() =>
-    callEngine('tryDefinitions', { snapshot, definitions: others }, TRIAL_MS),
-  );
+  const trial = await attempt(() => callEngine('tryDefinitions', { snapshot, definitions: others }));
   // One runaway definition must not hide the rest.
   const tried = others.map((record, index) => ({ record, share: trial.ok ? trial.value[index]! : 1 }));
   const fitting = tried.filter(({ share }) => share >= FITTING_SHARE).sort((a, b) => b.share - a.share);
@@ -50,7 +48,12 @@ export const documentHandlers: Handlers<DocumentCalls> = {
   async openDocument({ source, ...readAs }) {
     if ('file' in source) {
       const url = readAs.url ?? localAddress(source.name);
-      return keepDocument({ ...readAs, url, file: source.file, mimeType: source.file.type || undefined });
+      return callEngine('keepDocument', {
+        ...readAs,
+        url,
+        file: source.file,
+        mimeType: source.file.type || undefined,
+      });
     }
     const { tabId, link } = source;
     const { url } = await requireAccess(tabId);
@@ -60,7 +63,4 @@ export const documentHandlers: Handlers<DocumentCalls> = {
     return { ...(await callEngine('keepSnapshot', { reading })), kind: 'html' };
   },
   findFitting,
-  suggestFor: (request) => callEngine('suggest', request),
-  listTables: (request) => callEngine('listTables', request),
-  listFiles: (request) => callEngine('listFiles', request),
 };

@@ -1,8 +1,10 @@
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../engine/limits.ts';
-import { answerWithin, DISCONNECTED, type AnswerOf, type Envelope, type RequestOf } from '../protocol/rpc.ts';
+import { answerWithin, resend, type AnswerOf, type Envelope, type RequestOf } from '../protocol/rpc.ts';
+import { findCall, type WorkerCall } from '../protocol/calls/table.ts';
+import { WORKER_CALLS } from '../protocol/calls/worker.ts';
 import type { EngineCalls, OffscreenCalls } from '../protocol/engine.ts';
-import { unwrap } from '../model/result.ts';
+import { unwrap, type Result } from '../model/result.ts';
 
 /** A job's own limit starts when the Worker takes it. This is for the jobs ahead of it. */
 const QUEUE_MS = 2 * LIMITS.evaluationMs;
@@ -26,26 +28,28 @@ export async function callOffscreen<Name extends keyof OffscreenCalls>(
   deadlineMs = QUEUE_MS,
 ): Promise<unknown> {
   const envelope: Envelope = { channel: 'offscreen', name, request };
-  const send = async () => {
-    // Two at once would make one of them fail.
+  const send = async (isRepeat: boolean): Promise<Result<unknown>> => {
+    // The document crashed or was closed.
+    if (isRepeat) opening = undefined;
+    // Creating two documents at once would make one of them fail.
     await (opening ??= open()).catch((error: unknown) => {
       opening = undefined;
       throw error;
     });
     return answerWithin(deadlineMs, browser.runtime.sendMessage(envelope));
   };
-  const result = await send();
-  if (result.ok || result.problem.code !== DISCONNECTED) return unwrap(result);
-  // The document crashed or was closed. Every call is safe to repeat.
-  opening = undefined;
-  return unwrap(await send());
+  return unwrap(await resend(send, 2));
 }
 
+/** The queue and the time limit come from the call's table, unless `ownLimitMs` is given. */
 export async function callEngine<Name extends keyof EngineCalls>(
   name: Name,
   request: RequestOf<EngineCalls, Name>,
-  limitMs: number = LIMITS.evaluationMs,
+  ownLimitMs?: number,
 ): Promise<AnswerOf<EngineCalls, Name>> {
-  const answer = await callOffscreen('run', { name, request, limitMs }, limitMs + QUEUE_MS);
+  const { queue = 'reading', limitMs: limit = LIMITS.evaluationMs } =
+    findCall<WorkerCall>(WORKER_CALLS, name) ?? {};
+  const limitMs = ownLimitMs ?? (typeof limit === 'number' ? limit : limit(request as never));
+  const answer = await callOffscreen('run', { name, request, limitMs, queue }, limitMs + QUEUE_MS);
   return answer as AnswerOf<EngineCalls, Name>;
 }

@@ -1,10 +1,8 @@
 // Files that a tab shows or links to, fetched with the user's login and kept as snapshots.
 import { HostPolicy } from '../engine/job/host-policy.ts';
 import { followRedirects } from '../engine/job/redirects.ts';
-import { LIMITS } from '../engine/limits.ts';
 import { Refusal } from '../engine/refusal.ts';
-import type { RequestOf } from '../protocol/rpc.ts';
-import type { DocumentEngineCalls, OpenedDocument, ReadAs } from '../protocol/documents.ts';
+import type { OpenedDocument, ReadAs } from '../protocol/documents.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
 import { fail, ProblemError } from '../model/result.ts';
 import { hostOfPattern } from '../protocol/site.ts';
@@ -15,12 +13,6 @@ import { fetchOnce } from './tabs/fetch-once.ts';
 
 const FETCHING_MS = 120_000;
 const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
-
-export function keepDocument(
-  request: RequestOf<DocumentEngineCalls, 'keepDocument'>,
-): Promise<OpenedDocument> {
-  return callEngine('keepDocument', request, LIMITS.openingMs);
-}
 
 /** `from` is the address of the tab. The file goes by `url`, since where that redirects to often holds a token. */
 export async function fetchDocument(
@@ -53,7 +45,12 @@ export async function fetchDocument(
   if (status !== 200) fail('not_fetched', `The site answered with status ${status}.`, SIGN_IN);
   if (/html/i.test(contentType ?? '') && (arrival.url !== url || url === from))
     fail('wrong_document', 'The site answered with a web page in place of the file.', SIGN_IN);
-  return keepDocument({ ...readAs, url, file: new Blob([bytes as BufferSource]), mimeType: contentType });
+  return callEngine('keepDocument', {
+    ...readAs,
+    url,
+    file: new Blob([bytes as BufferSource]),
+    mimeType: contentType,
+  });
 }
 
 /** A stored snapshot in the form of a tab's reading, with no live nodes behind it. `url` is that of its tab. */

@@ -1,24 +1,26 @@
-import type { Handlers } from '../protocol/rpc.ts';
+import { unwrap, type Result } from '../model/result.ts';
+import { PANEL_CALLS, type BackgroundCalls } from '../protocol/calls/panel.ts';
+import { checked, findCall } from '../protocol/calls/table.ts';
+import { answerWithin, dispatch, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import type { RecorderCalls } from '../protocol/page.ts';
-import type { PanelCalls } from '../protocol/panel.ts';
 import { definitions } from '../store/definitions/definitions.ts';
 import { describeTab, requireAccess } from './tabs/access.ts';
 import { authoringHandlers } from './authoring/authoring.ts';
 import { appHandlers } from './clients/bridge.ts';
-import { bundleHandlers, definitionOfRun, EXPORT_MS } from './bundles.ts';
+import { keptAwake } from './awake.ts';
 import { runCommand, withLease } from './jobs/commands.ts';
 import { documentHandlers } from './documents.ts';
 import { crawlHandlers } from './jobs/crawls.ts';
 import { callEngine } from './engine.ts';
 import { clearEvidence, showEvidence } from './evidence.ts';
-import { historyHandlers } from './history.ts';
+import { isRelayed, relay } from './relay.ts';
+import { deleteSchedule, dismissNews, runScheduleNow, saveSchedule } from './schedules/schedules.ts';
 import { readTab } from './tabs/pages.ts';
 import { captureIfRecording, keepReading, startRecording, stopRecording } from './jobs/recording.ts';
 
-export const panelHandlers: Handlers<PanelCalls> = {
+const panelHandlers: Handlers<BackgroundCalls> = {
   ...appHandlers,
   ...authoringHandlers,
-  ...bundleHandlers,
   ...documentHandlers,
   ...crawlHandlers,
   describeTab: ({ tabId }) => describeTab(tabId),
@@ -29,17 +31,24 @@ export const panelHandlers: Handlers<PanelCalls> = {
   stopRecording,
   showEvidence: ({ activate = false, ...request }) => showEvidence(request, activate),
   clearEvidence,
-  async buildExport(request) {
-    const definition = await definitionOfRun(request.runId);
-    return callEngine('buildExport', { ...request, definition }, EXPORT_MS);
-  },
   async takeSnapshot({ tabId }) {
     await requireAccess(tabId);
     return callEngine('keepSnapshot', { reading: await withLease(tabId, () => readTab(tabId)) });
   },
-  preview: (request) => callEngine('preview', request),
-  ...historyHandlers,
+  saveSchedule,
+  deleteSchedule: ({ id }) => deleteSchedule(id),
+  runScheduleNow: ({ id }) => runScheduleNow(id),
+  dismissNews: ({ id }) => dismissNews(id),
 };
+
+export function answerPanel(envelope: Envelope): Promise<Result<unknown>> {
+  if (isRelayed(envelope)) return keptAwake(() => relay(envelope));
+  const answer = keptAwake(async () =>
+    unwrap(await dispatch(panelHandlers, checked(PANEL_CALLS, envelope), null)),
+  );
+  const call = findCall(PANEL_CALLS, envelope.name);
+  return call ? answerWithin(call.limitMs, answer) : answer;
+}
 
 /** A content script is heard only about its own tab, and only while that is being recorded. */
 export const recorderHandlers: Handlers<

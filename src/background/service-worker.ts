@@ -1,7 +1,8 @@
 // Chrome may stop this at any moment, and starts it for an event only if the listener is added at once.
 import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope } from '../protocol/rpc.ts';
-import { checked, PANEL_REQUESTS, RECORDER_REQUESTS } from '../protocol/requests.ts';
+import { RECORDER_CALLS } from '../protocol/calls/recorder.ts';
+import { checked } from '../protocol/calls/table.ts';
 import { attempt, unwrap } from '../model/result.ts';
 import { sweepRestore } from '../store/backup/journal.ts';
 import { emit } from '../store/events.ts';
@@ -14,7 +15,7 @@ import { syncBridge } from './clients/bridge.ts';
 import { resumeCommands } from './jobs/commands.ts';
 import { browserHandlers } from './jobs/crawl-tabs.ts';
 import { OFFSCREEN_PAGE } from './engine.ts';
-import { panelHandlers, recorderHandlers } from './router.ts';
+import { answerPanel, recorderHandlers } from './router.ts';
 import { captureIfRecording, followTabs } from './jobs/recording.ts';
 import { startSchedules } from './schedules/schedules.ts';
 import { captureByShortcut } from './jobs/shortcut.ts';
@@ -25,15 +26,13 @@ browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime
   if (sender.id !== browser.runtime.id) return undefined;
   // A content script's `url` is its page's, so only the extension's own pages pass for the panel.
   if (isEnvelope(message, 'panel') && sender.url?.startsWith(browser.runtime.getURL('')))
-    return keptAwake(async () =>
-      unwrap(await dispatch(panelHandlers, checked(PANEL_REQUESTS, message), sender)),
-    );
+    return answerPanel(message);
   if (isEnvelope(message, 'crawler') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
     return keptAwake(async () => unwrap(await dispatch(browserHandlers, message, sender)));
   if (isEnvelope(message, 'wake')) return attempt(() => undefined);
   if (isEnvelope(message, 'recorder') && sender.tab)
     return keptAwake(async () =>
-      unwrap(await dispatch(recorderHandlers, checked(RECORDER_REQUESTS, message), sender)),
+      unwrap(await dispatch(recorderHandlers, checked(RECORDER_CALLS, message), sender)),
     );
   return undefined;
 });

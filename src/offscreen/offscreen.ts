@@ -2,12 +2,10 @@
 import browser from 'webextension-polyfill';
 import { answerWithin, dispatch, pause, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import type { OffscreenCalls } from '../protocol/engine.ts';
-import { HISTORY_LIMITS_MS } from '../protocol/history.ts';
 import { unwrap } from '../model/result.ts';
 import { WorkerQueue } from './worker-queue.ts';
 
-// A long export, comparison or file must not hold up a capture.
-const lanes = { reading: new WorkerQueue(), exporting: new WorkerQueue(), history: new WorkerQueue() };
+const queues = { reading: new WorkerQueue(), exporting: new WorkerQueue(), history: new WorkerQueue() };
 
 const WAKE_TRIES = 10;
 const WAKE_AGAIN_MS = 300;
@@ -24,15 +22,8 @@ async function wake(): Promise<void> {
 const crawling = async () => (await import('./crawl/driver.ts')).crawlHandlers;
 
 const handlers: Handlers<OffscreenCalls> = {
-  async run({ name, request, limitMs }) {
-    const lane =
-      name in HISTORY_LIMITS_MS
-        ? lanes.history
-        : ['buildExport', 'buildBundle', 'verifyBundle', 'outcome', 'keepDocument'].includes(name)
-          ? lanes.exporting
-          : lanes.reading;
-    return unwrap(await lane.run({ channel: 'engine', name, request }, limitMs));
-  },
+  run: async ({ name, request, limitMs, queue }) =>
+    unwrap(await queues[queue].run({ channel: 'engine', name, request }, limitMs)),
   startCrawl: async (request) => (await crawling()).startCrawl(request, null),
   steerCrawl: async (request) => (await crawling()).steerCrawl(request, null),
   wakeAfter({ lock }) {

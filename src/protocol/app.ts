@@ -9,7 +9,6 @@ import type { Pace } from '../engine/job/retry.ts';
 import type { Progress } from '../engine/job/job.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { Drift, Run } from '../engine/run/run.ts';
-import type { PairedApp } from '../model/paired-app.ts';
 import type { Command, CommandResult, ParserRequest } from './command.ts';
 import type { Problem, Result } from '../model/result.ts';
 
@@ -75,17 +74,3 @@ export function readPairingCode(code: string): Pairing | undefined {
   const port = Number(parts?.[1]);
   return parts && port > 0 && port < 65_536 ? { port, extensionId: parts[2]!, secret: parts[3]! } : undefined;
 }
-
-/** What the panel, or the program that started a headless browser, asks about pairing. */
-export interface AppCalls {
-  /** Replaces the app of that id. */
-  pairApp(request: Omit<PairedApp, 'appVersion' | 'enabled' | 'lastConnectedAt'>): void;
-  changeApp(request: Pick<PairedApp, 'id'> & Partial<Pick<PairedApp, 'enabled' | 'sites'>>): void;
-  removeApp(request: Pick<PairedApp, 'id'>): void;
-}
-
-export const APP_DEADLINES_MS: Record<keyof AppCalls, number> = {
-  pairApp: 30_000,
-  changeApp: 30_000,
-  removeApp: 30_000,
-};

@@ -1,13 +1,8 @@
-// What the panel asks while a definition is being made, and what the engine is asked in turn.
+// The data of the calls that are made while a definition is being written.
 import type { Action } from '../engine/run/actions.ts';
 import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
-import type { ImportNote } from '../engine/formats/compat/sitemap/sitemap.ts';
 import type { Click, ColumnPick, Meaning } from '../engine/infer/pick/clicks.ts';
-import type { Offers } from '../engine/infer/paging/completeness-hints.ts';
-import type { ControlPurpose, PickedControl } from '../engine/infer/pick/pick-control.ts';
 import type { Question, Suggestion } from '../engine/infer/suggest.ts';
-import type { DefinitionRecord } from '../model/registry.ts';
-import type { EarlierPage, Outlines } from './picker.ts';
 
 export type Guess = Pick<Suggestion, 'definition' | 'label' | 'questions'>;
 
@@ -51,59 +46,5 @@ export interface SaveRequest {
   successorOf?: string;
 }
 
-export interface AuthoringCalls {
-  suggest(request: { tabId: number; before?: EarlierPage }): Guesses;
-  /** Injects the script that the panel then connects to; see picker.ts. */
-  injectAuthoring(request: { tabId: number; script: 'picker' | 'follower' }): void;
-  /** Also outlines the column in the page. */
-  pickColumn(request: ColumnRequest<string> & { tabId: number }): {
-    snapshot: string;
-    column?: PickedColumn<string>;
-  };
-  pickControl(request: { tabId: number; mark: string; purpose: ControlPurpose }): PickedControl;
-  findOffers(request: { text: string; snapshot: string }): Offers;
-  /** Fails as saving would for a fault in the text. */
-  checkDefinition(request: { text: string }): void;
-  /** Runs an unsaved definition on the page as it is, or on a stored snapshot, by a command with this id. */
-  captureDraft(request: { id: string; tabId: number; snapshot?: string; text: string }): {
-    runId: string;
-    complete: boolean;
-  };
-  /** Starts the whole list of an unsaved definition from this tab, as `startCrawl` does for a saved one. */
-  crawlDraft(request: { runId: string; tabId: number; text: string }): void;
-  saveDefinition(request: SaveRequest): DefinitionRecord;
-  importSitemap(request: { text: string }): { record: DefinitionRecord; notes: ImportNote[] };
-}
-
-export const AUTHORING_DEADLINES_MS: Record<keyof AuthoringCalls, number> = {
-  suggest: 100_000,
-  injectAuthoring: 40_000,
-  pickColumn: 100_000,
-  pickControl: 100_000,
-  findOffers: 70_000,
-  checkDefinition: 70_000,
-  captureDraft: 600_000,
-  crawlDraft: 140_000,
-  saveDefinition: 70_000,
-  importSitemap: 70_000,
-};
-
 /** A node of a tab's reading: the frame's index there, and the position in that frame. */
 export type NodeAddress = [frame: number, position: number];
-
-/** `Reading` is the tab's reading that the snapshot was made of. */
-export interface AuthoringEngineCalls<Reading> {
-  suggest(request: { snapshot: string; before?: EarlierPage }): Guesses;
-  pickColumn(request: ColumnRequest<NodeAddress> & { snapshot: string; reading: Reading }): {
-    column?: PickedColumn<NodeAddress>;
-    outlines: Omit<Outlines, 'closed'>[];
-  };
-  pickControl(request: {
-    snapshot: string;
-    reading: Reading;
-    place: NodeAddress;
-    purpose: ControlPurpose;
-  }): PickedControl;
-  findOffers(request: { text: string; snapshot: string }): Offers;
-  convertSitemap(request: { text: string }): { definition: FactpinDefinition; notes: ImportNote[] };
-}

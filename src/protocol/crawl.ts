@@ -13,7 +13,7 @@ import type { Answer } from '../engine/job/redirects.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
-import type { CrawlSettings, RunHeader } from '../model/run-header.ts';
+import type { CrawlSettings } from '../model/run-header.ts';
 import type { TabSnapshot } from './engine.ts';
 import type { SnapshotRef, Scrolled } from './page.ts';
 
@@ -36,20 +36,6 @@ export interface Steering {
   /** With `resume`: an address whose host the user has granted, and allows for this run. */
   allow?: string;
 }
-
-export interface CrawlCalls {
-  /** Answers as soon as the run is stored and under way. */
-  startCrawl(request: CrawlRequest): void;
-  steerCrawl(request: Steering): void;
-  /** Answers when the run has ended or paused, or else after some minutes, with its header as it stands. */
-  awaitCrawl(request: { runId: string }): RunHeader;
-}
-
-export const CRAWL_DEADLINES_MS: Record<keyof CrawlCalls, number> = {
-  startCrawl: 70_000,
-  steerCrawl: 120_000,
-  awaitCrawl: 300_000,
-};
 
 /** Held while a run is at work, so that one whose document has died can be told from it. */
 export const crawlLock = (runId: string): string => `crawl:${runId}`;

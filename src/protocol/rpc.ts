@@ -4,6 +4,7 @@
  *   panel ── PanelCalls ──▶ service worker ── PageCalls ────▶ content script
  *   page ─── RecorderCalls ─▶      │       ── EngineCalls ──▶ offscreen document ▶ Worker
  *
+ * The maps of the panel and the Worker are inferred from the tables in `calls/`.
  * A call always ends, by its deadline at the latest, in a `Result`. This file knows no transport.
  */
 import { attempt, fail, type Result } from '../model/result.ts';
@@ -65,3 +66,16 @@ export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Pro
 }
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Sends again, up to `sends` times in all, if the receiver stopped before it answered. Every call is safe to repeat. */
+export async function resend<T>(
+  send: (isRepeat: boolean) => Promise<Result<T>>,
+  sends: number,
+  pauseMs = 0,
+): Promise<Result<T>> {
+  for (let sent = 1; ; sent++) {
+    const result = await send(sent > 1);
+    if (result.ok || result.problem.code !== DISCONNECTED || sent === sends) return result;
+    if (pauseMs) await pause(pauseMs);
+  }
+}

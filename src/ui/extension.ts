@@ -1,6 +1,7 @@
 // The interface's two ways to the rest of the extension: asking the service worker, and watching the store.
 import type { AnswerOf, RequestOf } from '../protocol/rpc.ts';
-import { callBackground, type PanelCalls } from '../protocol/panel.ts';
+import type { PanelCalls } from '../protocol/calls/panel.ts';
+import { callBackground } from '../protocol/panel.ts';
 import { unwrap } from '../model/result.ts';
 import { onEvent, type StoreEvent } from '../store/events.ts';
 import { useLoaded, type Loaded } from './kit/hooks.ts';

@@ -9,7 +9,8 @@ import { blankDefinition, suggest, type Suggestion } from '../engine/infer/sugge
 import { Failure, Refusal } from '../engine/refusal.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { attributeOf, buildTree, closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
-import type { AuthoringEngineCalls, Guesses, NodeAddress } from '../protocol/authoring.ts';
+import type { Guesses, NodeAddress } from '../protocol/authoring.ts';
+import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
 import type { EarlierPage } from '../protocol/picker.ts';
@@ -53,9 +54,9 @@ function revealingStep(best: Suggestion | undefined, { json, position }: Earlier
 
 export function authoringHandlers(
   storedTree: (hash: string) => Promise<Tree>,
-): Handlers<AuthoringEngineCalls<TabSnapshot>> {
+): Handlers<TopicCalls<'authoring'>> {
   return {
-    async suggest({ snapshot, before }) {
+    async suggestFor({ snapshot, before }) {
       const tree = await storedTree(snapshot);
       const all = suggest(tree);
       // Whatever loses to a bare heading is the page's furniture.

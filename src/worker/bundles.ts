@@ -5,7 +5,7 @@ import { checkLimit } from '../engine/limits.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import type { Run } from '../engine/run/run.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
-import type { BundleEngineCalls } from '../protocol/bundles.ts';
+import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import { fail } from '../model/result.ts';
 import { read } from '../store/database.ts';
@@ -34,7 +34,7 @@ async function inOrderOfReading(runId: string, run: Run): Promise<Run> {
   return { ...run, batches, traversal: { ...run.traversal, report: { ...report, pages } } };
 }
 
-export const bundleHandlers: Handlers<BundleEngineCalls> = {
+export const bundleHandlers: Handlers<TopicCalls<'bundles'>> = {
   async buildBundle({ runId, definition, keepHidden }) {
     const [header, stored] = await Promise.all([readRunHeader(runId), readRun(runId)]);
     if (!header || !stored) fail('run_missing', 'This run was deleted.', 'Capture the page again.');

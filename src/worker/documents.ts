@@ -8,8 +8,8 @@ import { MIME_TYPES, mimeTypeOfName, readDocument, type DocumentInput } from '..
 import { fileLinks } from '../engine/infer/file-links.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import type { Tree } from '../engine/tree/tree.ts';
+import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
-import type { DocumentEngineCalls } from '../protocol/documents.ts';
 import { write } from '../store/database.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
 import { putSnapshot } from '../store/snapshots.ts';
@@ -49,7 +49,9 @@ function filledShare(summary: DefinitionSummary, tree: Tree): number {
   }
 }
 
-export function documentHandlers(storedTree: (hash: string) => Promise<Tree>): Handlers<DocumentEngineCalls> {
+export function documentHandlers(
+  storedTree: (hash: string) => Promise<Tree>,
+): Handlers<TopicCalls<'documents'>> {
   return {
     async keepDocument({ file, mimeType, ...input }) {
       checkLimit('documentBytes', file.size);

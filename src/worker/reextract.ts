@@ -7,8 +7,9 @@ import { readPage, crawlPlanOf } from '../engine/run/read-page.ts';
 import { proposeRepairs } from '../engine/infer/repair/repair.ts';
 import { tablesOf } from '../engine/run/rows.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
+import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
-import type { HistoryEngineCalls, Trial } from '../protocol/history.ts';
+import type { Trial } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
 import { putReextractedRun } from '../store/runs/reextracted.ts';
 import { readSavedPages } from '../store/retention.ts';
@@ -48,9 +49,7 @@ async function sourceOf(run: RunHeader): Promise<RunHeader> {
 
 const firstPageOf = async ({ id }: RunHeader) => (await readBatchInfo(id, 0))!;
 
-export const reextractHandlers: Handlers<
-  Pick<HistoryEngineCalls, 'runAgain' | 'tryVersion' | 'proposeRepair'>
-> = {
+export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
   async runAgain({ runId: oldId, definition }) {
     const old = await sourceOf(await storedHeader(oldId));
     const runId = sha256(JSON.stringify([sourceRunId(old), definition.ref])).slice(0, 32);

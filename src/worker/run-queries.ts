@@ -6,8 +6,9 @@ import { countChanges, listChanges } from '../engine/diff/list.ts';
 import { RowFinder } from '../engine/history/query.ts';
 import { numberIn } from '../engine/history/trend.ts';
 import { tablesOf } from '../engine/run/rows.ts';
+import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
-import type { RunPair, StoredRunCalls, TrendPoint } from '../protocol/history.ts';
+import type { RunPair, TrendPoint } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
 import { listRuns, readRun } from '../store/runs/runs.ts';
 import { captures, pageOf, runsOf } from '../model/run-history.ts';
@@ -52,7 +53,7 @@ async function diffOf({ before, after }: RunPair): Promise<Diff> {
   });
 }
 
-export const runQueryHandlers: Handlers<StoredRunCalls> = {
+export const runQueryHandlers: Handlers<TopicCalls<'runQueries'>> = {
   async findRows({ runId, table, query, start, end }) {
     const question = [await stateOf(runId), table];
     const finder = await finders(question, async () => {

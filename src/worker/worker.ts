@@ -3,15 +3,15 @@ import '../protocol/zod-setup.ts';
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
 import { extract } from '../engine/plan/extract.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
-import { dispatch, isEnvelope, type Handlers } from '../protocol/rpc.ts';
-import type { EngineCalls } from '../protocol/engine.ts';
-import { fail } from '../model/result.ts';
+import { dispatch, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
+import { WORKER_TOPICS, type Topic, type TopicCalls } from '../protocol/calls/worker.ts';
+import { attempt, fail, unwrap } from '../model/result.ts';
 import { write } from '../store/database.ts';
 import { readBatchInfo } from '../store/runs/runs.ts';
 import { putSnapshot, readSnapshot } from '../store/snapshots.ts';
 import { summarise } from '../model/compile-cache.ts';
 import { compressLater, evaluate, firstShown } from './evaluate.ts';
-import { historyHandlers } from './history.ts';
+import { wallHandlers } from './history.ts';
 import type { WorkerAnswer } from '../protocol/engine.ts';
 import { locate } from './locate.ts';
 import { stitchFrames, serializeAndHash } from './stitch.ts';
@@ -26,21 +26,13 @@ async function storedTree(hash: string): Promise<Tree> {
   return (opened = { hash, tree: buildTree(snapshot) }).tree;
 }
 
-// Loaded by the Worker that exports, and by no other.
-const exporting = () => import('./exporting.ts');
-const bundles = async () => (await import('./bundles.ts')).bundleHandlers;
-const crawling = async () => (await import('./crawl-reading.ts')).crawlHandlers;
-const authoring = async () => (await import('./authoring.ts')).authoringHandlers(storedTree);
-const documents = async () => (await import('./documents.ts')).documentHandlers(storedTree);
-
-const handlers: Handlers<EngineCalls> = {
+const snapshotHandlers: Handlers<TopicCalls<'snapshots'>> = {
   compile: ({ text, name, identity }) => summarise(text, name, identity),
   async find({ reading, selector }) {
     const stitched = await stitchFrames(reading);
     const element = firstShown(buildTree(stitched.snapshot), selector);
     return element ? stitched.framePosition(element.index) : null;
   },
-  evaluate,
   async locate({ reading, runId, batch, evidences, context }) {
     const saved = await storedTree((await readBatchInfo(runId, batch))?.sourceVersion ?? '');
     const stitched = await stitchFrames(reading);
@@ -65,26 +57,32 @@ const handlers: Handlers<EngineCalls> = {
       observedAt: new Date(),
     });
   },
-  suggest: async (request) => (await authoring()).suggest(request, null),
-  pickColumn: async (request) => (await authoring()).pickColumn(request, null),
-  pickControl: async (request) => (await authoring()).pickControl(request, null),
-  findOffers: async (request) => (await authoring()).findOffers(request, null),
-  convertSitemap: async (request) => (await authoring()).convertSitemap(request, null),
-  keepDocument: async (request) => (await documents()).keepDocument(request, null),
-  tryDefinitions: async (request) => (await documents()).tryDefinitions(request, null),
-  listTables: async (request) => (await documents()).listTables(request, null),
-  listFiles: async (request) => (await documents()).listFiles(request, null),
-  buildBundle: async (request) => (await bundles()).buildBundle(request, null),
-  verifyBundle: async (request) => (await bundles()).verifyBundle(request, null),
-  readStage: async (request) => (await crawling()).readStage(request, null),
-  findControl: async (request) => (await crawling()).findControl(request, null),
-  findList: async (request) => (await crawling()).findList(request, null),
-  outcome: async (request) => (await exporting()).outcomeOf(request),
-  buildExport: async (request) => (await exporting()).buildExport(request),
-  ...historyHandlers,
 };
+
+/** Each Worker loads only the code of the topics that it is asked about. */
+const topics: { [Name in Topic]: () => Promise<Handlers<TopicCalls<Name>>> } = {
+  snapshots: async () => snapshotHandlers,
+  authoring: async () => (await import('./authoring.ts')).authoringHandlers(storedTree),
+  documents: async () => (await import('./documents.ts')).documentHandlers(storedTree),
+  exporting: async () => (await import('./exporting.ts')).exportHandlers,
+  bundles: async () => (await import('./bundles.ts')).bundleHandlers,
+  runQueries: async () => (await import('./run-queries.ts')).runQueryHandlers,
+  reextract: async () => (await import('./reextract.ts')).reextractHandlers,
+};
+
+/** The handlers of the calls that are in no table. */
+async function pageHandlers(name: string): Promise<object> {
+  if (name === 'evaluate') return { evaluate };
+  return name === 'isWall' ? wallHandlers : (await import('./crawl-reading.ts')).crawlHandlers;
+}
+
+async function answer(envelope: Envelope): Promise<unknown> {
+  const topic = (Object.keys(topics) as Topic[]).find((each) => envelope.name in WORKER_TOPICS[each]);
+  const handlers: object = await (topic ? topics[topic]() : pageHandlers(envelope.name));
+  return unwrap(await dispatch(handlers, envelope, null));
+}
 
 addEventListener('message', async ({ data }: MessageEvent<unknown>) => {
   if (isEnvelope(data, 'engine'))
-    postMessage({ answer: await dispatch(handlers, data, null) } satisfies WorkerAnswer);
+    postMessage({ answer: await attempt(() => answer(data)) } satisfies WorkerAnswer);
 });

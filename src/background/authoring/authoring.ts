@@ -1,7 +1,8 @@
 // Suggesting, running and saving definitions that are being made.
 import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
-import type { AuthoringCalls, SaveRequest } from '../../protocol/authoring.ts';
+import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
+import type { SaveRequest } from '../../protocol/authoring.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
 import { fail, ProblemError } from '../../model/result.ts';
@@ -88,9 +89,8 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
       reading: await withLease(tabId, () => readTab(tabId)),
     });
     await forgetEarlierGuesses(snapshot);
-    return callEngine('suggest', { snapshot, before });
+    return callEngine('suggestFor', { snapshot, before });
   },
-  findOffers: (request) => callEngine('findOffers', request),
   async checkDefinition({ text }) {
     await callEngine('compile', { text });
   },

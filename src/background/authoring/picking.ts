@@ -4,7 +4,8 @@ import browser from 'webextension-polyfill';
 import follower from '../../content/follower-script.ts?script&iife';
 // oxlint-disable-next-line import/default -- only the name of the built file
 import picker from '../../content/picker/picker-script.ts?script&iife';
-import type { AuthoringCalls, NodeAddress } from '../../protocol/authoring.ts';
+import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
+import type { NodeAddress } from '../../protocol/authoring.ts';
 import {
   answerWithin,
   type AnswerOf,

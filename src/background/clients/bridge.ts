@@ -1,7 +1,7 @@
 // Keeps one link for each program that is paired and not cut off. Without any, nothing here runs.
 import browser from 'webextension-polyfill';
 import type { Handlers } from '../../protocol/rpc.ts';
-import type { AppCalls } from '../../protocol/app.ts';
+import type { AppCalls } from '../../protocol/calls/panel.ts';
 import { changeApp, changeApps, readApps, removeApp } from '../../store/apps.ts';
 import { type PairedApp } from '../../model/paired-app.ts';
 import { ClientConnection } from './connection.ts';

@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import { check } from '../../engine/schema.ts';
 import { CLOSED, type ToBrowser, type ToProgram } from '../../protocol/app.ts';
-import { appCommandSchema } from '../../protocol/requests.ts';
+import { appCommandSchema } from '../../protocol/calls/schemas.ts';
 import { pause } from '../../protocol/rpc.ts';
 import { attempt } from '../../model/result.ts';
 import { EncryptedChannel } from '../../protocol/bridge/encrypted-channel.ts';

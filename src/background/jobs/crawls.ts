@@ -10,7 +10,8 @@ import {
   type Command,
   type ParserRequest,
 } from '../../protocol/command.ts';
-import { crawlLock, type CrawlCalls, type CrawlRequest } from '../../protocol/crawl.ts';
+import type { CrawlCalls } from '../../protocol/calls/panel.ts';
+import { crawlLock, type CrawlRequest } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
 import type { ParserJob } from '../../protocol/engine.ts';
 import { fail, ProblemError } from '../../model/result.ts';

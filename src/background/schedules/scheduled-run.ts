@@ -1,6 +1,5 @@
 // One run of a schedule, and what there is to say about it.
 import { totalOf } from '../../engine/diff/list.ts';
-import { HISTORY_LIMITS_MS } from '../../protocol/history.ts';
 import { attempt, fail } from '../../model/result.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
@@ -32,7 +31,7 @@ async function judge(runId: string, { news }: Schedule): Promise<Outcome> {
     const request = { before: earlier, after: runId, start: 0, end: 0 };
     return {
       before: earlier,
-      counts: (await callEngine('compareRuns', request, HISTORY_LIMITS_MS.compareRuns)).counts,
+      counts: (await callEngine('compareRuns', request)).counts,
     };
   };
   const latest = await compare(before);

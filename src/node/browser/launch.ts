@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { chromium, type BrowserContext, type CDPSession, type Page, type Worker } from 'playwright-core';
 import { Refusal } from '../../engine/refusal.ts';
 import { pause, type AnswerOf, type Envelope, type RequestOf } from '../../protocol/rpc.ts';
-import type { PanelCalls } from '../../protocol/panel.ts';
+import type { PanelCalls } from '../../protocol/calls/panel.ts';
 import type { Result } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { findChrome } from './find.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { BuiltBundle } from '../../protocol/bundles.ts';
+import type { BuiltBundle } from '../../protocol/calls/worker.ts';
 import { ask } from '../extension.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { download } from '../kit/download.ts';

@@ -1,0 +1,239 @@
+// What a Worker is asked, by topic. It loads the code of a topic with the first call of that topic.
+import { z } from 'zod';
+import type { Verification } from '../../engine/bundle/verify.ts';
+import type { Bundle } from '../../engine/bundle/make.ts';
+import { CHANGE_KINDS } from '../../engine/diff/list.ts';
+import type { ImportNote } from '../../engine/formats/compat/sitemap/sitemap.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
+import { FILTER_TESTS } from '../../engine/history/query.ts';
+import type { FileLink } from '../../engine/infer/file-links.ts';
+import type { ListedTable } from '../../engine/infer/list-tables.ts';
+import type { Offers } from '../../engine/infer/paging/completeness-hints.ts';
+import type { ControlPurpose, PickedControl } from '../../engine/infer/pick/pick-control.ts';
+import { LIMITS } from '../../engine/limits.ts';
+import type { Batch, Identity } from '../../engine/plan/batch.ts';
+import type { Row } from '../../engine/run/rows.ts';
+import { text } from '../../engine/schema.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
+import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
+import type { OpenedDocument, ReadAs } from '../documents.ts';
+import type { TabSnapshot } from '../engine.ts';
+import type { Comparison, Proposal, TrendPoint, Trial } from '../history.ts';
+import type { Mark } from '../page.ts';
+import type { EvidenceRequest } from '../panel.ts';
+import type { Outlines } from '../picker.ts';
+import { count, earlierPage, identity } from './schemas.ts';
+import { typed, type CallsOf, type Having, type WorkerTable } from './table.ts';
+
+export interface BuiltFile {
+  blob: Blob;
+  fileName: string;
+}
+
+export interface BuiltBundle extends Bundle {
+  fileName: string;
+}
+
+const EXPORT_MS = 480_000;
+/** Several times what a sound bundle needs. A runaway pattern in a small one is still ended soon. */
+const VERIFY_MS_PER_MB = 20_000;
+
+const ofSnapshot = z.object({ snapshot: text });
+const ofRun = z.object({ runId: text });
+const runPair = z.object({ before: text, after: text });
+const range = { start: count, end: count };
+const recordName = z.object({ record: z.string().nullable(), key: z.string().nullable() });
+const withDefinition = typed<{ definition: DefinitionSummary }>();
+
+/** The code of these is always loaded. */
+const snapshots = {
+  compile: {
+    request: typed<{ text: string; name?: string; identity?: Identity }>(),
+    answer: typed<DefinitionSummary>(),
+  },
+  /** The first shown element that the selector matches. */
+  find: {
+    request: typed<{ reading: TabSnapshot; selector: string }>(),
+    answer: typed<{ frame: number; position: number } | null>(),
+  },
+  /** Where the evidence stands in the live page, if the page still says there what it said. */
+  locate: {
+    request: typed<EvidenceRequest & { reading: TabSnapshot }>(),
+    answer: typed<{ frame: number; marks: Mark[] }>(),
+  },
+  keepSnapshot: {
+    request: typed<{ reading: TabSnapshot }>(),
+    answer: typed<{ snapshot: string; url: string }>(),
+  },
+  /** Evaluates a definition, saved or not, on a stored snapshot. Nothing is stored. */
+  preview: { request: ofSnapshot.extend({ text: z.string() }), answer: typed<Batch>(), relayed: true },
+} satisfies WorkerTable;
+
+/** A stored snapshot, and the frames that it was made of. */
+interface PickedPage {
+  snapshot: string;
+  reading: TabSnapshot;
+}
+
+const authoring = {
+  suggestFor: {
+    request: ofSnapshot.extend({ before: earlierPage.optional() }),
+    answer: typed<Guesses>(),
+    relayed: true,
+  },
+  pickColumn: {
+    request: typed<PickedPage & ColumnRequest<NodeAddress>>(),
+    answer: typed<{ column?: PickedColumn<NodeAddress>; outlines: Omit<Outlines, 'closed'>[] }>(),
+  },
+  pickControl: {
+    request: typed<PickedPage & { place: NodeAddress; purpose: ControlPurpose }>(),
+    answer: typed<PickedControl>(),
+  },
+  findOffers: { request: ofSnapshot.extend({ text }), answer: typed<Offers>(), relayed: true },
+  convertSitemap: {
+    request: typed<{ text: string }>(),
+    answer: typed<{ definition: FactpinDefinition; notes: ImportNote[] }>(),
+  },
+} satisfies WorkerTable;
+
+const documents = {
+  /** Stores the file's snapshot, and a PDF itself with it. */
+  keepDocument: {
+    request: typed<ReadAs & { file: Blob; url: string; mimeType?: string }>(),
+    answer: typed<OpenedDocument>(),
+    limitMs: LIMITS.openingMs,
+    queue: 'exporting',
+  },
+  /** For each definition, the share of its columns that it finds values for. */
+  tryDefinitions: {
+    request: typed<{ snapshot: string; definitions: DefinitionSummary[] }>(),
+    answer: typed<number[]>(),
+    limitMs: 10_000,
+  },
+  listTables: { request: ofSnapshot, answer: typed<ListedTable[]>(), relayed: true },
+  /** The links that seem to lead to files that can be read. */
+  listFiles: { request: ofSnapshot, answer: typed<FileLink[]>(), relayed: true },
+} satisfies WorkerTable;
+
+const exporting = {
+  /** The format's own JSON for a stored run. */
+  outcome: {
+    request: typed<{ runId: string; definition: DefinitionSummary }>(),
+    answer: typed<unknown>(),
+    queue: 'exporting',
+  },
+  buildExport: {
+    request: ofRun.extend({
+      /** `json` is the format's own outcome, `run` the whole run; the others are formats of `exportRows`. */
+      format: text,
+      /** The table, for a format that holds only one. */
+      records: z.string().optional(),
+    }),
+    adds: typed<{ definition?: DefinitionSummary }>(),
+    answer: typed<BuiltFile>(),
+    limitMs: EXPORT_MS,
+    queue: 'exporting',
+    relayed: true,
+  },
+} satisfies WorkerTable;
+
+const bundles = {
+  buildBundle: {
+    request: ofRun.extend({ keepHidden: z.boolean() }),
+    adds: withDefinition,
+    answer: typed<BuiltBundle>(),
+    limitMs: EXPORT_MS,
+    queue: 'exporting',
+    relayed: true,
+  },
+  verifyBundle: {
+    request: z.object({ file: z.instanceof(Blob) }),
+    answer: typed<Verification>(),
+    limitMs: ({ file }: { file: Blob }): number =>
+      Math.min(LIMITS.evaluationMs + Math.floor(file.size / 1e6) * VERIFY_MS_PER_MB, EXPORT_MS),
+    queue: 'exporting',
+    relayed: true,
+  },
+} satisfies WorkerTable;
+
+const onStoredRuns = { queue: 'history', relayed: true } as const;
+
+const runQueries = {
+  findRows: {
+    request: ofRun.extend({
+      table: z.string().nullable(),
+      query: z.object({
+        text: z.string(),
+        filter: z.object({ column: count, test: z.enum(FILTER_TESTS), value: z.string() }).optional(),
+        sort: z.object({ column: count, descending: z.boolean() }).optional(),
+      }),
+      ...range,
+    }),
+    answer: typed<{ count: number; rows: Row[] }>(),
+    limitMs: 120_000,
+    ...onStoredRuns,
+  },
+  compareRuns: {
+    request: runPair.extend({ ...range, kind: z.enum(CHANGE_KINDS).optional() }),
+    answer: typed<Comparison>(),
+    limitMs: 240_000,
+    ...onStoredRuns,
+  },
+  exportChanges: {
+    request: runPair.extend({ format: z.enum(['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv']) }),
+    answer: typed<BuiltFile>(),
+    limitMs: EXPORT_MS,
+    ...onStoredRuns,
+  },
+  /** Over the latest captures of the run's definition, the earliest first. */
+  followField: {
+    request: recordName.extend({ runId: text, parents: z.array(recordName), field: text }),
+    answer: typed<TrendPoint[]>(),
+    limitMs: 240_000,
+    ...onStoredRuns,
+  },
+} satisfies WorkerTable;
+
+const reextract = {
+  /** Stores a new run, dated as the old one. Asking again gives the same run. */
+  runAgain: {
+    request: ofRun.extend({ definition: identity }),
+    adds: withDefinition,
+    answer: typed<{ runId: string }>(),
+    limitMs: 480_000,
+    ...onStoredRuns,
+  },
+  /** Runs both versions on the latest captures that still have their pages. Nothing is stored. */
+  tryVersion: {
+    request: z.object({ text: z.string(), against: identity }),
+    adds: typed<{ against: DefinitionSummary }>(),
+    answer: typed<Trial[]>(),
+    limitMs: 120_000,
+    ...onStoredRuns,
+  },
+  /** Null if no one place fits better than the others. */
+  proposeRepair: {
+    request: ofRun,
+    adds: withDefinition,
+    answer: typed<Proposal | null>(),
+    limitMs: 60_000,
+    ...onStoredRuns,
+  },
+} satisfies WorkerTable;
+
+export const WORKER_TOPICS = { snapshots, authoring, documents, exporting, bundles, runQueries, reextract };
+
+export const WORKER_CALLS = {
+  ...snapshots,
+  ...authoring,
+  ...documents,
+  ...exporting,
+  ...bundles,
+  ...runQueries,
+  ...reextract,
+};
+
+export type Topic = keyof typeof WORKER_TOPICS;
+export type TopicCalls<Name extends Topic> = CallsOf<(typeof WORKER_TOPICS)[Name]>;
+export type WorkerCalls = CallsOf<typeof WORKER_CALLS>;
+export type RelayedTable = Having<typeof WORKER_CALLS, 'relayed'>;
