@@ -44,7 +44,7 @@ const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
 export default defineConfig({
   logLevel: 'warn',
   plugins: [crx({ manifest }), nothingWebAccessible, pdfAssets],
-  // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the injected script.
+  // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the engine.
   resolve: { alias: { domutils: resolve('scripts/empty-module.ts') } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   worker: { format: 'es' },

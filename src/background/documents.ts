@@ -14,7 +14,7 @@ import { readTab } from './tabs/pages.ts';
 
 /** A definition that was not made for a document's address is offered if it fills this share of its columns. */
 const FITTING_SHARE = 0.6;
-/** Only a page can be too busy to answer. */
+/** A file viewer answers at once, so a tab that takes longer than this shows a page. */
 const ANSWER_MS = 10_000;
 
 export async function showsFile(tabId: number): Promise<boolean> {

@@ -6,7 +6,7 @@ import { WORKER_CALLS } from '../protocol/calls/worker.ts';
 import type { EngineCalls, OffscreenCalls } from '../protocol/engine.ts';
 import { unwrap, type Result } from '../model/result.ts';
 
-/** A job's own limit starts when the Worker takes it. This is for the jobs ahead of it. */
+/** Extra time for waiting behind other calls. A call's own limit starts when the Worker takes it. */
 const QUEUE_MS = 2 * LIMITS.evaluationMs;
 
 export const OFFSCREEN_PAGE = 'src/offscreen/offscreen.html';

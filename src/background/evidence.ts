@@ -11,7 +11,7 @@ import { fromPage, readTab, sendToPage, type Frame } from './tabs/pages.ts';
 const LIT = 'highlight';
 const SEE_SAVED = 'See it in the saved page.';
 
-/** In the order of asking, so that a slow answer never lights an earlier value. */
+/** Runs requests in order, so that a slow one never replaces the highlight of a later one. */
 const inTurn = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request(LIT, work);
 
 async function clear(): Promise<void> {

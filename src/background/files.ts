@@ -14,7 +14,7 @@ import { fetchOnce } from './tabs/fetch-once.ts';
 const FETCHING_MS = 120_000;
 const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
 
-/** `from` is the address of the tab. The file goes by `url`, since where that redirects to often holds a token. */
+/** `from` is the address of the tab. The file is stored under `url`, since a redirect target often holds a token. */
 export async function fetchDocument(
   url: string,
   from: string,

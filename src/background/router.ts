@@ -50,7 +50,7 @@ export function answerPanel(envelope: Envelope): Promise<Result<unknown>> {
   return call ? answerWithin(call.limitMs, answer) : answer;
 }
 
-/** A content script is heard only about its own tab, and only while that is being recorded. */
+/** A content script may only report on its own tab, and only while that tab is being recorded. */
 export const recorderHandlers: Handlers<
   RecorderCalls,
   { tab?: { id?: number }; frameId?: number; url?: string }

@@ -21,7 +21,7 @@ function orRefuse<T>(result: T | Failure): T {
   return result;
 }
 
-/** Between positions in the whole tree and places in the readings of its frames. */
+/** Converts between positions in the stitched tree and positions in its frames' snapshots. */
 async function placesIn(tree: Tree, reading: TabSnapshot) {
   const stitched = reading.length > 1 ? await stitchFrames(reading) : undefined;
   const nodeAddress = (at: number): NodeAddress => {
@@ -59,7 +59,7 @@ export function authoringHandlers(
     async suggestFor({ snapshot, before }) {
       const tree = await storedTree(snapshot);
       const all = suggest(tree);
-      // Whatever loses to a bare heading is the page's furniture.
+      // Anything that ranks below a bare heading is boilerplate.
       const suggestions = all[0] && isOnlyHeading(all[0]) ? [] : all.filter((each) => !isOnlyHeading(each));
       return {
         snapshot,

@@ -20,7 +20,7 @@ async function snapshotOf({ sourceVersion }: Batch): Promise<Snapshot> {
   );
 }
 
-/** A crawl that tried pages again is stored in page order. Which batch has a repeated row depends on the other. */
+/** Batches are stored in page order, but a repeated row stays with the batch read first. Retries make the orders differ. */
 async function inOrderOfReading(runId: string, run: Run): Promise<Run> {
   const order = await read((transaction) => transaction.get<number[]>(['data', runId, 'order']));
   const { report } = run.traversal;

@@ -34,7 +34,7 @@ function findAgain(saved: Tree, live: Tree, evidence: Evidence): { was: Target; 
 function surroundings({ node }: Target, { wording }: Evidence): string {
   const quoted = normalise(wording);
   const around = closest(node, (element) => !['', quoted].includes(normalise(textContent(element))));
-  // A quote from a longer text has its margins already.
+  // A quote that is part of a longer text already has surrounding text to compare.
   return around && around !== node ? normalise(textContent(around)) : '';
 }
 

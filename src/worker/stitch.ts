@@ -1,4 +1,4 @@
-// The readings of a tab's frames as one snapshot.
+// Joins the snapshots of a tab's frames into one.
 import { hashOf } from '../engine/hash.ts';
 import { checkLimit } from '../engine/limits.ts';
 import { Flag, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
@@ -12,11 +12,11 @@ export interface FramePosition {
 
 export interface Stitched {
   snapshot: Snapshot;
-  /** Where a position of the whole stands in the reading of its frame. */
+  /** Maps a position in the joined snapshot to its frame and the position there. */
   framePosition(position: number): FramePosition;
 }
 
-/** `owners[i]` is the element that shows `parts[i]`. The parts are used up. */
+/** `owners[i]` is the element that shows `parts[i]`. The parts are modified, and must not be used again. */
 function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitched {
   const whole: Snapshot = { ...parts[0]!, nodes: [], values: [], frames: [] };
   const frames: number[] = [];

@@ -55,7 +55,7 @@ async function save({ text, name, successorOf }: SaveRequest): Promise<Definitio
 const saveInTurn = (request: SaveRequest): Promise<DefinitionRecord> =>
   navigator.locks.request('saving', () => save(request));
 
-/** A run needs its definition in the registry. Archived, it is offered nowhere, and still exports and resumes. */
+/** A run needs a registered definition. The draft is archived afterwards, which hides it but lets the run export and resume. */
 async function withDraft<T>(written: string, work: (identity: Identity) => Promise<T>): Promise<T> {
   const draft = await callEngine('compile', { text: written });
   const text = JSON.stringify(contentOf(draft));
@@ -72,7 +72,7 @@ async function withDraft<T>(written: string, work: (identity: Identity) => Promi
 /** Enough for the panels of a few windows. */
 const KEPT_GUESSES = 4;
 
-/** An open panel guesses on every page that it may read. Pages that were only passed must not pile up on the disk. */
+/** An open panel stores a snapshot of every page that it may read. Only the latest few are kept. */
 function forgetEarlierGuesses(snapshot: string): Promise<void> {
   return navigator.locks.request('guessed', async () => {
     const hashes = [...new Set([snapshot, ...((await readSession<string[]>('guessed')) ?? [])])];

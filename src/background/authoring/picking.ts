@@ -1,4 +1,4 @@
-// Turns the picker's marks into places of a fresh reading, asks the engine, and has the answer outlined.
+// Finds the picker's marked elements in a fresh snapshot, asks the engine, and outlines the answer in the page.
 import browser from 'webextension-polyfill';
 // oxlint-disable-next-line import/default -- only the name of the built file
 import follower from '../../content/follower-script.ts?script&iife';

@@ -1,4 +1,4 @@
-// Keeps one link for each program that is paired and not cut off. Without any, nothing here runs.
+// Keeps one connection for each program that is paired and not cut off. Without any, nothing here runs.
 import browser from 'webextension-polyfill';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { AppCalls } from '../../protocol/calls/panel.ts';
@@ -11,7 +11,7 @@ const BRIDGE_ALARM = 'bridge';
 
 const links = new Map<string, ClientConnection>();
 
-/** A link that was made with a site that is now withdrawn may be in the middle of reading it. */
+/** A connection must be closed when one of its sites is withdrawn, since it may be reading that site. */
 const stillHolds = ({ app: was }: ClientConnection, now: PairedApp | undefined): boolean =>
   now?.secret === was.secret && now.port === was.port && was.sites.every((site) => now.sites.includes(site));
 

@@ -1,4 +1,4 @@
-// The extension's end of the bridge to one program: it knocks until the program listens, and then serves it.
+// The extension's end of the bridge to one program: it polls until the program listens, and then serves it.
 import browser from 'webextension-polyfill';
 import { check } from '../../engine/schema.ts';
 import { CLOSED, type ToBrowser, type ToProgram } from '../../protocol/app.ts';

@@ -1,4 +1,4 @@
-// The result for one snapshot. It is stored and exported as it stands here; see docs/formats/facts.md.
+// The result for one snapshot. It is stored and exported as it stands here; see docs/results.md.
 import type { Box } from '../tree/snapshot.ts';
 import type { ValueType } from '../values/value.ts';
 
@@ -94,7 +94,7 @@ export interface BatchRecord {
   parent: string | null;
 }
 
-/** Schema 2 as any reader of it knows it. */
+/** The keys of schema 2 that every reader of that format expects. */
 export interface FactBatch {
   schemaVersion: 2;
   sourceId: string;

@@ -22,7 +22,7 @@ function factOf(field: FieldPlan, { group, fallback }: Outcome, observations: re
   const { text, rawInput, currency, evidences: own } = observations[0]!;
   const evidences = observations.length === 1 ? own : observations.flatMap((each) => each.evidences);
   const evidence = evidences[0]!;
-  // A key that is added later costs each fact a second allocation, so the usual one is there from the start.
+  // Adding a property later would cost each fact a second allocation, so the usual one is set at once.
   const fact: Fact =
     group === null
       ? { field: field.id, value: text, evidence, evidences, rawInput }
@@ -59,7 +59,7 @@ function assemble(
     unreported.delete(record);
   };
   const pools = new Map<string, Outcome>();
-  // One identity has one resolution, the gravest, however many scopes bear its name.
+  // Scopes of one name are one record, so only the most severe of their resolutions is kept.
   const troubled = new Map<string, ResolutionInput>();
   const superseded = new Set<ResolutionInput>();
   const report = (finding: ResolutionInput, named: boolean): void => {
@@ -88,7 +88,7 @@ function assemble(
       facts.push(factOf(field, outcome, outcome.observations));
     }
   };
-  // From the first pool on, outcomes wait until every field has been read, and so keep their order.
+  // Once any outcome is pooled, later ones also wait until every field is read, which keeps their order.
   const waiting: [FieldPlan, Outcome][] = [];
   for (const field of plan.fields) {
     if (field.record && !field.isDerived) reportRecord(field.record);

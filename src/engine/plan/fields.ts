@@ -71,7 +71,7 @@ export class FieldResults {
     });
   }
 
-  /** The page's own fields may excuse the field. Those of its record cannot, since there is none. */
+  /** With no record on the page, only conditions on page-level fields can make this field optional. */
   #withoutRecords(field: FieldPlan): Outcome[] {
     const test = (condition: Condition): Truth =>
       condition.test((input) => (input.record ? 'failed' : this.#valuesOf(input, undefined)));

@@ -16,7 +16,7 @@ import type { JsonEntry } from './json-source.ts';
 import type { Page } from './page.ts';
 import type { TableRow } from './table-source.ts';
 
-/** Text, with the way back to the raw words behind any span of it. */
+/** Normalized text, with a map from any span of it back to the raw text. */
 export interface QuotableText {
   text: string;
   quotes(start: number, end: number): (Quote | { wording: string; offset?: undefined })[];
@@ -92,12 +92,12 @@ export interface FieldPlan {
   /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */
   cardinality: 'single' | 'agree' | 'first' | 'list';
   key?: boolean;
-  /** Only shows what is known anyway, so it reports no problems. */
+  /** A derived column. Its problems are reported elsewhere, so it reports none. */
   isDerived?: boolean;
   required: boolean | Condition;
   /** Where it is required, it is also absent from a page that has none of its records. */
   needsRecord?: boolean;
-  /** Said when a required value is missing, if there is more to say than that. */
+  /** The message for a missing required value, in place of the default one. */
   explainAbsence?: (page: Page) => string | undefined;
   when?: { condition: Condition; otherwise: 'not_applicable' | 'error' };
 }

@@ -20,6 +20,7 @@ import { Failed, Notice } from '../kit/notice.tsx';
 import { counted, explain } from '../kit/wording.ts';
 import { VerdictTag } from '../verdict/run-item.tsx';
 import { rowCount } from '../verdict/stored-run.ts';
+import './history.css';
 import { navigate } from '../kit/navigation.ts';
 import { Screen } from '../kit/screen.tsx';
 import { titleOf, versionOf } from '../kit/time-wording.ts';

@@ -17,7 +17,7 @@ import { rowCount } from '../verdict/stored-run.ts';
 import { navigate } from '../kit/navigation.ts';
 import { RunsMenu } from '../run/run-menu.tsx';
 import { titleOf, versionOf } from '../kit/time-wording.ts';
-import '../kit/history.css';
+import './history.css';
 
 const FIRST_RUNS = 4;
 const MORE_RUNS = 50;

@@ -16,7 +16,7 @@ import { Screen } from '../kit/screen.tsx';
 import { Rows } from '../evidence/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
 import { versionOf } from '../kit/time-wording.ts';
-import '../kit/history.css';
+import './history.css';
 
 function placeInWords({ selector, table, column }: Repair['before']): string {
   const places = [selector ?? table ?? []]

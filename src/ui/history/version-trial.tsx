@@ -10,7 +10,7 @@ import { Icon } from '../kit/icon.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
 import { titleOf, versionOf } from '../kit/time-wording.ts';
-import '../kit/history.css';
+import './history.css';
 
 /** Each with whether it is a loss. */
 function findingsOf({ before, after, newColumns, lostColumns, counts }: Trial): [string, boolean][] {

@@ -8,7 +8,7 @@ import { counted } from '../kit/wording.ts';
 import { isNumeric } from '../table/cell-text.ts';
 import type { TableSource } from '../table/source.ts';
 import { needsValue, type Search } from './search.ts';
-import '../kit/history.css';
+import './search.css';
 
 interface Props {
   search: Search;
