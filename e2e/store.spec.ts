@@ -1,3 +1,4 @@
+import { runOfBatch } from '../src/engine/run/run.ts';
 import { build, type Rolldown } from 'vite';
 import { batchOf } from '../src/engine/formats/testing.ts';
 import type { Batch } from '../src/engine/plan/batch.ts';
@@ -25,19 +26,24 @@ async function openStore({ page, site }: Stage) {
   await page.addScriptTag({ content: script });
   return (runId: string, batch: Batch, thenFail = false) =>
     page.evaluate(
-      ([id, text, fails]) =>
+      ([id, text, fails, outcome]) =>
         store.write(async (transaction) => {
-          const traversal = { stop: 'Done.', failures: [] };
-          await store.appendBatch(transaction, {
-            runId: id,
+          const batch = JSON.parse(text);
+          const { definition, columns, url } = batch;
+          const observed = (await transaction.get(['run', id]))?.coverage.observed ?? 0;
+          const coverage = { ...outcome.coverage, observed: observed + outcome.coverage.observed };
+          await store.putRun(transaction, {
+            id,
             name: 'N',
-            batch: JSON.parse(text),
-            snapshot: new Blob(['{}']),
-            traversal,
+            definition,
+            columns,
+            url,
+            steps: [{ batch, snapshot: new Blob(['{}']) }],
+            outcome: { ...outcome, coverage },
           });
           if (fails) throw new Error('Cut off');
         }),
-      [runId, JSON.stringify(batch), thenFail] as const,
+      [runId, JSON.stringify(batch), thenFail, { ...runOfBatch(batch), batches: [] }] as const,
     );
 }
 

@@ -7,10 +7,10 @@ import { definitions } from '../store/definitions/definitions.ts';
 import { groupVersions } from '../model/versions.ts';
 import type { DefinitionRecord } from '../model/registry.ts';
 import { requireAccess } from './tabs/access.ts';
-import { withLease } from './jobs/commands.ts';
 import { callEngine } from './engine.ts';
 import { fetchDocument, openFileAt } from './files.ts';
 import { readTab } from './tabs/pages.ts';
+import { withLease } from './tabs/step.ts';
 
 /** A definition that was not made for a document's address is offered if it fills this share of its columns. */
 const FITTING_SHARE = 0.6;

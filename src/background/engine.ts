@@ -5,6 +5,7 @@ import { findCall, type WorkerCall } from '../protocol/calls/table.ts';
 import { WORKER_CALLS } from '../protocol/calls/worker.ts';
 import type { EngineCalls, OffscreenCalls } from '../protocol/engine.ts';
 import { unwrap, type Result } from '../model/result.ts';
+import type { JobCalls } from '../protocol/job.ts';
 
 /** Extra time for waiting behind other calls. A call's own limit starts when the Worker takes it. */
 const QUEUE_MS = 2 * LIMITS.evaluationMs;
@@ -41,15 +42,24 @@ export async function callOffscreen<Name extends keyof OffscreenCalls>(
   return unwrap(await resend(send, 2));
 }
 
-/** The queue and the time limit come from the call's table, unless `ownLimitMs` is given. */
+/** The queue and the time limit come from the call's table. */
 export async function callEngine<Name extends keyof EngineCalls>(
   name: Name,
   request: RequestOf<EngineCalls, Name>,
-  ownLimitMs?: number,
 ): Promise<AnswerOf<EngineCalls, Name>> {
   const { queue = 'reading', limitMs: limit = LIMITS.evaluationMs } =
     findCall<WorkerCall>(WORKER_CALLS, name) ?? {};
-  const limitMs = ownLimitMs ?? (typeof limit === 'number' ? limit : limit(request as never));
+  const limitMs = typeof limit === 'number' ? limit : limit(request as never);
   const answer = await callOffscreen('run', { name, request, limitMs, queue }, limitMs + QUEUE_MS);
   return answer as AnswerOf<EngineCalls, Name>;
+}
+
+/** Each step of a job has its own, shorter limits. */
+const JOB_MS = 900_000;
+
+export async function callJob<Name extends keyof JobCalls>(
+  name: Name,
+  request: RequestOf<JobCalls, Name>,
+): Promise<AnswerOf<JobCalls, Name>> {
+  return (await callOffscreen('job', { name, request }, JOB_MS)) as AnswerOf<JobCalls, Name>;
 }

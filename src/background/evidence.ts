@@ -4,9 +4,9 @@ import type { EvidenceRequest } from '../protocol/panel.ts';
 import { attempt, fail, unwrap, type Result } from '../model/result.ts';
 import { readBatchInfo } from '../store/runs/runs.ts';
 import { readSession, writeSession } from '../store/session.ts';
-import { withLease } from './jobs/commands.ts';
 import { callEngine } from './engine.ts';
 import { fromPage, readTab, sendToPage, type Frame } from './tabs/pages.ts';
+import { withLease } from './tabs/step.ts';
 
 const LIT = 'highlight';
 const SEE_SAVED = 'See it in the saved page.';

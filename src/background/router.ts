@@ -8,7 +8,7 @@ import { describeTab, requireAccess } from './tabs/access.ts';
 import { authoringHandlers } from './authoring/authoring.ts';
 import { appHandlers } from './clients/bridge.ts';
 import { keptAwake } from './awake.ts';
-import { runCommand, withLease } from './jobs/commands.ts';
+import { runCommand } from './jobs/commands.ts';
 import { documentHandlers } from './documents.ts';
 import { crawlHandlers } from './jobs/crawls.ts';
 import { callEngine } from './engine.ts';
@@ -17,6 +17,7 @@ import { isRelayed, relay } from './relay.ts';
 import { deleteSchedule, dismissNews, runScheduleNow, saveSchedule } from './schedules/schedules.ts';
 import { readTab } from './tabs/pages.ts';
 import { captureIfRecording, keepReading, startRecording, stopRecording } from './jobs/recording.ts';
+import { withLease, noteUserActed } from './tabs/step.ts';
 
 const panelHandlers: Handlers<BackgroundCalls> = {
   ...appHandlers,
@@ -50,12 +51,13 @@ export function answerPanel(envelope: Envelope): Promise<Result<unknown>> {
   return call ? answerWithin(call.limitMs, answer) : answer;
 }
 
-/** A content script may only report on its own tab, and only while that tab is being recorded. */
+/** A content script may only report on its own tab, and a snapshot that it sends is taken only while that tab is being recorded. */
 export const recorderHandlers: Handlers<
   RecorderCalls,
   { tab?: { id?: number }; frameId?: number; url?: string }
 > = {
   userActed: (_, { tab }) => captureIfRecording(tab?.id),
+  userInterfered: (_, { tab }) => noteUserActed(tab!.id!),
   keepReading: (reading, { tab, frameId, url }) =>
     frameId === 0 ? keepReading(tab?.id, url, reading) : undefined,
 };

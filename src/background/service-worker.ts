@@ -13,7 +13,7 @@ import { sweepSnapshots } from '../store/snapshots.ts';
 import { keptAwake } from './awake.ts';
 import { syncBridge } from './clients/bridge.ts';
 import { resumeCommands } from './jobs/commands.ts';
-import { browserHandlers } from './jobs/crawl-tabs.ts';
+import { browserHandlers } from './jobs/browser-calls.ts';
 import { OFFSCREEN_PAGE } from './engine.ts';
 import { answerPanel, recorderHandlers } from './router.ts';
 import { captureIfRecording, followTabs } from './jobs/recording.ts';
@@ -27,9 +27,9 @@ browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime
   // A content script's `url` is its page's, so only the extension's own pages pass for the panel.
   if (isEnvelope(message, 'panel') && sender.url?.startsWith(browser.runtime.getURL('')))
     return answerPanel(message);
-  if (isEnvelope(message, 'crawler') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
+  if (isEnvelope(message, 'browser') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
     return keptAwake(async () => unwrap(await dispatch(browserHandlers, message, sender)));
-  if (isEnvelope(message, 'wake')) return attempt(() => undefined);
+
   if (isEnvelope(message, 'recorder') && sender.tab)
     return keptAwake(async () =>
       unwrap(await dispatch(recorderHandlers, checked(RECORDER_CALLS, message), sender)),

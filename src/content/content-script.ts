@@ -3,12 +3,12 @@ import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope, type Handlers } from '../protocol/rpc.ts';
 import type { PageCalls } from '../protocol/page.ts';
 import { apply, shouldChangePage } from './actions/actions.ts';
-import { hearAnswers, noteStep, pageStatus, refusedStatus } from './http-status.ts';
-import { framePath, isHtml } from './snapshot/frames.ts';
+import { hearAnswers, noteStep } from './http-status.ts';
+import { framePath } from './snapshot/frames.ts';
 import { releaseNodes } from './snapshot/live-nodes.ts';
 import { clearHighlight, highlight } from './highlight.ts';
 import { documentId, heldNode, takeSnapshot } from './snapshot/take-snapshot.ts';
-import { noteCaptured, startRecorder, stopRecorder } from './actions/recorder.ts';
+import { noteCaptured, startRecorder, stopRecorder, watchForUser } from './actions/recorder.ts';
 import { awaitVisible, scrollList, setList } from './actions/scrolling.ts';
 import { stopWatching, watch } from './watch.ts';
 
@@ -41,8 +41,22 @@ const handlers: Handlers<PageCalls> = {
     hearAnswers(on);
     if (on) watch();
     else stopWatching();
+    if (!on) watchForUser(false);
   },
-  settle: ({ timeoutMs }) => watch().settle(timeoutMs),
+  async turnPage({ step, snapshot, target, list }) {
+    if (steps.has(step)) return 'waiting';
+    const [control, rows] = [target, list ?? -1].map((position) => heldNode(snapshot, position));
+    if (!control) return 'missed';
+    releaseNodes();
+    noteStep();
+    watchForUser(true);
+    watch().noteAction(true);
+    const redrawn = watch().awaitRedraw(rows);
+    apply(control as Element, { type: 'click', selector: '' });
+    steps.add(step);
+    return redrawn;
+  },
+  settle: (request) => watch().settle(request),
   awaitEffect: ({ timeoutMs }) => watch().awaitEffect(timeoutMs),
   awaitChange: ({ timeoutMs }) => watch().awaitChange(timeoutMs),
   highlight({ reading, marks }) {
@@ -59,13 +73,12 @@ const handlers: Handlers<PageCalls> = {
     releaseNodes();
   },
   record: ({ on }) => (on ? startRecorder() : stopRecorder()),
-  arrival: () => ({ status: pageStatus(), ...(!isHtml(document) && { isFile: true }) }),
-  refusedStatus,
   scroll({ step, list, rewind }) {
-    const element = list && heldNode(list.reading, list.position);
+    const element = heldNode(list.snapshot, list.position);
     if (element) setList(element as Element);
     releaseNodes();
     noteStep();
+    watchForUser(true);
     return scrollList(step, rewind);
   },
   awaitVisible: ({ timeoutMs }) => awaitVisible(timeoutMs),

@@ -1,5 +1,6 @@
 // How the site answered this document and its scripts. A list whose next rows were refused looks as if it had ended.
-import { PROBE_EVENTS, REDIRECTED, UNANSWERED } from '../protocol/page.ts';
+import { UNANSWERED, REDIRECTED } from '../engine/job/host.ts';
+import { PROBE_EVENTS } from '../protocol/page.ts';
 
 /** By path, the last answer if it was a refusal. */
 const refusals = new Map<string, number>();
@@ -38,6 +39,6 @@ export function noteStep(): void {
   usual ??= new Set(refusals.keys());
 }
 
-export function refusedStatus(): number | null {
-  return [...refusals].findLast(([path]) => !usual?.has(path))?.[1] ?? null;
+export function refusedStatus(): number | undefined {
+  return [...refusals].findLast(([path]) => !usual?.has(path))?.[1];
 }

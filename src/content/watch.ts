@@ -2,31 +2,60 @@
  * Tells when the page has settled: it is loaded, the probe reports no open request or timer, nothing says that
  * it is busy, and its content has kept still for a moment.
  */
-import { pause } from '../protocol/rpc.ts';
-import { PROBE_EVENTS, type SettleState, type Effect } from '../protocol/page.ts';
-import { attribute, checkVisibility, nodeType, readyState, windowOf } from './dom.ts';
+import { pause, type RequestOf } from '../protocol/rpc.ts';
+import {
+  PROBE_EVENTS,
+  type Effect,
+  type PageActivity,
+  type PageCalls,
+  type Turned,
+} from '../protocol/page.ts';
+import {
+  attribute,
+  checkVisibility,
+  isConnected,
+  nodeType,
+  parentNode,
+  readyState,
+  textContent,
+  windowOf,
+} from './dom.ts';
 import { rememberSecret } from './snapshot/secrets.ts';
 import type { Root } from './snapshot/walk.ts';
 
-const QUIET_MS = 300;
-const CHECK_MS = 50;
-/** How long a page may go on changing, with nothing to wait for, before we stop expecting an end. */
-const RESTLESS_MS = 5000;
+const CHECK_MS = 25;
+/** How long a list is watched frame by frame after a click, before the slower wait takes over. */
+const REDRAW_MS = 1500;
 /** How long an action that has changed nothing is given to do so. */
 const EFFECT_MS = 5000;
 /** An element whose attributes change more often than this between two readings is being animated. */
 const ANIMATED_AFTER = 8;
+/** An element whose content is swapped for as much again more often than this, with no action between, is a clock. */
+const TICKING_AFTER = 3;
 
 let roots: Root[] = [document];
 let watcher: Watcher | undefined;
+
+const saysBusy = (root: Root): boolean =>
+  [...root.querySelectorAll('[aria-busy=true]')].some((element) => checkVisibility(element));
+
+/** A hidden tab draws no frames, and has one timer a second. Messages are not held back. */
+function nextFrame(): Promise<unknown> {
+  if (!document.hidden) return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+  const end = performance.now() + 16;
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (performance.now() < end ? port2.postMessage(0) : resolve(port1.close()));
+    port2.postMessage(0);
+  });
+}
 
 function looksBusy(root: Root): boolean {
   const isEnding = (animation: Animation): boolean =>
     animation.playState === 'running' &&
     animation.timeline instanceof DocumentTimeline &&
     Number(animation.effect?.getComputedTiming().endTime) <= 1000;
-  const marked = [...root.querySelectorAll('[aria-busy=true]')];
-  return marked.some((element) => checkVisibility(element)) || root.getAnimations().some(isEnding);
+  return saysBusy(root) || root.getAnimations().some(isEnding);
 }
 
 /** What has come of the latest action. */
@@ -47,14 +76,17 @@ class Watcher {
   readonly #observer = new MutationObserver((records) => records.forEach((each) => this.#note(each)));
   #attributeChanges = new WeakMap<Node, number>();
   #openWork = 0;
-  #lastEvent = 0;
+  #swaps = new WeakMap<Node, number>();
+  #lastWork = 0;
+  #lastChange = performance.now();
+  #changes = 0;
   #changed = true;
   #action: ActionEffect | undefined;
 
   // A listener or an observer that is added twice is there once.
   readonly #onProbe = ({ type }: Event): void => {
     this.#openWork = Math.max(0, this.#openWork + (type === PROBE_EVENTS.started ? 1 : -1));
-    this.#lastEvent = performance.now();
+    this.#lastWork = performance.now();
     if (this.#action && type === PROBE_EVENTS.ended) this.#action.answered = true;
   };
   readonly #onExpectation = ({ type }: Event): void => {
@@ -74,22 +106,45 @@ class Watcher {
     this.#cover();
   }
 
-  async settle(timeoutMs: number): Promise<SettleState> {
+  async settle({ quietMs, timeoutMs, ignoresWork }: RequestOf<PageCalls, 'settle'>): Promise<PageActivity> {
     const start = performance.now();
-    let lastLoading = start;
     for (;;) {
-      await pause(CHECK_MS);
+      await (quietMs < 100 ? nextFrame() : pause(CHECK_MS));
       const now = performance.now();
-      const loading = this.#openWork > 0 || readyState(document) !== 'complete';
-      if (loading) lastLoading = now;
-      const quiet = now - Math.max(lastLoading, this.#lastEvent) >= QUIET_MS;
-      if (quiet && !roots.some(looksBusy)) return 'settled';
-      if (now - start >= timeoutMs || now - lastLoading >= RESTLESS_MS)
-        return loading ? 'loading' : 'changing';
+      if (this.#openWork > 0 || readyState(document) !== 'complete') this.#lastWork = now;
+      const stillMs = now - this.#lastChange;
+      // What was done to the page just before this call has had no time to show.
+      const isStill =
+        Math.min(stillMs, now - start) >= Math.min(quietMs, timeoutMs) && !roots.some(looksBusy);
+      const isWorking = now - this.#lastWork < quietMs;
+      if ((isStill && (ignoresWork || !isWorking)) || now - start >= timeoutMs)
+        return { isWorking, isStill, stillMs };
     }
   }
 
+  /** Called just before a click. It ends one quiet frame after the list shows other text. */
+  async awaitRedraw(list: Node | undefined): Promise<Turned> {
+    // The page may replace the list's element, so those around it are kept too.
+    const around: Node[] = [];
+    for (let node: Node | null | undefined = list; node; node = parentNode(node)) around.push(node);
+    const before = list && textContent(list);
+    const leaving = new AbortController();
+    addEventListener('beforeunload', () => leaving.abort(), { signal: leaving.signal });
+    const deadline = performance.now() + REDRAW_MS;
+    for (let changes = -1; list && performance.now() < deadline;) {
+      await nextFrame();
+      if (leaving.signal.aborted) return 'left';
+      const wasQuiet = changes === this.#changes;
+      changes = this.#changes;
+      if (!wasQuiet || this.#openWork > 0 || roots.some(saysBusy)) continue;
+      if (textContent(around.find(isConnected) ?? list) !== before) return (leaving.abort(), 'drawn');
+    }
+    leaving.abort();
+    return 'waiting';
+  }
+
   noteAction(isOwed: boolean): void {
+    this.#swaps = new WeakMap();
     this.#action = { at: performance.now(), isOwed, expected: 0, answered: false, drawn: false };
   }
 
@@ -131,7 +186,12 @@ class Watcher {
     }
   }
 
-  #note({ target, attributeName, oldValue }: MutationRecord): void {
+  #note({ target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord): void {
+    if (attributeName === null && addedNodes.length === removedNodes.length) {
+      const count = (this.#swaps.get(target) ?? 0) + 1;
+      this.#swaps.set(target, count);
+      if (count > TICKING_AFTER) return;
+    }
     if (attributeName !== null) {
       if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') rememberSecret(target);
       const count = (this.#attributeChanges.get(target) ?? 0) + 1;
@@ -139,7 +199,8 @@ class Watcher {
       if (count > ANIMATED_AFTER || attribute(target, attributeName) === oldValue) return;
     }
     this.#changed = true;
-    this.#lastEvent = performance.now();
+    this.#lastChange = performance.now();
+    this.#changes++;
     if (this.#action) Object.assign(this.#action, { isOwed: false, drawn: this.#action.answered });
   }
 }

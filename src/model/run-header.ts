@@ -28,7 +28,7 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   wrongTotals: string[];
   /** The first few addresses of shown frames that could not be read. */
   unreadFrames: string[];
-  batchesComplete: boolean;
+
   /** The size of the rows. `bytesOnDisk` adds that of the snapshots. */
   bytes: number;
   /** How commands joined its batches, as in a recording. */
@@ -53,8 +53,6 @@ export interface CrawlState {
   /** `tabId` is the tab that is hidden. `interrupted` means that the browser closed or crashed. */
   pause?: Omit<Pause, 'reason'> & { reason: Pause['reason'] | 'interrupted'; tabId?: number };
   canRetry: boolean;
-  /** The rows may be of another list than the user meant. */
-  warning?: string;
 }
 export type CrawlHeader = RunHeader & { crawl: CrawlState };
 export interface CrawlSettings extends Partial<Pace> {

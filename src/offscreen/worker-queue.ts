@@ -2,13 +2,13 @@ import type { Envelope } from '../protocol/rpc.ts';
 import type { Problem, Result } from '../model/result.ts';
 import type { WorkerAnswer } from '../protocol/engine.ts';
 
-const overrun = (limitMs: number): Problem => ({
+export const overrun = (limitMs: number): Problem => ({
   code: 'limit',
   message: `The work was ended at the limit of ${limitMs / 1000} s.`,
   nextStep: 'Simplify the patterns and selectors of the definition.',
 });
 
-const CRASHED: Problem = {
+export const CRASHED: Problem = {
   code: 'engine_stopped',
   message: 'The engine stopped unexpectedly.',
   nextStep: 'Try again, with fewer rows on the page if it is very large.',

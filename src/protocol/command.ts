@@ -40,8 +40,10 @@ export interface Command {
   outcomes?: boolean;
   /** Shorter limits than the usual ones, for waiting on the page and for one evaluation. */
   limits?: { waitMs?: number; evaluationMs?: number };
-  /** For a program's command: the address that its tab was opened at, and the sites that it may read. */
-  app?: { url: string; sites: string[]; allowHosts: string[]; pace?: Partial<Pace> };
+  /** With `NO_TAB`: the address at which a tab is opened for the command. */
+  url?: string;
+  /** For a program's command: the sites that it may read. */
+  app?: { sites: string[]; allowHosts: string[]; pace?: Partial<Pace> };
 }
 
 export type Capture = Identity &
@@ -87,5 +89,16 @@ export function missingDefinition({ parser_id, version }: Identity): Problem {
 
 export function otherPage(definitionName: string, url: string): Problem {
   const message = `"${definitionName}" is not meant for ${url}.`;
-  return { code: 'page_mismatch', message, nextStep: 'Open its page, and check that you are signed in.' };
+  return {
+    code: 'page_mismatch',
+    message,
+    place: url,
+    nextStep: 'Open its page, and check that you are signed in.',
+  };
 }
+
+export const LEFT_SITE: Problem = {
+  code: 'left_site',
+  message: 'The tab went to another site, which was not read.',
+  nextStep: 'Sign in if you are asked to, and go back to the page.',
+};

@@ -16,6 +16,10 @@ export interface FrameSnapshot {
   serial: number;
   url: string;
   json: Blob;
+  /** The status of the document itself. */
+  status?: number;
+  /** The status with which the site last turned a script down, if it has not answered it since. Needs `watch`. */
+  refusedStatus?: number;
   remoteFrames: RemoteFrame[];
 }
 
@@ -29,15 +33,22 @@ export interface Mark {
   text?: string;
 }
 
-/** `changing`: the content would not keep still. `loading`: a request or a navigation was not answered. */
-export type SettleState = 'settled' | 'changing' | 'loading';
+/** What one frame is doing. */
+export interface PageActivity {
+  /** It is loading, or has a request or a short timer open, or had one a moment ago. */
+  isWorking: boolean;
+  /** Its content has kept still for the time that was asked for, and nothing in it says that it is busy. */
+  isStill: boolean;
+  stillMs: number;
+}
 
 /**
- * How the page stood when a command read it.
- * - `polling`: it had loaded, and only a request of its scripts was open, as a long poll always is.
- * - `no_effect`: the last action had changed nothing.
+ * - `drawn`: the list shows other text, and the page has nothing under way.
+ * - `left`: the page is being replaced.
+ * - `waiting`: neither has happened yet, so the page must settle.
+ * - `missed`: the control had left the page, and nothing was done.
  */
-export type PageState = SettleState | 'polling' | 'no_effect';
+export type Turned = 'drawn' | 'left' | 'waiting' | 'missed';
 
 /** `late`: it had to be waited for beyond settling. */
 export type Effect = 'prompt' | 'late' | 'none';
@@ -48,9 +59,6 @@ export type Effect = 'prompt' | 'late' | 'none';
  * - `lost`: this document does not know the list.
  */
 export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
-
-/** Stand in for the status of a request that was redirected, and of one that got no answer. */
-export const [REDIRECTED, UNANSWERED] = [300, 0];
 
 export interface PageCalls {
   /**
@@ -70,7 +78,10 @@ export interface PageCalls {
   act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
   /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
   watch(request: { on: boolean }): void;
-  settle(request: { timeoutMs: number }): SettleState;
+  /** Answers as soon as the frame is still and, unless it `ignoresWork`, has nothing under way. */
+  settle(request: { quietMs: number; timeoutMs: number; ignoresWork: boolean }): PageActivity;
+  /** Clicks a pager's control at most once for a step, and watches the list. */
+  turnPage(request: { step: string; snapshot: SnapshotRef; target: number; list?: number }): Turned;
   /** For a page that has settled after an action: waits while its answer may be yet to come. */
   awaitEffect(request: { timeoutMs: number }): Effect;
   /** Answers once the page differs from its last reading, or when the time is up. */
@@ -80,14 +91,10 @@ export interface PageCalls {
   /** Takes the highlight away, and lets go of held nodes. */
   release(request: object): void;
   record(request: { on: boolean }): void;
-  /** How the document was answered. */
-  arrival(request: object): { status?: number; isFile?: true };
-  /** The status with which the site last turned a script down, if it has not answered it since. Needs `watch`. */
-  refusedStatus(request: object): number | null;
   /** Scrolls at most once for a step. With `rewind`, back to the head of the list. */
   scroll(request: {
     step: string;
-    list?: { reading: SnapshotRef; position: number };
+    list: { snapshot: SnapshotRef; position: number };
     rewind: boolean;
   }): Scrolled;
   awaitVisible(request: { timeoutMs: number }): boolean;
@@ -95,6 +102,8 @@ export interface PageCalls {
 
 export interface RecorderCalls {
   userActed(request: object): void;
+  /** The user has used a control of a page that a job is watching. */
+  userInterfered(request: object): void;
   /** The user is about to act again before the last state was captured, so the page sends it unasked. */
   keepReading(request: FrameSnapshot): void;
 }

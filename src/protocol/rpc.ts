@@ -20,7 +20,7 @@ export type Handlers<Calls extends CallMap<Calls>, Sender = unknown> = {
   ) => AnswerOf<Calls, Name> | Promise<AnswerOf<Calls, Name>>;
 };
 
-export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'wake' | 'crawler';
+export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'job' | 'browser';
 
 export interface Envelope {
   channel: Channel;

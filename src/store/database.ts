@@ -7,9 +7,8 @@
  *   ['data', runId, 'part', table, chunk, batch]  packed Part: what one batch says about the rows of one chunk
  *   ['data', runId, 'ids', table, chunk, batch]  the ids of that part's records, until a later batch asks for one
  *   ['data', runId, 'home', id]             from then on, the chunk of each record
- *   ['data', runId, 'join', change]         what each command changed in the run's joiner; 'joined' counts them
  *   ['data', runId, 'groups', batch]        the batch's `groupCompleteness`, which the table does not need
- *   ['data', runId, 'entry', step]          a crawl's journal; beside it are its 'report' and the 'order' of its batches
+ *   ['data', runId, 'entry', step]          a checkpoint of a crawl or recording; beside it are a crawl's 'report' and the 'order' of its batches
  *   ['crawling', runId]                     the crawl is running or paused
  *   ['snapshot', hash]                      StoredSnapshot
  *   ['use', hash, runId]                    a run cites this snapshot
@@ -19,6 +18,7 @@
  * One index finds the run headers by definition, address and time.
  */
 import { promisifyRequest } from 'idb-keyval';
+import { migrate } from './migrations.ts';
 
 export type Key = (string | number)[];
 
@@ -65,11 +65,13 @@ export class Transaction {
   }
 
   get<T>(key: Key): Promise<T | undefined> {
-    return promisifyRequest(this.#store.get(key) as IDBRequest<T | undefined>);
+    return promisifyRequest(this.#store.get(key) as IDBRequest<T | undefined>).then(migrate);
   }
 
   values<T>(range: IDBKeyRange, most?: number): Promise<T[]> {
-    return promisifyRequest(this.#store.getAll(range, most) as IDBRequest<T[]>);
+    return promisifyRequest(this.#store.getAll(range, most) as IDBRequest<T[]>).then((values) =>
+      values.map(migrate),
+    );
   }
 
   keys(range: IDBKeyRange, most?: number): Promise<Key[]> {
@@ -79,7 +81,8 @@ export class Transaction {
   /** The run headers whose `[engine, parser_id, url, startedAt]` is in the range, from its end, read as they are asked for. */
   async *placed<T>(range: IDBKeyRange): AsyncGenerator<T> {
     const request = this.#store.index(PLACES).openCursor(range, 'prev');
-    for (let cursor; (cursor = await promisifyRequest(request)); cursor.continue()) yield cursor.value as T;
+    for (let cursor; (cursor = await promisifyRequest(request)); cursor.continue())
+      yield migrate(cursor.value as T);
   }
 
   put(key: Key, value: unknown): void {

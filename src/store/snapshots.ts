@@ -1,5 +1,6 @@
 // Snapshots are stored once for each content, under the SHA-256 of their JSON.
 import type { Snapshot } from '../engine/tree/snapshot.ts';
+import { attempt } from '../model/result.ts';
 import { read, under, write, type Transaction } from './database.ts';
 
 interface StoredSnapshot {
@@ -89,6 +90,14 @@ export async function compressSnapshot(hash: string): Promise<void> {
     const [stillThere] = await transaction.keys(under('snapshot', hash));
     if (stillThere) transaction.put(['snapshot', hash], { ...stored, encoding: 'gzip', blob });
   });
+}
+
+/** Long enough for the rows to be on show before a core is spent on compression. */
+const COMPRESS_AFTER_MS = 1000;
+
+export function compressLater(hash: string): void {
+  // If this fails or is cut off, the snapshot is whole all the same, and the next sweep compresses it.
+  setTimeout(() => void attempt(() => compressSnapshot(hash)), COMPRESS_AFTER_MS);
 }
 
 /** Frees the drafts stored before `time`, and compresses what an interrupted capture left plain. */

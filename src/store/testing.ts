@@ -1,5 +1,5 @@
 // The store as a script for a browser page, since Node has no IndexedDB.
-export { appendBatch } from './runs/append.ts';
+export { putRun } from './runs/write.ts';
 export { under, read, write } from './database.ts';
 export { deleteRun, readRows, readRun, readRunHeader } from './runs/runs.ts';
 export { putSnapshot, sweepSnapshots } from './snapshots.ts';

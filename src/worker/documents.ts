@@ -1,37 +1,18 @@
 // Files into snapshots, and what a snapshot offers with no definition: its tables and its links to files.
-import { hashOf } from '../engine/hash.ts';
 import { checkLimit } from '../engine/limits.ts';
 import { extract, TRIAL } from '../engine/plan/extract.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { listTables } from '../engine/infer/list-tables.ts';
-import { MIME_TYPES, mimeTypeOfName, readDocument, type DocumentInput } from '../engine/documents/open.ts';
+import { MIME_TYPES, mimeTypeOfName } from '../engine/documents/open.ts';
 import { fileLinks } from '../engine/infer/file-links.ts';
-import type { Snapshot } from '../engine/tree/snapshot.ts';
 import type { Tree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import { write } from '../store/database.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
-import { putSnapshot } from '../store/snapshots.ts';
+import { compressLater, putSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
-import { compressLater } from './evaluate.ts';
-
-export interface SerializedDocument {
-  snapshot: Snapshot;
-  json: Blob;
-  hash: string;
-  /** A PDF is kept, so that its pages can be drawn. The snapshot has all that other kinds show. */
-  original?: Blob;
-}
-
-/** A file's snapshot, with all that is stored for it. */
-export async function serializeDocument(input: DocumentInput): Promise<SerializedDocument> {
-  const snapshot = await readDocument({ ...input, pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/` } });
-  const json = new Blob([JSON.stringify(snapshot)]);
-  const hash = await hashOf(new Uint8Array(await json.arrayBuffer()));
-  const original = snapshot.kind === 'pdf' ? new Blob([input.bytes as BufferSource]) : undefined;
-  return { snapshot, json, hash, original };
-}
+import { serializeDocument } from './serialize-document.ts';
 
 /** A name that promises a PDF or an Office file outranks the header, which a sign-in page sets to HTML. */
 function mimeTypeOf(url: string, header: string | undefined): string | undefined {

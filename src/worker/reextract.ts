@@ -3,7 +3,6 @@ import { compileDefinition, parseDefinitionText } from '../engine/formats/compil
 import { sha256 } from '../engine/hash.ts';
 import { reextract, type SavedRun } from '../engine/history/reextract.ts';
 import { versionDifference } from '../engine/history/trial.ts';
-import { readPage, crawlPlanOf } from '../engine/run/read-page.ts';
 import { proposeRepairs } from '../engine/infer/repair/repair.ts';
 import { tablesOf } from '../engine/run/rows.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
@@ -11,7 +10,6 @@ import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import type { Trial } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
-import { putReextractedRun } from '../store/runs/reextracted.ts';
 import { readSavedPages } from '../store/retention.ts';
 import { listRuns, readBatchInfo, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
@@ -19,6 +17,10 @@ import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-hist
 import { readSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
 import { storedHeader, storedRun } from './stored.ts';
+import { extract } from '../engine/plan/extract.ts';
+import { write } from '../store/database.ts';
+import { emit } from '../store/events.ts';
+import { putRun } from '../store/testing.ts';
 
 const TRIED_RUNS = 3;
 /** Once this many pages have been tried, older runs are left out. */
@@ -53,13 +55,24 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
   async runAgain({ runId: oldId, definition }) {
     const old = await sourceOf(await storedHeader(oldId));
     const runId = sha256(JSON.stringify([sourceRunId(old), definition.ref])).slice(0, 32);
-    if (!(await readRunHeader(runId)))
-      await putReextractedRun(
-        runId,
-        definition.name,
-        await reextract(definitionOf(definition), await savedOf(old)),
-        old,
-      );
+    if (await readRunHeader(runId)) return { runId };
+    const { batches, columns, ...outcome } = await reextract(definitionOf(definition), await savedOf(old));
+    const { url, join, startedAt } = old;
+    const about = {
+      id: runId,
+      name: definition.name,
+      definition: definition.ref,
+      columns,
+      url,
+      join,
+      startedAt,
+    };
+    const steps = batches.map((batch) => ({ batch }));
+    await write(async (transaction) => {
+      if (await transaction.get(['run', runId])) return;
+      await putRun(transaction, { ...about, againOf: sourceRunId(old), steps, outcome });
+    });
+    emit({ topic: 'runs', runId });
     return { runId };
   },
   async tryVersion({ text, against }) {
@@ -103,7 +116,7 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
     const body = typeof place === 'string' ? { ...proposal.definition, ready: place } : proposal.definition;
     const repaired = compileDefinition(body);
     const origin = { ...page, observedAt: new Date(page.observedAt) };
-    const { batch } = readPage(repaired, crawlPlanOf(repaired).start, tree, origin);
+    const batch = extract(repaired, tree, origin);
     const tables = tablesOf({ columns: repaired.plan.columns, batches: [batch] });
     return {
       repairs: proposal.repairs,

@@ -13,7 +13,7 @@ export interface FramePosition {
 export interface Stitched {
   snapshot: Snapshot;
   /** Maps a position in the joined snapshot to its frame and the position there. */
-  framePosition(position: number): FramePosition;
+  framePosition(this: void, position: number): FramePosition;
 }
 
 /** `owners[i]` is the element that shows `parts[i]`. The parts are modified, and must not be used again. */
@@ -55,6 +55,8 @@ function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitc
   return { snapshot: whole, framePosition: (at) => ({ frame: frames[at]!, position: positions[at]! }) };
 }
 
+const inTopFrame = (position: number): FramePosition => ({ frame: 0, position });
+
 const parse = async (json: Blob): Promise<Snapshot> => JSON.parse(await json.text()) as Snapshot;
 
 export async function stitchFrames(reading: TabSnapshot): Promise<Stitched> {
@@ -68,19 +70,19 @@ export async function stitchFrames(reading: TabSnapshot): Promise<Stitched> {
       parts,
       reading.map(({ owner }) => owner),
     );
-  return { snapshot: parts[0]!, framePosition: (position) => ({ frame: 0, position }) };
+  return { snapshot: parts[0]!, framePosition: inTopFrame };
 }
 
 /** The tree, with the JSON that is stored for it and the hash that it is stored under. */
 export async function serializeAndHash(
-  reading: TabSnapshot,
-): Promise<{ tree: Tree; json: Blob; hash: string }> {
-  const json =
-    reading.length > 1 ? new Blob([JSON.stringify((await stitchFrames(reading)).snapshot)]) : reading[0].json;
+  frames: TabSnapshot,
+): Promise<Pick<Stitched, 'framePosition'> & { tree: Tree; json: Blob; hash: string }> {
+  const stitched = frames.length > 1 ? await stitchFrames(frames) : undefined;
+  const json = stitched ? new Blob([JSON.stringify(stitched.snapshot)]) : frames[0].json;
   checkLimit('documentBytes', json.size);
   const bytes = new Uint8Array(await json.arrayBuffer());
   // The browser hashes on another thread while this one parses.
   const digest = hashOf(bytes);
-  const tree = buildTree(JSON.parse(new TextDecoder().decode(bytes)) as Snapshot);
-  return { tree, json, hash: await digest };
+  const tree = buildTree(stitched?.snapshot ?? (JSON.parse(new TextDecoder().decode(bytes)) as Snapshot));
+  return { tree, json, hash: await digest, framePosition: stitched?.framePosition ?? inTopFrame };
 }

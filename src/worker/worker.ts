@@ -8,13 +8,12 @@ import { WORKER_TOPICS, type Topic, type TopicCalls } from '../protocol/calls/wo
 import { attempt, fail, unwrap } from '../model/result.ts';
 import { write } from '../store/database.ts';
 import { readBatchInfo } from '../store/runs/runs.ts';
-import { putSnapshot, readSnapshot } from '../store/snapshots.ts';
+import { compressLater, putSnapshot, readSnapshot } from '../store/snapshots.ts';
 import { summarise } from '../model/compile-cache.ts';
-import { compressLater, evaluate, firstShown } from './evaluate.ts';
-import { wallHandlers } from './history.ts';
 import type { WorkerAnswer } from '../protocol/engine.ts';
 import { locate } from './locate.ts';
 import { stitchFrames, serializeAndHash } from './stitch.ts';
+import { firstShown } from '../engine/select/css.ts';
 
 // Authoring previews one snapshot at each keystroke, and a reader opens one value after another.
 let opened: { hash: string; tree: Tree } | undefined;
@@ -70,15 +69,9 @@ const topics: { [Name in Topic]: () => Promise<Handlers<TopicCalls<Name>>> } = {
   reextract: async () => (await import('./reextract.ts')).reextractHandlers,
 };
 
-/** The handlers of the calls that are in no table. */
-async function pageHandlers(name: string): Promise<object> {
-  if (name === 'evaluate') return { evaluate };
-  return name === 'isWall' ? wallHandlers : (await import('./crawl-reading.ts')).crawlHandlers;
-}
-
 async function answer(envelope: Envelope): Promise<unknown> {
   const topic = (Object.keys(topics) as Topic[]).find((each) => envelope.name in WORKER_TOPICS[each]);
-  const handlers: object = await (topic ? topics[topic]() : pageHandlers(envelope.name));
+  const handlers: object = (topic && (await topics[topic]())) ?? {};
   return unwrap(await dispatch(handlers, envelope, null));
 }
 

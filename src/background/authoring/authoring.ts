@@ -13,11 +13,12 @@ import type { DefinitionRecord, DefinitionSummary } from '../../model/registry.t
 import { readSession, writeSession } from '../../store/session.ts';
 import { releaseSnapshots } from '../../store/snapshots.ts';
 import { requireAccess } from '../tabs/access.ts';
-import { runCommand, withLease } from '../jobs/commands.ts';
+import { runCommand } from '../jobs/commands.ts';
 import { startCrawl } from '../jobs/crawls.ts';
 import { callEngine } from '../engine.ts';
 import { readTab } from '../tabs/pages.ts';
 import { pickingHandlers } from './picking.ts';
+import { withLease } from '../tabs/step.ts';
 
 /** The body of a definition in our own format, without the keys that saving fills in. */
 function contentOf({ text }: DefinitionSummary): object {

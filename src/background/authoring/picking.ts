@@ -17,9 +17,9 @@ import type { CapturedFrame, TabSnapshot } from '../../protocol/engine.ts';
 import type { Outlines, PickerCalls } from '../../protocol/picker.ts';
 import { fail, type Result } from '../../model/result.ts';
 import { requireAccess } from '../tabs/access.ts';
-import { withLease } from '../jobs/commands.ts';
 import { callEngine } from '../engine.ts';
 import { readTab, runInFrames } from '../tabs/pages.ts';
+import { withLease } from '../tabs/step.ts';
 
 const DEADLINE_MS = 10_000;
 

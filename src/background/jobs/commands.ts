@@ -1,103 +1,82 @@
 /**
- * The one path of a command: preflight, lease the tab, act, settle, read, evaluate and store.
+ * A command in the service worker: its preflight, and then the job that a Worker makes of it.
  *
- * Its receipt, which is stored with its rows, answers a resend. Until then its journal says how far it came, and
- * the offscreen document wakes a new service worker to finish it if this one is killed.
+ * Its receipt, which is stored with its rows, answers a resend. A command that acts is also kept in session storage
+ * until it has ended, so that a new service worker can tell it from one that a closed browser cut off.
  */
-import { canonicalJson, sha256 } from '../../engine/hash.ts';
-import { REUSED_ID, type Capture, type Command, type CommandResult } from '../../protocol/command.ts';
-import type { ParserJob, TabSnapshot } from '../../protocol/engine.ts';
-import type { PageState } from '../../protocol/page.ts';
-import { attempt, fail, ProblemError, unwrap, type Result } from '../../model/result.ts';
-import { sitePatternOf } from '../../protocol/site.ts';
+
+import browser from 'webextension-polyfill';
+import { sha256, canonicalJson } from '../../engine/hash.ts';
+import { attempt, unwrap, ProblemError, fail, type Result } from '../../model/result.ts';
+import { type Command, type CommandResult, REUSED_ID, NO_TAB, type Capture } from '../../protocol/command.ts';
+import type { TabSnapshot } from '../../protocol/engine.ts';
+import type { ParserJob, CommandJob } from '../../protocol/job.ts';
 import { write } from '../../store/database.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { putReceipt, readReceipt } from '../../store/receipts.ts';
-import { readRecording, writeActivity, type Activity } from '../../store/session.ts';
-import { requireAccess } from '../tabs/access.ts';
-import { applyActions, awaitNextState, readSite, waitMsOf } from '../tabs/acting.ts';
-import { captureWholeList, readsWholeList } from './crawls.ts';
-import { callEngine, callOffscreen } from '../engine.ts';
+import { writeActivity, writeSession, readSession, type Activity } from '../../store/session.ts';
+import { callJob, callEngine } from '../engine.ts';
 import { storedReading } from '../files.ts';
-import { closeJournal, openJournals, readJournal, writeJournal, type Journal } from '../tabs/journal.ts';
-import { actionsOf, checkPage, jobsOf, readyAfter } from './preflight.ts';
-import { stopWatchingTab } from '../tabs/settling.ts';
+import { requireAccess } from '../tabs/access.ts';
+import { withLease, readView } from '../tabs/step.ts';
+import { readsWholeList, captureWholeList } from './crawls.ts';
+import { checkPage, actionsOf, jobsOf } from './preflight.ts';
 
-/** One thing at a time is done with a tab, in the order of asking. */
-export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
-  return navigator.locks.request(`tab:${tabId}`, work);
-}
+const OPEN = 'command:';
 
 // Text to be typed is left out: it may be a password, and receipts reach the disk.
-const fingerprintOf = ({ action, parsers, snapshot = '', app }: Command): string =>
-  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot, app?.url]));
+const fingerprintOf = ({ action, parsers, snapshot = '', url }: Command): string =>
+  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot, url]));
 
-export function evaluate(
+/** Where the command's page is, and the page itself where nothing has to be done to it first. */
+async function inputOf(
   command: Command,
   jobs: ParserJob[],
-  reading: TabSnapshot,
-  standing: PageState,
-  canWait = false,
-  before?: TabSnapshot,
-): Promise<CommandResult | 'not_ready'> {
-  const evaluation = {
-    commandId: command.id,
-    fingerprint: fingerprintOf(command),
-    reading,
-    jobs,
-    standing,
-    canWait,
-    before,
-  };
-  return callEngine('evaluate', evaluation, command.limits?.evaluationMs);
+  isResumed: boolean,
+): Promise<Pick<CommandJob, 'url' | 'first'>> {
+  const { tabId, snapshot, url } = command;
+  if (snapshot)
+    return { url: '', first: { url: '', state: 'settled', snapshot: await storedReading(snapshot) } };
+  if (url) return { url };
+  const tab = await requireAccess(tabId);
+  if (!isResumed) checkPage(command, jobs, tab.url);
+  if (tab.loading || isResumed || command.action?.type === 'wait') return { url: tab.url };
+  return { url: tab.url, first: await withLease(tabId, () => readView(tabId, 'settled', false)) };
 }
 
-async function actAndRead(journal: Journal, jobs: ParserJob[]): Promise<CommandResult> {
-  const { command } = journal;
-  const actions = actionsOf(command, jobs);
-  // The wait for the lease may have been long.
-  const tab = journal.sent ? undefined : await requireAccess(command.tabId);
-  if (tab) checkPage(command, jobs, tab.url);
-  void writeActivity(command.tabId, { state: actions.length ? 'acting' : 'reading' });
-  if (actions.length)
-    await write((transaction) => putReceipt(transaction, command.id, fingerprintOf(command)));
-  const acted = await applyActions(journal, actions, readyAfter(command, jobs), tab?.loading ?? true);
-  if (actions.length) void writeActivity(command.tabId, { state: 'reading' });
-  // A user who is browsing may well be on a page without the list.
-  const browsing = jobs.every(({ request }) => request.append?.join === 'visit');
-  const deadline = Date.now() + (browsing ? 0 : waitMsOf(journal));
-  // After a restart in mid-action, new rows can no longer be told from old ones.
-  const knowsBefore = !!acted.before || !journal.sent;
-  for (let { standing } = acted; ; standing = await awaitNextState(journal, deadline)) {
-    if (standing === 'loading' && knowsBefore && !(await requireAccess(command.tabId)).loading)
-      standing = 'polling';
-    const before = standing === 'polling' ? acted.before : undefined;
-    const result = await evaluate(
-      command,
-      jobs,
-      await readSite(journal),
-      standing,
-      Date.now() < deadline,
-      before,
-    );
-    if (result !== 'not_ready') return result;
+async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean): Promise<CommandResult> {
+  const { id, tabId, capture: _, ...rest } = command;
+  const fingerprint = fingerprintOf(command);
+  const actions = command.snapshot ? [] : actionsOf(command, jobs);
+  const acts = actions.some(({ type }) => type !== 'wait');
+  void writeActivity(tabId, { state: actions.length ? 'acting' : 'reading' });
+  const input = await inputOf(command, jobs, isResumed);
+  // Delivered definitions are in the cache by now.
+  const plain = { id, tabId, ...rest };
+  if (acts) {
+    await writeSession(OPEN + id, plain);
+    await write((transaction) => putReceipt(transaction, id, fingerprint));
   }
+  const result = await attempt(() =>
+    callJob('runCommand', { command: plain, fingerprint, jobs, actions, ...input }),
+  );
+  return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
 }
 
-/** The sender has named the document, so the addresses that the definitions are made for do not count. */
-async function readStored(command: Command, snapshot: string, jobs: ParserJob[]): Promise<CommandResult> {
-  const anywhere = jobs.map(({ request, definition }) => ({
-    request,
-    definition: definition && { ...definition, match: { ...definition.match, urls: [] } },
-  }));
-  return (await evaluate(command, anywhere, await storedReading(snapshot), 'settled')) as CommandResult;
+/** Adds a snapshot that a page has sent unasked to its recording. */
+export async function recordSnapshot(command: Command, snapshot: TabSnapshot): Promise<void> {
+  const { url } = snapshot[0];
+  const job = { command, fingerprint: fingerprintOf(command), jobs: await jobsOf(command), actions: [], url };
+  await callJob('runCommand', { ...job, first: { url, state: 'drawn', snapshot } });
 }
 
 /** The other definitions read the page first, as a command of their own. */
 async function readWithLists(command: Command, jobs: ParserJob[]): Promise<CommandResult> {
-  const { id, tabId, limits } = command;
+  const { id, tabId, limits, app } = command;
   const parsers = jobs.filter((job) => !readsWholeList(command, job)).map(({ request }) => request);
-  const page = parsers.length ? await runCommand({ id: `${id}/page`, tabId, limits, parsers }) : undefined;
+  const page = parsers.length
+    ? await runCommand({ id: `${id}/page`, tabId, url: command.url, app, limits, parsers })
+    : undefined;
   const captures = Object.entries(page?._capture ?? {});
   let url = page?.url;
   for (const job of jobs.filter((each) => readsWholeList(command, each))) {
@@ -111,7 +90,7 @@ async function readWithLists(command: Command, jobs: ParserJob[]): Promise<Comma
 async function carryOut(command: Command): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
-  const [receipt, resumed] = await Promise.all([readReceipt(id), readJournal(id)]);
+  const [receipt, resumed] = await Promise.all([readReceipt(id), readSession(OPEN + id)]);
   if (receipt && receipt.fingerprint !== fingerprint) throw new ProblemError(REUSED_ID);
   if (receipt?.result) return unwrap(receipt.result);
   if (receipt && !resumed)
@@ -122,23 +101,13 @@ async function carryOut(command: Command): Promise<CommandResult> {
     );
 
   const jobs = await jobsOf(command);
-  if (command.snapshot) return readStored(command, command.snapshot, jobs);
-  if (jobs.some((job) => readsWholeList(command, job))) {
+  if (!command.snapshot && jobs.some((job) => readsWholeList(command, job))) {
     const value = await readWithLists(command, jobs);
     return unwrap((await write((each) => putReceipt(each, id, fingerprint, { ok: true, value })))!);
   }
-  const journal = resumed ?? { command, site: sitePatternOf((await requireAccess(tabId)).url) };
-  void writeJournal(journal);
-  void attempt(() => callOffscreen('wakeAfter', { lock: `command:${id}` }));
-  let finish!: (result: Result<CommandResult>) => void;
-  // The lease lasts until the page is tidied, but the answer does not wait for that.
-  const finished = new Promise<Result<CommandResult>>((resolve) => (finish = resolve));
-  void withLease(tabId, async () => {
-    finish(await attempt(() => actAndRead(journal, jobs)));
-    if ((await readRecording())?.tabId !== tabId) await stopWatchingTab(tabId);
-  });
-  const result = await finished;
-  return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
+  // Commands on one tab take turns.
+  const turn = `commands:${tabId === NO_TAB ? id : tabId}`;
+  return navigator.locks.request(turn, () => readPage(command, jobs, !!resumed));
 }
 
 function activityOf(result: Result<CommandResult>): Activity | undefined {
@@ -158,7 +127,7 @@ export async function runCommand(command: Command): Promise<CommandResult> {
   const result = unwrap(
     await navigator.locks.request(`command:${command.id}`, async () => {
       const ended = await attempt(() => carryOut(command));
-      void closeJournal(command.id);
+      void writeSession(OPEN + command.id, undefined);
       void writeActivity(command.tabId, activityOf(ended));
       return ended;
     }),
@@ -172,5 +141,8 @@ export async function runCommand(command: Command): Promise<CommandResult> {
 
 /** Finishes what a killed service worker left. */
 export async function resumeCommands(): Promise<void> {
-  await Promise.all((await openJournals()).map(({ command }) => attempt(() => runCommand(command))));
+  const open = Object.entries(await browser.storage.session.get(null)).filter(([key]) =>
+    key.startsWith(OPEN),
+  );
+  await Promise.all(open.map(([, command]) => attempt(() => runCommand(command as Command))));
 }

@@ -1,4 +1,4 @@
-// Starts and steers crawls, which run in the offscreen document; see protocol/crawl.ts.
+// Starts and steers crawls, which run in a Worker; see protocol/job.ts.
 import { matchesUrl } from '../../engine/formats/match.ts';
 import { sha256 } from '../../engine/hash.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
@@ -11,9 +11,8 @@ import {
   type ParserRequest,
 } from '../../protocol/command.ts';
 import type { CrawlCalls } from '../../protocol/calls/panel.ts';
-import { crawlLock, type CrawlRequest } from '../../protocol/crawl.ts';
+import { crawlLock, type CrawlRequest, type Steering } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
-import type { ParserJob } from '../../protocol/engine.ts';
 import { fail, ProblemError } from '../../model/result.ts';
 import { startOf } from '../../protocol/site.ts';
 import { readCrawl } from '../../store/runs/crawl-state.ts';
@@ -24,14 +23,15 @@ import { readRunHeader } from '../../store/runs/runs.ts';
 import { driftOf } from '../../model/run-history.ts';
 import { writeActivity } from '../../store/session.ts';
 import { isGranted, requireAccess } from '../tabs/access.ts';
-import { callOffscreen } from '../engine.ts';
+import { callJob } from '../engine.ts';
+import type { ParserJob } from '../../protocol/job.ts';
 
 const LONGEST_WAIT_MS = 240_000;
 
-/** If this fails, nothing was requested and no run was made. A tab that is soon closed is not lent to scroll in. */
+/** If this fails, nothing was requested and no run was made.  */
 export async function startCrawl(
   { runId, definition: identity, ...request }: CrawlRequest,
-  lendsTab = true,
+
   bounds: Pick<CrawlSettings, 'allowed' | 'sites'> = { allowed: [] },
 ): Promise<void> {
   if (await readRunHeader(runId)) return;
@@ -49,8 +49,9 @@ export async function startCrawl(
       `Reading a whole list needs access to ${new URL(url).hostname} beyond one tab.`,
       'Press Capture in the panel, and allow the site.',
     );
-  const settings = { ...request, url, tabId: lendsTab ? tabId : undefined, ...bounds };
-  await callOffscreen('startCrawl', { runId, definition, settings });
+  // The list is read in the user's tab if that is where it starts.
+  const settings = { ...request, url, tabId: url === open ? tabId : undefined, ...bounds };
+  await callJob('startCrawl', { runId, definition, settings });
   if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
 }
 
@@ -74,34 +75,30 @@ export function listRunId(
 }
 
 export async function captureWholeList(
-  { id, tabId, limits, app }: Command,
+  { id, tabId, url, limits, app }: Command,
   { request }: ParserJob,
 ): Promise<{ capture: Capture; start: string }> {
   const { engine, parser_id, version } = request;
   const definition = { engine, parser_id, version };
   const runId = listRunId(id, request);
   const start = { runId, definition, tabId: tabId === NO_TAB ? undefined : tabId, waitMs: limits?.waitMs };
-  // A program's tab is opened in front where it must be scrolled, and stays until the run is over.
-  if (app)
-    await startCrawl({ ...start, ...app.pace, url: app.url }, true, {
-      allowed: app.allowHosts,
-      sites: app.sites,
-    });
-  else await startCrawl(start, !request.unattended);
+  await startCrawl({ ...start, ...app?.pace, url }, app && { allowed: app.allowHosts, sites: app.sites });
   const run = await awaitCrawl(runId);
   const drift = driftOf(run);
   const capture = { ...definition, ok: true as const, runId, complete: run.complete };
   return { capture: { ...capture, ...(drift.length > 0 && { drift }) }, start: run.url };
 }
 
+export async function steerCrawl(steering: Steering): Promise<void> {
+  await findInterrupted();
+  const { definition: identity } = await readCrawl(steering.runId);
+  const definition = await definitions.get(identity);
+  if (!definition) throw new ProblemError(missingDefinition(identity));
+  await callJob('steerCrawl', { ...steering, definition });
+}
+
 export const crawlHandlers: Handlers<CrawlCalls> = {
   startCrawl: (request) => startCrawl(request),
-  async steerCrawl(steering) {
-    await findInterrupted();
-    const { definition: identity } = await readCrawl(steering.runId);
-    const definition = await definitions.get(identity);
-    if (!definition) throw new ProblemError(missingDefinition(identity));
-    await callOffscreen('steerCrawl', { ...steering, definition });
-  },
+  steerCrawl,
   awaitCrawl: ({ runId }) => awaitCrawl(runId, AbortSignal.timeout(LONGEST_WAIT_MS)),
 };

@@ -2,11 +2,11 @@
 import type { Action } from '../../engine/run/actions.ts';
 import { matchesUrl } from '../../engine/formats/match.ts';
 import { missingDefinition, otherPage, type Command } from '../../protocol/command.ts';
-import type { ParserJob } from '../../protocol/engine.ts';
 import { ProblemError } from '../../model/result.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { ParserDefinitionConflictError } from '../../model/registry.ts';
 import { callEngine } from '../engine.ts';
+import type { ParserJob } from '../../protocol/job.ts';
 
 /** All are validated before any is cached. */
 async function cacheDelivered({ capture }: Command): Promise<void> {
@@ -35,13 +35,6 @@ export function actionsOf({ action }: Command, jobs: ParserJob[]): Action[] {
   if (action) return [action];
   const lists = jobs.map(({ definition }) => definition?.actions ?? []);
   return [...new Map(lists.map((list) => [JSON.stringify(list), list])).values()].flat();
-}
-
-/** What shows that the definitions' own actions have been taken already. Nobody can have, in a tab without a user. */
-export function readyAfter({ action }: Command, jobs: ParserJob[]): string[] {
-  const acting = action ? [] : jobs.filter(({ definition }) => definition?.actions.length);
-  const ready = acting.flatMap(({ request, definition }) => (!request.unattended && definition!.ready) || []);
-  return ready.length === acting.length ? ready : [];
 }
 
 /** A definition's own actions are for its own page. A command's action may be what leads there. */

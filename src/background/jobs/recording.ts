@@ -7,10 +7,11 @@ import { attempt } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { readRecording, writeRecording, type Recording } from '../../store/session.ts';
 import { getTab, isOnSite, requireAccess, requireSite } from '../tabs/access.ts';
-import { evaluate, runCommand, withLease } from './commands.ts';
+import { recordSnapshot, runCommand } from './commands.ts';
 import { injectEverywhere, sendToPage } from '../tabs/pages.ts';
 import { jobsOf } from './preflight.ts';
 import { stopWatchingTab, watchTab } from '../tabs/settling.ts';
+import { withLease } from '../tabs/step.ts';
 
 /** Captures, starts and stops take turns. */
 const inTurn = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request('recording', work);
@@ -92,8 +93,7 @@ export async function keepReading(
   if (!recording) return;
   // Chrome vouches for the sender's address, and nobody for the reading's.
   for (const url of [senderUrl, reading.url]) requireSite(recording.site, url);
-  const command = commandOf(recording);
-  await evaluate(command, await jobsOf(command), [{ ...reading, frameId: 0 }], 'settled');
+  await recordSnapshot(commandOf(recording), [{ ...reading, frameId: 0 }]);
 }
 
 async function onTabUpdated(
@@ -124,7 +124,7 @@ async function end(): Promise<void> {
   const { tabId } = recording;
   await writeRecording(undefined);
   followTabs(false);
-  // Made anew if the service worker was, so that the page's side is taken out too.
+  // The watcher is recreated after a restart of the service worker, so that stopping it also removes the page's probe.
   watchTab(tabId);
   const usualColor = await browser.action.getBadgeBackgroundColor({});
   await Promise.all([

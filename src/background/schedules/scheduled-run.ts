@@ -8,7 +8,7 @@ import { listRuns } from '../../store/runs/runs.ts';
 import type { Schedule } from '../../model/schedule.ts';
 import type { Outcome } from '../../model/schedule.ts';
 import { driftOf, isAlike, latestOf, previousRun, type DefinitionId } from '../../model/run-history.ts';
-import { captureAt, type Blocked } from '../jobs/capture-at.ts';
+import { captureAt, type Blocked } from './capture-at.ts';
 import { callEngine } from '../engine.ts';
 
 export async function latestVersion(family: DefinitionId): Promise<DefinitionRecord> {

@@ -14,8 +14,8 @@ import { readSettings } from '../../store/settings.ts';
 import { isGranted } from '../tabs/access.ts';
 import { keptAwake } from '../awake.ts';
 import { showAttention } from './badge.ts';
-import { ownTabs } from '../jobs/capture-at.ts';
 import { latestVersion, runOnce } from './scheduled-run.ts';
+import { isOwnTab } from '../tabs/open.ts';
 
 const TIDY_ALARM = 'tidy';
 /** The alarm repeats until it is moved, which wakes a service worker that was stopped in the middle of a run. */
@@ -97,8 +97,9 @@ function onTabUpdated(
   change: browser.Tabs.OnUpdatedChangeInfoType,
   { url, status }: browser.Tabs.Tab,
 ): void {
-  if (!url || status !== 'complete' || !(change.status || change.url) || ownTabs.has(tabId)) return;
+  if (!url || status !== 'complete' || !(change.status || change.url)) return;
   void keptAwake(async () => {
+    if (await isOwnTab(tabId)) return;
     await inTurn(async () => {
       for (const schedule of await readSchedules()) {
         const retryAt = retryAfterVisit(schedule, url);

@@ -4,6 +4,7 @@ import { messageOf } from '../../engine/refusal.ts';
 import type { TabState } from '../../protocol/panel.ts';
 import { fail, ProblemError, type Problem } from '../../model/result.ts';
 import { hostOfPattern, sitePatternOf } from '../../protocol/site.ts';
+import { LEFT_SITE } from '../../protocol/command.ts';
 
 const PROTECTED: Problem = {
   code: 'protected_page',
@@ -16,12 +17,6 @@ const NOT_GRANTED: Problem = {
   code: 'site_not_granted',
   message: 'Factpin has no access to this tab.',
   nextStep: 'Click the Factpin button in the toolbar while the page is open.',
-};
-
-export const LEFT_SITE: Problem = {
-  code: 'left_site',
-  message: 'The tab went to another site, which was not read.',
-  nextStep: 'Sign in if you are asked to, and go back to the page.',
 };
 
 const STORES =

@@ -1,92 +1,90 @@
 // Applies a command's actions, each at most once, even if the service worker is killed between any two lines.
 import type { Action } from '../../engine/run/actions.ts';
 import { DISCONNECTED, pause } from '../../protocol/rpc.ts';
-import type { TabSnapshot } from '../../protocol/engine.ts';
-import type { SettleState, PageState } from '../../protocol/page.ts';
 import { fail } from '../../model/result.ts';
 import { requireSite } from './access.ts';
 import { callEngine } from '../engine.ts';
-import { writeJournal, type Journal } from './journal.ts';
 import { callPage, fromPage, readTab, sendToPage } from './pages.ts';
 import { watchTab } from './settling.ts';
+import type { PageState, TabStep } from '../../engine/job/host.ts';
+import type { StepRequest } from '../../protocol/job.ts';
+import { writeSession, readSession } from '../../store/session.ts';
 
-const WAIT_MS = 15_000;
 /** A frame of another origin changes without the top one knowing, so the page is read this often anyway. */
 const LOOK_AGAIN_MS = 1000;
 
-export const waitMsOf = ({ command }: Journal): number => command.limits?.waitMs ?? WAIT_MS;
+/** A step that applies actions. `site` is where the tab stood when it began. */
+type Acting = Pick<StepRequest, 'id' | 'tabId' | 'waitMs'> & { site: string };
 
-export function settle(journal: Journal, timeoutMs = waitMsOf(journal)): Promise<SettleState> {
-  return watchTab(journal.command.tabId).settle(journal.site, timeoutMs);
+/** The last action that may have been applied, and the document that it was sent to. */
+interface Sent {
+  stepId: string;
+  index: number;
+  frameId: number;
+  documentId: string;
 }
 
-export async function readSite({ command, site }: Journal, hold = false): Promise<TabSnapshot> {
-  const reading = await readTab(command.tabId, hold);
-  requireSite(site, reading[0].url);
-  return reading;
-}
+/** The journal is kept in session storage, which outlives the service worker. */
+export const journalKey = (tabId: number): string => `acting:${tabId}`;
 
-/** Waits until the page differs from its last reading and has settled again. */
-export async function awaitNextState(journal: Journal, deadline: number): Promise<SettleState> {
-  const { tabId } = journal.command;
-  const left = (): number => Math.max(0, deadline - Date.now());
-  await sendToPage({ tabId, frameId: 0 }, 'awaitChange', { timeoutMs: Math.min(left(), LOOK_AGAIN_MS) });
-  return settle(journal, left());
-}
+const settle = ({ tabId, site, waitMs }: Acting, timeoutMs = waitMs): Promise<PageState> =>
+  watchTab(tabId).settle(site, timeoutMs);
 
 /**
  * The engine finds the element in a snapshot, so an action's selector means what a field's does. Gives nothing if,
  * on a second look, the page shows all of `instead` in its place.
  */
-async function findElement(journal: Journal, selector: string, deadline: number, instead: string[] = []) {
+async function findElement(acting: Acting, selector: string, deadline: number, instead: string[] = []) {
+  const left = (): number => Math.max(0, deadline - Date.now());
   for (let looks = 0; ; looks++) {
-    const reading = await readSite(journal, true);
-    const find = (wanted: string) =>
-      callEngine('find', { reading, selector: wanted }, journal.command.limits?.evaluationMs);
-    const place = await find(selector);
-    if (place) return { reading, frame: reading[place.frame]!, position: place.position };
+    const reading = await readTab(acting.tabId, true);
+    requireSite(acting.site, reading[0].url);
+    const find = (wanted: string) => callEngine('find', { reading, selector: wanted });
+    const found = await find(selector);
+    if (found) return { frame: reading[found.frame]!, position: found.position, frames: reading.length };
     if (looks && instead.length && (await Promise.all(instead.map(find))).every(Boolean)) return undefined;
-    if (Date.now() >= deadline)
+    if (!left())
       fail(
         'target_missing',
         `The page shows nothing that matches "${selector}".`,
         'Reload it, check that you are signed in, and try again.',
       );
-    await awaitNextState(journal, deadline);
+    await watchTab(acting.tabId).awaitChange(Math.min(left(), LOOK_AGAIN_MS));
+    await settle(acting, left());
   }
 }
 
-const stepOf = ({ command }: Journal, index: number): string => `${command.id}/${index}`;
-
-/** Returns the page as it was before, if something was done to it. */
-async function apply(
-  journal: Journal,
-  action: Action,
-  index: number,
-  ready: string[],
-): Promise<TabSnapshot | undefined> {
-  const { tabId } = journal.command;
+/** If something was done to the page, says in which frame, and how many frames were read apart. */
+async function apply(acting: Acting, action: Action, index: number, doneIfShown: string[]) {
+  const { id, tabId, waitMs } = acting;
   if (action.type === 'wait') {
     // With a selector, `ms` is how long to wait for it.
-    if (action.selector)
-      await findElement(journal, action.selector, Date.now() + (action.ms ?? waitMsOf(journal)));
+    if (action.selector) await findElement(acting, action.selector, Date.now() + (action.ms ?? waitMs));
     else await pause(action.ms ?? 0);
     return undefined;
   }
-  const deadline = Date.now() + waitMsOf(journal);
+  const deadline = Date.now() + waitMs;
   do {
-    const instead = action.type === 'click' ? ready : [];
-    const found = await findElement(journal, action.selector ?? ':root', deadline, instead);
+    const found = await findElement(
+      acting,
+      action.selector ?? ':root',
+      deadline,
+      action.type === 'click' ? doneIfShown : [],
+    );
     if (!found) return undefined;
-    const { reading, frame, position } = found;
-    const { frameId, documentId, serial } = frame;
+    const { frameId, documentId, serial } = found.frame;
     await watchTab(tabId).arm(frameId);
-    journal.sent = { index, frameId, documentId };
-    await writeJournal(journal);
-    const request = { step: stepOf(journal, index), reading: { documentId, serial }, position, action };
+    await writeSession(journalKey(tabId), { stepId: id, index, frameId, documentId } satisfies Sent);
+    const request = {
+      step: `${id}/${index}`,
+      reading: { documentId, serial },
+      position: found.position,
+      action,
+    };
     const answer = await sendToPage({ tabId, frameId }, 'act', request);
     // A click that leaves the page may take the answer with it.
-    if ((!answer.ok && answer.problem.code === DISCONNECTED) || fromPage(answer)) return reading;
+    if ((!answer.ok && answer.problem.code === DISCONNECTED) || fromPage(answer))
+      return { frameId, frames: found.frames };
   } while (Date.now() < deadline);
   fail(
     'target_missing',
@@ -96,49 +94,36 @@ async function apply(
 }
 
 /** An action is sent again only if the very document that it was meant for says that it never came. */
-async function firstUnapplied(journal: Journal): Promise<number> {
-  if (!journal.sent) return 0;
-  const { index, frameId, documentId } = journal.sent;
-  const page = await sendToPage({ tabId: journal.command.tabId, frameId }, 'describe', {});
+async function firstUnapplied(tabId: number, { stepId, index, frameId, documentId }: Sent): Promise<number> {
+  const page = await sendToPage({ tabId, frameId }, 'describe', {});
   const missed =
-    page.ok && page.value.documentId === documentId && !page.value.steps.includes(stepOf(journal, index));
+    page.ok && page.value.documentId === documentId && !page.value.steps.includes(`${stepId}/${index}`);
   return missed ? index : index + 1;
 }
 
-/** A page that keeps still after an action may yet be waiting for its rows, with the old ones on show. */
-async function awaitEffect(journal: Journal, before: TabSnapshot): Promise<PageState> {
-  const frame = { tabId: journal.command.tabId, frameId: journal.sent!.frameId };
-  const effect = await sendToPage(frame, 'awaitEffect', { timeoutMs: waitMsOf(journal) });
-  if (effect.ok && effect.value === 'prompt') return 'settled';
-  const calm = await settle(journal);
-  // What changes in a frame of another origin is not seen from this one.
-  return calm === 'settled' && effect.ok && effect.value === 'none' && before.length === 1
-    ? 'no_effect'
-    : calm;
-}
-
 /** Only in a page that has been used can a button be gone because it was pressed. */
-async function isUsed({ command: { tabId } }: Journal): Promise<boolean> {
+async function isUsed(tabId: number): Promise<boolean> {
   return fromPage(await callPage({ tabId, frameId: 0 }, 'describe', {})).used;
 }
 
-/**
- * A loaded page that needs no action is read at once. `ready` are the selectors that show the actions' work to be
- * done, and `before` is the page ahead of the last one.
- */
 export async function applyActions(
-  journal: Journal,
-  actions: Action[],
-  ready: string[],
-  loading: boolean,
-): Promise<{ standing: PageState; before?: TabSnapshot }> {
-  let calm = loading || journal.sent ? await settle(journal) : 'settled';
-  const done = ready.length && !journal.sent && (await isUsed(journal)) ? ready : [];
-  let [before, last]: (TabSnapshot | undefined)[] = [];
-  for (let index = await firstUnapplied(journal); index < actions.length; index++) {
-    last = await apply(journal, actions[index]!, index, done);
-    before = last ?? before;
-    calm = await settle(journal);
+  acting: Acting,
+  { actions, doneIfShown }: Extract<TabStep, { type: 'act' }>,
+): Promise<{ state: PageState; noEffect?: boolean }> {
+  const { id, tabId, waitMs } = acting;
+  const journal = await readSession<Sent>(journalKey(tabId));
+  const sent = journal?.stepId === id ? journal : undefined;
+  let state = sent ? await settle(acting) : 'settled';
+  const done = doneIfShown.length && !sent && (await isUsed(tabId)) ? doneIfShown : [];
+  let last: Awaited<ReturnType<typeof apply>>;
+  for (let index = sent ? await firstUnapplied(tabId, sent) : 0; index < actions.length; index++) {
+    last = await apply(acting, actions[index]!, index, done);
+    state = await settle(acting);
   }
-  return { standing: last && calm === 'settled' ? await awaitEffect(journal, last) : calm, before };
+  if (!last || state !== 'settled') return { state };
+  // A page that keeps still after an action may yet be waiting for its rows, with the old ones on show.
+  const effect = await sendToPage({ tabId, frameId: last.frameId }, 'awaitEffect', { timeoutMs: waitMs });
+  if (effect.ok && effect.value === 'prompt') return { state };
+  // What changes in a frame of another origin is not seen from this one.
+  return { state: await settle(acting), noEffect: effect.ok && effect.value === 'none' && last.frames === 1 };
 }

@@ -1,47 +1,10 @@
-// Takes a crawl's tab to an address, and tells where it landed.
+// Takes a tab to an address, and hears how the site answered.
 import browser from 'webextension-polyfill';
-import { pause } from '../../protocol/rpc.ts';
-import type { InTab, NavigationResult } from '../../protocol/crawl.ts';
-import { attempt, fail, ProblemError } from '../../model/result.ts';
-import { sitePatternOf } from '../../protocol/site.ts';
-import { getTab, isGranted } from './access.ts';
-import { callPage, fromPage } from './pages.ts';
-import { watchTab } from './settling.ts';
+import { getTab } from './access.ts';
 
 const FIRST_ANSWER_MS = 60_000;
-const CHECK_MS = 20;
 
-/** Empty on a site that is not granted. */
-export const addressOf = async (tabId: number): Promise<string> => (await getTab(tabId)).url ?? '';
-
-export async function openTab(): Promise<number> {
-  const url = 'about:blank';
-  // The browser may be running with no window open.
-  const { id } = await browser.tabs
-    .create({ url, active: false })
-    .catch(async () => (await browser.windows.create({ url, focused: false })).tabs![0]!);
-  await browser.tabs.update(id, { autoDiscardable: false, muted: true });
-  // The blank page's arrival must not be taken for that of the first real one.
-  while ((await getTab(id!)).status !== 'complete') await pause(CHECK_MS);
-  return id!;
-}
-
-/** Follows the tab through the allowed hosts until it has settled. On any other it is neither touched nor read. */
-export async function land({ tabId, hosts, waitMs }: InTab, from: string): Promise<NavigationResult> {
-  const deadline = Date.now() + waitMs;
-  const isAllowed = (url: string): boolean => hosts.includes(URL.parse(url)?.hostname ?? '');
-  for (let url = from; ;) {
-    const site = isAllowed(url) ? sitePatternOf(url) : '';
-    const calm = await attempt(() => watchTab(tabId).settle(site, Math.max(0, deadline - Date.now())));
-    if (!calm.ok && calm.problem.code !== 'left_site') throw new ProblemError(calm.problem);
-    url = await addressOf(tabId);
-    if (!isAllowed(url)) return { url };
-    if (calm.ok)
-      return { url, calm: calm.value, ...fromPage(await callPage({ tabId, frameId: 0 }, 'arrival', {})) };
-  }
-}
-
-interface Heard {
+export interface Heard {
   status?: number;
   retryAfter?: string;
   /** The last redirect's target, which the tab does not tell if that site is not granted. */
@@ -49,7 +12,11 @@ interface Heard {
 }
 
 /** Ends when the new page has replaced the old. `file` means that it never will, as for a download. */
-async function navigate(tabId: number, url: string, heard: Heard): Promise<'page' | 'file' | undefined> {
+export async function navigate(
+  tabId: number,
+  url: string,
+  heard: Heard,
+): Promise<'page' | 'file' | undefined> {
   let end!: (outcome?: 'page' | 'file') => void;
   const ended = new Promise<'page' | 'file' | undefined>((resolve) => (end = resolve));
   const onHeaders = (answer: chrome.webRequest.OnHeadersReceivedDetails): undefined => {
@@ -77,7 +44,7 @@ async function navigate(tabId: number, url: string, heard: Heard): Promise<'page
   const timer = setTimeout(end, FIRST_ANSWER_MS);
   try {
     // Going to a fragment of the page that is open would not load it anew.
-    const from = await addressOf(tabId);
+    const from = (await getTab(tabId)).url ?? '';
     await browser.tabs.update(tabId, { url });
     if (url.includes('#') && from.split('#')[0] === url.split('#')[0]) await browser.tabs.reload(tabId);
     return await ended;
@@ -87,20 +54,4 @@ async function navigate(tabId: number, url: string, heard: Heard): Promise<'page
     browser.tabs.onUpdated.removeListener(onUpdated);
     browser.tabs.onRemoved.removeListener(onRemoved);
   }
-}
-
-export async function visit(tab: InTab, url: string): Promise<NavigationResult | null> {
-  if (!(await isGranted(url))) return null;
-  watchTab(tab.tabId).forgetFrames();
-  const heard: Heard = {};
-  const outcome = await navigate(tab.tabId, url, heard);
-  const { status = 0, retryAfter, location = '' } = heard;
-  if (!outcome) fail('page_unavailable', 'The page did not load.', '');
-  if (outcome === 'file') return { url, isFile: true };
-  const landed = await attempt(() => land(tab, url));
-  if (landed.ok)
-    return { ...landed.value, url: landed.value.url || (status >= 300 ? location : ''), retryAfter };
-  // Chrome shows a page of its own for an error without a body.
-  if (status >= 400) return { url, status, retryAfter };
-  throw new ProblemError(landed.problem);
 }

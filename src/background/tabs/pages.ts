@@ -13,9 +13,10 @@ import type { CapturedFrame, TabSnapshot } from '../../protocol/engine.ts';
 import type { PageCalls, RemoteFrame } from '../../protocol/page.ts';
 import { fail, ProblemError, unwrap, type Result } from '../../model/result.ts';
 import { isWithin } from '../../protocol/site.ts';
-import { LEFT_SITE, requireAccess } from './access.ts';
+import { requireAccess } from './access.ts';
 import { sitesOf } from './site-restrictions.ts';
 import { openFileAt, storedReading } from '../files.ts';
+import { LEFT_SITE } from '../../protocol/command.ts';
 
 export interface Frame {
   tabId: number;

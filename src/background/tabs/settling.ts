@@ -4,13 +4,22 @@
  * - the probe sees requests to any host, but none that began before it came or that go round it;
  * - webRequest sees every request from a new page's first moment, but only to hosts that we have access to.
  */
-import { DISCONNECTED, pause } from '../../protocol/rpc.ts';
-import { PROBE_EVENTS, type SettleState } from '../../protocol/page.ts';
+import { DISCONNECTED, pause, type RequestOf } from '../../protocol/rpc.ts';
+import { PROBE_EVENTS, type PageActivity, type PageCalls } from '../../protocol/page.ts';
 import { getTab, isOnSite, requireSite } from './access.ts';
 import { callPage, fromPage, runInFrames, sendToPage } from './pages.ts';
 import { probe } from './probe.ts';
+import type { PageState } from '../../engine/job/host.ts';
 
-const CHECK_MS = 50;
+const CHECK_MS = 25;
+/** How long the content must keep still. The short time is for a caller that checks the rows itself. */
+const QUIET_MS = { full: 300, quick: 30 };
+/** How long a page may go on changing, with nothing to wait for, before we stop expecting an end. */
+const RESTLESS_MS = 5000;
+/** A page that has waited this long for its site, and has drawn nothing meanwhile, is taken to be polling. */
+const POLLING_MS = 4000;
+/** A frame of another origin changes without the top one knowing, so the page is read this often anyway. */
+const LOOK_AGAIN_MS = 1000;
 
 const watches = new Map<number, TabWatch>();
 
@@ -19,11 +28,23 @@ class TabWatch {
   readonly #frameIds = new Set([0]);
   readonly #openRequests = new Set<string>();
   #endedRequests = 0;
+  /** The frames and documents that `arm` has been asked for. */
+  readonly #armed = new Set<string>();
+  /** The page is known to keep a request open, so that is not waited for again. */
+  #isPolling = false;
+  /** The request for the latest page. */
+  #navigation = '';
+  requestCount = 0;
 
   readonly #onStart = ({ requestId, type }: { requestId: string; type: string }): undefined => {
     // If access goes with the old page, we never hear how its requests ended.
-    if (type === 'main_frame') this.#openRequests.clear();
+    if (type === 'main_frame') {
+      this.#openRequests.clear();
+      this.#isPolling = false;
+      this.#navigation = requestId;
+    }
     this.#openRequests.add(requestId);
+    this.requestCount++;
   };
   readonly #onEnd = ({ requestId }: { requestId: string }): void => {
     if (this.#openRequests.delete(requestId)) this.#endedRequests++;
@@ -53,8 +74,14 @@ class TabWatch {
     return [onBeforeRedirect, onCompleted, onErrorOccurred] as (typeof onErrorOccurred)[];
   }
 
-  /** Readies the page before something is done to it. A new document needs this again. */
-  async arm(frameId = 0): Promise<void> {
+  get hasOpenRequests(): boolean {
+    return this.#isPolling ? this.#openRequests.has(this.#navigation) : this.#openRequests.size > 0;
+  }
+
+  /** Readies the page before something is done to it. A new document needs this again, and a known one does not. */
+  async arm(frameId = 0, documentId?: string): Promise<void> {
+    if (documentId && this.#armed.has(documentId)) return;
+    if (documentId) this.#armed.add(documentId);
     const tabId = this.#tabId;
     this.#frameIds.add(frameId);
     await Promise.all(
@@ -74,24 +101,49 @@ class TabWatch {
     this.#frameIds.add(0);
   }
 
+  /** Waits at most so long for the page to differ from its last snapshot. */
+  async awaitChange(timeoutMs: number): Promise<void> {
+    await sendToPage({ tabId: this.#tabId, frameId: 0 }, 'awaitChange', {
+      timeoutMs: Math.min(timeoutMs, LOOK_AGAIN_MS),
+    });
+  }
+
   /** Follows the tab through navigations within `site`. */
-  async settle(site: string, timeoutMs: number): Promise<SettleState> {
+  async settle(site: string, timeoutMs: number, quick = false): Promise<PageState> {
     const deadline = Date.now() + timeoutMs;
     const left = (): number => Math.max(0, deadline - Date.now());
+    const quietMs = quick ? QUIET_MS.quick : QUIET_MS.full;
+    let [start, lastWork, isArmed] = [Date.now(), Date.now(), false];
     for (;;) {
       while (left() && (await this.#isLoading())) {
         // A new page gets the probe as early as can be, ahead of the scripts that will fetch its data.
         const { url, status } = await getTab(this.#tabId);
         if (status === 'loading' && isOnSite(site, url)) await this.arm();
         await pause(CHECK_MS);
+        [start, lastWork, isArmed] = [Date.now(), Date.now(), false];
       }
       requireSite(site, (await getTab(this.#tabId)).url);
       const ended = this.#endedRequests;
-      await this.arm();
-      const calm = await this.#settleFrames(left());
-      const loading = !calm || (await this.#isLoading());
-      if (!loading && ended === this.#endedRequests) return calm;
-      if (!left()) return loading ? 'loading' : 'changing';
+      if (!isArmed) await this.arm();
+      const page = await this.#activity({
+        quietMs,
+        timeoutMs: Math.min(left(), LOOK_AGAIN_MS),
+        ignoresWork: this.#isPolling,
+      });
+      isArmed = !!page;
+      if (!page || (await this.#isLoading())) {
+        if (!left()) return 'loading';
+        continue;
+      }
+      const isWorking = page.isWorking || this.#openRequests.size > 0 || ended !== this.#endedRequests;
+      if (!isWorking && page.isStill) return quick ? 'drawn' : 'settled';
+      this.#isPolling ||=
+        isWorking && page.isStill && Math.min(page.stillMs, Date.now() - start) >= POLLING_MS;
+      if (this.#isPolling && page.isStill) return 'polling';
+      if (isWorking) lastWork = Date.now();
+      if (!left() || Date.now() - lastWork >= RESTLESS_MS)
+        return !isWorking ? 'changing' : page.isStill ? 'polling' : 'loading';
+      await pause(CHECK_MS);
     }
   }
 
@@ -112,16 +164,20 @@ class TabWatch {
   }
 
   async #isLoading(): Promise<boolean> {
-    return this.#openRequests.size > 0 || (await getTab(this.#tabId)).status === 'loading';
+    return this.#openRequests.has(this.#navigation) || (await getTab(this.#tabId)).status === 'loading';
   }
 
   /** Nothing, if the page was replaced meanwhile. */
-  async #settleFrames(timeoutMs: number): Promise<SettleState | undefined> {
-    const settle = (frameId: number) => sendToPage({ tabId: this.#tabId, frameId }, 'settle', { timeoutMs });
-    const [top, ...frames] = await Promise.all([...this.#frameIds].map(settle));
+  async #activity(request: RequestOf<PageCalls, 'settle'>): Promise<PageActivity | undefined> {
+    const ask = (frameId: number) => sendToPage({ tabId: this.#tabId, frameId }, 'settle', request);
+    const [top, ...others] = await Promise.all([...this.#frameIds].map(ask));
     if (!top!.ok && top!.problem.code === DISCONNECTED) return pause(CHECK_MS).then(() => undefined);
-    const calms = [fromPage(top!), ...frames.flatMap((answer) => (answer.ok ? answer.value : []))];
-    return calms.find((calm) => calm === 'loading') ?? calms.find((calm) => calm === 'changing') ?? 'settled';
+    const frames = [fromPage(top!), ...others.flatMap((answer) => (answer.ok ? answer.value : []))];
+    return {
+      isWorking: frames.some(({ isWorking }) => isWorking),
+      isStill: frames.every(({ isStill }) => isStill),
+      stillMs: Math.min(...frames.map(({ stillMs }) => stillMs)),
+    };
   }
 }
 

@@ -60,3 +60,25 @@ export function stopRecorder(): void {
   listening = undefined;
   unread = true;
 }
+
+const CONTROLS = 'a[href], button, input, select, label, summary, th, [role], [onclick], [tabindex]';
+
+/** A click on plain text, as when the user selects some or returns to the window, changes no list. */
+function onUse(event: Event): void {
+  const [target] = event.composedPath();
+  if (!isByUser(event) || !(target instanceof Element)) return;
+  const control = target.closest(CONTROLS);
+  const isControl =
+    !!control && !control.matches('[role=main], [role=grid], [role=gridcell], [role=row], main, body');
+  if (event.type !== 'click' || isControl || getComputedStyle(target).cursor === 'pointer')
+    tell('userInterfered', {});
+}
+
+/** While a job pages through a list, tells when the user does something that may change it. */
+export function watchForUser(on: boolean): void {
+  for (const type of ['click', 'input', 'keydown'])
+    (on ? addEventListener : removeEventListener)(type, onUse, {
+      capture: true,
+      passive: true,
+    } as AddEventListenerOptions);
+}

@@ -7,6 +7,7 @@ import { isHtml } from './frames.ts';
 import { heldNodes, holdNodes } from './live-nodes.ts';
 import { Walk } from './walk.ts';
 import { noteReading } from '../watch.ts';
+import { pageStatus, refusedStatus } from '../http-status.ts';
 
 // Pages on plain http have no crypto.randomUUID.
 export const documentId = crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -26,7 +27,15 @@ export function takeSnapshot(hold: boolean): FrameSnapshot {
   noteReading(roots);
   const json = new Blob([JSON.stringify(snapshot)]);
   checkLimit('documentBytes', json.size);
-  return { documentId, serial, url: snapshot.url, json, remoteFrames };
+  return {
+    documentId,
+    serial,
+    url: snapshot.url,
+    json,
+    remoteFrames,
+    status: pageStatus(),
+    refusedStatus: refusedStatus(),
+  };
 }
 
 /** Nothing, if the reading is no longer held or the node has left the page. */

@@ -1,8 +1,7 @@
 // The checks of a run against its pages, one page at a time. Making a bundle and verifying one both go through here.
-import { crawlPlanOf } from '../run/read-page.ts';
 import type { Definition } from '../run/definition.ts';
 import type { Batch } from '../plan/batch.ts';
-import { isComplete, type Coverage } from '../run/run.ts';
+import { type Coverage } from '../run/run.ts';
 import { placeEvidence } from '../plan/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import { differences, isSame, namerOf, quoted } from './compare.ts';
@@ -10,6 +9,8 @@ import { FILES, type BundleDifferences, type BundleHeader } from './format.ts';
 import { replayOf, type Reading, type Replay } from './replay.ts';
 import { reportOf } from './report/report.ts';
 import { Sample } from './report/sample.ts';
+import { impliedVerdict } from '../run/verdict.ts';
+import { runPlanOf } from '../run/run-plan.ts';
 
 export interface Counts {
   pages: number;
@@ -58,9 +59,9 @@ export class Audit {
     const { run } = this.subject;
     const fault = (message: string): void => this.faults.add('values', FILES.run, message);
     const { coverage, unread } = this.replay.end();
-    const { columns } = run.traversal.report ? crawlPlanOf(this.definition) : this.definition.plan;
+    const { columns } = run.traversal.report ? runPlanOf(this.definition) : this.definition.plan;
     if (!isSame(run.columns, columns)) fault('The columns are not those of the definition.');
-    if (run.complete && !isComplete(this.#batchesComplete, run.traversal, run.coverage))
+    if (run.complete && !impliedVerdict(run, Number(!this.#batchesComplete), '').complete)
       fault('The run is marked as complete, but it has problems.');
     if (run.traversal.complete !== !run.traversal.failures.length)
       fault('The verdict on the traversal does not agree with its failures.');

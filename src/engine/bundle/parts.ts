@@ -57,11 +57,11 @@ export function checkManifest(json: unknown): Manifest {
 }
 
 export function checkRunHead(json: unknown): RunHead {
-  const { runVersion, definition, columns, traversal, coverage, complete } = readRun(
+  const { runVersion, definition, columns, traversal, coverage, verdict, complete } = readRun(
     isObject(json) ? { ...json, batches: [] } : json,
   );
   check(detailsSchema, json, 'bad_bundle');
-  return { runVersion, definition, columns, traversal, coverage, complete };
+  return { runVersion, definition, columns, traversal, coverage, verdict, complete };
 }
 
 /** The batch as it was written, since the reader mends and drops what a check must see. */

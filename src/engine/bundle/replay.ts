@@ -4,7 +4,7 @@
  */
 import type { RecordMerger, PageResult, Visit } from '../run/crawl-plan.ts';
 import { visitDigest } from '../job/frontier.ts';
-import { crawlPlanOf, readPage } from '../run/read-page.ts';
+import { readPage } from '../run/read-page.ts';
 import type { Definition } from '../run/definition.ts';
 import { groupBy } from '../grouping.ts';
 import type { Batch, BatchRecord } from '../plan/batch.ts';
@@ -13,6 +13,7 @@ import { Joiner, renameRecords, type JoinMode } from '../run/join.ts';
 import { countRecords, type Coverage, type PageReport } from '../run/run.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { BundleHeader } from './format.ts';
+import { runPlanOf } from '../run/run-plan.ts';
 
 /** All that one page gives. Only a crawl's has more than a batch. */
 export type Reading = Pick<PageResult, 'batch'> & Partial<PageResult>;
@@ -55,7 +56,7 @@ class Captures implements Replay {
   ) {}
 
   read(_position: number, stored: Batch, tree: Tree): Reading {
-    return { batch: extract(this.definition, tree, { ...originOf(stored), browsed: this.mode === 'visit' }) };
+    return { batch: extract(this.definition, tree, { ...originOf(stored) }) };
   }
 
   join(_position: number, stored: Batch, { batch: page }: Reading): Batch {
@@ -108,7 +109,7 @@ class Crawled implements Replay {
     private readonly definition: Definition,
     private readonly pages: PageReport[],
   ) {
-    this.#ledger = crawlPlanOf(definition).newMerger();
+    this.#ledger = runPlanOf(definition).newMerger('list');
     this.#ofBatch = new Map(pages.map((page) => [page.batch, page]));
     this.#visits = new Map(pages.map((page) => [page.visit, page]));
     const visits = [...this.#visits.values()].sort((a, b) => b.visit - a.visit);
@@ -116,13 +117,13 @@ class Crawled implements Replay {
   }
 
   read(position: number, stored: Batch, tree: Tree): Reading {
-    return readPage(this.definition, this.#pageAt(position).stage, tree, originOf(stored));
+    return readPage(runPlanOf(this.definition), this.#pageAt(position).stage, tree, originOf(stored)).result;
   }
 
   join(position: number, stored: Batch, reading: PageResult): Batch {
     const { visit: id, from, stage, url, step } = this.#pageAt(position);
     const visit: Visit = { id, from, stage, url, step, owner: this.#ownerOf(id) };
-    const { control } = crawlPlanOf(this.definition).pageTypes.get(stage)!;
+    const { control } = runPlanOf(this.definition).pageTypes.get(stage)!;
     const grows = control ? control.type !== 'next' : step > 0;
     const entered = this.#ledger.add(visit, reading, grows ? 'overlap' : 'page');
     const made = entered.batch ?? renameRecords(reading.batch, () => undefined, false);
@@ -142,7 +143,7 @@ class Crawled implements Replay {
 
   /** A batch that the report does not account for is read as the first page was. */
   #pageAt(position: number): PageReport {
-    const { pageTypes: stages, start } = crawlPlanOf(this.definition);
+    const { pageTypes: stages, start } = runPlanOf(this.definition);
     const page = this.#ofBatch.get(position);
     return page && stages.has(page.stage)
       ? page

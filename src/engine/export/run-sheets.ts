@@ -2,6 +2,7 @@
 import type { Evidence, Location, Resolution } from '../plan/batch.ts';
 import { type Cell, problemsOutsideRows, type RowTable } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
+import { RESULT_WORDS } from '../run/verdict.ts';
 import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
 
 const nameOf = (table: RowTable): string => table.name ?? 'Rows';
@@ -139,10 +140,10 @@ function problemVerdicts({ batches, traversal }: Run): [string, string][] {
 }
 
 function verdictsOf(run: Run): [string, string][] {
-  const { complete, traversal, coverage, definition, batches } = run;
+  const { verdict, traversal, coverage, definition, batches } = run;
   const expected = coverage.expected === null ? 'no count to check against' : `${coverage.expected} expected`;
   return [
-    ['Result', complete ? 'Complete' : 'Incomplete'],
+    ['Result', RESULT_WORDS[verdict.result]],
     ...(run.drift ?? []).map(({ reason }): [string, string] => ['The site may have changed', reason]),
     ['Traversal', `${traversal.complete ? 'Complete' : 'Incomplete'}. ${traversal.stop}`],
     ['Coverage', `${coverage.verdict}: ${coverage.observed} read, ${expected}`],

@@ -4,8 +4,17 @@ import type { CrawlLimits } from '../run/crawl-plan.ts';
 import { text } from '../schema.ts';
 
 export const pagingSchema = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('next'), selector: text.describe('The link or button to the next page') }),
-  z.strictObject({ type: z.literal('more'), selector: text.describe('The button that adds rows') }),
+  z.strictObject({
+    type: z.literal('next'),
+    selector: text
+      .optional()
+      .describe('The link or button to the next page, where that is not found by itself'),
+  }),
+  z.strictObject({
+    type: z.literal('more'),
+    selector: text.optional().describe('The button that adds rows, where that is not found by itself'),
+  }),
+  z.strictObject({ type: z.literal('none').describe('One page is all that is wanted') }),
   z.strictObject({
     type: z.literal('scroll'),
     selector: text.optional().describe('What scrolls, where that is not found by itself'),

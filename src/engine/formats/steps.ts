@@ -10,6 +10,9 @@ import type { Extensions } from './format.ts';
 import type { Compiled } from '../run/definition.ts';
 import { compileUrlPattern } from './match.ts';
 import { invalid } from '../schema.ts';
+import { resolutionOf, completenessOf } from '../plan/resolution.ts';
+import type { Run } from '../run/run.ts';
+import type { Judged } from '../run/verdict.ts';
 
 export function compileCapture(
   pattern: string | undefined,
@@ -55,7 +58,26 @@ export function requireSelectors(key: string, selectors: readonly string[] = [])
   };
 }
 
-/** For a format whose outcome describes one document. A run over several has no such form, and stays a run. */
+/** The one batch of a run, as the whole result: it says what the run says. */
+export function judgedBatch({ batches: [batch], complete, verdict }: Run): Batch & Judged {
+  return { ...batch!, complete, verdict };
+}
+
+/**
+ * For a format whose outcome describes one document. It has no place for a verdict, so the run's issues become
+ * resolutions of the page. A run over several documents has no such form, and stays a run.
+ */
 export function viewOfBatch(view: (batch: Batch) => unknown): Compiled['outcome'] {
-  return (run) => (run.batches.length === 1 ? view(run.batches[0]!) : run);
+  return (run) => {
+    if (run.batches.length !== 1) return run;
+    const batch = run.batches[0]!;
+    const issues = run.verdict.issues
+      .filter(({ code }) => code !== 'value_problems')
+      .map(({ code, message }) =>
+        resolutionOf({ field: 'page', ruleId: code, state: 'error', code, reason: message }),
+      );
+    if (!issues.length) return view(batch);
+    const resolutions = batch.resolutions.concat(issues);
+    return view({ ...batch, resolutions, ...completenessOf({ facts: batch.facts, resolutions }) });
+  };
 }

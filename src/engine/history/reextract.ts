@@ -1,7 +1,7 @@
 // A definition applied to the saved pages of an earlier run. Nothing is fetched, and the dates stay.
-import type { CrawlPlan, Visit } from '../run/crawl-plan.ts';
+import type { RunPlan, Visit } from '../run/crawl-plan.ts';
 import { visitDigest } from '../job/frontier.ts';
-import { crawlPlanOf, readPage } from '../run/read-page.ts';
+import { readPage } from '../run/read-page.ts';
 import type { Definition } from '../run/definition.ts';
 import { groupBy } from '../grouping.ts';
 import type { Batch } from '../plan/batch.ts';
@@ -9,15 +9,17 @@ import { extract, type Origin } from '../plan/extract.ts';
 import { Joiner, type JoinMode } from '../run/join.ts';
 import {
   countRecords,
-  isComplete,
   type CrawlReport,
   type PageReport,
   type Run,
   type Issue,
+  countProblems,
 } from '../run/run.ts';
 import { Refusal } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { isHidden, type Tree } from '../tree/tree.ts';
+import { runPlanOf } from '../run/run-plan.ts';
+import { impliedVerdict } from '../run/verdict.ts';
 
 export interface SavedRun extends Pick<Run, 'traversal'> {
   batches: Pick<Batch, 'sourceVersion' | 'observedAt'>[];
@@ -47,7 +49,6 @@ async function readInOrder(definition: Definition, saved: SavedRun): Promise<Rer
     wasReady &&= !!ready?.all(tree).some((element) => !isHidden(element));
     const batch = extract(definition, tree, {
       ...originOf(definition, old),
-      browsed: saved.join === 'visit',
     });
     batches.push(saved.join ? joiner.add(batch, saved.join) : batch);
   }
@@ -67,7 +68,7 @@ type Views = PageReport[];
  * are those that the definition finds now, and lead to whichever saved page has their address.
  */
 class Recrawl {
-  readonly #course: CrawlPlan;
+  readonly #course: RunPlan;
   readonly #ledger;
   readonly #byAddress = new Map<string, Views>();
   readonly #successors: Map<number | null, Views[]>;
@@ -82,8 +83,8 @@ class Recrawl {
     private readonly saved: SavedRun,
     private readonly report: CrawlReport,
   ) {
-    this.#course = crawlPlanOf(definition);
-    this.#ledger = this.#course.newMerger();
+    this.#course = runPlanOf(definition);
+    this.#ledger = this.#course.newMerger('list');
     const visits = [...groupBy(report.pages, ({ visit }) => visit).values()];
     this.#successors = groupBy(visits, ([first]) => first!.from);
     for (const views of visits) if (!views[0]!.failed) this.#byAddress.set(views[0]!.url, views);
@@ -141,7 +142,7 @@ class Recrawl {
         continue;
       }
       const tree = await this.saved.treeOf(old.sourceVersion);
-      const reading = readPage(this.definition, stage, tree, originOf(this.definition, old));
+      const reading = readPage(this.#course, stage, tree, originOf(this.definition, old)).result;
       const entered = this.#ledger.add({ ...visit, step: view.step }, reading, grows ? 'overlap' : 'page');
       const batch = entered.batch && this.#batches.push(entered.batch) - 1;
       this.#pages.push({ ...page, rows: entered.rows, batch, empty: reading.empty || undefined });
@@ -205,7 +206,11 @@ export async function reextract(definition: Definition, saved: SavedRun): Promis
   const reread = await (report
     ? new Recrawl(definition, saved, report).read()
     : readInOrder(definition, saved));
-  const batchesComplete = reread.batches.every(({ complete }) => complete);
-  const complete = isComplete(batchesComplete, reread.traversal, reread.coverage);
-  return { runVersion: 1, definition: definition.ref, ...reread, complete };
+  const problems = reread.batches.reduce((sum, batch) => sum + countProblems(batch), 0);
+  return {
+    runVersion: 2,
+    definition: definition.ref,
+    ...reread,
+    ...impliedVerdict(reread, problems, reread.batches[0]?.url ?? ''),
+  };
 }

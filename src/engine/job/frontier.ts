@@ -1,7 +1,9 @@
-// Where a crawl stands. It changes only by entries, so applying the saved ones again gives the same place.
+// Where a crawl stands. It changes only by checkpoints, so applying the saved ones again gives the same place.
 import { digestOf, DigestSet } from '../run/digests.ts';
 import type { PageReport, Issue } from '../run/run.ts';
 import type { PageIssue, Visit } from '../run/crawl-plan.ts';
+import type { BuilderState } from '../run/builder.ts';
+import type { JoinMode } from '../run/join.ts';
 
 export type VisitIssue = Issue & PageIssue & { visit: number };
 
@@ -9,15 +11,18 @@ export type VisitIssue = Issue & PageIssue & { visit: number };
 export interface StepEvent {
   kind: 'step';
   page?: PageReport;
-  /** The ledger's. */
+  /** What `RunBuilder.restore` takes. */
   change?: unknown;
+  state?: BuilderState;
+  /** The list's count, as this view gave it. */
+  count?: number;
   /** The digest of a page's rows, to know them if they come again. */
   mark?: string;
   found: Visit[];
   losses: VisitIssue[];
   /** The view that was read, if the visit has or may have more. */
   last?: Visit['last'];
-  /** That view took the place of the one before. */
+  /** Only in version 1: that view took the place of the one before. */
   again?: true;
   done: boolean;
   /** Why the list ends here. */
@@ -26,11 +31,16 @@ export interface StepEvent {
   full?: boolean;
 }
 
-export type CrawlEvent =
-  { kind: 'start'; url: string; stage: string; definitionHash: string } | { kind: 'retry' } | StepEvent;
+export type JobEvent =
+  /** An input. `join` is for one that is added to earlier ones. */
+  | { kind: 'start'; url: string; stage: string; definitionHash: string; join?: JoinMode }
+  | { kind: 'retry' }
+  /** The list has changed under the run, so all that was read is dropped and it is read again from `url`. */
+  | { kind: 'restart'; url: string; stage: string }
+  | StepEvent;
 
 /** JSON, of a size that depends on its step alone. */
-export type Checkpoint = CrawlEvent & { entryVersion: 1; elapsedMs: number };
+export type Checkpoint = JobEvent & { entryVersion: 1 | 2; elapsedMs: number };
 
 export const visitDigest = ({ stage, url, owner }: Pick<Visit, 'stage' | 'url' | 'owner'>): string =>
   digestOf([stage, url, owner]);
@@ -49,6 +59,14 @@ export class Frontier {
   pages: PageReport[] = [];
   losses: VisitIssue[] = [];
   readonly seen = new DigestSet();
+  /** The list's first page: its address, and the digest of its rows. */
+  firstUrl: string | undefined;
+  firstDigest: string | undefined;
+  /** The count that the list's first view gave. */
+  count: number | undefined;
+  /** The list's address alone is known to give the list, as it is where no tab of the user's was involved. */
+  isAddressProven = false;
+  restarts = 0;
   #queue: Visit[] = [];
   #head = 0;
   #failed: Visit[] = [];
@@ -65,23 +83,32 @@ export class Frontier {
     return this.#queue.slice(this.#head, this.#head + most);
   }
 
-  apply(entry: Checkpoint): void {
-    this.elapsedMs = entry.elapsedMs;
-    if (entry.kind === 'step') return this.#step(entry);
-    if (entry.kind === 'retry') return this.#retry();
-    this.startUrl = entry.url;
-    this.#add({ id: 0, from: null, stage: entry.stage, url: entry.url, owner: null, step: 0 });
+  apply(checkpoint: Checkpoint): void {
+    this.elapsedMs = checkpoint.elapsedMs;
+    if (checkpoint.kind === 'step') return this.#step(checkpoint);
+    if (checkpoint.kind === 'retry') return this.#retry();
+    const { url, stage } = checkpoint;
+    const join = checkpoint.kind === 'start' ? checkpoint.join : undefined;
+    this.startUrl ||= url;
+    this.#add({ id: this.discovered, from: null, stage, url, owner: null, step: 0, ...(join && { join }) });
   }
 
   #add(visit: Visit): void {
-    this.seen.add(visitDigest(visit));
+    // An input is noted once it is read, since it may show a later page than the one that is read for it.
+    if (visit.from !== null) this.seen.add(visitDigest(visit));
     this.#queue.push(visit);
     this.discovered++;
   }
 
-  #step({ page, mark, found, losses, last, again, done, stop, full }: StepEvent): void {
+  #step({ page, count, mark, found, losses, last, again, done, stop, full }: StepEvent): void {
     const before = this.#queue[this.#head]!;
-    const visit = last ? { ...before, step: before.step + (again ? 0 : 1), last } : before;
+    const visit = last
+      ? { ...before, url: page?.url ?? before.url, step: before.step + (again ? 0 : 1), last }
+      : before;
+    if (before.from === null && !before.step && last) {
+      this.seen.add(visitDigest(visit));
+      [this.firstUrl, this.firstDigest, this.count] = [visit.url, last.digest, count];
+    }
     this.#queue[this.#head] = visit;
     if (!before.step) this.begun++;
     else if (last && !again) this.clicks++;

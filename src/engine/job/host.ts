@@ -1,66 +1,98 @@
-// All that a crawl needs from the program that runs it. `Shot` is a snapshot in whatever form suits that program.
-import type { Action } from '../run/actions.ts';
-import type { Batch } from '../plan/batch.ts';
+// All that a job needs from the program that runs it: pages, time, and a place for its checkpoints.
 import type { DocumentInput } from '../documents/open.ts';
-import type { Control, PageResult } from '../run/crawl-plan.ts';
+import type { Watchdog } from '../limits.ts';
+import type { Batch } from '../plan/batch.ts';
+import type { Action } from '../run/actions.ts';
+import type { Tree } from '../tree/tree.ts';
 import type { Checkpoint } from './frontier.ts';
 import type { Fetch } from './redirects.ts';
 
-/**
- * - `moved`: it was done, and the page has settled. Its rows may still be to come.
- * - `end`: the container is at its end.
- * - `gone`: the control is no longer there, or is disabled.
- * - `stuck`: the control was clicked, and the page did not change.
- * - `hidden`: the tab is not visible, so it would load nothing. The run pauses.
- */
-export type Advance = 'moved' | 'end' | 'gone' | 'stuck' | 'hidden';
-
-export interface Preparation {
-  actions: Action[];
-  /** A selector to wait for. If it never comes, return all the same: the engine judges the page. */
-  ready?: string;
-  /** The actions were done once in this run. Do them again only if `ready` is set and does not come without. */
-  again: boolean;
+/** A snapshot that is ready to be evaluated. */
+export interface LoadedPage {
+  tree: Tree;
+  /** The batch's `sourceVersion`. */
+  hash: string;
+  /** What the tree was read from, if that was a file or a fetched page. */
+  document?: DocumentInput;
 }
+
+/** Each step ends with one view of the page. A position is that of a node in the tab's last view. */
+export type TabStep =
+  /** The page as it stands, once it has loaded. */
+  | { type: 'read' }
+  | { type: 'load'; url: string }
+  /** In a page that has been used, a click is left out if its element is gone and all of `doneIfShown` are there. */
+  | { type: 'act'; actions: Action[]; doneIfShown: string[] }
+  /** Answers as soon as the element at `list` has been redrawn. */
+  | { type: 'click'; target: number; list: number }
+  /** Scrolls the box around `list` by a little less than one screen, so that two views always share a row. */
+  | { type: 'scroll'; list: number; rewind?: boolean }
+  /** Waits at most so long for the page to differ from its last view, and then for it to settle. */
+  | { type: 'wait'; ms: number };
+
+/**
+ * How the page stood when it was read.
+ * - `drawn`: it had drawn something new and had nothing under way, but was not given time to settle.
+ * - `changing`: its content would not keep still.
+ * - `polling`: it had loaded, and a request of its scripts was open, as a long poll always is.
+ * - `loading`: the page itself had not arrived.
+ */
+export type PageState = 'settled' | 'drawn' | 'changing' | 'polling' | 'loading';
 
 export interface TabLocation {
   /** Empty where the tab is on a site whose address the host may not know. */
   url: string;
   status?: number;
   retryAfter?: string;
-  /** How the last wait for the page ended. */
-  calm?: 'settled' | 'changing' | 'loading';
 }
 
-/** One page in a browser. If a call throws, as for a closed tab, the page is opened again and brought to its place. */
-export interface Session<Shot> {
-  /** Asked before the page is touched or read. */
-  where(): Promise<TabLocation>;
-  /** Returns why an action could not be done, if one could not. */
-  prepare(preparation: Preparation): Promise<string | undefined>;
-  snapshot(): Promise<Shot>;
+export interface TabView extends TabLocation {
+  /** Absent where the tab may not be read. */
+  page?: LoadedPage;
+  state: PageState;
   /**
-   * Clicks the first usable match once, or scrolls the container of the rows by a little less than one screen,
-   * so that two views always share a row.
+   * - `missed`: the step's element had left the page, and nothing was done.
+   * - `no_effect`: the last action changed nothing.
+   * - `end`: the box could not be scrolled further.
+   * - `hidden`: the tab is not visible, so scrolling would load nothing.
    */
-  advance(control: Control): Promise<Advance>;
-  /**
-   * Waits a moment, or until the page differs from its last snapshot and has settled. False once the page was
-   * last opened, clicked or scrolled `patienceMs` ago. Absent where nothing comes late.
-   */
-  awaitChange?(patienceMs: number): Promise<boolean>;
-  /** How the site turned down a request of the page's scripts, if it did. */
-  refusal?(): Promise<TabLocation | undefined>;
+  outcome?: 'missed' | 'no_effect' | 'end' | 'hidden';
+  /** The user has used a control of the page since the run began to step through it. */
+  userActed?: boolean;
+  /** The step made the page ask its site for something. */
+  requested?: boolean;
+  /** The status with which the site turned down a request of the page's scripts, if it has not answered it since. */
+  refusedStatus?: number;
+}
+
+/** Stand in for the status of a request that was redirected, and of one that got no answer. */
+export const [REDIRECTED, UNANSWERED] = [300, 0];
+
+/** One page in a browser. If a step throws, as for a closed tab, the page is opened again and brought to its place. */
+export interface Tab {
+  /** The longest wait for the page. It is 0 where nothing comes late. */
+  readonly waitMs: number;
+  /** The user's own tab may hold a filter or a sign-in that its address does not give again. */
+  readonly isUsers: boolean;
+  step(step: TabStep): Promise<TabView>;
+  /** Hands the tab back, or closes one that was opened for the job. */
   close(): Promise<void>;
 }
 
-export type Source<Shot> = { document: DocumentInput } | { shot: Shot };
+/** Where a run starts: an address, a tab, or a page that is at hand already, such as a file. */
+export interface Input {
+  url: string;
+  /** A tab that shows the address, and is read as it stands. */
+  tab?: Tab;
+  /** The first view, where the caller has it. */
+  view?: TabView;
+}
 
-export interface Step<Shot> {
-  entry: Checkpoint;
+export interface SavedStep {
+  checkpoint: Checkpoint;
   batch?: Batch;
-  /** The very object that `read` was given for the batch. Absent if an earlier step brought it. */
-  source?: Source<Shot>;
+  /** The page of the batch. Absent if an earlier step brought it. */
+  page?: LoadedPage;
 }
 
 export interface Clock {
@@ -70,24 +102,31 @@ export interface Clock {
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 
-export interface CrawlHost<Shot> extends Clock {
-  fetch: Fetch;
-  /** Absent where there is no browser. */
-  open?(url: string, signal: AbortSignal): Promise<Session<Shot>>;
-  /** Runs `readStage`, here or in a Worker. */
-  read(stage: string, source: Source<Shot>): Promise<PageResult>;
+export interface JobHost extends Clock {
+  /** Absent where the job may request nothing. */
+  fetch?: Fetch;
+  /** A blank tab. Absent where there is no browser. `visible` is asked for a list that is scrolled. */
+  openTab?(options: { visible: boolean }): Promise<Tab>;
+  openDocument(this: void, document: DocumentInput): Promise<LoadedPage>;
+  /** Ends an evaluation that runs past its limit. */
+  guard: Watchdog;
   /**
-   * Stores the entry and its batch together or not at all. If this throws, the crawl is over: make a new one
-   * from the entries that were stored.
+   * Stores the checkpoint and its batch together or not at all. A `restart` drops the rows stored so far. If this
+   * throws, the job is over: make a new one from the checkpoints that were stored.
    */
-  save(step: Step<Shot>): Promise<void>;
+  save(step: SavedStep): Promise<void>;
 }
 
 export interface Pause {
-  reason: 'login' | 'challenge' | 'elsewhere' | 'hidden' | 'rate_limit' | 'asked';
+  reason: 'login' | 'challenge' | 'elsewhere' | 'hidden' | 'rate_limit' | 'user_acted' | 'asked';
+  /** What has happened, and then what to do about it. */
   message: string;
+  /** The first half of the message. */
+  cause?: string;
   /** With `elsewhere`: the address that was not opened or read, if it is known. */
   leadsTo?: string;
+  /** With `login` or `challenge`: the address that asked, if it is known. */
+  askedAt?: string;
   /** The page that the run goes on from. */
   url: string;
 }

@@ -1,29 +1,37 @@
 /**
- * The crawl engine. A queue of visits is worked from its head, so rows keep page order although the visits
- * behind it are loaded meanwhile. Each step is saved as one entry, with its batch, before the next is taken.
- * A new `Crawl` that is given those entries goes on from the same place.
+ * A job makes one run: a definition over its inputs and the pages that they lead to. Every run is made by one,
+ * whether it is a capture, a recording, a whole list or a file.
+ *
+ * A queue of visits is worked from its head, so rows keep page order although the visits behind it are loaded
+ * meanwhile. Each step is saved as one checkpoint, with its batch, before the next is taken. A new job that is given
+ * those checkpoints goes on from the same place.
  */
 import type { Definition } from '../run/definition.ts';
-import type { Coverage } from '../run/run.ts';
 import { Refusal } from '../refusal.ts';
 import { linkTarget } from '../addresses.ts';
-import { POLITE, type Pace } from './retry.ts';
-import type { CrawlPlan, Visit } from '../run/crawl-plan.ts';
-import { Frontier, type Checkpoint, type CrawlEvent } from './frontier.ts';
-import type { CrawlHost, Pause, Step } from './host.ts';
+import { POLITE, Retrier, type Pace } from './retry.ts';
+import { Frontier, type Checkpoint, type JobEvent } from './frontier.ts';
+import type { Input, JobHost, Pause, SavedStep } from './host.ts';
 import { Loader } from './loader.ts';
-import type { HostPolicy } from './host-policy.ts';
-import { crawlPlanOf } from '../run/read-page.ts';
-import { accountOf, type Account, type Halt } from './report.ts';
-import { StepBuilder, type CrawlContext } from './step-builder.ts';
-import type { Loaded } from './page-driver.ts';
+import { HostPolicy } from './host-policy.ts';
+import { accountOf, type Halt, type TraversalAccount } from './report.ts';
+import { StepBuilder } from './step-builder.ts';
+import { RunBuilder, type RunOutcome } from '../run/builder.ts';
+import type { RunScope, RunPlan, Visit, PageResult } from '../run/crawl-plan.ts';
+import type { JoinMode } from '../run/join.ts';
+import { runPlanOf } from '../run/run-plan.ts';
+import { type ReadOptions, type JobContext, type Loaded, isView, countOf } from './view.ts';
 
-export interface CrawlOptions extends Partial<Pace> {
-  /** Where a new run starts. */
-  url: string;
-  policy: HostPolicy;
-  /** The saved entries of a run to resume, in order. */
-  entries?: Iterable<Checkpoint>;
+export interface JobOptions extends Partial<Pace>, ReadOptions {
+  input: Input;
+  scope?: RunScope;
+  /** For a recording: how the input's rows relate to those of the earlier ones. */
+  join?: JoinMode;
+  policy?: HostPolicy;
+  /** The run began in a tab of the user's, also if that is no longer at hand. */
+  fromUsersTab?: boolean;
+  /** The saved checkpoints of a run to go on with, in order. */
+  checkpoints?: Iterable<Checkpoint>;
   /** Called after each saved step. */
   onProgress?: (progress: Progress) => void;
 }
@@ -43,50 +51,64 @@ const halted = (code: string, what: string, limit: string): Halt => ({
   message: `The limit of ${what} was reached. Raise limits.${limit}.`,
 });
 
-export class Crawl<Shot> {
-  readonly #course: CrawlPlan;
-  readonly #frontier = new Frontier();
-  readonly #setting: CrawlContext;
-  readonly #loader: Loader<Shot>;
-  readonly #url: string;
+/** How often a list that changes under the run is read again before the run gives up on it. */
+const MAX_RESTARTS = 2;
+const STOPPED = 'The run was stopped before its end.';
+
+export class Job {
+  readonly plan: RunPlan;
+  readonly #context: JobContext;
+  readonly #loader: Loader;
   readonly #concurrency: number;
-  readonly #onProgress: CrawlOptions['onProgress'];
-  readonly #loads = new Map<string, Promise<Loaded<Shot>>>();
+  readonly #loads = new Map<string, Promise<Loaded>>();
+  /** The input that has yet to be added. */
+  #start: JobEvent | undefined;
   #pause: Pause | undefined;
   /** When the run would have started, had it never been interrupted. */
   #startedAt: number;
 
   constructor(
-    private readonly definition: Definition,
-    private readonly host: CrawlHost<Shot>,
-    {
-      url,
-      policy,
-      entries = [],
-      onProgress,
-      delayMs = POLITE.delayMs,
-      concurrency = POLITE.concurrency,
-    }: CrawlOptions,
+    definition: Definition,
+    private readonly host: JobHost,
+    private readonly options: JobOptions,
   ) {
-    const course = (this.#course = crawlPlanOf(definition));
-    const barred = policy.check(url);
+    const { input, scope = 'list', join, checkpoints = [], delayMs = POLITE.delayMs } = options;
+    const { policy = new HostPolicy({ start: input.url }) } = options;
+    const plan = (this.plan = runPlanOf(definition, scope));
+    // A page that is at hand needs no request.
+    const barred = input.view ? undefined : policy.check(input.url);
     if (barred) throw new Refusal(barred.code, barred.reason, 'url');
-    // The fragment of the start may be a route of the page's scripts.
-    this.#url = url.includes('#/') || url.includes('#!') ? url : linkTarget(url)!;
-    this.#concurrency = concurrency;
-    this.#onProgress = onProgress;
-    this.#setting = { course, frontier: this.#frontier, ledger: course.newMerger(), policy };
-    this.#loader = new Loader(this.#setting, host, delayMs);
-    for (const entry of entries) {
-      if (entry.kind === 'start' && entry.definitionHash !== definition.ref.hash)
+    this.#concurrency = options.concurrency ?? POLITE.concurrency;
+    const retrier = new Retrier(host, delayMs, plan.limits.maxRetries, scope !== 'list');
+    this.#context = {
+      plan,
+      host,
+      policy,
+      retrier,
+      options,
+      frontier: new Frontier(),
+      builder: new RunBuilder(plan),
+    };
+    this.#frontier.isAddressProven = !(options.fromUsersTab ?? input.tab);
+    for (const checkpoint of checkpoints) {
+      if (checkpoint.kind === 'start' && checkpoint.definitionHash !== definition.ref.hash)
         throw new Refusal(
           'definition_changed',
           'The definition has changed since this run began. Start a new run.',
         );
-      if (entry.kind === 'step' && entry.change !== undefined) this.#setting.ledger.apply(entry.change);
-      this.#frontier.apply(entry);
+      if (checkpoint.kind === 'step') this.#context.builder.restore(checkpoint);
+      this.#apply(checkpoint);
     }
+    this.#loader = new Loader(this.#context, input);
+    // The fragment of the start may be a route of the page's scripts.
+    const url = /#[/!]/.test(input.url) || scope !== 'list' ? input.url : linkTarget(input.url)!;
+    if (!this.#frontier.discovered || scope === 'recording')
+      this.#start = { kind: 'start', url, stage: plan.start, definitionHash: definition.ref.hash, join };
     this.#startedAt = host.now() - this.#frontier.elapsedMs;
+  }
+
+  get #frontier(): Frontier {
+    return this.#context.frontier;
   }
 
   get progress(): Progress {
@@ -104,39 +126,33 @@ export class Crawl<Shot> {
    * to resume; to stop for good, call `close`.
    */
   async run(signal?: AbortSignal): Promise<Pause | undefined> {
-    const frontier = this.#frontier;
     const ahead = new AbortController();
     const loading = signal ? AbortSignal.any([signal, ahead.signal]) : ahead.signal;
-    this.#startedAt = this.host.now() - frontier.elapsedMs;
+    this.#startedAt = this.host.now() - this.#frontier.elapsedMs;
     this.#pause = undefined;
-    if (!frontier.discovered)
-      await this.#save({
-        kind: 'start',
-        url: this.#url,
-        stage: this.#course.start,
-        definitionHash: this.definition.ref.hash,
-      });
+    if (this.#start) await this.#save(this.#start);
+    this.#start = undefined;
     try {
-      while (frontier.waitingCount && !this.#limit() && !this.#pause) await this.#step(loading);
+      while (this.#frontier.waitingCount && !this.#limit() && !this.#pause) await this.#step(loading);
     } finally {
       ahead.abort();
-      await Promise.all(this.#loads.values());
+      await Promise.allSettled(this.#loads.values());
       this.#loads.clear();
       if (!this.#pause) await this.close();
     }
     return this.#pause;
   }
 
-  /** Gives up the page that the run is paused at, for a wall that signing in does not lift. */
+  /** Gives up the page that the run is paused at, where signing in does not open it. */
   async skip(): Promise<void> {
     if (!this.#pause) return;
-    const writer = new StepBuilder(this.#setting, this.#frontier.waiting(1)[0]!);
-    writer.failed({
+    const step = new StepBuilder(this.#context, this.#frontier.waiting(1)[0]!);
+    step.failed({
       code: `paused_${this.#pause.reason}`,
-      message: this.#pause.message.replace(/\. [^.]*\.$/, '.'),
+      message: this.#pause.cause ?? this.#pause.message,
     });
     this.#pause = undefined;
-    await this.#save(writer.entry);
+    await this.#save(step.event);
   }
 
   /** Queues the pages that failed, and no others, for the next `run`. */
@@ -144,25 +160,26 @@ export class Crawl<Shot> {
     await this.#save({ kind: 'retry' });
   }
 
-  /** Closes the tab that a paused run keeps open. */
+  /** Lets go of the tab that a paused run keeps. */
   close(): Promise<void> {
     return this.#loader.close();
   }
 
-  /** Both verdicts and the report, as they stand. It takes time in proportion to the run. */
-  account(): Account & { coverage: Coverage } {
-    const frontier = this.#frontier;
-    const verdict = this.#setting.ledger.checkCoverage(frontier.startUrl);
+  /** The verdict and the report, as they stand. It takes time in proportion to the run. */
+  outcome(): RunOutcome & Pick<TraversalAccount, 'batchOrder'> {
+    const { frontier, builder } = this.#context;
+    const check = builder.checkCoverage(frontier.startUrl);
     const stopped = {
       code: `paused_${this.#pause?.reason ?? 'asked'}`,
-      message: this.#pause?.message ?? 'The run was stopped before its end.',
+      message: this.#pause?.message ?? STOPPED,
     };
     const halt = frontier.waitingCount || frontier.full ? (this.#limit() ?? stopped) : undefined;
-    return { ...accountOf(this.#course, frontier, verdict, halt), coverage: verdict.coverage };
+    const { traversal, batchOrder } = accountOf(this.plan, frontier, check, halt);
+    return { ...builder.judge(traversal, check, frontier.startUrl), batchOrder };
   }
 
   #limit(): Halt | undefined {
-    const { maxPages, maxDurationSeconds } = this.#course.limits;
+    const { maxPages, maxDurationSeconds } = this.plan.limits;
     const frontier = this.#frontier;
     if (frontier.full) return halted('item', 'records', 'maxItems');
     if (frontier.begun >= maxPages && !frontier.waiting(1)[0]?.step)
@@ -173,44 +190,72 @@ export class Crawl<Shot> {
   }
 
   async #step(signal: AbortSignal): Promise<void> {
-    const room = Math.max(this.#course.limits.maxPages - this.#frontier.begun, 1);
+    const room = Math.max(this.plan.limits.maxPages - this.#frontier.begun, 1);
     const [visit, ...behind] = this.#frontier.waiting(Math.min(this.#concurrency, room)) as [
       Visit,
       ...Visit[],
     ];
     const loading = this.#load(visit, signal);
-    for (const each of behind)
-      if (!this.#course.pageTypes.get(each.stage)!.control) void this.#load(each, signal);
+    for (const each of behind) if (!this.#loader.isSequential(each)) void this.#load(each, signal);
     const loaded = await loading;
     if (!this.#isShared(visit)) this.#loads.delete(this.#loadKey(visit));
     if ('pause' in loaded) {
       this.#pause = { ...loaded.pause, url: visit.url };
       return;
     }
-    const writer = new StepBuilder(this.#setting, visit);
-    if ('ended' in loaded) writer.ended(loaded.ended);
-    else if (!('reading' in loaded)) writer.failed(loaded.fault, loaded.status);
-    else writer.read(loaded);
-    const view = 'reading' in loaded && writer.batch ? loaded : undefined;
-    await this.#save(writer.entry, { batch: writer.batch, source: view?.source });
-    if (view) view.source = undefined;
-    if (writer.entry.done) await this.close();
+    const rowsMoved = isView(loaded) && this.#countChanged(visit, loaded.result);
+    // A list that differs in the user's tab may have been given another filter, and so is not read again unasked.
+    const mayRestart =
+      rowsMoved || ('changed' in loaded && this.#frontier.isAddressProven && visit.owner === null);
+    if (mayRestart && this.#frontier.restarts < MAX_RESTARTS) return this.#restart();
+
+    const step = new StepBuilder(this.#context, visit);
+    if ('changed' in loaded || rowsMoved) step.changed();
+    else if ('ended' in loaded) step.ended(loaded.ended);
+    else if (isView(loaded)) step.read(loaded);
+    else step.failed(loaded.fault, loaded.status);
+    const view = isView(loaded) && step.batch ? loaded : undefined;
+    await this.#save(step.event, { batch: step.batch, page: view?.source?.loaded });
+    // A detail page is remembered for other rows that link to it, without its tree.
+    if (view && this.#isShared(visit)) view.source = undefined;
+    if (step.event.done) await this.#loader.leave();
+  }
+
+  /** Rows move between pages when one is added or removed, so one may have been passed over. */
+  #countChanged({ owner, stage }: Visit, result: PageResult): boolean {
+    const { control, detectsRepeats } = this.plan.pageTypes.get(stage)!;
+    const [first, now] = [this.#frontier.count, countOf(result)];
+    const turnsPages = !!detectsRepeats && owner === null && (!control || control.type === 'next');
+    return turnsPages && !result.empty && first !== undefined && now !== undefined && now !== first;
+  }
+
+  async #restart(): Promise<void> {
+    await Promise.allSettled(this.#loads.values());
+    this.#loads.clear();
+    await this.#save({
+      kind: 'restart',
+      url: this.#frontier.firstUrl ?? this.#frontier.startUrl,
+      stage: this.plan.start,
+    });
   }
 
   #isShared({ owner, stage }: Visit): boolean {
-    return owner !== null && !this.#course.pageTypes.get(stage)!.control;
+    return owner !== null && !this.plan.pageTypes.get(stage)!.control;
   }
 
   #loadKey(visit: Visit): string {
     return this.#isShared(visit) ? `${visit.stage} ${visit.url}` : String(visit.id);
   }
 
-  #load(visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
+  #load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
     const key = this.#loadKey(visit);
-    const asked = { pause: { reason: 'asked', message: 'The run was stopped before its end.' } } as const;
+    const asked = { pause: { reason: 'asked', message: STOPPED } } as const;
     if (signal.aborted) return Promise.resolve(asked);
-    // The loader turns every other exception into a fault.
-    const loading = this.#loads.get(key) ?? this.#loader.load(visit, signal).catch(() => asked);
+    const loading =
+      this.#loads.get(key) ??
+      this.#loader
+        .load(visit, signal)
+        .catch((error: unknown) => (signal.aborted ? asked : Promise.reject(error)));
     this.#loads.delete(key);
     this.#loads.set(key, loading);
     if (this.#loads.size > REMEMBERED_PAGES + this.#concurrency)
@@ -218,11 +263,24 @@ export class Crawl<Shot> {
     return loading;
   }
 
-  async #save(move: CrawlEvent, more?: Omit<Step<Shot>, 'entry'>): Promise<void> {
-    const elapsedMs = move.kind === 'step' ? this.host.now() - this.#startedAt : this.#frontier.elapsedMs;
-    const entry: Checkpoint = { ...move, entryVersion: 1, elapsedMs };
-    await this.host.save({ entry, ...more });
-    this.#frontier.apply(entry);
-    this.#onProgress?.(this.progress);
+  async #save(event: JobEvent, more?: Omit<SavedStep, 'checkpoint'>): Promise<void> {
+    const elapsedMs = event.kind === 'step' ? this.host.now() - this.#startedAt : this.#frontier.elapsedMs;
+    const checkpoint: Checkpoint = { ...event, entryVersion: 2, elapsedMs };
+    await this.host.save({ checkpoint, ...more });
+    this.#apply(checkpoint);
+    this.options.onProgress?.(this.progress);
+  }
+
+  #apply(checkpoint: Checkpoint): void {
+    if (checkpoint.kind === 'restart') {
+      const { restarts, firstDigest, isAddressProven } = this.#frontier;
+      this.#context.frontier = Object.assign(new Frontier(), {
+        restarts: restarts + 1,
+        firstDigest,
+        isAddressProven,
+      });
+      this.#context.builder = new RunBuilder(this.plan);
+    }
+    this.#frontier.apply(checkpoint);
   }
 }

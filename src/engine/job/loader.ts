@@ -1,10 +1,13 @@
-// Gets the next view of a visit: by a fetch where that gives the content, else from a browser.
-import { Retrier, judgeArrival, wallOf, type Setback } from './retry.ts';
+// Gets the next view of a visit: from a tab, or by a fetch where there is no browser or that has proved as good.
+import { Refusal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
-import type { CrawlHost, Session } from './host.ts';
+import type { Input } from './host.ts';
+import { ListTab } from './list-tab.ts';
+import { PageDriver } from './page-driver.ts';
 import { documentOf, followRedirects } from './redirects.ts';
-import { needsSession, type CrawlContext } from './step-builder.ts';
-import { HIDDEN, PageDriver, type Loaded, type View } from './page-driver.ts';
+import { blockedBy, judgeArrival, type Setback } from './retry.ts';
+import { FetchShortcut } from './shortcut.ts';
+import { evaluateView, isView, type JobContext, type Loaded, type View } from './view.ts';
 
 const needsBrowser = (what: string): PageIssue => ({
   code: 'needs_browser',
@@ -12,150 +15,184 @@ const needsBrowser = (what: string): PageIssue => ({
 });
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
-
 /** A tab would show nothing of such a file, or save it among the user's downloads. */
 const FILE_ADDRESS = /^[^?#]*\.(pdf|docx|xlsx|pptx)([?#]|$)/i;
+/** How long a site is left alone before a page that seems to end the list is asked for again. */
+const CONFIRM_END_MS = 1000;
 
-export class Loader<Shot> {
-  readonly #attempts: Retrier;
-  /** The page of the first waiting visit, and how many of its views have been taken. */
-  #open: { session: Session<Shot>; visit: number; views: number } | undefined;
-  /** Stages whose pages have shown more in a browser. */
-  readonly #scripted = new Set<string>();
-  /** What was missing from a page in a browser too, so that its absence is no sign of scripts. */
-  readonly #optional = new Set<string>();
-  /** Stages of which a page has had its content in the HTML. */
-  readonly #served = new Set<string>();
+/** Whether the list goes on only by a click or a scroll. */
+export function needsTab({ control }: PageType, result: PageResult): boolean {
+  if (control?.type === 'scroll') return true;
+  return result.control === 'usable' && (control?.type === 'more' || !result.next.length);
+}
+
+export class Loader {
+  /** The tab that the list is paged in. */
+  #list: ListTab | undefined;
+  /** The tab of a linked page that has a control of its own. */
+  #linked: ListTab | undefined;
+  readonly #shortcuts = new Map<string, FetchShortcut>();
+  /** For each type of detail page, the first load, which decides whether the others are fetched. */
+  readonly #firstLoads = new Map<string, Promise<unknown>>();
 
   constructor(
-    private readonly setting: CrawlContext,
-    private readonly host: CrawlHost<Shot>,
-    delayMs: number,
+    private readonly context: JobContext,
+    private readonly input: Input,
   ) {
-    this.#attempts = new Retrier(host, delayMs, setting.course.limits.maxRetries);
+    if (input.tab)
+      this.#list = new ListTab(
+        context,
+        input.tab,
+        !context.frontier.begun || context.plan.scope !== 'list',
+        input.view,
+      );
   }
 
-  /** Only one visit at a time may be of a stage with a control. */
-  load(visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
-    const stage = this.setting.course.pageTypes.get(visit.stage)!;
-    return this.#attempts.run(visit.url, signal, () => this.#load(stage, visit, signal));
+  /** Such a visit needs a tab that stays open between steps, so it cannot be loaded ahead of its turn. */
+  isSequential(visit: Visit): boolean {
+    return this.#isOfList(visit) || !!this.#pageType(visit).control;
+  }
+
+  load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
+    return this.context.retrier.run(visit.url, signal, async () => {
+      const loaded = await this.#load(visit, signal);
+      if (!isView(loaded) || !this.#isDoubtfulEnd(visit, loaded.result)) return loaded;
+      await this.context.host.sleep(CONFIRM_END_MS, signal);
+      return this.#load(visit, signal);
+    });
+  }
+
+  /** Closes the tab of a linked page whose visit is over. */
+  async leave(): Promise<void> {
+    const linked = this.#linked;
+    this.#linked = undefined;
+    await linked?.close();
   }
 
   async close(): Promise<void> {
-    const session = this.#open?.session;
-    this.#open = undefined;
-    await closeQuietly(session);
+    const list = this.#list;
+    this.#list = undefined;
+    await Promise.all([list?.close(), this.leave()]);
   }
 
-  async #load(stage: PageType, visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
-    const canRender =
-      !!this.host.open && stage.render !== 'http' && !(stage.isDetailPage && FILE_ADDRESS.test(visit.url));
-    const acts = !!stage.actions?.length && visit.from === null;
-    const scrolls = stage.control?.type === 'scroll';
-    if (stage.render === 'browser' || visit.step > 0)
-      return canRender ? this.#render(stage, visit, signal) : { fault: needsBrowser('This page needs') };
-    if (canRender && (acts || scrolls || this.#scripted.has(stage.id))) {
-      const rendered = await this.#render(stage, visit, signal);
-      // Among pages that need scripts there may be a PDF, of which a tab shows nothing.
-      if (!stage.isDetailPage || !('reading' in rendered) || !rendered.reading.empty) return rendered;
-      const fetched = await this.#fetch(stage, visit, signal);
-      return 'reading' in fetched && !fetched.reading.empty ? fetched : rendered;
+  #pageType({ stage }: Visit): PageType {
+    return this.context.plan.pageTypes.get(stage)!;
+  }
+
+  #isOfList(visit: Visit): boolean {
+    return visit.from === null || (visit.owner === null && !!this.#pageType(visit).detectsRepeats);
+  }
+
+  /** An error page, or a page that was cut short, has no rows or no pager. So has many a last page. */
+  #isDoubtfulEnd(visit: Visit, { empty, control, signs, batch }: PageResult): boolean {
+    if (visit.from === null || visit.step > 0 || !this.#isOfList(visit)) return false;
+    const { expected, observed } = this.context.builder.checkCoverage(visit.url).coverage;
+    if (expected === observed + batch.records.length) return false;
+    return empty || (control === 'gone' && !signs?.pager);
+  }
+
+  async #load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
+    const { host, plan } = this.context;
+    const { tab, view } = this.input;
+    const pageType = this.#pageType(visit);
+    const { render, actions, isDetailPage } = pageType;
+    const isInput = visit.from === null;
+    if (isInput && view?.page && !tab) return evaluateView(this.context, visit, view.page);
+    const mayRender =
+      plan.scope !== 'list' || (render !== 'http' && !(isDetailPage && FILE_ADDRESS.test(visit.url)));
+    if (!mayRender || !(host.openTab ?? tab)) {
+      if (render === 'browser' || visit.step > 0) return { fault: needsBrowser('This page needs') };
+      const fetched = await this.#fetch(visit, signal);
+      if (!isView(fetched)) return fetched;
+      const issue = isInput && actions?.length ? needsBrowser("The definition's actions need") : undefined;
+      return blockedBy(fetched.result, visit) ?? { ...fetched, issue };
     }
-    const fetched = await this.#fetch(stage, visit, signal);
-    if (!('reading' in fetched)) return fetched;
-    const { reading } = fetched;
-    if (!reading.empty) this.#served.add(stage.id);
-    if (canRender && this.#mayNeedScripts(stage, visit, reading))
-      return this.#compare(stage, visit, fetched, signal);
-    return (
-      wallOf(reading, visit) ??
-      (acts ? { ...fetched, fault: needsBrowser("The definition's actions need") } : fetched)
+    if (isInput || visit.step > 0 || render === 'browser' || !host.fetch) return this.#render(visit, signal);
+    const shortcut = this.#shortcuts.get(visit.stage) ?? new FetchShortcut();
+    this.#shortcuts.set(visit.stage, shortcut);
+    if (this.#isOfList(visit)) await this.#proveOnShownPage(shortcut, visit, signal);
+    else if (this.#firstLoads.has(visit.stage)) await this.#firstLoads.get(visit.stage);
+    const loading = this.#fetchOrRender(shortcut, visit, signal);
+    if (!this.#firstLoads.has(visit.stage))
+      this.#firstLoads.set(
+        visit.stage,
+        loading.catch(() => undefined),
+      );
+    return loading;
+  }
+
+  /** The page that the tab shows anyway is the proof, so that the tab need not be moved. */
+  async #proveOnShownPage(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<void> {
+    const shown = this.#list?.shown;
+    if (shortcut.isProven !== undefined || !shown) return;
+    const fetched = await this.#fetch({ ...visit, url: shown.result.batch.url }, signal).catch(
+      () => undefined,
     );
+    signal.throwIfAborted();
+    shortcut.compare(shown, fetched && isView(fetched) ? fetched : undefined);
+    this.context.frontier.isAddressProven = !!shortcut.isProven;
   }
 
-  #mayNeedScripts(stage: PageType, visit: Visit, reading: PageResult): boolean {
-    // Until one Next has been seen in fetched HTML, its absence proves nothing.
-    if (
-      needsSession(stage, reading) ||
-      (stage.control && visit.from === null && reading.control !== 'usable')
-    )
-      return true;
-    return reading.missing.some((part) => reading.empty || !this.#optional.has(`${stage.id} ${part}`));
-  }
-
-  async #compare(
-    stage: PageType,
-    visit: Visit,
-    fetched: View<Shot>,
-    signal: AbortSignal,
-  ): Promise<Loaded<Shot>> {
-    const rendered = await this.#render(stage, visit, signal);
-    if (!('reading' in rendered)) return rendered;
-    const { missing, empty } = rendered.reading;
-    if (missing.length < fetched.reading.missing.length) this.#scripted.add(stage.id);
-    else if (!empty) for (const part of missing) this.#optional.add(`${stage.id} ${part}`);
+  async #fetchOrRender(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<Loaded> {
+    const pageType = this.#pageType(visit);
+    if (shortcut.isProven === false) return this.#render(visit, signal);
+    // A body that cannot be decoded may be one that the browser shows without complaint.
+    const fetched = await this.#fetch(visit, signal).catch((error: unknown) => {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    });
+    const view = fetched && isView(fetched) ? fetched : undefined;
+    if (view && shortcut.accepts(view) && !needsTab(pageType, view.result)) return view;
+    // A tab cannot be held back from a host that is not allowed, and has nothing to add about a page that does not exist.
+    const isFinal =
+      fetched &&
+      !isView(fetched) &&
+      ('pause' in fetched
+        ? fetched.pause.reason === 'elsewhere'
+        : fetched.status === undefined || shortcut.isProven);
+    if (isFinal) return fetched;
+    if (view?.result.empty && shortcut.isProven && pageType.numbering && !view.result.authPrompt) return view;
+    const rendered = await this.#render(visit, signal);
+    if (isView(rendered) && !rendered.result.empty) shortcut.compare(rendered, view);
     return rendered;
   }
 
-  async #fetch(stage: PageType, { url }: Visit, signal: AbortSignal): Promise<View<Shot> | Setback> {
-    await this.#attempts.pace(url, signal);
-    const arrival = await followRedirects(url, this.setting.policy, this.host.fetch, signal);
+  async #fetch(visit: Visit, signal: AbortSignal): Promise<View | Setback> {
+    const { host, policy, retrier } = this.context;
+    const { url } = visit;
+    await retrier.pace(url, signal);
+    const arrival = await followRedirects(url, policy, host.fetch!, signal);
+    const setback = judgeArrival(url, arrival, policy);
     if ('barred' in arrival)
-      return (
-        judgeArrival(url, arrival, this.setting.policy) ?? {
-          fault: { code: 'source_error', message: arrival.barred.reason },
-        }
-      );
+      return setback ?? { fault: { code: 'source_error', message: arrival.barred.reason } };
+    if (setback) return setback;
     // A file with nothing in it is refused, but a site may well answer so for a page without rows.
     const isBlank = arrival.bytes.every((byte) => byte <= 0x20);
-    const source = { document: documentOf(isBlank ? { ...arrival, ...BLANK_PAGE } : arrival) };
-    return (
-      judgeArrival(url, arrival, this.setting.policy) ?? {
-        reading: await this.host.read(stage.id, source),
-        source,
-      }
-    );
+    const page = await host.openDocument(documentOf(isBlank ? { ...arrival, ...BLANK_PAGE } : arrival));
+    return evaluateView(this.context, visit, page);
   }
 
-  async #render(stage: PageType, visit: Visit, signal: AbortSignal): Promise<Loaded<Shot>> {
-    if (stage.control && (this.#open?.visit !== visit.id || this.#open.views !== visit.step))
-      await this.close();
-    const open = stage.control && this.#open;
-    if (!open) await this.#attempts.pace(visit.url, signal);
-    const session = open?.session ?? (await this.host.open!(visit.url, signal));
-    if (stage.control) this.#open = undefined;
-    const viewer = this.#viewerOf(stage, visit, session, signal);
-    let views: number | undefined;
+  async #render(visit: Visit, signal: AbortSignal): Promise<Loaded> {
+    const { context } = this;
+    const visible = context.plan.scope === 'list' && this.#pageType(visit).control?.type === 'scroll';
+    if (!this.isSequential(visit)) {
+      await context.retrier.pace(visit.url, signal);
+      const driver = new PageDriver(context, await context.host.openTab!({ visible })).at(visit, signal);
+      return driver
+        .open({ type: 'load', url: visit.url }, true)
+        .finally(() => driver.tab.close().catch(() => undefined));
+    }
+    const open = async (): Promise<ListTab> =>
+      new ListTab(context, await context.host.openTab!({ visible }), false);
+    const isOfList = this.#isOfList(visit);
+    const tab = isOfList ? (this.#list ??= await open()) : (this.#linked ??= await open());
     try {
-      const loaded = await (open ? viewer.advance(visit.last!) : viewer.begin());
-      if ('reading' in loaded && needsSession(stage, loaded.reading))
-        views = visit.step + (loaded.again ? 0 : 1);
-      if (open && loaded === HIDDEN) views = visit.step;
-      return loaded;
-    } finally {
-      if (views === undefined) await closeQuietly(session);
-      else this.#open = { session, visit: visit.id, views };
+      return await tab.load(visit, signal);
+    } catch (error) {
+      // Another attempt gets another tab.
+      if (error instanceof Refusal && error.code === 'tab_closed')
+        await (isOfList ? this.close() : this.leave());
+      throw error;
     }
   }
-
-  #viewerOf(stage: PageType, visit: Visit, session: Session<Shot>, signal: AbortSignal): PageDriver<Shot> {
-    const { policy, ledger } = this.setting;
-    return new PageDriver(stage, visit, session, {
-      host: this.host,
-      policy,
-      signal,
-      pace: () => this.#attempts.pace(visit.url, signal),
-      isCounted() {
-        const { coverage, countConfirmed: settles } = ledger.checkCoverage(visit.url);
-        if (settles) return true;
-        return coverage.expected !== null && coverage.expected > coverage.observed ? false : undefined;
-      },
-      isServed: this.#served.has(stage.id),
-    });
-  }
-}
-
-/** A tab that is gone already is as good as closed. */
-async function closeQuietly(session: Session<unknown> | undefined): Promise<void> {
-  await session?.close().catch(() => {});
 }

@@ -1,29 +1,16 @@
-// Gets the views of one page in a browser. No sign says that all rows have come, so it waits by what is at stake.
-import { judgeArrival, pauseFor, wallOf, type Setback } from './retry.ts';
+// The one page driver: it takes a tab through steps, and decides when a view is the page that was meant.
+import { isSignIn } from '../addresses.ts';
+import { matchesUrl } from '../formats/match.ts';
+import { Refusal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
-import type { CrawlHost, Session, Source } from './host.ts';
-import type { HostPolicy } from './host-policy.ts';
-import type { Seen } from './step-builder.ts';
+import { firstShown } from '../select/css.ts';
+import { closest, contains } from '../tree/tree.ts';
+import { REDIRECTED, type Tab, type TabLocation, type TabStep, type TabView } from './host.ts';
+import { followRedirects } from './redirects.ts';
+import { blockedBy, judgeArrival, pauseFor, type Setback } from './retry.ts';
+import { evaluateView, isView, type JobContext, type Loaded, type View } from './view.ts';
 
-export interface View<Shot> extends Seen {
-  source?: Source<Shot>;
-}
-
-export type Loaded<Shot> = View<Shot> | Setback | { ended: 'end' | 'gone' | 'stuck' };
-
-export interface DriverDeps<Shot> {
-  host: Pick<CrawlHost<Shot>, 'read'>;
-  policy: HostPolicy;
-  signal: AbortSignal;
-  /** Waits for the host's turn. */
-  pace(): Promise<void>;
-  /** Whether the site's own count is reached, if it gives one. */
-  isCounted(): boolean | undefined;
-  /** Pages of this stage have come with their rows in the HTML, so an empty one is not waited on. */
-  isServed: boolean;
-}
-
-/** How long a settled page is given to change, in milliseconds. */
+/** How long a settled page is given to change. No sign says that all rows have come, so the wait is longer when more are expected. */
 const WAIT_MS = {
   /** After a click, or while the site's count says that there is more. */
   promisedRows: 15_000,
@@ -32,154 +19,310 @@ const WAIT_MS = {
   /** A control is often disabled until a moment after its rows have come. */
   control: 1500,
 };
-
 /** Scrolls in a row that may bring no other rows before one of them counts against the limit of clicks. */
 const MAX_IDLE_SCROLLS = 100;
+/** How often an element may be replaced between finding and using it. */
+const MAX_MISSES = 5;
 
 export const HIDDEN = pauseFor(
   'hidden',
-  'The tab is hidden, so the list cannot load more. Show the tab, then resume.',
+  'The tab is hidden, so the list cannot load more.',
+  'Show the tab, then resume.',
+);
+const USER_ACTED = pauseFor(
+  'user_acted',
+  'The page was used while its list was being read.',
+  'Put the list back as it was, then resume.',
 );
 
-const CHANGED: PageIssue = {
-  code: 'list_changed',
-  message: 'The list changed while the run was interrupted, so rows may be missing or repeated.',
-  doubt: true,
-};
+const showsSame = (a: PageResult, b: PageResult): boolean => a.digest === b.digest && a.size === b.size;
 
-const UNSETTLED: PageIssue = {
-  code: 'unsettled',
-  message: 'The page was still loading or changing when it was read.',
-  doubt: true,
-};
+export class PageDriver {
+  /** The last view of the tab. */
+  shown: View | undefined;
+  /** Something has been clicked, scrolled or loaded in the tab. */
+  hasMoved = false;
+  /** Set for each call from the job. */
+  #visit!: Visit;
+  #signal!: AbortSignal;
 
-type Shown = Pick<PageResult, 'digest' | 'size'>;
-
-export class PageDriver<Shot> {
   constructor(
-    private readonly stage: PageType,
-    private readonly visit: Visit,
-    private readonly session: Session<Shot>,
-    private readonly around: DriverDeps<Shot>,
+    private readonly context: JobContext,
+    readonly tab: Tab,
   ) {}
 
-  /** Prepares a page that was just opened, and if views of it are saved, clicks or scrolls past them. */
-  async begin(): Promise<Loaded<Shot>> {
-    const { stage, visit, session } = this;
-    const setback = this.#judge(await session.where());
-    if (setback) return setback;
-    const again = visit.from !== null || visit.step > 0;
-    const problem = await session.prepare({ actions: stage.actions ?? [], ready: stage.ready, again });
-    let view = await this.#look((reading) => (problem ? 0 : this.#patienceWith(reading)));
-    if (!('reading' in view)) return view;
-    if (problem) return { fault: { code: 'action_failed', message: problem } };
-    const refused = view.reading.empty && (await this.#refusal());
+  /** Says which visit the next steps are for. */
+  at(visit: Visit, signal: AbortSignal): this {
+    [this.#visit, this.#signal] = [visit, signal];
+    return this;
+  }
+
+  get #pageType(): PageType {
+    return this.context.plan.pageTypes.get(this.#visit.stage)!;
+  }
+
+  /**
+   * Reads the page that `first` brings up, after its actions. With `again`, they were done once in this run, and
+   * are repeated only if `ready` does not show without them.
+   */
+  async open(first: TabStep | TabView, again: boolean): Promise<View | Setback> {
+    const { options } = this.context;
+    const { ready, isDetailPage } = this.#pageType;
+    const actions = options.actions ?? this.#pageType.actions ?? [];
+    const arrived = 'type' in first ? await this.#step(first) : first;
+    // A caller's own action may be the very thing that signs in, and so may one whose element is on the page.
+    const target = actions[0]?.selector;
+    const mayBeSignIn =
+      actions.length > 0 &&
+      (!!options.actions || !target || (!!arrived.page && !!firstShown(arrived.page.tree, target)));
+    let view = await this.#judge(arrived, !mayBeSignIn);
+    if (isView(view) && actions.length && again && ready)
+      view = await this.#waitWhile(view, ({ result }) => (result.missing.includes('ready') ? 1000 : 0));
+    if (!isView(view)) return view;
+    const before = view;
+    const acts = actions.length > 0 && (!again || view.result.missing.includes('ready'));
+    if (acts) {
+      const doneIfShown = this.tab.isUsers && ready && !options.actions ? [ready] : [];
+      try {
+        view = await this.#judge(await this.#step({ type: 'act', actions, doneIfShown }));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        // A lapsed session may show only when a step asks the site for something.
+        const now =
+          options.attended || options.actions
+            ? before
+            : await this.#judge(await this.#step({ type: 'read' }));
+        if (!isView(now)) return now;
+        throw error;
+      }
+    }
+    if (!isView(view)) return view;
+    const noEffect = view.tab!.outcome === 'no_effect';
+    const isGlance = !!options.attended && !actions.some(({ type }) => type !== 'wait');
+    view = await this.#waitWhile(view, (each) =>
+      this.#lacksReady(each) ||
+      (acts && each.tab!.state === 'polling' && showsSame(each.result, before.result))
+        ? Infinity
+        : isGlance
+          ? 0
+          : this.#waitFor(each.result),
+    );
+    if (!isView(view)) return view;
+    const refused = view.result.empty && !options.attended && (await this.#refusal(view));
     if (refused) return refused;
-    if (stage.isDetailPage && view.fault?.code === 'not_ready') return { fault: view.fault };
-    if (!visit.last) return view;
-    for (let passed = 1; passed < visit.step; passed++) {
-      const next = await this.advance(view.reading);
-      if ('ended' in next) break;
-      if (!('reading' in next)) return next;
-      view = next;
-    }
-    if (view.reading.digest === visit.last.digest) return this.advance(visit.last);
-    // Without keys there is no telling which of these rows are stored. With them, a list that grows shows a gap itself.
-    if (view.reading.batch.records.some(({ key, parent }) => key === null && parent === null))
-      return { fault: CHANGED };
-    return { ...view, again: true, fault: stage.control!.type === 'next' ? CHANGED : undefined };
+    view.issue = this.#flawOf(view, acts ? before : undefined, noEffect);
+    return isDetailPage && view.issue?.code === 'not_ready' ? { fault: view.issue } : view;
   }
 
-  /** Clicks once, or scrolls until other rows show. */
-  async advance(before: Shown): Promise<Loaded<Shot>> {
-    const { session, around } = this;
-    const control = this.stage.control!;
-    const scrolls = control.type === 'scroll';
-    const isSame = ({ digest, size }: Shown): boolean => digest === before.digest && size === before.size;
+  /** Clicks the list's control once, or scrolls until other rows show. */
+  async advance(): Promise<Loaded> {
+    const { type } = this.#pageType.control!;
+    return type === 'scroll' ? this.#scroll() : this.click(({ target }) => target, this.#waitForMore(true));
+  }
+
+  /** Clicks what `targetOf` finds in the view, and waits at most `waitMs` for other rows. */
+  async click(targetOf: (result: PageResult) => number | undefined, waitMs: number): Promise<Loaded> {
+    const before = this.shown!;
+    let view: View | Setback = before;
+    for (let misses = 0; view === before || (isView(view) && view.tab!.outcome === 'missed'); misses++) {
+      if (misses === MAX_MISSES) throw new Error('The page keeps replacing its pager.');
+      // Other rows have come although nothing was clicked, as when the user goes to another address.
+      if (!this.#showsSameRows(view, before)) return this.tab.isUsers ? USER_ACTED : { changed: true };
+      const target = targetOf(view.result);
+      if (target === undefined) return { ended: 'gone' };
+      // Politeness is for requests. A pager that draws from memory sends none.
+      if (before.tab!.requested !== false) await this.context.retrier.pace(this.#visit.url, this.#signal);
+      view = await this.#judge(await this.#step({ type: 'click', target, list: listPosition(view) }));
+    }
+    if (!isView(view)) return view;
+    const { requested } = view.tab!;
+    if (view.tab!.state === 'drawn' && !isFullPage(view.result, before.result))
+      view = await this.#judge(await this.#step({ type: 'wait', ms: 0 }));
+    view = await this.#waitWhile(view, ({ result }) =>
+      showsSame(result, before.result) ? waitMs : this.#waitFor(result),
+    );
+    if (!isView(view)) return view;
+    view.tab!.requested = requested;
+    const isSame = showsSame(view.result, before.result);
+    const refused = (isSame || view.result.empty) && (await this.#refusal(view));
+    if (refused) return refused;
+    if (isSame && this.#pageType.control?.type !== 'more' && targetOf(view.result) !== undefined)
+      return { ended: 'stuck' };
+    view.issue = this.#flawOf(view, before);
+    return view;
+  }
+
+  /** Goes back to the head of a list that is scrolled. */
+  async scrollToHead(): Promise<View | Setback> {
+    const view = await this.#judge(
+      await this.#step({ type: 'scroll', list: this.#scrolled(), rewind: true }),
+    );
+    if (isView(view)) view.issue = this.#flawOf(view);
+    return view;
+  }
+
+  async #scroll(): Promise<Loaded> {
+    const before = this.shown!;
     for (let idle = 0, waited = false; ; idle++) {
-      around.signal.throwIfAborted();
-      if (!scrolls) await around.pace();
-      const outcome = await session.advance(control);
-      if (outcome === 'hidden') return HIDDEN;
-      const passing = scrolls && outcome === 'moved';
-      const patienceMs = passing || waited ? 0 : this.#patienceForMore(outcome === 'moved');
-      const view = await this.#look((reading) =>
-        isSame(reading) ? patienceMs : this.#patienceWith(reading),
+      const moved = await this.#step({ type: 'scroll', list: this.#scrolled() });
+      if (moved.outcome === 'hidden') return (await this.#judge(moved), HIDDEN);
+      const isPassing = moved.outcome !== 'end';
+      const waitMs = isPassing || waited ? 0 : this.#waitForMore(false);
+      const view = await this.#waitWhile(await this.#judge(moved), ({ result }) =>
+        showsSame(result, before.result) ? waitMs : this.#waitFor(result),
       );
-      // Whatever the browser made of the step, a wall is no end, and rows that came late are not dropped.
-      if (!('reading' in view)) return view;
-      const { reading } = view;
-      if (!isSame(reading) && !reading.empty) return view;
+      if (!isView(view)) return view;
+      const isSame = showsSame(view.result, before.result);
+      view.issue = this.#flawOf(view, before);
+      if (!isSame && !view.result.empty) return view;
       // The end is asked for again after the wait, in which the tab may have been hidden or the list grown taller.
-      waited = !passing;
-      const mayGoOn = scrolls
-        ? passing || patienceMs > 0
-        : outcome === 'gone' && reading.control === 'usable';
-      if (isSame(reading) && mayGoOn && idle < (scrolls ? MAX_IDLE_SCROLLS : 1)) continue;
-      const refused = await this.#refusal();
+      waited = !isPassing;
+      if (isSame && (isPassing || waitMs > 0) && idle < MAX_IDLE_SCROLLS) continue;
+      const refused = await this.#refusal(view);
       if (refused) return refused;
-      if (!isSame(reading) && scrolls) throw new Error('The list went away while it was scrolled.');
-      if (!isSame(reading)) return view;
-      if (outcome !== 'moved') return { ended: outcome };
-      return control.type === 'next' && reading.control === 'usable' ? { ended: 'stuck' } : view;
+      if (!isSame) throw new Error('The list went away while it was scrolled.');
+      return isPassing ? view : { ended: 'end' };
     }
   }
 
-  #patienceForMore(clicked: boolean): number {
-    const isCounted = this.around.isCounted();
+  #scrolled(): number {
+    const { selector } = this.#pageType.control!;
+    if (selector === undefined) return listPosition(this.shown!);
+    const box = firstShown(this.shown!.source!.page.tree, selector);
+    if (!box) throw new Refusal('target_missing', `The page shows nothing that matches "${selector}".`);
+    return box.index;
+  }
+
+  /** Live prices and "a minute ago" change by themselves, so rows are told by their number and their first values. */
+  #showsSameRows({ result: now }: View, { result: then }: View): boolean {
+    const leading = ({ batch }: PageResult): string => `${batch.records.length} ${batch.facts[0]?.value}`;
+    return showsSame(now, then) || leading(now) === leading(then);
+  }
+
+  #step(step: TabStep): Promise<TabView> {
+    this.#signal.throwIfAborted();
+    this.hasMoved ||= step.type !== 'read' && step.type !== 'wait';
+    this.shown = undefined;
+    return this.tab.step(step);
+  }
+
+  /** Evaluates what the tab shows, unless that is another site, an error or a sign-in page. */
+  async #judge({ page, ...tab }: TabView, judgesPrompt = true): Promise<View | Setback> {
+    const { attended } = this.context.options;
+    const setback = this.#judgeLocation(attended && page ? { url: this.#visit.url } : tab);
+    if (setback) return setback;
+    if (!page) throw new Error('The page did not load.');
+    if (tab.userActed && this.context.plan.scope === 'list') return USER_ACTED;
+    const view = { ...evaluateView(this.context, this.#visit, page), tab };
+    this.shown = view;
+    return (judgesPrompt && !attended && blockedBy(view.result, this.#visit)) || view;
+  }
+
+  #judgeLocation(location: TabLocation): Setback | undefined {
+    return judgeArrival(this.#visit.url, location, this.context.policy);
+  }
+
+  /** Reads again at each change, for as long as `waitMsOf` gives the view more time. */
+  async #waitWhile(first: View | Setback, waitMsOf: (view: View) => number): Promise<View | Setback> {
+    const { host } = this.context;
+    const start = host.now();
+    for (let view = first; ;) {
+      const ms = isView(view) ? start + Math.min(waitMsOf(view), this.tab.waitMs) - host.now() : 0;
+      if (ms <= 0) return view;
+      view = await this.#judge(await this.#step({ type: 'wait', ms }));
+    }
+  }
+
+  #lacksReady({ result, source }: View): boolean {
+    const { plan, options } = this.context;
+    // Someone who is browsing may well be on a page without the list, and another page will never get it.
+    if (plan.scope === 'recording') return false;
+    if (plan.scope === 'page' && !matchesUrl(plan.definition.match.urls, result.batch.url)) return false;
+    const isShown = (selector: string): boolean => !!firstShown(source!.page.tree, selector);
+    return result.missing.includes('ready') || !(options.ready ?? []).every(isShown);
+  }
+
+  /** Whether the site's own count is reached, if it gives one. `coming` rows are not in the run yet. */
+  #isCounted(coming = 0): boolean | undefined {
+    const { expected, observed } = this.context.builder.checkCoverage(this.#visit.url).coverage;
+    return expected === null || expected < observed + coming ? undefined : expected === observed + coming;
+  }
+
+  #waitForMore(clicked: boolean): number {
+    const isCounted = this.#isCounted();
     if (isCounted && !clicked) return 0;
     return isCounted === false || (clicked && !isCounted) ? WAIT_MS.promisedRows : WAIT_MS.possibleRows;
   }
 
-  #patienceWith({ empty, control }: PageResult): number {
-    if (empty) return this.around.isServed && !this.visit.step ? 0 : WAIT_MS.possibleRows;
-    return control && control !== 'usable' ? WAIT_MS.control : 0;
+  #waitFor({ empty, control, signs, batch }: PageResult): number {
+    if (empty) return WAIT_MS.possibleRows;
+    if (!control || control === 'usable' || this.context.plan.scope !== 'list') return 0;
+    const { current, last } = signs?.pager ?? {};
+    const isLast = (current !== undefined && current === last) || this.#isCounted(batch.records.length);
+    return isLast ? 0 : WAIT_MS.control;
   }
 
   /** The page's own request for rows was refused, of which many pages show nothing. */
-  async #refusal(): Promise<Setback | undefined> {
-    const refusal = this.around.isCounted() ? undefined : await this.session.refusal?.();
-    return refusal && this.#judge(refusal);
+  async #refusal({ tab }: View): Promise<Setback | undefined> {
+    const { url, refusedStatus: status } = tab!;
+    if (status === undefined || this.#isCounted()) return undefined;
+    if (status > REDIRECTED) return this.#judgeLocation({ url, status });
+    // A script's request hides where it was sent on to. A fetch of the page shows whether the session has lapsed.
+    const { host, policy } = this.context;
+    const arrival = host.fetch && (await followRedirects(this.#visit.url, policy, host.fetch, this.#signal));
+    if (arrival && ('barred' in arrival || arrival.status === 401 || isSignIn(new URL(arrival.url))))
+      return this.#judgeLocation(arrival);
+    if (status === REDIRECTED) return undefined;
+    throw new Error('The page could not load more rows.');
   }
 
-  #judge(place: Parameters<typeof judgeArrival>[1]): Setback | undefined {
-    return judgeArrival(this.visit.url, place, this.around.policy);
-  }
-
-  /** Looks again at each change, for as long as what it sees calls for patience. */
-  async #look(patienceOf: (reading: PageResult) => number): Promise<View<Shot> | Setback> {
-    for (;;) {
-      const view = await this.#glance();
-      const patienceMs = 'reading' in view && patienceOf(view.reading);
-      if (!patienceMs || !(await this.session.awaitChange?.(patienceMs))) return view;
-      this.around.signal.throwIfAborted();
+  /** What may be missing because the page was read too early. `before` is the view ahead of the last step. */
+  #flawOf({ result, tab }: View, before?: View, noEffect = false): PageIssue | undefined {
+    const { ready, isDetailPage } = this.#pageType;
+    const { state } = tab!;
+    const isOld = !!before && showsSame(result, before.result);
+    if (
+      result.missing.includes('ready') &&
+      (isDetailPage || !result.empty || this.context.plan.scope !== 'list')
+    ) {
+      const message = `The page never showed "${ready}". Check that you are signed in.`;
+      return { code: 'not_ready', message, ...(!isDetailPage && { doubt: true }) };
     }
-  }
-
-  async #glance(): Promise<View<Shot> | Setback> {
-    const { stage, session } = this;
-    const place = await session.where();
-    const setback = this.#judge(place);
-    if (setback) return setback;
-    const source = { shot: await session.snapshot() };
-    const reading = await this.around.host.read(stage.id, source);
-    // The tab may have left between the two questions.
-    const left = this.#judge({ url: reading.batch.url });
-    return (
-      left ??
-      wallOf(reading, this.visit) ?? { reading, source, live: true, fault: this.#flawOf(reading, place.calm) }
-    );
-  }
-
-  /** A `ready` element vouches for a restless page. */
-  #flawOf({ missing, empty }: PageResult, calm = 'settled'): PageIssue | undefined {
-    const { ready, isDetailPage: aboutOwner } = this.stage;
-    if (missing.includes('ready') && (aboutOwner || !empty))
+    if (noEffect && isOld) {
+      const message =
+        'The last step changed nothing, so these may be the rows from before it. Reload the page, and capture it again.';
+      return { code: 'no_effect', message };
+    }
+    // While the rows are those from before the step, an open request may be the one that brings the new.
+    if (state === 'loading' || (state === 'polling' && (isOld || result.empty)))
       return {
-        code: 'not_ready',
-        message: `The page never showed "${ready}".`,
-        ...(!aboutOwner && { doubt: true }),
+        code: 'unsettled',
+        message: 'The page was still loading. Capture it again when it is done.',
+        doubt: true,
       };
-    return calm === 'loading' || (calm === 'changing' && !ready) ? UNSETTLED : undefined;
+    // A `ready` element vouches for a restless page.
+    if (ready || state === 'settled' || state === 'drawn') return undefined;
+    if (state === 'polling')
+      return {
+        code: 'unsettled',
+        message: 'The page was still waiting for its site when it was read.',
+        doubt: true,
+        isMild: true,
+      };
+    const message = 'The page kept changing. If it always does, give the definition a "ready" selector.';
+    return { code: 'unsettled', message, doubt: true };
   }
+}
+
+/** Whether a view that was not given time to settle can be trusted: it is as full as the one before, and the list goes on. */
+function isFullPage({ batch, control }: PageResult, { batch: before }: PageResult): boolean {
+  const isFilled = batch.complete && batch.facts.length * 2 > before.facts.length;
+  return isFilled && control === 'usable' && batch.records.length >= before.records.length;
+}
+
+/** The innermost element around all the rows. With no row to go by, it is the page. */
+function listPosition({ source }: View): number {
+  const { rows, tree } = source!.page;
+  const around = rows[0]?.parent && closest(rows[0].parent, (element) => contains(element, rows.at(-1)!));
+  return (around ?? firstShown(tree, 'body') ?? tree.root).index;
 }

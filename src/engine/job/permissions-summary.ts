@@ -1,7 +1,7 @@
 import type { Action } from '../run/actions.ts';
 import type { Definition } from '../run/definition.ts';
 import type { PageType } from '../run/crawl-plan.ts';
-import { crawlPlanOf } from '../run/read-page.ts';
+import { runPlanOf } from '../run/run-plan.ts';
 
 /** Where a definition would go and what it would do there, to be shown before its first run. */
 export interface Reach {
@@ -23,7 +23,10 @@ function sentenceOf(action: Action): string[] {
 function pagingOf({ control, numbering }: PageType): string[] {
   const sentences: string[] = [];
   if (control?.type === 'scroll') sentences.push(`Scrolls ${control.selector ?? 'the list'} to its end`);
-  else if (control) sentences.push(`Clicks ${control.selector} until the list ends`);
+  else if (control)
+    sentences.push(
+      `Clicks ${control.selector ?? (control.type === 'next' ? 'the next page' : 'for more rows')} until the list ends`,
+    );
   if (numbering) {
     const end = numbering.last === undefined ? 'until a page is empty' : `up to ${numbering.last}`;
     sentences.push(`Counts ${numbering.template ?? `the parameter "${numbering.name}"`} ${end}`);
@@ -32,7 +35,7 @@ function pagingOf({ control, numbering }: PageType): string[] {
 }
 
 export function describeReach(definition: Definition): Reach {
-  const { url, allowedHosts, pageTypes: stages, follows } = crawlPlanOf(definition);
+  const { url, allowedHosts, pageTypes: stages, follows } = runPlanOf(definition);
   const steps = [...stages.values()].flatMap((stage) => [
     ...(stage.actions ?? []).flatMap(sentenceOf),
     ...pagingOf(stage),
@@ -45,7 +48,7 @@ export function describeReach(definition: Definition): Reach {
 }
 
 /** Whether it goes beyond the page that it starts on. */
-export function crawls({ crawlPlan: course, ref }: Definition): boolean {
-  const { control, numbering } = course?.pageTypes.get(course.start) ?? {};
-  return ref.engine === 'crawl' || !!control || !!numbering || !!course?.follows.length;
+export function crawls({ crawlPlan, ref }: Definition): boolean {
+  const { control, numbering } = crawlPlan?.pageTypes.get(crawlPlan.start) ?? {};
+  return ref.engine === 'crawl' || !!control || !!numbering || !!crawlPlan?.follows.length;
 }

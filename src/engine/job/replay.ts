@@ -3,7 +3,10 @@ import { z } from 'zod';
 import { check } from '../schema.ts';
 import type { DocumentInput } from '../documents/open.ts';
 import { linkTarget } from '../addresses.ts';
-import type { CrawlHost, Session } from './host.ts';
+import { pageAt, TRIAL } from '../plan/extract.ts';
+import { controlAt } from '../signs/controls.ts';
+import { isElement } from '../tree/tree.ts';
+import type { JobHost, Tab, LoadedPage } from './host.ts';
 
 const pagesSchema = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
 
@@ -14,20 +17,29 @@ export const readSavedPages = (json: unknown): SavedPages => check(pagesSchema, 
 // The text is decoded already, whatever encoding it declares.
 const MIME_TYPE = 'text/html; charset=utf-8';
 
-function sessionOf(url: string, frames: readonly string[]): Session<DocumentInput> {
-  let frame = 0;
+const documentOf = (url: string, html: string): DocumentInput => ({
+  bytes: new TextEncoder().encode(html.trim() ? html : '<html></html>'),
+  url,
+  mimeType: MIME_TYPE,
+});
+
+/** Each click or scroll shows the next frame, unless it is on a link to another page. */
+function replayTab(framesAt: (url: string) => string[], openDocument: JobHost['openDocument']): Tab {
+  let [url, frame] = ['', 0];
+  let page: LoadedPage;
   return {
-    where: async () => ({ url }),
-    prepare: async () => undefined,
-    snapshot: async () => ({
-      bytes: new TextEncoder().encode(frames[frame]!.trim() ? frames[frame] : '<html></html>'),
-      url,
-      mimeType: MIME_TYPE,
-    }),
-    async advance({ type }) {
-      if (frame + 1 === frames.length) return type === 'scroll' ? 'end' : 'stuck';
-      frame++;
-      return 'moved';
+    waitMs: 0,
+    isUsers: false,
+    async step(step) {
+      const clicked = step.type === 'click' ? page.tree.nodes[step.target] : undefined;
+      const link = clicked && isElement(clicked) && controlAt(pageAt(page.tree, TRIAL), clicked).url;
+      const moves = !!clicked || step.type === 'scroll';
+      const isAtEnd = moves && frame + 1 === framesAt(url).length;
+      if (step.type === 'load') [url, frame] = [step.url, 0];
+      else if (link && isAtEnd) [url, frame] = [link, 0];
+      else if (moves && !isAtEnd) frame++;
+      page = await openDocument(documentOf(url, framesAt(url)[frame]!));
+      return { url, page, state: 'settled', outcome: step.type === 'scroll' && isAtEnd ? 'end' : undefined };
     },
     close: async () => {},
   };
@@ -36,7 +48,8 @@ function sessionOf(url: string, frames: readonly string[]): Session<DocumentInpu
 /** An address that is not listed fails as the network would. Nothing is waited for. */
 export function replayOf(
   pages: SavedPages,
-): Required<Pick<CrawlHost<DocumentInput>, 'fetch' | 'open' | 'sleep'>> {
+  openDocument: JobHost['openDocument'],
+): Required<Pick<JobHost, 'fetch' | 'openTab' | 'sleep'>> {
   const byAddress = new Map(Object.entries(pages).map(([url, page]) => [linkTarget(url), [page].flat()]));
   const framesAt = (url: string): string[] => {
     const frames = byAddress.get(linkTarget(url));
@@ -49,7 +62,7 @@ export function replayOf(
       bytes: new TextEncoder().encode(framesAt(url)[0]),
       contentType: MIME_TYPE,
     }),
-    open: async (url) => sessionOf(url, framesAt(url)),
+    openTab: async () => replayTab(framesAt, openDocument),
     sleep: async () => {},
   };
 }

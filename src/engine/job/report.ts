@@ -1,6 +1,6 @@
-// A crawl's verdicts and its account of each page, from where it stands.
-import type { PageReport, Traversal, Issue } from '../run/run.ts';
-import type { CrawlPlan, CoverageCheck } from '../run/crawl-plan.ts';
+// A job's account of each page, from where it stands.
+import { type PageReport, type Traversal, type Issue, ONE_PAGE } from '../run/run.ts';
+import type { CrawlPlan, CoverageCheck, RunPlan } from '../run/crawl-plan.ts';
 import type { Frontier } from './frontier.ts';
 
 /** Why visits are left waiting. */
@@ -22,11 +22,11 @@ function inCleanOrder(pages: readonly PageReport[]): PageReport[] {
   return ordered;
 }
 
-function emptyBetweenFull(pages: readonly PageReport[], course: CrawlPlan): PageReport[] {
+function emptyBetweenFull(pages: readonly PageReport[], plan: CrawlPlan): PageReport[] {
   const between: PageReport[] = [];
   let gap: PageReport[] | undefined;
   for (const page of pages) {
-    if (page.stage !== course.start || page.failed) continue;
+    if (page.stage !== plan.start || page.failed) continue;
     if (page.empty) {
       gap?.push(page);
       continue;
@@ -50,36 +50,31 @@ function unfinished(frontier: Frontier, halt: Halt): Issue[] {
   });
 }
 
-export interface Account {
+export interface TraversalAccount {
   traversal: Traversal;
   /** For each position in the run, the number of the saved batch that belongs there. Only a retry moves any. */
   batchOrder: number[];
 }
 
 export function accountOf(
-  course: CrawlPlan,
+  plan: RunPlan,
   frontier: Frontier,
-  { coverage, warnings, countConfirmed: settles }: CoverageCheck,
+  { coverage, warnings, countConfirmed }: CoverageCheck,
   halt: Halt | undefined,
-): Account {
+): TraversalAccount {
   const batchOrder: number[] = [];
   const pages = inCleanOrder(frontier.pages).map((page) =>
     page.batch === undefined ? page : { ...page, batch: batchOrder.push(page.batch) - 1 },
   );
-  const empty = emptyBetweenFull(pages, course);
-  const { detectsRepeats: watchful } = course.pageTypes.get(course.start)!;
+  const empty = emptyBetweenFull(pages, plan);
+  const { detectsRepeats } = plan.pageTypes.get(plan.start)!;
+  const standing = frontier.losses.filter(({ doubt }) => !doubt || !countConfirmed);
+  const plain = ({ code, message, url, stage, branch, attempts }: Issue): Issue =>
+    plan.scope === 'list' ? { code, message, url, stage, branch, attempts } : { code, message, url };
+  const doubts = standing.filter(({ isMild }) => isMild).map(plain);
   const failures: Issue[] = [
-    ...frontier.losses
-      .filter(({ doubt }) => !doubt || !settles)
-      .map(({ code, message, url, stage, branch, attempts }) => ({
-        code,
-        message,
-        url,
-        stage,
-        branch,
-        attempts,
-      })),
-    ...(watchful && !settles ? empty : []).map(({ url, stage }) => ({
+    ...standing.filter(({ isMild }) => !isMild).map(plain),
+    ...(detectsRepeats && !countConfirmed ? empty : []).map(({ url, stage }) => ({
       code: 'empty_page',
       message: 'This page is empty, but later ones are not.',
       url,
@@ -87,12 +82,17 @@ export function accountOf(
     })),
     ...(halt ? unfinished(frontier, halt) : []),
   ];
+  const met = { complete: !failures.length, failures, ...(doubts.length > 0 && { doubts }) };
+  if (plan.scope !== 'list') {
+    const stop = plan.scope === 'page' ? ONE_PAGE.stop : 'The pages that were opened were read.';
+    return { traversal: { ...met, stop }, batchOrder };
+  }
   const { observed, expected } = coverage;
   const tally =
     expected === null ? `${observed} ${observed === 1 ? 'record' : 'records'}` : `${observed} of ${expected}`;
   const reason =
     halt?.message ?? frontier.stop ?? (failures.length ? 'no page was left to try' : 'every page was read');
-  const blank = pages.filter((page) => page.empty && page.stage !== course.start);
+  const blank = pages.filter((page) => page.empty && page.stage !== plan.start);
   const blanks = blank.length
     ? [`Nothing was found on ${blank.length} of the linked pages, such as ${blank[0]!.url}.`]
     : [];
@@ -103,7 +103,7 @@ export function accountOf(
     warnings: [...warnings, ...blanks],
   };
   return {
-    traversal: { complete: !failures.length, stop: `${tally}; ${reason}`, failures, report },
+    traversal: { ...met, stop: `${tally}; ${reason}`, report },
     batchOrder,
   };
 }

@@ -4,6 +4,7 @@ import { isSignIn } from '../addresses.ts';
 import type { PageIssue, PageResult, Visit } from '../run/crawl-plan.ts';
 import type { Clock, Pause, TabLocation } from './host.ts';
 import type { HostPolicy } from './host-policy.ts';
+import type { AuthPrompt } from '../signs/auth-prompt.ts';
 
 export interface Pace {
   /** Between the starts of two requests to one host. */
@@ -39,19 +40,29 @@ export class BlockedError extends Error {
   }
 }
 
-export const pauseFor = (reason: Pause['reason'], message: string): Setback => ({
-  pause: { reason, message },
+/** `cause` is kept apart, since it is all that is left to say once the page has been given up. */
+export const pauseFor = (
+  reason: Pause['reason'],
+  cause: string,
+  nextStep: string,
+  more?: Partial<Pause>,
+): Setback => ({
+  pause: { reason, message: `${cause} ${nextStep}`, cause, ...more },
 });
 
-const WALLS = {
-  login: pauseFor('login', 'The site asks you to sign in. Do that, then resume.'),
-  challenge: pauseFor('challenge', 'The site asks you to prove that you are a person. Do that, then resume.'),
+const PROMPTS = {
+  login: 'The site asks you to sign in.',
+  challenge: 'The site asks you to prove that you are a person.',
 };
+const promptAt = (prompt: AuthPrompt, askedAt: string): Setback =>
+  pauseFor(prompt, PROMPTS[prompt], 'Do that, then resume.', { askedAt });
 
-export const wallOf = (
-  { authPrompt: gate, lacksContent: bare }: PageResult,
+/** The pause for a page that asks to sign in, or for a person, in place of showing its content. */
+export const blockedBy = (
+  { authPrompt, lacksContent, batch }: PageResult,
   { usualGate }: Visit,
-): Setback | undefined => (gate && bare && gate !== usualGate ? WALLS[gate] : undefined);
+): Setback | undefined =>
+  authPrompt && lacksContent && authPrompt !== usualGate ? promptAt(authPrompt, batch.url) : undefined;
 
 /** Judges where a request for `asked` has ended, or was about to go. It throws if another attempt may help. */
 export function judgeArrival(
@@ -61,19 +72,38 @@ export function judgeArrival(
 ): Setback | undefined {
   const place = URL.parse(url);
   const barred = policy.check(url);
-  if (url !== asked && place && isSignIn(place) && !isSignIn(new URL(asked))) return WALLS.login;
+  if (url !== asked && place && isSignIn(place) && !isSignIn(new URL(asked))) return promptAt('login', url);
   if (!url || (url !== asked && barred?.code === 'host_not_allowed')) {
-    const message = `The page leads to ${place?.host ?? 'another site'}, which is not allowed. Sign in or allow that host, then resume.`;
-    return { pause: { reason: 'elsewhere', message, ...(url && { leadsTo: url }) } };
+    const cause = `The page leads to ${place?.host ?? 'another site'}, which is not allowed.`;
+    return pauseFor(
+      'elsewhere',
+      cause,
+      'Sign in or allow that host, then resume.',
+      url ? { leadsTo: url } : {},
+    );
   }
   if (barred) return { fault: { code: 'source_error', message: barred.reason } };
   if (status === 401 || status === 403)
-    return pauseFor('login', `The site refused the page with status ${status}. Sign in, then resume.`);
+    return pauseFor('login', `The site refused the page with status ${status}.`, 'Sign in, then resume.', {
+      askedAt: url,
+    });
   if (status === 408 || status === 425 || status === 429 || (status >= 500 && status !== 501))
     throw new Busy(status, retryAfter);
   if (status >= 200 && status < 300) return undefined;
   return { fault: { code: 'source_error', message: `The site answered with status ${status}.` }, status };
 }
+
+/** The browser's failures that another attempt may not meet. */
+const PASSING = new Set([
+  'disconnected',
+  'timeout',
+  'unreachable',
+  'tab_closed',
+  'page_busy',
+  'page_unavailable',
+  'internal',
+]);
+const ACTION_FAILURES = new Set(['action_failed', 'target_missing']);
 
 export class Retrier {
   readonly #freeAt = new Map<string, number>();
@@ -82,6 +112,8 @@ export class Retrier {
     private readonly clock: Clock,
     private readonly delayMs: number,
     private readonly most: number,
+    /** The job has one page, so what goes wrong with it is for the caller to report. */
+    private readonly throws: boolean,
   ) {}
 
   /** Waits for the host's turn. */
@@ -94,7 +126,7 @@ export class Retrier {
     if (this.delayMs) this.#holdOff(url, this.delayMs);
   }
 
-  /** Repeats work that throws, unless it throws a refusal. */
+  /** Repeats work that throws, unless it throws a refusal that would only come again. */
   async run<Result>(
     url: string,
     signal: AbortSignal,
@@ -106,13 +138,17 @@ export class Retrier {
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof BlockedError) return { pause: error.pause };
-        if (error instanceof Refusal)
-          return { fault: { code: 'source_error', message: error.message, attempts } };
+        if (this.throws && !(error instanceof Busy)) throw error;
+        if (error instanceof Refusal && !PASSING.has(error.code)) {
+          const code = ACTION_FAILURES.has(error.code) ? 'action_failed' : 'source_error';
+          return { fault: { code, message: error.message, attempts } };
+        }
         const askedMs = error instanceof Busy ? this.#waitOf(error.retryAfter) : 0;
         if (askedMs > LONGEST_WAIT_MS)
           return pauseFor(
             'rate_limit',
-            `The site asks for a break of ${Math.ceil(askedMs / 60_000)} minutes. Resume after that.`,
+            `The site asks for a break of ${Math.ceil(askedMs / 60_000)} minutes.`,
+            'Resume after that.',
           );
         const backoffMs =
           attempts < this.most ? Math.min(FIRST_BACKOFF_MS * 2 ** (attempts - 1), LONGEST_BACKOFF_MS) : 0;

@@ -1,39 +1,20 @@
-// Turns what became of one view of a page into an entry: its rows, the pages it leads to, and whether the list goes on.
+// Turns what became of one view of a page into a checkpoint: its rows, the pages it leads to, and whether the list goes on.
 import type { Batch } from '../plan/batch.ts';
 import { digestOf } from '../run/digests.ts';
 import type { PageReport } from '../run/run.ts';
 import { numberAfter, withParameter } from '../addresses.ts';
-import type {
-  CrawlPlan,
-  AddResult,
-  PageIssue,
-  RecordMerger,
-  PageResult,
-  PageType,
-  Visit,
-} from '../run/crawl-plan.ts';
-import { visitDigest, type Frontier, type StepEvent } from './frontier.ts';
-import type { HostPolicy } from './host-policy.ts';
-
-export interface CrawlContext {
-  course: CrawlPlan;
-  frontier: Frontier;
-  ledger: RecordMerger;
-  policy: HostPolicy;
-}
-
-/** A view of a page that was read. */
-export interface Seen {
-  reading: PageResult;
-  /** The page is open in a browser, and can be clicked and scrolled. */
-  live?: boolean;
-  /** It takes the place of the last saved view, which looks different now. */
-  again?: boolean;
-  fault?: PageIssue;
-}
+import type { PageIssue, PageResult, PageType, Visit, DetailLink } from '../run/crawl-plan.ts';
+import { visitDigest, type StepEvent } from './frontier.ts';
+import type { Added } from '../run/builder.ts';
+import { needsTab } from './loader.ts';
+import { type JobContext, type View, countOf } from './view.ts';
 
 const LABELS = { next: 'Next', more: 'More', scroll: 'Scrolling' };
 
+const CHANGED: PageIssue = {
+  code: 'list_changed',
+  message: 'The list changed while it was being read, so the rest of it was left out. Run it again.',
+};
 const NO_PROGRESS = { code: 'no_progress', doubt: true } as const;
 
 const GAP: PageIssue = {
@@ -49,96 +30,115 @@ const DEAD_END: PageIssue = {
   doubt: true,
 };
 
-/** Whether the list goes on only by a click or a scroll. */
-export function needsSession({ control }: PageType, reading: PageResult): boolean {
-  if (control?.type === 'scroll') return true;
-  return reading.control === 'usable' && (control?.type === 'more' || !reading.next.length);
-}
+/** An issue that ends the list, with the few words that say so in the run's last sentence. */
+type Stopping = PageIssue & { stop: string };
+
+const stopping = (issue: Omit<PageIssue, 'message'>, stop: string, nextStep = ''): Stopping => ({
+  ...issue,
+  stop,
+  message: `${stop}. ${nextStep}`.trim(),
+});
 
 export class StepBuilder {
-  readonly entry: StepEvent = { kind: 'step', found: [], losses: [], done: true };
+  readonly event: StepEvent = { kind: 'step', found: [], losses: [], done: true };
   batch: Batch | undefined;
-  readonly #stage: PageType;
+  readonly #pageType: PageType;
   readonly #queued = new Set<string>();
   #usualGate: Visit['usualGate'];
 
   constructor(
-    private readonly setting: CrawlContext,
-    private readonly visit: Visit,
+    private readonly context: JobContext,
+    private visit: Visit,
   ) {
-    this.#stage = setting.course.pageTypes.get(visit.stage)!;
+    this.#pageType = context.plan.pageTypes.get(visit.stage)!;
     this.#usualGate = visit.usualGate;
   }
 
-  read({ reading, live = false, again, fault: flaw }: Seen): void {
-    const { visit, entry } = this;
-    const { control, numbering, detectsRepeats: watchful } = this.#stage;
-    const { digest, size, next, empty } = reading;
-    const wasLedTo = watchful && control?.type === 'next' && (visit.from !== null || visit.step > 0);
-    if (wasLedTo && empty && reading.control !== 'usable') return this.failed(DEAD_END);
-    this.#usualGate = reading.authPrompt;
-    if (flaw) this.fault(flaw);
-    if (again) entry.again = true;
-    entry.last = { digest, size, next };
-    entry.page = { ...this.#report(), ...(empty && { empty }) };
+  read({ result, tab, movedTo, issue }: View): void {
+    if (movedTo) this.visit = { ...this.visit, url: movedTo };
+    const { visit, event } = this;
+    const { control, numbering, detectsRepeats } = this.#pageType;
+    const { size, next, empty } = result;
+    if (issue) this.fault(issue);
+    if (this.context.plan.scope !== 'list') {
+      event.page = { ...this.#report(), ...(empty && { empty }) };
+      return this.#take(this.context.builder.add(visit, result), []);
+    }
+    const digest = control || detectsRepeats ? result.digest : '';
+    const wasLedTo = detectsRepeats && control?.type === 'next' && (visit.from !== null || visit.step > 0);
+    if (wasLedTo && empty && result.control !== 'usable') return this.failed(DEAD_END);
+    this.#usualGate = result.authPrompt;
+    event.count = countOf(result);
+    event.last = { digest, size, next };
+    event.page = { ...this.#report(), ...(empty && { empty }) };
     const grows = !!control && control.type !== 'next';
-    if (watchful && !grows && !empty) entry.mark = digestOf([visit.stage, digest]);
+    if (detectsRepeats && !grows && !empty) event.mark = digestOf([visit.stage, digest]);
     // The last page of a list may equal another by chance. One that leads on again is the same page.
-    const suspect = !again && (visit.step > 0 || !!numbering || reading.control === 'usable');
-    if (entry.mark && suspect && this.setting.frontier.seen.has(entry.mark)) return this.#repeats(reading);
-    if (watchful && numbering && empty && visit.number !== undefined) {
+    const suspect = visit.step > 0 || !!numbering || result.control === 'usable';
+    if (event.mark && suspect && this.context.frontier.seen.has(event.mark)) return this.#repeats(result);
+    if (detectsRepeats && numbering && empty && visit.number !== undefined) {
       if (numbering.last !== undefined) return this.#leave([]);
       return this.#stop('the next page was empty');
     }
-    const entered = this.setting.ledger.add(visit, reading, grows ? 'overlap' : 'page');
-    this.#take(entered, reading);
-    if (entry.full) return;
-    if (!needsSession(this.#stage, reading)) {
+    const added = this.context.builder.add(visit, result);
+    this.#take(added, result.links);
+    if (event.full) return;
+    // Asking for the page after the last is only a way to find the end, and some sites answer it with page 1.
+    if (numbering && detectsRepeats && result.signs?.pager?.isAtEnd)
+      return this.#stop('the last page was reached');
+    if (!needsTab(this.#pageType, result)) {
       if (control && !(control.type === 'next' && next.length))
         this.#stop(
-          `${LABELS[control.type]} was ${reading.control === 'disabled' ? 'disabled' : 'not on the page'}`,
+          `${LABELS[control.type]} was ${result.control === 'disabled' ? 'disabled' : 'not on the page'}`,
         );
       return this.#leave(next);
     }
-    const grew = entered.rows > 0 || (size ?? 0) > (visit.last?.size ?? 0);
-    const fault = this.#barToStepping(live, control!.type === 'more' && visit.step > 0 && !grew && !again);
+    const grew = added.rows > 0 || (size ?? 0) > (visit.last?.size ?? 0);
+    const fault = this.#barToStepping(!!tab, control!.type === 'more' && visit.step > 0 && !grew);
     if (fault) return this.#cutShort(fault, next);
-    entry.done = false;
+    event.done = false;
   }
 
   /** The browser found nothing more to click or scroll. */
   ended(how: 'end' | 'gone' | 'stuck'): void {
-    const label = LABELS[this.#stage.control!.type];
+    const label = LABELS[this.#pageType.control!.type];
     if (how === 'stuck')
-      return this.#cutShort({ ...NO_PROGRESS, retry: true, message: `${label} changed nothing.` });
+      return this.#cutShort(stopping({ ...NO_PROGRESS, retry: true }, `${label} changed nothing`));
     this.#stop(how === 'end' ? 'the list was scrolled to its end' : `${label} was gone or disabled`);
     this.#leave(this.visit.last!.next);
+  }
+
+  /** The list is no longer what was stored of it, and the run cannot start again. */
+  changed(): void {
+    if (!this.visit.step) this.event.page = { ...this.#report(), failed: CHANGED.code };
+    this.fault(CHANGED);
+    this.#stop('the list changed while it was being read');
   }
 
   /** The page, or its next view, could not be had. */
   failed(fault: PageIssue, status?: number): void {
     const { visit } = this;
-    const { numbering } = this.#stage;
+    const { numbering } = this.#pageType;
     const probing = visit.number !== undefined && numbering?.last === undefined;
-    if (!visit.step) this.entry.page = { ...this.#report(), failed: fault.code };
+    if (!visit.step) this.event.page = { ...this.#report(), failed: fault.code };
     if (probing && (status === 404 || status === 410)) {
-      this.entry.page = { ...this.#report(), empty: true };
+      this.event.page = { ...this.#report(), empty: true };
       return this.#stop('the next page did not exist');
     }
     this.fault({ ...fault, ...(probing && { doubt: true }), retry: true });
     this.#stop('a page of the list could not be read');
     // Numbered pages can be reached without the one that failed, as long as their end is known.
-    if (this.#stage.detectsRepeats && numbering?.last !== undefined) this.#leave([]);
+    if (this.#pageType.detectsRepeats && numbering?.last !== undefined) this.#leave([]);
   }
 
   fault(fault: PageIssue, url = this.visit.url): void {
     const { id, stage, owner } = this.visit;
-    this.entry.losses.push({ branch: owner ?? this.visit.url, ...fault, url, stage, visit: id });
+    this.event.losses.push({ branch: owner ?? this.visit.url, ...fault, url, stage, visit: id });
   }
 
-  #cutShort(fault: PageIssue, next = this.visit.last?.next ?? []): void {
+  #cutShort({ stop, ...fault }: Stopping, next = this.visit.last?.next ?? []): void {
     this.fault(fault);
-    this.#stop(fault.message.replace(/\.( .*)?$/, ''));
+    this.#stop(stop);
     this.#leave(next);
   }
 
@@ -148,34 +148,34 @@ export class StepBuilder {
   }
 
   #stop(reason: string): void {
-    if (this.visit.owner === null) this.entry.stop = reason;
+    if (this.visit.owner === null) this.event.stop = reason;
   }
 
-  #take(entered: AddResult, { links }: PageResult): void {
-    const { entry } = this;
-    this.batch = entered.batch;
-    entry.change = entered.change;
-    entry.page!.rows = entered.rows;
-    if (entered.batch) entry.page!.batch = this.setting.frontier.batches;
-    for (const fault of entered.faults) this.fault(fault);
-    if (entered.gap) this.fault(GAP);
+  #take(added: Added, links: readonly DetailLink[]): void {
+    const { event } = this;
+    this.batch = added.batch;
+    [event.change, event.state] = [added.change, added.state];
+    event.page!.rows = added.rows;
+    if (added.batch) event.page!.batch = this.context.frontier.batches;
+    for (const fault of added.faults) this.fault(fault);
+    if (added.gap) this.fault(GAP);
     for (const link of links) {
-      const owner = entered.ownerOf(link.record);
+      const owner = added.ownerOf(link.record);
       if (owner === undefined) continue;
       if ('url' in link) this.#queue({ stage: link.stage, url: link.url, owner });
       else this.fault({ code: 'source_error', message: link.fault });
     }
-    if (!entered.full) return;
-    entry.full = true;
+    if (!added.full) return;
+    event.full = true;
     this.fault({
       code: 'item_limit_exhausted',
       message: 'The limit of records was reached. Raise limits.maxItems.',
     });
   }
 
-  #repeats(reading: PageResult): void {
-    const { numbering } = this.#stage;
-    if (!numbering && reading.control !== 'usable') return this.#stop('Next was gone or disabled');
+  #repeats(result: PageResult): void {
+    const { numbering } = this.#pageType;
+    if (!numbering && result.control !== 'usable') return this.#stop('Next was gone or disabled');
     // Many sites show the last page for any higher number. If the second page is the first, the number may do nothing.
     if (numbering && this.visit.from !== 0) return this.#stop('the next page repeated earlier rows');
     this.fault({
@@ -185,21 +185,22 @@ export class StepBuilder {
     this.#stop('the next page repeated earlier rows');
   }
 
-  #barToStepping(hasSession: boolean, stalled: boolean): PageIssue | undefined {
-    const { course, frontier } = this.setting;
-    const { type } = this.#stage.control!;
-    if (stalled) return { ...NO_PROGRESS, retry: true, message: 'More added no rows.' };
-    if (!hasSession)
-      return {
-        code: 'needs_browser',
-        message: `${LABELS[type]} needs a browser. Run this in the extension, or with --headless.`,
-        doubt: true,
-      };
-    if (frontier.clicks + Math.min(this.visit.step, 1) < course.limits.maxClicks) return undefined;
-    return {
-      code: 'click_limit_exhausted',
-      message: 'The limit of clicks was reached. Raise limits.maxClicks.',
-    };
+  #barToStepping(hasTab: boolean, stalled: boolean): Stopping | undefined {
+    const { plan, frontier } = this.context;
+    const { type } = this.#pageType.control!;
+    if (stalled) return stopping({ ...NO_PROGRESS, retry: true }, 'More added no rows');
+    if (!hasTab)
+      return stopping(
+        { code: 'needs_browser', doubt: true },
+        `${LABELS[type]} needs a browser`,
+        'Run this in the extension, or with --headless.',
+      );
+    if (frontier.clicks + Math.min(this.visit.step, 1) < plan.limits.maxClicks) return undefined;
+    return stopping(
+      { code: 'click_limit_exhausted' },
+      'The limit of clicks was reached',
+      'Raise limits.maxClicks.',
+    );
   }
 
   /** Queues the further pages of this stage. */
@@ -207,11 +208,11 @@ export class StepBuilder {
     const { stage, owner } = this.visit;
     for (const url of next) {
       const outcome = this.#queue({ stage, url, owner });
-      if (outcome === 'known' && this.#stage.detectsRepeats)
+      if (outcome === 'known' && this.#pageType.detectsRepeats)
         this.#stop('Next led back to a page that was read already');
       if (outcome === 'barred') this.#stop('the next page may not be opened');
     }
-    const { numbering } = this.#stage;
+    const { numbering } = this.#pageType;
     if (!numbering) return;
     const { name = '', template } = numbering;
     const number = numberAfter(this.visit.url, numbering, this.visit.number);
@@ -223,7 +224,7 @@ export class StepBuilder {
   }
 
   #queue(target: Pick<Visit, 'stage' | 'url' | 'owner' | 'number'>): 'queued' | 'known' | 'barred' {
-    const { frontier, policy } = this.setting;
+    const { frontier, policy } = this.context;
     const digest = visitDigest(target);
     if (this.#queued.has(digest) || frontier.seen.has(digest)) return 'known';
     this.#queued.add(digest);
@@ -235,7 +236,7 @@ export class StepBuilder {
       );
       return 'barred';
     }
-    const { found } = this.entry;
+    const { found } = this.event;
     found.push({
       ...target,
       id: frontier.discovered + found.length,

@@ -3,18 +3,24 @@ import { ORIGIN } from '../formats/testing.ts';
 import type { Batch } from '../plan/batch.ts';
 import { readDocument, type DocumentInput } from '../documents/open.ts';
 import { buildTree } from '../tree/tree.ts';
-import { Crawl, type CrawlOptions } from './job.ts';
 import type { Checkpoint } from './frontier.ts';
 import { runOf } from './gather.ts';
-import type { CrawlHost } from './host.ts';
 import { HostPolicy } from './host-policy.ts';
-import { readPage } from '../run/read-page.ts';
 import type { Answer } from './redirects.ts';
 import { replayOf, type SavedPages } from './replay.ts';
+import { unwatched } from '../limits.ts';
+import type { JobHost, Tab, SavedStep } from './host.ts';
+import { type JobOptions, Job } from './job.ts';
 
 export const SITE = 'https://shop.example';
 
-export type TestHost = CrawlHost<DocumentInput>;
+export type TestHost = JobHost;
+
+const openDocument = async (document: DocumentInput) => ({
+  tree: buildTree(await readDocument(document)),
+  hash: ORIGIN.sourceVersion,
+  document,
+});
 
 export const answer = (status: number, more: Partial<Answer> = {}, body = ''): Answer => ({
   status,
@@ -38,6 +44,7 @@ export class Rig {
     const definition = (this.definition = compileDefinition(body));
     this.site = replayOf(
       Object.fromEntries(Object.entries(pages).map(([path, page]) => [new URL(path, SITE).href, page])),
+      openDocument,
     );
     this.host = {
       now: () => this.time,
@@ -49,43 +56,46 @@ export class Rig {
         this.log.push(path);
         return this.mishaps[path]?.shift() ?? this.site.fetch(url);
       },
-      open: (url, signal) => {
-        this.log.push(`open ${url.replace(SITE, '')}`);
-        return this.site.open(url, signal);
+      openTab: async () => {
+        const tab = await this.site.openTab({ visible: false });
+        const step: Tab['step'] = (each) => {
+          if (each.type === 'load') this.log.push(`open ${each.url.replace(SITE, '')}`);
+          return tab.step(each);
+        };
+        return { ...tab, step };
       },
-      async read(stage, source) {
-        const document = 'shot' in source ? source.shot : source.document;
-        const markup = 'document' in source ? document : undefined;
-        return readPage(definition, stage, buildTree(await readDocument(document)), ORIGIN, markup);
-      },
+      openDocument,
+      guard: unwatched,
       save: async (step) => this.store(step),
       ...overrides(this),
     };
   }
 
-  store({ entry, batch }: { entry: Checkpoint; batch?: Batch }) {
-    this.entries.push(JSON.parse(JSON.stringify(entry)));
+  store({ checkpoint, batch }: SavedStep) {
+    if (checkpoint.kind === 'restart') this.batches.length = 0;
+    this.entries.push(JSON.parse(JSON.stringify(checkpoint)));
     if (batch) this.batches.push(batch);
   }
 
   /** A new crawl, from whatever is stored. */
-  crawl(options: Partial<CrawlOptions> = {}) {
+  crawl(options: Partial<JobOptions> & { url?: string } = {}) {
     const url = options.url ?? this.definition.crawlPlan?.url ?? `${SITE}/1`;
     const policy = new HostPolicy({ start: url, allowed: this.definition.crawlPlan?.allowedHosts });
-    return new Crawl(this.definition, this.host, {
-      url,
+    return new Job(this.definition, this.host, {
+      input: { url },
+      origin: ORIGIN,
       policy,
       delayMs: 0,
-      entries: [...this.entries],
+      checkpoints: [...this.entries],
       ...options,
     });
   }
 
-  result(crawl: Crawl<DocumentInput>) {
-    return runOf(this.definition, crawl, this.batches);
+  result(crawl: Job) {
+    return runOf(crawl, this.batches);
   }
 
-  async run(options?: Partial<CrawlOptions>) {
+  async run(options?: Partial<JobOptions> & { url?: string }) {
     const crawl = this.crawl(options);
     await crawl.run();
     return this.result(crawl);

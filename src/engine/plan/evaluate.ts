@@ -165,7 +165,9 @@ export function evaluate(plan: Steps, page: Page): Evaluation {
   );
   checkLimit('batchValues', values);
   const { facts, findings } = assemble(plan, page, located);
-  const records = listRecords(plan, inPageOrder(located), facts, findings);
+  const contexts = inPageOrder(located);
+  const records = listRecords(plan, contexts, facts, findings);
+  if (plan.records.length) page.rows = contexts.flatMap(({ parent, scope }) => (parent ? [] : scope.node));
   const unread = unreadPages(page.tree);
   if (unread) findings.push({ field: 'page', state: 'error', code: 'no_text', reason: unread });
   let resolutions = findings.map(resolutionOf);

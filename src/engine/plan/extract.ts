@@ -13,8 +13,6 @@ export interface Origin {
   /** The hash of the document; for a live page, of its snapshot. */
   sourceVersion: string;
   observedAt: Date;
-  /** The user turns the pages, as in a recording, so this one is not taken for the whole list. */
-  browsed?: boolean;
 }
 
 /** For a result that is looked at and never kept. Its time is fixed, and recent enough to read years of two digits. */
@@ -35,14 +33,19 @@ function withinRuntime<T>(step: () => T): T {
   }
 }
 
-/** Runs a definition on one snapshot. */
-export function extract(
-  { plan, ref, documentKind }: { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind },
-  tree: Tree,
-  origin: Origin,
-): Batch {
+type Extractable = { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind };
+
+export const pageAt = (tree: Tree, { sourceId, observedAt }: Origin): Page =>
+  new Page(tree, sourceId, batchTime(observedAt));
+
+/** Runs a definition on one snapshot. The batch says nothing of the rest of the list: that is for a run's verdict. */
+export function extract(definition: Extractable, tree: Tree, origin: Origin): Batch {
+  return extractPage(definition, pageAt(tree, origin), origin);
+}
+
+export function extractPage({ plan, ref, documentKind }: Extractable, page: Page, origin: Origin): Batch {
+  const { tree } = page;
   requireKind(documentKind, tree.snapshot);
-  const page = new Page(tree, origin.sourceId, batchTime(origin.observedAt), origin.browsed);
   const { facts, resolutions, records } = withinRuntime(() => evaluate(plan, page));
   const { complete, groupCompleteness } = completenessOf({ facts, resolutions });
   const unread = tree.snapshot.frames.filter(

@@ -16,13 +16,13 @@ export class Page {
   readonly #grids = new Map<ElementNode, Grid>();
   #slots = 0;
   readonly #hasFrames: boolean;
+  /** The elements of the top-level records in page order, once the page has been evaluated. */
+  rows: ElementNode[] = [];
 
   constructor(
     readonly tree: Tree,
     readonly sourceId: string,
     readonly observedAt: string,
-    /** See `Origin`. */
-    readonly browsed = false,
   ) {
     this.#baseUrls = baseUrlsOf(tree);
     this.#hasFrames = tree.snapshot.frames.some((frame) => frame.read);

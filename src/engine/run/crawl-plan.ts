@@ -1,10 +1,14 @@
-// A course is what a definition compiles to for crawling: its kinds of page, and how each leads to the next.
+// A crawl plan is what a definition compiles to for crawling: its kinds of page, and how each leads to the next.
 import type { Action } from './actions.ts';
 import type { Batch, Column } from '../plan/batch.ts';
 import type { JoinMode } from './join.ts';
 import type { Page } from '../plan/page.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Coverage, Issue } from './run.ts';
+import type { AuthPrompt } from '../signs/auth-prompt.ts';
+import type { ControlLinks } from '../signs/controls.ts';
+import type { Signs } from '../signs/signs.ts';
+import type { Definition } from './definition.ts';
 
 export interface CrawlLimits {
   maxPages: number;
@@ -24,8 +28,11 @@ export const DEFAULT_LIMITS: CrawlLimits = {
   maxRetries: 4,
 };
 
-/** What is clicked for more rows, or for `scroll` the container, if the definition names it. */
-export type Control = { type: 'next' | 'more'; selector: string } | { type: 'scroll'; selector?: string };
+/** How a list goes on. `selector` names what is clicked or scrolled; without it, that is found on each page. */
+export interface PagingControl {
+  type: 'next' | 'more' | 'scroll';
+  selector?: string;
+}
 
 /** Pages told apart by a number: in the query parameter `name`, or at `{page}` in `template`. */
 export interface Numbering {
@@ -54,7 +61,9 @@ export interface PageLinks {
   links: DetailLink[];
   /** The addresses of further pages of the same stage. */
   next: string[];
-  control?: 'usable' | 'disabled' | 'gone';
+  control?: ControlLinks['control'];
+  /** The position of the usable control. */
+  target?: number;
   /** How many items the page shows, where its growth is judged by that. */
   size?: number;
   /** How many records the page says there are in all. */
@@ -62,11 +71,10 @@ export interface PageLinks {
   sightings?: RawRecord[];
 }
 
-export type AuthPrompt = 'login' | 'challenge';
-
-/** Plain data, so that it can come from a Worker. */
 export interface PageResult extends PageLinks {
   batch: Batch;
+  /** Absent where they are not looked for, as on a detail page. */
+  signs?: Signs;
   /** Equal for two views of the same rows. */
   digest: string;
   empty: boolean;
@@ -74,18 +82,18 @@ export interface PageResult extends PageLinks {
   missing: string[];
   /** It has a sign-in form or a challenge. */
   authPrompt?: AuthPrompt;
-  /** It lacks so much that a gate on it is taken for a wall. */
+  /** Expected content is missing, so a sign-in form here means that we are signed out. */
   lacksContent: boolean;
 }
 
 export interface PageType {
   id: string;
   plan: Pick<Plan, 'fields' | 'records' | 'precondition' | 'checks'>;
-  /** `auto` fetches, and renders where that lacks something. */
+  /** `auto` renders, and fetches only where that has proved to give the same rows. */
   render: 'http' | 'browser' | 'auto';
   actions?: Action[];
   ready?: string;
-  control?: Control;
+  control?: PagingControl;
   numbering?: Numbering;
   /** Its one top-level record stands for the record that led here, and adds to it. */
   isDetailPage?: boolean;
@@ -103,8 +111,10 @@ export interface Visit {
   owner: string | null;
   /** The page's number, where the stage has a numbering and this is not its first page. */
   number?: number;
-  /** A gate that stood beside the rows of the page that led here, so that it is a part of the site's layout. */
+  /** A prompt that also stood beside the rows of the page that led here, and so is a part of the site's layout. */
   usualGate?: AuthPrompt;
+  /** For an input that is added to a run of earlier ones: how its rows relate to theirs. */
+  join?: JoinMode;
   /** How many views of it are saved. */
   step: number;
   /** The last of those views. */
@@ -112,15 +122,17 @@ export interface Visit {
 }
 
 export type PageIssue = Pick<Issue, 'code' | 'message' | 'branch' | 'attempts'> & {
-  /** Rows may be missing, or may not. A count that agrees settles it. */
+  /** Rows may or may not be missing. A count that agrees lifts the issue. */
   doubt?: true;
+  /** Nothing shows a fault, so the run is only Unverified for it. */
+  isMild?: true;
   /** Visiting the page again may help. */
   retry?: true;
 };
 
 export interface AddResult {
   batch?: Batch;
-  /** JSON. `Ledger.apply` takes it when a run is resumed. */
+  /** JSON. `RecordMerger.apply` takes it when a run is resumed. */
   change: unknown;
   rows: number;
   /** The run's id for a record of the page, if that record's links are to be followed. */
@@ -137,6 +149,8 @@ export interface CoverageCheck {
   warnings: string[];
   /** The coverage puts doubts about the traversal to rest. */
   countConfirmed: boolean;
+  /** The definition names a count that no page had. */
+  countMissing?: boolean;
 }
 
 /** Decides which records are new to the run, and whether they are all there. It keeps no rows. */
@@ -156,5 +170,20 @@ export interface CrawlPlan {
   limits: CrawlLimits;
   /** The links that it opens, in words. */
   follows: string[];
-  newMerger(): RecordMerger;
+  /** The definition says that one page is all that is wanted. */
+  isOnePageWanted?: boolean;
+  newMerger(this: void, scope: RunScope): RecordMerger;
+}
+
+/**
+ * How far a run goes from its inputs.
+ * - `list`: through all the pages that the definition leads to.
+ * - `page`: nowhere. Its one input is read, and the verdict names what is left.
+ * - `recording`: nowhere, but the user adds further inputs.
+ */
+export type RunScope = 'list' | 'page' | 'recording';
+
+export interface RunPlan extends CrawlPlan {
+  definition: Definition;
+  scope: RunScope;
 }

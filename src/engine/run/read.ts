@@ -5,7 +5,8 @@ import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 import type { Batch, Column, FactBatch } from '../plan/batch.ts';
 import { failureIdOf } from '../plan/resolution.ts';
-import { runOfBatch, type Run } from './run.ts';
+import { countProblems, runOfBatch, type Run } from './run.ts';
+import { decideVerdict, impliedVerdict } from './verdict.ts';
 
 const filled = z.string().min(1);
 const nonBlank = z.string().refine((text) => !isBlank(text), 'This must not be blank.');
@@ -133,22 +134,30 @@ const batchSchema = z
       });
   });
 
+const issues = z.array(z.looseObject({ code: filled, message: z.string(), url: z.string() }));
+const verdictSchema = z.object({
+  checks: z.array(z.object({ code: filled, message: z.string() })),
+  doubts: issues,
+  issues,
+});
+
 // Loose, so that the details of a crawl's report are kept.
 const runSchema = z.object({
-  runVersion: z.literal(1),
+  runVersion: z.literal([1, 2]),
   definition,
   columns,
   batches: z.array(batchSchema),
   traversal: z.looseObject({
     complete: z.boolean(),
     stop: z.string(),
-    failures: z.array(z.looseObject({ code: filled, message: z.string(), url: z.string() })),
+    failures: issues,
   }),
   coverage: z.looseObject({
     verdict: z.enum(['confirmed', 'unconfirmed', 'failed']),
     expected: count.nullable(),
     observed: count,
   }),
+  verdict: verdictSchema.optional(),
   complete: z.boolean(),
 });
 
@@ -192,7 +201,10 @@ function withRows(batch: FactBatch & Partial<Batch>): Batch {
 
 /** Takes a run, or a batch as the run of its one page. */
 export function readRun(json: unknown): Run {
-  if (isObject(json) && 'schemaVersion' in json) return runOfBatch(withRows(readBatch(json)));
+  if (isObject(json) && 'schemaVersion' in json) {
+    const { verdict } = check(runSchema.pick({ verdict: true }), json, 'bad_batch');
+    return { ...runOfBatch(withRows(readBatch(json))), ...(verdict && decideVerdict(verdict)) };
+  }
   if (!isObject(json) || !('runVersion' in json)) {
     throw new Refusal(
       'bad_batch',
@@ -200,5 +212,10 @@ export function readRun(json: unknown): Run {
     );
   }
   const run = check(runSchema, json, 'bad_batch');
-  return { ...run, batches: run.batches.map(withRows) };
+  const batches = run.batches.map(withRows);
+  const problemCount = batches.reduce((sum, batch) => sum + countProblems(batch), 0);
+  const judged = run.verdict
+    ? decideVerdict(run.verdict)
+    : impliedVerdict(run, problemCount, batches[0]?.url ?? '');
+  return { ...run, runVersion: 2, batches, ...judged };
 }

@@ -1,10 +1,10 @@
-// The ledger of our own format: rows are joined, detail pages add to them, and counts and totals are checked.
+// The merger of our own format: rows are joined, detail pages add to them, and counts and totals are checked.
 import type { Batch, Fact } from '../plan/batch.ts';
-import { Joiner, renameRecords, type JoinMode, type JoinState } from './join.ts';
+import { Joiner, renameRecords, type Joined, type JoinMode, type JoinState } from './join.ts';
 import type { FieldPlan } from '../plan/plan.ts';
 import { countRecords, type Issue } from './run.ts';
 import { factsOf, subtotals, totalMismatch, type Amount } from '../plan/totals.ts';
-import type { AddResult, RecordMerger, PageResult, CoverageCheck, Visit } from './crawl-plan.ts';
+import type { AddResult, RecordMerger, PageResult, CoverageCheck, Visit, RunScope } from './crawl-plan.ts';
 
 export interface RowRules {
   maxItems: number;
@@ -29,11 +29,21 @@ interface Tally {
   sums: Sum[];
 }
 
+const unjoined = (batch: Batch): Omit<Joined, 'change'> & { change?: JoinState } => ({
+  batch,
+  idOf: (id) => id,
+  repeated: 0,
+  cut: false,
+});
+
 export class RowMerger implements RecordMerger {
   readonly #joiner = new Joiner();
   #tally: Tally;
 
-  constructor(private readonly rules: RowRules) {
+  constructor(
+    private readonly rules: RowRules,
+    private readonly scope: RunScope,
+  ) {
     const sums = rules.totals.map(() => ({ amounts: [], fitsEachPage: true }));
     this.#tally = { rows: 0, counted: 0, expected: null, sums };
   }
@@ -44,22 +54,25 @@ export class RowMerger implements RecordMerger {
     this.#tally = tally;
   }
 
-  add(visit: Visit, reading: PageResult, mode: JoinMode): AddResult {
-    if (visit.owner !== null) return this.#enterDetail(visit, visit.owner, reading.batch);
+  add(visit: Visit, result: PageResult, mode: JoinMode): AddResult {
+    if (visit.owner !== null) return this.#addDetail(visit, visit.owner, result.batch);
     const before = this.#tally;
-    const joined = this.#joiner.join(reading.batch, mode, this.rules.maxItems - before.rows);
+    // A run of one page has nothing to join, and need not pay for the digests.
+    const joined =
+      this.scope === 'page'
+        ? unjoined(result.batch)
+        : this.#joiner.join(result.batch, mode, this.rules.maxItems - before.rows);
     const { batch } = joined;
     const rows = countRecords(batch);
     this.#tally = {
       rows: before.rows + rows,
       counted: before.counted + batch.records.filter(({ name }) => name === this.rules.counted).length,
-      expected: typeof reading.count === 'number' ? reading.count : before.expected,
-      sums: this.#sumsAfter(batch, reading.batch, mode === 'page'),
+      expected: typeof result.count === 'number' ? result.count : before.expected,
+      sums: this.#sumsAfter(batch, result.batch, mode === 'page'),
     };
     // A view that scrolled over known rows has nothing to keep but what is wrong with it.
     const idle =
-      mode === 'overlap' &&
-      visit.step > 0 &&
+      (mode === 'visit' ? visit.id > 0 : mode === 'overlap' && visit.step > 0) &&
       !rows &&
       batch.resolutions.every(({ code }) => code === 'no_records');
     const hasRecords = batch.columns.some(({ record }) => record !== null);
@@ -75,8 +88,11 @@ export class RowMerger implements RecordMerger {
   }
 
   checkCoverage(url: string): CoverageCheck {
-    const { rows, counted, expected, sums } = this.#tally;
+    const { rows, counted, sums } = this.#tally;
     const observed = this.rules.counted === undefined ? rows : counted;
+    // A recording may go through several filters, and so gather more rows than the last of them counts.
+    const isOutgrown = this.scope === 'recording' && observed > (this.#tally.expected ?? Infinity);
+    const expected = isOutgrown ? null : this.#tally.expected;
     const failures: Issue[] = [];
     if (expected !== null && expected !== observed)
       failures.push({
@@ -84,7 +100,10 @@ export class RowMerger implements RecordMerger {
         message: `The site counts ${expected} records, but ${observed} were read.`,
         url,
       });
-    for (const [index, { amounts, total, fitsEachPage }] of sums.entries()) {
+    for (const [index, { amounts, total, fitsEachPage }] of (this.scope === 'recording'
+      ? []
+      : sums
+    ).entries()) {
       const rule = this.rules.totals[index]!;
       const message = total
         ? !fitsEachPage && totalMismatch(rule.column.id, amounts, total)?.reason
@@ -92,17 +111,15 @@ export class RowMerger implements RecordMerger {
       if (message) failures.push({ code: 'total_mismatch', message, url });
     }
     const verdict = failures.length ? 'failed' : expected === null ? 'unconfirmed' : 'confirmed';
-    const uncounted = this.rules.counted !== undefined && expected === null;
     return {
       coverage: { verdict, expected, observed, failures },
-      warnings: uncounted
-        ? ['"expectedCount" found no whole number on any page, so the rows were not counted against it.']
-        : [],
+      warnings: [],
+      countMissing: this.rules.counted !== undefined && this.#tally.expected === null,
       countConfirmed: verdict === 'confirmed',
     };
   }
 
-  #enterDetail(visit: Visit, owner: string, page: Batch): AddResult {
+  #addDetail(visit: Visit, owner: string, page: Batch): AddResult {
     const standIn = page.records[0]?.id;
     const ownerOf = (id: string): string => (id === standIn ? owner : `d${visit.id}/${id}`);
     const renamed = renameRecords(page, ownerOf);

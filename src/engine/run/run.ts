@@ -1,6 +1,7 @@
 import type { Batch, Column, DefinitionRef } from '../plan/batch.ts';
+import { type Judged, impliedVerdict } from './verdict.ts';
 
-/** A page or step that was lost on the way. */
+/** Something that stands against a run as a whole, such as a lost page or a count that does not agree. */
 export interface Issue {
   code: string;
   message: string;
@@ -45,6 +46,8 @@ export interface Traversal {
   /** Why the run ended, as a sentence. */
   stop: string;
   failures: Issue[];
+  /** What was met on the way that casts doubt on the rows, without showing a fault. */
+  doubts?: Issue[];
   /** Only a crawl has one. */
   report?: CrawlReport;
 }
@@ -69,16 +72,15 @@ export interface Drift {
 }
 
 /** What is stored, shown and exported, for every format. */
-export interface Run {
-  runVersion: 1;
+export interface Run extends Judged {
+  runVersion: 2;
   definition: DefinitionRef;
   columns: Column[];
   /** A record stands in the batch that saw it first. Later batches may add facts to it by its id. */
   batches: Batch[];
   traversal: Traversal;
   coverage: Coverage;
-  complete: boolean;
-  /** Only a stored run can have any. It does not make the run incomplete. */
+  /** Only a stored run can have any. It is part of the verdict. */
   drift?: Drift[];
 }
 
@@ -88,20 +90,23 @@ export function countRecords(batch: Batch): number {
   return batch.records.reduce((count, record) => count + (record.parent === null ? 1 : 0), 0);
 }
 
-/** Coverage that is only unconfirmed does not make a run incomplete. */
-export function isComplete(batchesComplete: boolean, traversal: Traversal, coverage: Coverage): boolean {
-  return batchesComplete && traversal.complete && coverage.verdict !== 'failed';
+/** The resolutions that make a run incomplete. */
+export function countProblems({ resolutions }: Batch): number {
+  return resolutions.reduce((count, { state }) => count + (state === 'not_applicable' ? 0 : 1), 0);
 }
 
+/** For a batch whose page is not at hand. With the page, `runOnPage` gives a verdict that looks for signs of more. */
 export function runOfBatch(batch: Batch): Run {
   const coverage: Coverage = { verdict: 'unconfirmed', expected: null, observed: countRecords(batch) };
+  const { definition, columns, url } = batch;
+  const head = { traversal: ONE_PAGE, coverage };
+  const problemCount = countProblems(batch) || Number(!batch.complete);
   return {
-    runVersion: 1,
-    definition: batch.definition,
-    columns: batch.columns,
+    runVersion: 2,
+    definition,
+    columns,
     batches: [batch],
-    traversal: ONE_PAGE,
-    coverage,
-    complete: isComplete(batch.complete, ONE_PAGE, coverage),
+    ...head,
+    ...impliedVerdict(head, problemCount, url),
   };
 }

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../refusal.ts';
-import type { ElementNode, Tree } from '../tree/tree.ts';
+import { isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { listTest } from './css/compile.ts';
 import { parseCss } from './css/parse.ts';
 import { BLANK_TREE, perTree } from './per-tree.ts';
@@ -44,4 +44,10 @@ export function compileCss(selector: string): CssQuery {
     const advice = /^\s*\(*\.{0,2}\//.test(selector) ? 'It looks like XPath' : messageOf(error);
     throw new Refusal('bad_selector', `The CSS selector "${selector}" is not valid. ${advice}.`);
   }
+}
+
+export function firstShown(tree: Tree, selector: string): ElementNode | undefined {
+  const query = compileCss(selector);
+  const first = query.first(tree);
+  return first && isHidden(first) ? query.all(tree).find((element) => !isHidden(element)) : first;
 }

@@ -3,6 +3,7 @@ import type { Page } from '../plan/page.ts';
 import { compileCss } from '../select/css.ts';
 import { attributeOf, closest, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import { linkTarget } from '../addresses.ts';
+import { visibleText } from '../tree/mapped-text.ts';
 
 // Whole class names only: `disabled:opacity-50` styles a state that the element need not be in.
 const DISABLED_CLASS = /(?:^|\s)(?:[\w-]*[-_])?(?<!not[-_])disabled(?:\s|$)/i;
@@ -13,7 +14,7 @@ const looksDisabled = (element: ElementNode): boolean =>
   DISABLED_CLASS.test(attributeOf(element, 'class') ?? '');
 
 /** The selector may name the link or button itself, an icon inside it, or the list item around it. */
-function controlAt(match: ElementNode): ElementNode {
+function clickableAt(match: ElementNode): ElementNode {
   const isControl = ({ name }: ElementNode): boolean => name === 'a' || name === 'button';
   const inner = match.children.filter(isElement).filter(isControl);
   return closest(match, isControl) ?? (inner.length === 1 ? inner[0]! : match);
@@ -28,33 +29,60 @@ function isDisabled(control: ElementNode): boolean {
 }
 
 /** A link to the page itself, such as `#`, is a button: a script does the work. */
-function addressOf(page: Page, control: ElementNode): string[] {
+function targetUrl(page: Page, control: ElementNode): string | undefined {
   const href = attributeOf(control, 'href')?.trim() ?? '';
   const url = href.startsWith('#') ? undefined : linkTarget(href, page.baseUrlAt(control));
-  return url === undefined || (href.includes('#') && url === linkTarget(page.url)) ? [] : [url];
+  return href.includes('#') && url === linkTarget(page.url) ? undefined : url;
 }
 
 function controlsOf(tree: Tree, css: ReturnType<typeof compileCss>): ElementNode[] {
   return css
     .all(tree)
     .filter((match) => match.name === 'link' || !isHidden(match))
-    .map(controlAt);
+    .map(clickableAt);
 }
 
-/** What a browser clicks. */
-export function usableControl(tree: Tree, selector: string): ElementNode | undefined {
-  return controlsOf(tree, compileCss(selector)).find((control) => !isDisabled(control));
+/** A link or button that can be used. */
+export interface Control {
+  /** Its node's position in the snapshot. */
+  position: number;
+  label: string;
+  /** Where it leads, if it is a plain link. */
+  url?: string;
 }
 
-export function compileControl(
+export function controlAt(page: Page, element: ElementNode): Control {
+  const label = visibleText(element) || attributeOf(element, 'aria-label') || attributeOf(element, 'title');
+  return { position: element.index, label: (label ?? '').slice(0, 60), url: targetUrl(page, element) };
+}
+
+/** How a page's Next or More leads on. */
+export interface ControlLinks {
+  control: 'usable' | 'disabled' | 'gone';
+  /** The position of what a browser clicks. */
+  target?: number;
+  next: string[];
+}
+
+/** `isShown` tells a control that is disabled from one that is gone. */
+export function controlLinks(
   type: 'next' | 'more',
-  selector: string,
-): (page: Page) => { control: 'usable' | 'disabled' | 'gone'; next: string[] } {
+  usable: Control | undefined,
+  isShown: boolean,
+): ControlLinks {
+  if (!usable) return { control: isShown ? 'disabled' : 'gone', next: [] };
+  return {
+    control: 'usable',
+    target: usable.position,
+    next: type === 'next' && usable.url ? [usable.url] : [],
+  };
+}
+
+export function compileControl(type: 'next' | 'more', selector: string): (page: Page) => ControlLinks {
   const css = compileCss(selector);
   return (page) => {
     const shown = controlsOf(page.tree, css);
     const usable = shown.find((control) => !isDisabled(control));
-    if (!usable) return { control: shown.length ? 'disabled' : 'gone', next: [] };
-    return { control: 'usable', next: type === 'next' ? addressOf(page, usable) : [] };
+    return controlLinks(type, usable && controlAt(page, usable), shown.length > 0);
   };
 }

@@ -1,4 +1,4 @@
-import { serialize, type TreeAdapter, type TreeAdapterTypeMap, html } from 'parse5';
+import { serialize, serializeOuter, type TreeAdapter, type TreeAdapterTypeMap, html } from 'parse5';
 import { Flag } from './snapshot.ts';
 import type { ElementNode, TextNode, TreeNode } from './tree.ts';
 
@@ -32,4 +32,8 @@ const adapter: Partial<TreeAdapter<Nodes>> = {
 /** The markup inside an element. A snapshot has no comments, so neither has this. */
 export function innerHtml(element: ElementNode): string {
   return serialize<Nodes>(element, { treeAdapter: adapter as TreeAdapter<Nodes> });
+}
+
+export function outerHtml(element: ElementNode): string {
+  return serializeOuter<Nodes>(element, { treeAdapter: adapter as TreeAdapter<Nodes> });
 }

@@ -3,7 +3,7 @@ import { appendFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import type { BundleDifference } from '../../engine/bundle/format.ts';
 import { makeBundle, type BundleInput } from '../../engine/bundle/make.ts';
-import type { CrawlHost } from '../../engine/job/host.ts';
+import type { JobHost } from '../../engine/job/host.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { readDocument, type DocumentInput } from '../../engine/documents/open.ts';
 import { withinDeadline } from '../io/deadline.ts';
@@ -16,7 +16,7 @@ export interface BundleOptions {
   keepHidden?: boolean;
 }
 
-type Read = CrawlHost<DocumentInput>['read'];
+type Open = JobHost['openDocument'];
 
 const MAX_FAULTS_SHOWN = 10;
 
@@ -37,16 +37,13 @@ export class Documents {
   readonly #kept = new Map<string, DocumentInput>();
 
   /** A file that cannot be written is refused now, before any page is fetched. */
-  async keeping(read: Read, { bundle }: BundleOptions): Promise<Read> {
-    if (bundle === undefined) return read;
+  async keeping(open: Open, { bundle }: BundleOptions): Promise<Open> {
+    if (bundle === undefined) return open;
     await inFile(bundle, () => appendFile(bundle, ''));
-    return async (stage, source) => {
-      const reading = await read(stage, source);
-      this.#kept.set(
-        reading.batch.sourceVersion + reading.batch.url,
-        'shot' in source ? source.shot : source.document,
-      );
-      return reading;
+    return async (document) => {
+      const page = await open(document);
+      this.#kept.set(page.hash + page.tree.snapshot.url, page.document!);
+      return page;
     };
   }
 

@@ -16,7 +16,7 @@ import {
   type OutputOptions,
   type PaceOptions,
 } from './options.ts';
-import { checkOutput, sayVerdicts, writeRun } from './output.ts';
+import { checkOutput, writeRun, sayHowItEnded } from './output.ts';
 
 interface CaptureOptions extends OutputOptions, BundleOptions, PaceOptions {
   headless?: boolean;
@@ -52,5 +52,5 @@ export const captureCommand = new Command('capture')
     const result = await runInBrowser(definition, url, { ...options, pace, typed: typed !== undefined });
     await writeRun(result.run, definition, options);
     await writeBundle(result, options);
-    sayVerdicts(result.run);
+    sayHowItEnded(result.run);
   });

@@ -2,7 +2,6 @@ import { Command, Option } from 'commander';
 import type { BundleInput } from '../../engine/bundle/make.ts';
 import { gather } from '../../engine/job/gather.ts';
 import { HostPolicy } from '../../engine/job/host-policy.ts';
-import { crawlPlanOf } from '../../engine/run/read-page.ts';
 import { readSavedPages, replayOf } from '../../engine/job/replay.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { nodeHost } from '../io/job-host.ts';
@@ -24,8 +23,9 @@ import {
   type OutputOptions,
   type PaceOptions,
 } from './options.ts';
-import { checkOutput, say, sayVerdicts, writeRun } from './output.ts';
+import { checkOutput, say, sayHowItEnded, writeRun } from './output.ts';
 import { interruption, showProgress, showStatus } from './progress.ts';
+import { runPlanOf } from '../../engine/run/run-plan.ts';
 
 interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions {
   url?: string;
@@ -38,11 +38,11 @@ interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions 
 
 async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
   const { allowHost = [], delay: delayMs, concurrency } = options;
-  const { url: written, allowedHosts, pageTypes: stages } = crawlPlanOf(definition);
+  const { url: written, allowedHosts, pageTypes } = runPlanOf(definition);
   const pages = options.replay === undefined ? undefined : await readJsonFile(options.replay, readSavedPages);
   const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
   const typed = options.url !== undefined;
-  if (!pages && (options.headless || [...stages.values()].some(({ render }) => render === 'browser')))
+  if (!pages && (options.headless || [...pageTypes.values()].some(({ render }) => render === 'browser')))
     return runInBrowser(definition, url, {
       ...options,
       headless: true,
@@ -54,15 +54,17 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
   const policy = pages
     ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
     : commandPolicy(url, { allowHost: granted, typed });
-  const host = {
-    ...nodeHost(definition, pages ? undefined : options.encoding),
-    ...(pages ? replayOf(pages) : { fetch: httpFetch(policy) }),
-  };
   const documents = new Documents();
-  host.read = await documents.keeping(host.read, options);
+  const node = nodeHost(pages ? undefined : options.encoding);
+  const openDocument = await documents.keeping(node.openDocument, options);
+  const host = {
+    ...node,
+    openDocument,
+    ...(pages ? replayOf(pages, openDocument) : { fetch: httpFetch(policy) }),
+  };
   const signal = interruption();
   const run = await gather(definition, host, {
-    url,
+    input: { url },
     policy,
     delayMs,
     concurrency,
@@ -108,5 +110,5 @@ export const crawlCommand = new Command('crawl')
     const result = await crawl(definition, options);
     await writeRun(result.run, definition, options);
     await writeBundle(result, options);
-    sayVerdicts(result.run);
+    sayHowItEnded(result.run);
   });

@@ -1,10 +1,6 @@
 import { dirname } from 'node:path';
 import { Command } from 'commander';
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import { extract } from '../../engine/plan/extract.ts';
-import { runOfBatch } from '../../engine/run/run.ts';
-import { buildTree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../io/deadline.ts';
 import { readDefinitionFile, readDocumentFile } from '../io/files.ts';
 import { readSource, type SourceOptions } from '../io/source.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
@@ -22,6 +18,7 @@ import {
   type OutputOptions,
 } from './options.ts';
 import { writeRun } from './output.ts';
+import { runOnDocument } from '../io/job-host.ts';
 
 type Options = DocumentOptions &
   OutputOptions &
@@ -42,13 +39,11 @@ async function read(
       typed: false,
       waitMs: source.timeoutMs,
     });
-  const { snapshot, hash } =
+  const file =
     documentPath === undefined
       ? await readSource(definition, { ...options, folder: dirname(definitionPath) })
       : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
-  const origin = { sourceId: definition.ref.parser_id, sourceVersion: hash, observedAt: new Date() };
-  const batch = withinDeadline(() => extract(definition, buildTree(snapshot), origin));
-  return { run: runOfBatch(batch), definition, snapshotOf: () => snapshot };
+  return { run: await runOnDocument(definition, file), definition, snapshotOf: () => file.snapshot };
 }
 
 export const extractCommand = new Command('extract')

@@ -3,13 +3,15 @@ import { createWriteStream } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { crawlPlanOf } from '../../engine/run/read-page.ts';
 import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { ONE_PAGE, type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { inFile } from '../io/files.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
+import { assembleRun } from '../../engine/run/builder.ts';
+import { runPlanOf } from '../../engine/run/run-plan.ts';
+import { decideVerdict } from '../../engine/run/verdict.ts';
 
 export const EXIT = { incomplete: 1, refused: 2 } as const;
 
@@ -33,11 +35,10 @@ export async function writeOutput(content: Blob, out: string | undefined): Promi
   await pipeline(content.stream(), process.stdout, { end: false });
 }
 
-function problemsOf({ batches, traversal, coverage }: Run): string[] {
-  const problems = traversal.failures.map(({ url, message }) => `${url}: ${message}`);
-  for (const { message } of coverage.failures ?? []) problems.push(message);
-  if (coverage.verdict === 'failed' && !coverage.failures)
-    problems.push(`${coverage.observed} records were read, but ${coverage.expected} were expected.`);
+function problemsOf({ batches, verdict }: Run): string[] {
+  const problems = verdict.issues
+    .filter(({ code }) => code !== 'value_problems')
+    .map(({ url, message }) => `${url}: ${message}`);
   // A followed page speaks of a record that an earlier batch holds.
   const labels = new Map(
     batches
@@ -64,6 +65,8 @@ export async function writeRun(
   const content =
     format === 'json' ? jsonBlob(definition.outcome(run)) : await exportRows(run, format, options);
   await writeOutput(content, options.out);
+  if (run.verdict.result === 'unverified')
+    say(['Unverified:', ...run.verdict.doubts.map(({ message }) => message)].join('\n  '));
   if (run.complete) return;
   const problems = problemsOf(run);
   const more = problems.length - MAX_PROBLEMS_SHOWN;
@@ -78,7 +81,7 @@ export async function writeRun(
 }
 
 /** How a run of several pages ended. */
-export function sayVerdicts({ traversal, coverage }: Run): void {
+export function sayHowItEnded({ traversal, coverage }: Run): void {
   if (!traversal.report) return;
   for (const warning of traversal.report.warnings) say(`Warning: ${warning}`);
   say(
@@ -93,16 +96,11 @@ export async function checkOutput(definition: Definition, options: OutputOptions
   const { out } = options;
   if (format !== 'json') {
     const coverage = { verdict: 'unconfirmed', expected: null, observed: 0 } as const;
-    const { columns } = crawlPlanOf(definition);
-    const blank: Run = {
-      runVersion: 1,
-      definition: definition.ref,
-      columns,
-      batches: [],
+    const blank = assembleRun(runPlanOf(definition), [], {
       traversal: ONE_PAGE,
       coverage,
-      complete: true,
-    };
+      ...decideVerdict({}),
+    });
     await exportRows(blank, format, options);
   }
   if (out) await inFile(out, () => appendFile(out, ''));

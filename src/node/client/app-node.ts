@@ -1,5 +1,4 @@
 // The app's end of a command: it knows the definitions, and a transport knows the way to a browser.
-import { crawlPlanOf } from '../../engine/run/read-page.ts';
 import type { Action } from '../../engine/run/actions.ts';
 import { compileDefinition } from '../../engine/formats/compile.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
@@ -11,6 +10,7 @@ import type { Problem } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import type { DefinitionRegistry } from './registry.ts';
 import type { SendOptions, Transport } from './transport.ts';
+import { runPlanOf } from '../../engine/run/run-plan.ts';
 
 /** `inline` attaches the definitions. `cache_aware` attaches them only after the browser said that it lacks one. */
 export type Mode = 'inline' | 'cache_aware';
@@ -118,7 +118,7 @@ export class AppNode {
   #isReadOnly({ ref, text }: DefinitionRecord): boolean {
     if (!this.#readOnly.has(ref.hash)) {
       const definition = compileDefinition(JSON.parse(text));
-      const stages = [definition, ...crawlPlanOf(definition).pageTypes.values()];
+      const stages = [definition, ...runPlanOf(definition).pageTypes.values()];
       this.#readOnly.set(ref.hash, stages.flatMap(({ actions = [] }) => actions).every(onlyReads));
     }
     return this.#readOnly.get(ref.hash)!;

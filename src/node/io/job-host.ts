@@ -1,28 +1,39 @@
-// What a crawl needs from Node, apart from where its pages come from.
+// What a job needs from Node, apart from where its pages come from.
 import { setTimeout } from 'node:timers/promises';
-import type { CrawlHost } from '../../engine/job/host.ts';
-import { readPage } from '../../engine/run/read-page.ts';
+import { gather } from '../../engine/job/gather.ts';
+import type { JobHost } from '../../engine/job/host.ts';
+import type { ReadOptions } from '../../engine/job/view.ts';
 import type { Definition } from '../../engine/run/definition.ts';
-import type { DocumentInput } from '../../engine/documents/open.ts';
+import type { Run } from '../../engine/run/run.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from './deadline.ts';
-import { readDocumentBytes } from './files.ts';
+import { readDocumentBytes, type DocumentFile } from './files.ts';
 
-/** A rendered page comes as a document too: HTML, or a stored snapshot. `encoding` is that of fetched pages. */
-export function nodeHost(
-  definition: Definition,
-  encoding?: string,
-): Pick<CrawlHost<DocumentInput>, 'now' | 'sleep' | 'read'> {
+/** `encoding` is that of fetched pages. */
+export function nodeHost(encoding?: string): Omit<JobHost, 'save'> {
   return {
     now: Date.now,
     sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
-    async read(stage, source) {
-      const document = 'shot' in source ? source.shot : { ...source.document, encoding };
-      const { snapshot, hash: sourceVersion } = await readDocumentBytes(document);
-      const origin = { sourceId: definition.ref.parser_id, sourceVersion, observedAt: new Date() };
-      const markup =
-        'document' in source || document.mimeType?.startsWith('text/html') ? document : undefined;
-      return withinDeadline(() => readPage(definition, stage, buildTree(snapshot), origin, markup));
+    guard: withinDeadline,
+    async openDocument(fetched) {
+      const document = { ...fetched, encoding };
+      const { snapshot, hash } = await readDocumentBytes(document);
+      return { tree: withinDeadline(() => buildTree(snapshot)), hash, document };
     },
   };
+}
+
+/** Runs a definition on one document. */
+export function runOnDocument(
+  definition: Definition,
+  { snapshot, hash }: DocumentFile,
+  origin?: ReadOptions['origin'],
+): Promise<Run> {
+  const { url } = snapshot;
+  const view = {
+    url,
+    state: 'settled',
+    page: { tree: withinDeadline(() => buildTree(snapshot)), hash },
+  } as const;
+  return gather(definition, nodeHost(), { input: { url, view }, scope: 'page', origin });
 }

@@ -68,10 +68,10 @@ function singleRequests(fetch: OwnFetch): Fetch {
 /** Runs a definition over all its pages, without a browser. */
 export async function crawl(definition: Definition, options: CrawlOptions = {}): Promise<Run> {
   requireCompiled(definition);
-  const { fetch, allowHosts, ...rest } = options;
+  const { fetch, allowHosts, delayMs, concurrency, signal, onProgress } = options;
   const url = startOf(definition, options.url, 'as "url"');
   const allowHost = grantedHosts(definition, allowHosts);
   const policy = commandPolicy(url, { allowHost, typed: options.url !== undefined });
-  const host = { ...nodeHost(definition), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
-  return gather(definition, host, { ...rest, url, policy });
+  const host = { ...nodeHost(), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
+  return gather(definition, host, { delayMs, concurrency, signal, onProgress, input: { url }, policy });
 }

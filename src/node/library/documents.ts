@@ -3,8 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Definition } from '../../engine/run/definition.ts';
 import { suggest as suggestFor, type Suggestion } from '../../engine/infer/suggest.ts';
 import { unreadPages } from '../../engine/documents/pdf/unread.ts';
-import { extract as extractBatch } from '../../engine/plan/extract.ts';
-import { runOfBatch, type Run } from '../../engine/run/run.ts';
+import { type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
 import { readPageTexts } from '../../engine/documents/page-texts.ts';
@@ -13,6 +12,7 @@ import { buildTree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from '../io/deadline.ts';
 import { readDocumentBytes, type DocumentFile } from '../io/files.ts';
 import { requireCompiled } from '../io/compile.ts';
+import { runOnDocument } from '../io/job-host.ts';
 
 /** `url` is where the document came from: evidence cites it, and relative links are resolved against it. */
 export type Document = { url: string } & (
@@ -61,10 +61,7 @@ export async function extract(
   options: ExtractOptions = {},
 ): Promise<Run> {
   requireCompiled(definition);
-  const { snapshot, hash } = await read(document, definition.documentKind);
-  const { sourceId = definition.ref.parser_id, observedAt = new Date() } = options;
-  const origin = { sourceId, sourceVersion: hash, observedAt };
-  return runOfBatch(withinDeadline(() => extractBatch(definition, buildTree(snapshot), origin)));
+  return runOnDocument(definition, await read(document, definition.documentKind), options);
 }
 
 export interface FoundTables {

@@ -9,6 +9,7 @@ export const RECORDER_CALLS: {
   [Name in keyof RecorderCalls]: { request: z.ZodType<RequestOf<RecorderCalls, Name>> };
 } = {
   userActed: { request: z.object({}) },
+  userInterfered: { request: z.object({}) },
   keepReading: {
     request: z.object({
       documentId: text,

@@ -23,7 +23,7 @@ const list = z.array(z.unknown());
 const SHAPES = new Map<unknown, z.ZodType>(
   Object.entries({
     run: z.object({
-      runVersion: z.literal(1),
+      runVersion: z.literal([1, 2]),
       id: z.string(),
       name: z.string(),
       url: z.string(),

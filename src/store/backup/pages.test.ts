@@ -52,7 +52,7 @@ test('a file that is cut, changed or extended anywhere is refused', async () => 
 
 test('a whole file with entries of the wrong shape is refused, and a pairing in it is ignored', async () => {
   for (const entry of [
-    [['run', 'a'], { runVersion: 2 }],
+    [['run', 'a'], { runVersion: 3 }],
     ['definition:x', {}],
     ['schedules', {}],
     [['snapshot', 'h'], null],

@@ -2,11 +2,10 @@
 import { addToProfile } from '../../engine/history/profile.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import { isFromFile } from '../../engine/plan/from-file.ts';
-import { emptyTables, problemsOutsideRows } from '../../engine/run/rows.ts';
-import { countRecords, isComplete, type Traversal } from '../../engine/run/run.ts';
+import { problemsOutsideRows } from '../../engine/run/rows.ts';
+import { countRecords } from '../../engine/run/run.ts';
 import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';
 import { under, type Transaction } from '../database.ts';
-import { baselineOf } from './baseline.ts';
 import { packPart, unpackPart } from './packing.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { putSnapshot } from '../snapshots.ts';
@@ -14,19 +13,9 @@ import { putSnapshot } from '../snapshots.ts';
 /** How many problems and frames a header lists. */
 const LISTED = 20;
 
-/** `startedAt` is for a run that is dated as an earlier one. */
-export interface Addition extends Partial<Pick<RunHeader, 'join' | 'againOf' | 'startedAt'>> {
+interface Addition {
   runId: string;
-  /** The definition's name. */
-  name: string;
-  /** As the run holds it, with record ids that are unique in the run. */
   batch: Batch;
-  /** The JSON whose hash is the batch's `sourceVersion`. It may be left out if it is stored already. */
-  snapshot?: Blob;
-  /** The PDF that the snapshot was read from. */
-  original?: Blob;
-  /** The sentence replaces the run's; the failures are added to its own. */
-  traversal: Omit<Traversal, 'complete'>;
 }
 
 /** The chunks of the records that the batch speaks of without having them, as a detail page does. */
@@ -83,65 +72,35 @@ async function putRows(transaction: Transaction, addition: Addition, number: num
   return bytes;
 }
 
-export async function appendBatch(transaction: Transaction, addition: Addition): Promise<RunHeader> {
-  const { runId, name, batch, snapshot } = addition;
-  const [before, index = new Map()] = await Promise.all([
-    transaction.get<RunHeader>(['run', runId]),
+/** Returns the header with the batch's rows counted in, for the caller to put. */
+export async function appendBatch(
+  transaction: Transaction,
+  before: RunHeader,
+  { batch, snapshot, original }: { batch: Batch; snapshot?: Blob; original?: Blob },
+): Promise<RunHeader> {
+  const { id: runId, columns, batchCount } = before;
+  const [index = new Map() as RowIndex] = await Promise.all([
     transaction.get<RowIndex>(['data', runId, 'index']),
-    putSnapshot(transaction, batch.sourceVersion, snapshot, runId, addition.original),
+    putSnapshot(transaction, batch.sourceVersion, snapshot, runId, original),
   ]);
-  const batchNumber = before?.batchCount ?? 0;
-  const rowBytes = await putRows(transaction, addition, batchNumber, index);
-
-  const columns = before?.columns ?? batch.columns;
+  const rowBytes = await putRows(transaction, { runId, batch }, batchCount, index);
   const rowsIn = (table: string | null): number =>
-    ((index as RowIndex).get(table ?? '') ?? []).reduce((sum, count) => sum + count, 0);
-  const failures = (before?.traversal.failures ?? []).concat(addition.traversal.failures);
-  const traversal = { complete: !failures.length, stop: addition.traversal.stop, failures };
-  const observed = (before?.coverage.observed ?? 0) + countRecords(batch);
-  const coverage = { verdict: 'unconfirmed' as const, expected: null, ...before?.coverage, observed };
-  const batchesComplete = (before?.batchesComplete ?? true) && batch.complete;
+    (index.get(table ?? '') ?? []).reduce((sum, count) => sum + count, 0);
   const problems = batch.resolutions.filter(({ state }) => state !== 'not_applicable');
   const outside = problems.length ? problemsOutsideRows(columns, batch) : [];
   const wrongTotals = problems.flatMap(({ code, reason }) => (code === 'total_mismatch' ? reason : []));
-  const now = new Date().toISOString();
-  const startedAt = before?.startedAt ?? addition.startedAt ?? now;
-  const header: RunHeader = {
-    ...(before ?? {
-      join: addition.join,
-      againOf: addition.againOf,
-      baseline: await baselineOf(transaction, {
-        definition: batch.definition,
-        url: batch.url,
-        startedAt,
-        join: addition.join,
-      }),
-    }),
-    runVersion: 1,
-    id: runId,
-    name,
-    definition: batch.definition,
-    columns,
-    url: before?.url ?? batch.url,
-    startedAt,
-    updatedAt: now,
-    batchCount: batchNumber + 1,
-    ofFiles: (before?.ofFiles ?? true) && !!batch.facts[0] && isFromFile(batch.facts[0].evidence),
-    tables: emptyTables(columns).map((table) => ({ name: table.name, rowCount: rowsIn(table.name) })),
-    problemCount: (before?.problemCount ?? 0) + problems.length,
-    problemsOutsideRows: (before?.problemsOutsideRows ?? []).concat(outside).slice(0, LISTED),
-    wrongTotals: (before?.wrongTotals ?? []).concat(wrongTotals).slice(0, LISTED),
-    unreadFrames: [...new Set((before?.unreadFrames ?? []).concat(batch.unreadFrames ?? []))].slice(
-      0,
-      LISTED,
-    ),
-    batchesComplete,
-    traversal,
-    coverage,
-    complete: isComplete(batchesComplete, traversal, coverage),
-    bytes: (before?.bytes ?? 0) + rowBytes,
-    profile: addToProfile(before?.profile, batch),
+  return {
+    ...before,
+    updatedAt: new Date().toISOString(),
+    batchCount: batchCount + 1,
+    ofFiles: (!batchCount || !!before.ofFiles) && !!batch.facts[0] && isFromFile(batch.facts[0].evidence),
+    tables: before.tables.map(({ name }) => ({ name, rowCount: rowsIn(name) })),
+    problemCount: before.problemCount + problems.length,
+    problemsOutsideRows: before.problemsOutsideRows.concat(outside).slice(0, LISTED),
+    wrongTotals: before.wrongTotals.concat(wrongTotals).slice(0, LISTED),
+    unreadFrames: [...new Set(before.unreadFrames.concat(batch.unreadFrames ?? []))].slice(0, LISTED),
+    coverage: { ...before.coverage, observed: before.coverage.observed + countRecords(batch) },
+    bytes: before.bytes + rowBytes,
+    profile: addToProfile(before.profile, batch),
   };
-  transaction.put(['run', runId], header);
-  return header;
 }

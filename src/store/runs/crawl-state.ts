@@ -13,7 +13,7 @@ export async function headerOf(transaction: Transaction, runId: string): Promise
 
 export const readCrawl = (runId: string): Promise<CrawlHeader> => read((each) => headerOf(each, runId));
 
-export const readEntries = (runId: string): Promise<Checkpoint[]> =>
+export const readCheckpoints = (runId: string): Promise<Checkpoint[]> =>
   read((transaction) => transaction.values(under('data', runId, 'entry')));
 
 export const readReport = (runId: string): Promise<CrawlReport | undefined> =>

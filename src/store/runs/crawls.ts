@@ -1,9 +1,5 @@
-// Writes a crawl's run: each step with its rows, and the verdicts once it has halted.
-import type { Checkpoint } from '../../engine/job/frontier.ts';
-import { addToProfile } from '../../engine/history/profile.ts';
-import type { Batch, Column, DefinitionRef } from '../../engine/plan/batch.ts';
-import { emptyTables } from '../../engine/run/rows.ts';
-import { isComplete, type Coverage, type CrawlReport, type Traversal } from '../../engine/run/run.ts';
+// Writes a crawl's run: each step with its rows, and the verdict once it has halted.
+import { type CrawlReport } from '../../engine/run/run.ts';
 import { crawlLock } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
 import { appendBatch } from './append.ts';
@@ -12,20 +8,22 @@ import { headerOf, listOpenCrawls, readCrawl } from './crawl-state.ts';
 import { type CrawlHeader } from '../../model/run-header.ts';
 import { type CrawlState } from '../../model/run-header.ts';
 import { read, under, write, type Transaction } from '../database.ts';
-import { baselineOf } from './baseline.ts';
 import { readRun } from './runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
-import { putSnapshot } from '../snapshots.ts';
+import { releaseSnapshots } from '../snapshots.ts';
+import type { RunOutcome } from '../../engine/run/builder.ts';
+import type { BatchHead } from './chunks.ts';
+import {
+  type NewRun,
+  newHeader,
+  unfinished,
+  withoutRows,
+  type StoredStep,
+  addStep,
+  withOutcome,
+} from './write.ts';
 
 const NO_REPORT: CrawlReport = { pages: [], emptyPages: [], discovered: 0, warnings: [] };
-
-/** Until the engine has given its verdicts, a run has a failure, so that nothing can take it for complete. */
-function unfinished(url: string, message: string): Pick<RunHeader, 'traversal' | 'complete'> {
-  const failures = [{ code: 'unfinished', message, url }];
-  return { traversal: { complete: false, stop: message, failures }, complete: false };
-}
-
-const STILL_GOING = 'The run was still going.';
 
 function put(transaction: Transaction, run: CrawlHeader): CrawlHeader {
   transaction.put(['run', run.id], run);
@@ -44,42 +42,14 @@ async function change(
   return run;
 }
 
-function withoutRows({ columns }: Pick<RunHeader, 'columns'>) {
-  return {
-    batchCount: 0,
-    tables: emptyTables(columns).map(({ name }) => ({ name, rowCount: 0 })),
-    problemCount: 0,
-    problemsOutsideRows: [],
-    wrongTotals: [],
-    unreadFrames: [],
-    batchesComplete: true,
-    bytes: 0,
-    coverage: { verdict: 'unconfirmed', expected: null, observed: 0 },
-    profile: addToProfile(undefined, { columns, records: [], facts: [] }),
-  } satisfies Partial<RunHeader>;
-}
-
 /** False if there is such a run already. */
-export function createCrawl(
-  id: string,
-  { name, ref: definition, columns }: { name: string; ref: DefinitionRef; columns: Column[] },
-  settings: CrawlSettings,
-): Promise<boolean> {
+export function createCrawl(run: Omit<NewRun, 'url'>, settings: CrawlSettings): Promise<boolean> {
   return write(async (transaction) => {
-    if (await transaction.get(['run', id])) return false;
-    const place = { definition, url: settings.url, startedAt: new Date().toISOString() };
+    if (await transaction.get(['run', run.id])) return false;
     const progress = { pages: 0, waiting: 1, rows: 0, failures: 0 };
-    transaction.put(['data', id, 'report'], NO_REPORT);
+    transaction.put(['data', run.id, 'report'], NO_REPORT);
     put(transaction, {
-      runVersion: 1,
-      id,
-      name,
-      columns,
-      ...place,
-      updatedAt: place.startedAt,
-      baseline: await baselineOf(transaction, place),
-      ...withoutRows({ columns }),
-      ...unfinished(settings.url, STILL_GOING),
+      ...(await newHeader(transaction, { ...run, url: settings.url })),
       crawl: { crawlVersion: 1, state: 'running', settings, entries: 0, progress, canRetry: false },
     });
     return true;
@@ -89,33 +59,34 @@ export function createCrawl(
 export function setRunning(runId: string, settings: CrawlSettings): Promise<CrawlHeader> {
   return change(runId, (run) => ({
     ...run,
-    ...unfinished(run.url, STILL_GOING),
+    ...unfinished(run.url),
     coverage: { verdict: 'unconfirmed', expected: null, observed: run.coverage.observed },
     crawl: { ...run.crawl, state: 'running', settings, pause: undefined },
   }));
 }
 
-/** The entry, its rows and their snapshot are stored together or not at all. */
-export function saveStep(
-  runId: string,
-  {
-    entry,
-    batch,
-    snapshot,
-    original,
-  }: { entry: Checkpoint; batch?: Batch; snapshot?: Blob; original?: Blob },
-  news: Partial<Pick<CrawlState, 'progress' | 'warning'>>,
-): Promise<void> {
+/** The header as it stands once the run's rows are gone. */
+function deleteRows(transaction: Transaction, run: RunHeader): RunHeader {
+  for (const kind of ['index', 'batch', 'groups', 'part', 'ids', 'home'])
+    transaction.delete(under('data', run.id, kind));
+  return { ...run, ...withoutRows(run) };
+}
+
+/** The checkpoint, its rows and their snapshot are stored together or not at all. */
+export function saveStep(runId: string, step: StoredStep, progress?: CrawlState['progress']): Promise<void> {
   return write(async (transaction) => {
-    const before = await headerOf(transaction, runId);
-    const { name, crawl } = before;
-    if (batch && original) await putSnapshot(transaction, batch.sourceVersion, snapshot, runId, original);
-    const traversal = { stop: before.traversal.stop, failures: [] };
-    const run = batch ? await appendBatch(transaction, { runId, name, batch, snapshot, traversal }) : before;
-    transaction.put(['data', runId, 'entry', crawl.entries], entry);
+    const { crawl, ...header } = await headerOf(transaction, runId);
+    let run: RunHeader = header;
+    if (step.checkpoint?.kind === 'restart') {
+      const heads = await transaction.values<BatchHead>(under('data', runId, 'batch'));
+      await releaseSnapshots(transaction, runId, new Set(heads.map(({ batch }) => batch.sourceVersion)));
+      transaction.delete(['data', runId, 'order']);
+      run = deleteRows(transaction, run);
+    }
+    run = await addStep(transaction, run, step, crawl.entries);
     transaction.put(['run', runId], {
       ...run,
-      crawl: { ...crawl, ...news, entries: crawl.entries + 1 },
+      crawl: { ...crawl, progress: progress ?? crawl.progress, entries: crawl.entries + 1 },
     });
   });
 }
@@ -132,26 +103,21 @@ async function arrangeBatches(runId: string, saved: number[], reorder: boolean):
   const { batches } = (await readRun(runId))!;
   const byNumber = new Map(stored.map((number, position) => [number, batches[position]!]));
   await write(async (transaction) => {
-    const run = await headerOf(transaction, runId);
-    for (const kind of ['index', 'batch', 'groups', 'part', 'ids', 'home'])
-      transaction.delete(under('data', runId, kind));
-    transaction.put(['run', runId], { ...run, ...withoutRows(run) });
-    const traversal = { stop: run.traversal.stop, failures: [] };
-    for (const number of saved)
-      await appendBatch(transaction, { runId, name: run.name, batch: byNumber.get(number)!, traversal });
+    let run = deleteRows(transaction, await headerOf(transaction, runId));
+    for (const number of saved) run = await appendBatch(transaction, run, { batch: byNumber.get(number)! });
+    transaction.put(['run', runId], run);
     transaction.put(key, saved);
   });
   return saved;
 }
 
-/** Stores the verdicts of a run that has ended, paused or been stopped. */
+/** Stores the verdict of a run that has ended, paused or been stopped. */
 export async function setHalted(
   runId: string,
-  account: { traversal: Traversal; coverage: Coverage; batchOrder: number[] },
+  { batchOrder, ...outcome }: RunOutcome & { batchOrder: number[] },
   state: Pick<CrawlState, 'state' | 'progress' | 'pause' | 'canRetry'>,
 ): Promise<CrawlHeader> {
-  const { coverage, batchOrder } = account;
-  const { report = NO_REPORT, ...traversal } = account.traversal;
+  const { report = NO_REPORT } = outcome.traversal;
   // The batches of a crawl config add to one another's records, and must stay in the order in which they were merged.
   const reorder = state.state !== 'paused' && (await readCrawl(runId)).definition.engine !== 'crawl';
   const stored = await arrangeBatches(runId, batchOrder, reorder);
@@ -160,14 +126,13 @@ export async function setHalted(
     page.batch === undefined ? page : { ...page, batch: positions.get(batchOrder[page.batch]!) },
   );
   return change(runId, (run, transaction) => {
-    const warnings = report.warnings.concat(run.crawl.warning ?? []);
-    transaction.put(['data', runId, 'report'], { ...report, pages, warnings });
-    const complete = isComplete(run.batchesComplete, traversal, coverage);
-    return { ...run, traversal, coverage, complete, crawl: { ...run.crawl, ...state } };
+    const halted = { ...run, crawl: { ...run.crawl, ...state } };
+    const traversal = { ...outcome.traversal, report: { ...report, pages } };
+    return { ...halted, ...withOutcome(transaction, halted, { ...outcome, traversal }) };
   });
 }
 
-/** For a run that could not give its verdicts. It can be resumed from its last step. */
+/** For a run that could not give its verdict. It can be resumed from its last step. */
 export function setInterrupted(runId: string, message: string): Promise<CrawlHeader> {
   return change(runId, (run) => {
     if (run.crawl.state !== 'running') return run;
@@ -184,4 +149,9 @@ export async function findInterrupted(): Promise<void> {
       if (lock) await setInterrupted(id, 'The browser closed before the run had ended.');
     });
   }
+}
+
+/** For when the Worker that ran them all has been ended. */
+export async function markInterrupted(message: string): Promise<void> {
+  for (const { id } of await listOpenCrawls()) await setInterrupted(id, message);
 }

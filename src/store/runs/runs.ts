@@ -9,6 +9,7 @@ import { read, under, write, type Transaction } from '../database.ts';
 import { unpackPart } from './packing.ts';
 import { driftOf, latestFirst } from '../../model/run-history.ts';
 import { releaseSnapshots } from '../snapshots.ts';
+import { withDrift } from '../../engine/run/verdict.ts';
 
 /** The latest first. */
 export async function listRuns(): Promise<RunHeader[]> {
@@ -79,7 +80,7 @@ export function readRun(runId: string): Promise<Run | undefined> {
     const batches: Batch[] = heads.map((head, number) =>
       joinBatch(head, partsOfBatch[number]!, JSON.parse(groups[number]!) as Batch['groupCompleteness']),
     );
-    const { runVersion, definition, columns, traversal, coverage, complete } = header;
+    const { runVersion, definition, columns, traversal, coverage, verdict, complete } = header;
     const drift = driftOf(header);
     return {
       runVersion,
@@ -88,6 +89,7 @@ export function readRun(runId: string): Promise<Run | undefined> {
       batches,
       traversal: report ? { ...traversal, report } : traversal,
       coverage,
+      verdict,
       complete,
       ...(drift.length > 0 && { drift }),
     };
@@ -98,7 +100,12 @@ export function readRun(runId: string): Promise<Run | undefined> {
 export async function acceptDrift(runId: string): Promise<void> {
   await write(async (transaction) => {
     const header = await transaction.get<RunHeader>(['run', runId]);
-    if (header) transaction.put(['run', runId], { ...header, driftAccepted: true });
+    if (header)
+      transaction.put(['run', runId], {
+        ...header,
+        driftAccepted: true,
+        ...withDrift(header.verdict, [], header.url),
+      });
   });
   emit({ topic: 'runs', runId });
 }

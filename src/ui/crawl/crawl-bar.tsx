@@ -10,7 +10,7 @@ import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Menu } from '../kit/menu.tsx';
-import { Failed, Notice } from '../kit/notice.tsx';
+import { Failed } from '../kit/notice.tsx';
 import { counted } from '../kit/wording.ts';
 import { Report } from './report.tsx';
 import { verdictOf } from '../verdict/stored-run.ts';
@@ -58,7 +58,7 @@ function remediesFor(
 
 /** Under a crawl's verdict: how far it is or why it stopped, and what can be done about that. */
 export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
-  const { state, pause, canRetry, warning } = run.crawl;
+  const { state, pause, canRetry } = run.crawl;
   const task = useTask();
   const [pressed, setPressed] = useState<string>();
   const [reporting, setReporting] = useState(false);
@@ -116,11 +116,6 @@ export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
           )}
         </div>
       </div>
-      {warning && (
-        <Notice tone="warn" title="Check that this is the list you meant">
-          {warning}
-        </Notice>
-      )}
       <Failed title="That did not work" error={task.error} onDismiss={task.dismiss} />
       {reporting && <Report run={run} onClose={() => setReporting(false)} />}
     </div>

@@ -12,7 +12,7 @@ import { compileField, locatorsOf, type Settings } from './parts.ts';
 import { factpinSchema, type FactpinDefinition, type FactpinField, type FactpinRecord } from './schema.ts';
 import type { Format } from '../format.ts';
 import { invalid, parseBody } from '../../schema.ts';
-import { checkActions, checkUrlPatterns, each, requireSelectors } from '../steps.ts';
+import { checkActions, checkUrlPatterns, each, judgedBatch, requireSelectors } from '../steps.ts';
 
 interface Owner {
   spec: FactpinRecord;
@@ -133,7 +133,7 @@ export const factpinFormat: Format = {
     attachConditions(collector.conditionals);
     const { fields, records } = collector;
     const precondition = requireSelectors('match.selectors', match?.selectors);
-    const { course, checks } = compileCrawlPlan({
+    const { crawlPlan, checks } = compileCrawlPlan({
       spec,
       settings,
       list: collector,
@@ -161,9 +161,9 @@ export const factpinFormat: Format = {
       match: { urls: match?.urls ?? [], selectors: match?.selectors ?? [] },
       actions,
       ready,
-      crawlPlan: course,
+      crawlPlan,
       outcome: (run) =>
-        run.batches.length === 1 && run.traversal.complete && !run.traversal.report ? run.batches[0] : run,
+        run.batches.length === 1 && run.traversal.complete && !run.traversal.report ? judgedBatch(run) : run,
     };
   },
 };

@@ -9,7 +9,6 @@ import {
   type PageType,
 } from '../../run/crawl-plan.ts';
 import { RowMerger, type RowRules } from '../../run/row-merger.ts';
-import { unreadCheck } from '../../run/unread.ts';
 import type { Column } from '../../plan/batch.ts';
 import { evaluate } from '../../plan/evaluate.ts';
 import type { Page } from '../../plan/page.ts';
@@ -55,10 +54,10 @@ const detailStage = (record: string, level: number): string =>
 function pagingOf(
   paging: FactpinDefinition['paging'],
 ): Pick<PageType, 'control' | 'numbering' | 'detectsRepeats'> {
-  if (!paging) return {};
+  if (!paging || paging.type === 'none') return {};
   if (paging.type !== 'parameter') {
     if (paging.selector) at('paging.selector', () => compileCss(paging.selector!));
-    return { control: paging, detectsRepeats: true };
+    return { control: { type: paging.type, selector: paging.selector }, detectsRepeats: true };
   }
   const { name, template, first = 1, step = 1, last } = paging;
   if (!name === !template) throw invalid('Give either "name", a query parameter, or "template".', 'paging');
@@ -169,38 +168,17 @@ class Details {
   }
 }
 
-/** What one page can tell of the count and the totals, once it is known to be all there is. */
-function wholeChecks(totals: readonly Total[], counter: ReturnType<typeof counterOf>): Check {
-  return (result, page) => {
-    const findings = totals.flatMap(({ column, total }) =>
-      factsOf(result, total).length
-        ? totalCheck(column, total)(result, page)
-        : [
-            {
-              field: total.id,
-              state: 'absent',
-              code: 'required',
-              reason: 'The page does not show this total.',
-            } as const,
-          ],
-    );
-    const expected = counter?.count(page);
-    const observed = result.records.filter(({ name }) => name === counter?.record).length;
-    if (expected === undefined || expected === observed) return findings;
-    const reason = `The site counts ${expected} records, but ${observed} were read.`;
-    return [...findings, { field: counter!.record, state: 'conflict', code: 'count_mismatch', reason }];
-  };
-}
-
-/** `checks` are for the definition's own plan, which reads one page and must not pass it off as the whole. */
-export function compileCrawlPlan(input: PagingInput): { course: CrawlPlan; checks: Check[] } {
+/** `checks` are those that the start page can make by itself. */
+export function compileCrawlPlan(input: PagingInput): { crawlPlan: CrawlPlan; checks: Check[] } {
   const { spec, list, precondition } = input;
   const details = new Details(input, columnsOf(list.fields));
   const linksOf = details.add(list);
   const paging = pagingOf(spec.paging);
   const { control } = paging;
   const controlOf =
-    control && control.type !== 'scroll' ? compileControl(control.type, control.selector) : undefined;
+    control?.selector !== undefined && control.type !== 'scroll'
+      ? compileControl(control.type, control.selector)
+      : undefined;
   const counter = counterOf(input);
   const stage: PageType = {
     id: LIST,
@@ -223,7 +201,7 @@ export function compileCrawlPlan(input: PagingInput): { course: CrawlPlan; check
     [...stages.values()].flatMap(({ plan }) => plan.fields),
   )) {
     const home = [...stages.values()].find(({ plan }) => plan.fields.includes(column))!;
-    if (total.record === null && (spec.paging || home !== stage)) {
+    if (total.record === null && (paging.detectsRepeats || home !== stage)) {
       totals.push({ column, total });
       continue;
     }
@@ -233,7 +211,7 @@ export function compileCrawlPlan(input: PagingInput): { course: CrawlPlan; check
   }
   const limits = { ...DEFAULT_LIMITS, ...spec.limits };
   return {
-    course: {
+    crawlPlan: {
       url: spec.url,
       allowedHosts: (spec.allowedHosts ?? []).map((host) => host.toLowerCase()),
       start: LIST,
@@ -241,8 +219,10 @@ export function compileCrawlPlan(input: PagingInput): { course: CrawlPlan; check
       columns: details.columns,
       limits,
       follows: details.follows,
-      newMerger: () => new RowMerger({ maxItems: limits.maxItems, totals, counted: counter?.record }),
+      isOnePageWanted: spec.paging?.type === 'none',
+      newMerger: (scope) =>
+        new RowMerger({ maxItems: limits.maxItems, totals, counted: counter?.record }, scope),
     },
-    checks: [...stage.plan.checks, unreadCheck(stage, wholeChecks(totals, counter), counter?.record)],
+    checks: stage.plan.checks,
   };
 }

@@ -28,6 +28,7 @@ const PAGING_NAMES = {
   more: 'By its button for more rows',
   scroll: 'By scrolling',
   parameter: 'By the page number in the address',
+  none: 'Only the open page is wanted',
 };
 
 function Part({

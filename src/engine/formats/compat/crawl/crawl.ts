@@ -2,7 +2,6 @@
 import { linkTarget } from '../../../addresses.ts';
 import { compileControl } from '../../../signs/controls.ts';
 import type { CrawlLimits, PageLinks, DetailLink, RawRecord, PageType } from '../../../run/crawl-plan.ts';
-import { unreadCheck } from '../../../run/unread.ts';
 import { canonicalJson, sha256 } from '../../../hash.ts';
 import { checkLimit } from '../../../limits.ts';
 import type { Column } from '../../../plan/batch.ts';
@@ -130,13 +129,15 @@ function compileStage(
     numbering: pageParameter && { ...pageParameter, first: 1, step: 1 },
     findLinks(page, result, source) {
       const sightings = records.sightings(page, result);
+      const { control, target } = controlOf?.(page) ?? {};
       return {
         sightings,
         links: sightings.flatMap((sighting) => linksOf(page, sighting)),
         next: (next?.all(page.tree) ?? []).flatMap(
           (link) => linkTarget(attributeOf(link, 'href') ?? '', page.baseUrlAt(link)) ?? [],
         ),
-        control: controlOf?.(page).control,
+        control,
+        target,
         size: items?.all(page.tree).length,
         count: countOf?.(source()),
       };
@@ -181,7 +182,7 @@ export const crawlFormat: Format = {
       canonicalJson(Object.fromEntries(extensions.operations.map(({ id, version }) => [id, version]))),
     );
     return {
-      plan: { ...first.plan, checks: [unreadCheck(first)], parserVersion: 'crawl/1', configSchemaVersion: 1 },
+      plan: { ...first.plan, parserVersion: 'crawl/1', configSchemaVersion: 1 },
       crawlPlan: {
         url,
         allowedHosts: config.allowedHosts.map((host) => host.toLowerCase()),

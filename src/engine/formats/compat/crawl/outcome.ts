@@ -3,6 +3,7 @@ import type { RawRecord } from '../../../run/crawl-plan.ts';
 import { sha256 } from '../../../hash.ts';
 import type { Run, Issue } from '../../../run/run.ts';
 import type { BatchWithRawRecords } from './key-merger.ts';
+import { judgedBatch } from '../../steps.ts';
 
 type Sighted = Omit<RawRecord, 'id'> & { sourceUrl: string };
 
@@ -36,7 +37,7 @@ export function crawlOutcome(
 ): unknown {
   const { traversal, coverage, definition } = run;
   // One page that was read without crawling has no traversal to tell of.
-  if (!traversal.report) return run.batches.length === 1 ? run.batches[0] : run;
+  if (!traversal.report) return run.batches.length === 1 ? judgedBatch(run) : run;
   const records = run.batches.flatMap(({ sightings = [], url }: BatchWithRawRecords) =>
     sightings.map(({ location, ...sighting }): Sighted => ({ ...sighting, sourceUrl: url, location })),
   );

@@ -1,24 +1,25 @@
 /**
- * Runs the engine's `Crawl` for a stored run. The store says where a run stands; what is kept here is only the
+ * Runs the engine's `Job` for a stored run. The store says where a run stands; what is kept here is only the
  * means to halt one that is at work, and the open tab of one that is paused.
  */
-import '../../protocol/zod-setup.ts';
-import { Crawl } from '../../engine/job/job.ts';
-import type { Pause } from '../../engine/job/host.ts';
-import { crawlPlanOf } from '../../engine/run/read-page.ts';
-import type { Handlers } from '../../protocol/rpc.ts';
-import { crawlLock, type CrawlHostCalls, type Steering } from '../../protocol/crawl.ts';
-import { type CrawlSettings } from '../../model/run-header.ts';
-import type { TabSnapshot } from '../../protocol/engine.ts';
-import { attempt, problemOf } from '../../model/result.ts';
-import { emit, onEvent } from '../../store/events.ts';
-import { readCrawl, readEntries } from '../../store/runs/crawl-state.ts';
-import { createCrawl, setHalted, setInterrupted, setRunning } from '../../store/runs/crawls.ts';
-import type { DefinitionSummary } from '../../model/registry.ts';
-import { readRunHeader } from '../../store/runs/runs.ts';
+
+import type { Tab, SavedStep, Pause } from '../../engine/job/host.ts';
+import { Job, type Progress } from '../../engine/job/job.ts';
+import { runPlanOf } from '../../engine/run/run-plan.ts';
 import { definitionOf } from '../../model/compile-cache.ts';
-import { callBrowser } from './calls.ts';
-import { BrowserHost } from './host.ts';
+import type { DefinitionSummary } from '../../model/registry.ts';
+import { problemOf, attempt } from '../../model/result.ts';
+import type { CrawlSettings } from '../../model/run-header.ts';
+import { crawlLock, type Steering } from '../../protocol/crawl.ts';
+import type { JobCalls } from '../../protocol/job.ts';
+import type { RequestOf } from '../../protocol/rpc.ts';
+import { emit, onEvent } from '../../store/events.ts';
+import { readCheckpoints, readCrawl } from '../../store/runs/crawl-state.ts';
+import { saveStep, setHalted, setInterrupted, setRunning, createCrawl } from '../../store/runs/crawls.ts';
+import { gzipped } from '../../store/snapshots.ts';
+import { readRunHeader } from '../../store/testing.ts';
+import { BrowserHost } from './browser-host.ts';
+import { callBrowser } from './port.ts';
 
 /** Every page of the extension reads the run again when it hears of a change. */
 const ANNOUNCE_MS = 300;
@@ -26,7 +27,7 @@ const ANNOUNCE_MS = 300;
 const WATCH_MS = 3_600_000;
 
 interface Live {
-  crawl: Crawl<TabSnapshot>;
+  job: Job;
   host: BrowserHost;
 }
 
@@ -35,56 +36,83 @@ const controllers = new Map<string, AbortController>();
 /** Paused with a tab open at its place. */
 const kept = new Map<string, Live>();
 
+/** The user's tab, while that is still on the run's page. They may have gone on to other work in it. */
+async function usersTab(host: BrowserHost, { tabId, url }: CrawlSettings): Promise<Tab | undefined> {
+  if (tabId === undefined) return undefined;
+  const pathOf = (address: string): string => address.replace(/[?#].*/, '');
+  return pathOf(await callBrowser('tabUrl', { tabId })) === pathOf(url) ? host.usersTab(tabId) : undefined;
+}
+
 async function revive(runId: string, summary: DefinitionSummary, settings: CrawlSettings): Promise<Live> {
   const definition = definitionOf(summary);
-  const entries = await readEntries(runId);
-  const host = new BrowserHost(runId, summary, crawlPlanOf(definition), settings, !entries.length);
+  const { url, tabId, allowed, delayMs, concurrency } = settings;
+  // A site that was granted for another purpose is not allowed here.
+  const named = runPlanOf(definition).allowedHosts.filter((name) => name !== new URL(url).hostname);
+  const host = new BrowserHost({ ...settings, allowed: [...named, ...allowed] });
+  let progress: Progress | undefined;
   let announcing: unknown;
-  const tell = (): void => {
+  const announce = (): void => {
     announcing = undefined;
     emit({ topic: 'runs', runId });
   };
-  const onProgress = (progress: BrowserHost['progress']): void => {
-    host.progress = progress;
-    announcing ??= setTimeout(tell, ANNOUNCE_MS);
+  const save = async ({ page, ...step }: SavedStep): Promise<void> => {
+    const files = page && host.files.get(page);
+    await saveStep(
+      runId,
+      { ...step, ...(files && { ...files, snapshot: await gzipped(files.snapshot) }) },
+      progress,
+    );
   };
-  return {
-    crawl: new Crawl(definition, host, { ...settings, policy: host.policy, entries, onProgress }),
-    host,
-  };
+  const job = new Job(
+    definition,
+    { ...host, save },
+    {
+      input: { url, tab: await usersTab(host, settings) },
+      fromUsersTab: tabId !== undefined,
+      policy: host.policy,
+      checkpoints: await readCheckpoints(runId),
+      delayMs,
+      concurrency,
+      onProgress(now) {
+        progress = now;
+        announcing ??= setTimeout(announce, ANNOUNCE_MS);
+      },
+    },
+  );
+  return { job, host };
 }
 
-async function release({ crawl, host }: Live): Promise<void> {
-  await crawl.close();
+async function release({ job, host }: Live): Promise<void> {
+  await job.close();
   await host.tidy();
 }
 
 async function halt(runId: string, live: Live, pause: Pause | undefined, stopped: boolean): Promise<void> {
-  const { crawl, host } = live;
-  const keeps = !stopped && (pause?.reason === 'hidden' || pause?.reason === 'asked');
+  const { job, host } = live;
+  const keeps =
+    !stopped && (pause?.reason === 'hidden' || pause?.reason === 'asked' || pause?.reason === 'user_acted');
   if (keeps) kept.set(runId, live);
   await (keeps ? host.tidy() : release(live));
-  const { progress, canRetry } = crawl;
+  const { progress, canRetry } = job;
   const state = stopped && progress.waiting ? 'stopped' : pause ? 'paused' : 'ended';
-  const tabId = pause?.reason === 'hidden' ? host.lastTab : undefined;
+  const tabId = pause?.reason === 'hidden' ? host.lastTab?.id : undefined;
   const waits = state === 'paused' ? { ...pause!, tabId } : undefined;
-  await setHalted(runId, crawl.account(), { state, progress, canRetry, pause: waits });
+  await setHalted(runId, job.outcome(), { state, progress, canRetry, pause: waits });
 }
 
 async function work(runId: string, live: Live, signal: AbortSignal, skip?: string): Promise<void> {
-  const { crawl, host } = live;
-  host.isCalledOff = () => signal.aborted;
-  let pause = await crawl.run(signal);
+  const { job } = live;
+  let pause = await job.run(signal);
   // The page gets one more chance, which also gives a revived run its pause back.
   if (pause && pause.url === skip && !signal.aborted) {
-    await crawl.skip();
-    await crawl.close();
-    pause = await crawl.run(signal);
+    await job.skip();
+    await job.close();
+    pause = await job.run(signal);
   }
   await halt(runId, live, pause, signal.reason === 'stop');
 }
 
-/** Resumes once the hidden tab is shown, or once the page that was walled loads in a tab of the user's. */
+/** Resumes once the hidden tab is shown, or once the page that asked to sign in loads in a tab of the user's. */
 async function watchForUser(
   runId: string,
   definition: DefinitionSummary,
@@ -106,20 +134,20 @@ function drive(
   begin: () => Promise<{ live: Live; skip?: string } | undefined>,
 ): Promise<void> {
   let onBegun!: () => void;
-  const begun = new Promise<void>((resolve) => (onBegun = resolve));
+  const started = new Promise<void>((resolve) => (onBegun = resolve));
   const locked = navigator.locks.request(crawlLock(runId), async () => {
-    const job = await begin();
-    if (!job) return;
+    const begun = await begin();
+    if (!begun) return;
     controllers.get(runId)?.abort();
     const controller = new AbortController();
     controllers.set(runId, controller);
     emit({ topic: 'runs', runId });
     onBegun();
     try {
-      await work(runId, job.live, controller.signal, job.skip);
+      await work(runId, begun.live, controller.signal, begun.skip);
     } catch (error) {
       kept.delete(runId);
-      await release(job.live);
+      await release(begun.live);
       const { message, nextStep } = problemOf(error);
       await attempt(() => setInterrupted(runId, `${message} ${nextStep}`.trim()));
     }
@@ -127,7 +155,7 @@ function drive(
       () => controllers.get(runId) === controller && controllers.delete(runId),
     );
   });
-  return Promise.race([begun, locked]);
+  return Promise.race([started, locked]);
 }
 
 async function steer({ runId, move, allow }: Steering, definition: DefinitionSummary): Promise<void> {
@@ -143,7 +171,7 @@ async function steer({ runId, move, allow }: Steering, definition: DefinitionSum
     kept.delete(runId);
     if (move === 'stop') return halt(runId, live, undefined, true).then(() => undefined);
     await setRunning(runId, settings);
-    if (move === 'retry') await live.crawl.retryFailures();
+    if (move === 'retry') await live.job.retryFailures();
     return { live, skip: move === 'skip' ? pause?.url : undefined };
   });
 }
@@ -159,16 +187,26 @@ async function forgetIfDeleted(runId: string): Promise<void> {
 
 onEvent((change) => change.topic === 'runs' && void attempt(() => forgetIfDeleted(change.runId)));
 
-export const crawlHandlers: Handlers<CrawlHostCalls> = {
-  async startCrawl({ runId, definition, settings }) {
-    // The lock is taken, so this is the same request again.
-    if (controllers.has(runId)) return;
-    await drive(runId, definition, async () => {
-      // A start that may not be opened is refused before anything is stored.
-      const live = await revive(runId, definition, settings);
-      const { columns } = crawlPlanOf(definitionOf(definition));
-      return (await createCrawl(runId, { ...definition, columns }, settings)) ? { live } : undefined;
-    });
-  },
-  steerCrawl: ({ definition, ...steering }) => steer(steering, definition),
-};
+export async function startCrawl({
+  runId,
+  definition,
+  settings,
+}: RequestOf<JobCalls, 'startCrawl'>): Promise<void> {
+  // The lock is taken, so this is the same request again.
+  if (controllers.has(runId)) return;
+  await drive(runId, definition, async () => {
+    // A start that may not be opened is refused before anything is stored.
+    const live = await revive(runId, definition, settings);
+    const run = {
+      id: runId,
+      name: definition.name,
+      definition: definition.ref,
+      columns: live.job.plan.columns,
+    };
+    return (await createCrawl(run, settings)) ? { live } : undefined;
+  });
+}
+
+export function steerCrawl({ definition, ...steering }: RequestOf<JobCalls, 'steerCrawl'>): Promise<void> {
+  return steer(steering, definition);
+}

@@ -1,0 +1,128 @@
+// The one run builder. Every page of every run goes through `add`, and `judge` gives the run's verdict.
+import type { Batch } from '../plan/batch.ts';
+import { figure } from '../wording.ts';
+import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
+import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
+import { countProblems, type Issue, type Run, type Traversal } from './run.ts';
+import {
+  countCheck,
+  decideVerdict,
+  driftCode,
+  problemsIssue,
+  type Findings,
+  type Judged,
+} from './verdict.ts';
+
+/** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
+export interface BuilderState {
+  list: ListState;
+  problems: number;
+  /** How many records of each name the list's pages have given. */
+  records: Record<string, number>;
+  /** The fields that a fallback selector has read. */
+  fallbacks: string[];
+  unreadFrames: number;
+}
+
+export interface Added extends AddResult {
+  state: BuilderState;
+}
+
+/** A run without its rows. */
+export type RunOutcome = Pick<Run, 'traversal' | 'coverage'> & Judged;
+
+/** It keeps no rows: each batch that it returns is the caller's to store. */
+export class RunBuilder {
+  readonly #merger: RecordMerger;
+  #state: BuilderState = { list: NO_VIEWS, problems: 0, records: {}, fallbacks: [], unreadFrames: 0 };
+
+  constructor(readonly plan: RunPlan) {
+    this.#merger = plan.newMerger(plan.scope);
+  }
+
+  /** Takes up what an earlier `add` returned, to resume a run. Checkpoints of version 1 have no `state`. */
+  restore({ change, state }: { change?: unknown; state?: BuilderState }): void {
+    if (change !== undefined) this.#merger.apply(change);
+    this.#state = state ?? this.#state;
+  }
+
+  add(visit: Visit, page: PageResult): Added {
+    const { control } = this.plan.pageTypes.get(visit.stage)!;
+    const grows = control ? control.type !== 'next' : visit.step > 0;
+    const added = this.#merger.add(visit, page, visit.join ?? (grows ? 'overlap' : 'page'));
+    const { batch } = added;
+    const before = this.#state;
+    const isList = visit.owner === null;
+    const records = new Map(Object.entries(before.records));
+    for (const { name } of (isList && batch?.records) || []) records.set(name, (records.get(name) ?? 0) + 1);
+    const fallbacks = new Set(before.fallbacks);
+    for (const { field, fallback } of batch?.facts ?? []) if (fallback) fallbacks.add(field);
+    this.#state = {
+      list: isList ? afterView(before.list, this.plan, visit, page) : before.list,
+      problems: before.problems + (batch ? countProblems(batch) : 0),
+      records: Object.fromEntries(records),
+      fallbacks: [...fallbacks],
+      unreadFrames: Math.max(before.unreadFrames, batch?.unreadFrames?.length ?? 0),
+    };
+    return { ...added, state: this.#state };
+  }
+
+  /** The rows against the definition's own count and totals, or else against the count that the page states. */
+  checkCoverage(url: string): CoverageCheck {
+    const own = this.#merger.checkCoverage(url);
+    const { first, last } = this.#state.list;
+    const stated = last?.signs?.count ?? first?.signs?.count;
+    if (!stated || own.coverage.expected !== null || this.plan.isOnePageWanted) return own;
+    // The site may be counting the orders or their items.
+    const counts = Object.values(this.#state.records);
+    const observed = counts.includes(stated.total) ? stated.total : own.coverage.observed;
+    // A number that is less than the rows was the count of something else.
+    if (observed > stated.total) return own;
+    const failures = [...(own.coverage.failures ?? [])];
+    if (observed < stated.total) {
+      const message = `The page says "${stated.wording}", but ${figure(observed)} ${observed === 1 ? 'row was' : 'rows were'} read.`;
+      failures.push({ code: 'count_mismatch', message, url });
+    }
+    const verdict = failures.length ? 'failed' : 'confirmed';
+    const coverage = { verdict, expected: stated.total, observed, failures } as const;
+    return { ...own, coverage, countConfirmed: !failures.length };
+  }
+
+  /** `traversal` says what became of the pages, and `check` is that of `checkCoverage`. */
+  judge(traversal: Traversal, check: CoverageCheck, url: string): RunOutcome {
+    const { coverage, countMissing } = check;
+    const { list, problems, fallbacks, unreadFrames } = this.#state;
+    const isCounted = coverage.verdict === 'confirmed';
+    const end = judgeEnd(list, this.plan, isCounted);
+    const findings: Findings = {
+      checks: [...(isCounted ? [countCheck(coverage)] : []), ...end.checks],
+      doubts: [...(traversal.doubts ?? []), ...end.doubts],
+      issues: [...traversal.failures, ...end.issues, ...(coverage.failures ?? [])],
+    };
+    const note = (list: Issue[], code: string, message: string): unknown => list.push({ code, message, url });
+    if (problems) findings.issues.push(problemsIssue(problems, url));
+    // Many sites print no count while the list fits on one page.
+    if (countMissing)
+      note(
+        list.views > 1 ? findings.issues : findings.doubts,
+        'count_missing',
+        '"expectedCount" found no whole number on any page. Check its selector.',
+      );
+    for (const field of fallbacks)
+      note(
+        findings.doubts,
+        driftCode('fallback'),
+        `"${field}" was not in its usual place, so a fallback was used.`,
+      );
+    if (unreadFrames && findings.checks.length)
+      findings.checks.push({
+        code: 'frames_unread',
+        message: `The definition needs nothing of the ${unreadFrames === 1 ? 'frame' : 'frames'} that could not be read.`,
+      });
+    return { traversal, coverage, ...decideVerdict(findings) };
+  }
+}
+
+export function assembleRun({ definition, columns }: RunPlan, batches: Batch[], outcome: RunOutcome): Run {
+  return { runVersion: 2, definition: definition.ref, columns, batches, ...outcome };
+}

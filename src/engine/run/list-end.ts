@@ -1,0 +1,114 @@
+// Whether the pages of a run show that the list has been read from its start to its end.
+import { numberAfter } from '../addresses.ts';
+import type { Signs } from '../signs/signs.ts';
+import type { PageResult, RunPlan, Visit } from './crawl-plan.ts';
+import type { Issue } from './run.ts';
+import type { Findings } from './verdict.ts';
+
+/** What the verdict needs of one view of the list. */
+export interface ListView {
+  url: string;
+  signs?: Signs;
+  /** The definition's own paging leads on from here. `maybe` is for scrolling and page numbers, which show no end. */
+  leadsOn?: 'yes' | 'maybe';
+  hasDetailLinks: boolean;
+}
+
+/** JSON, so that a checkpoint can hold it. */
+export interface ListState {
+  views: number;
+  first?: ListView;
+  last?: ListView;
+  /** The highest page number that any pager has shown. */
+  promisedPages: number;
+  /** What any view has shown to be missing, once for each code. */
+  omissions: Issue[];
+}
+
+export const NO_VIEWS: ListState = { views: 0, promisedPages: 0, omissions: [] };
+
+export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: PageResult): ListState {
+  const { control, numbering } = plan.pageTypes.get(visit.stage)!;
+  const { signs, next, links } = page;
+  const { url } = page.batch;
+  const mayGoOn =
+    control?.type === 'scroll' || (numbering && numberAfter(url, numbering, visit.number) !== undefined);
+  const leadsOn = next.length || page.control === 'usable' ? 'yes' : mayGoOn ? 'maybe' : undefined;
+  const view = { url, signs, leadsOn, hasDetailLinks: links.length > 0 } as const;
+  const omissions = (signs?.omissions ?? [])
+    .filter(({ code }) => !state.omissions.some((known) => known.code === code))
+    .map((omission) => ({ ...omission, url }));
+  return {
+    views: state.views + 1,
+    first: state.first ?? view,
+    last: view,
+    promisedPages: Math.max(state.promisedPages, signs?.pager?.last ?? 0),
+    omissions: state.omissions.concat(omissions),
+  };
+}
+
+/** Why rows may lie before the first view or after the last, if the pages show that. */
+function unreadPages({ first, last, views, promisedPages }: ListState, plan: RunPlan): Issue | undefined {
+  const issue = (message: string, { url } = last!): Issue => ({ code: 'unread_pages', message, url });
+  const { control, numbering } = plan.pageTypes.get(plan.start)!;
+  const [before, after] = [first!.signs?.pager, last!.signs?.pager];
+  const onward = after?.next ?? after?.more;
+  const isPaged = !!(control ?? numbering);
+  const advice = isPaged ? 'Run the definition as a crawl to get them.' : 'Read every page to get them.';
+  if (plan.scope === 'page' && (last!.leadsOn === 'yes' || (last!.leadsOn && !after?.isAtEnd) || onward)) {
+    const verb = last!.leadsOn === 'maybe' && !onward ? 'may have' : 'has';
+    return issue(`The list ${verb} more rows than this page shows. ${advice}`);
+  }
+  // Where the run did go on from the last view, the traversal says what came of that.
+  if (onward && !last!.leadsOn)
+    return issue(`The list goes on at "${onward.label}", which was not followed. Check the paging.`);
+  const back = before?.previous ?? before?.first;
+  if (back) return issue('The list has earlier pages, which were not read. Start on its first page.', first);
+  const turnsPages = control?.type === 'next' || !!numbering || views === 1;
+  if (turnsPages && promisedPages > (after?.current ?? views))
+    return issue(
+      `The pager shows ${promisedPages} pages, but ${views} ${views === 1 ? 'was' : 'were'} read.`,
+    );
+  return undefined;
+}
+
+/** What proves the end of a list of which no page is known to be unread, if anything does. */
+function proofOfEnd({ last }: ListState, plan: RunPlan): Findings['checks'][number] | undefined {
+  const { control, numbering } = plan.pageTypes.get(plan.start)!;
+  const lastPage = { code: 'last_page', message: 'The last page of the list was reached.' };
+  if (last!.signs?.pager?.isAtEnd) return lastPage;
+  if (control?.type === 'scroll' || (numbering && last!.leadsOn)) return undefined;
+  if (control ?? numbering) return lastPage;
+  return last!.signs && { code: 'no_sign_of_more', message: 'The page shows no sign of more rows.' };
+}
+
+/** `isCounted` says that the site's count agrees with the rows, which outweighs any other sign of more rows. */
+export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): Findings {
+  const findings: Findings = { checks: [], doubts: [], issues: [] };
+  const { first, last } = state;
+  if (!first || !last) return findings;
+  const { url } = last;
+  findings.issues = state.omissions.filter(
+    ({ code }) => code !== 'unread_rows' || !(isCounted || plan.isOnePageWanted),
+  );
+  if (plan.scope !== 'list' && last.hasDetailLinks) {
+    const message =
+      'The pages that the rows link to were not read. Run the definition as a crawl to get them.';
+    findings.issues.push({ code: 'unread_details', message, url });
+  }
+  if (isCounted) return findings;
+  if (plan.isOnePageWanted) {
+    findings.checks.push({ code: 'one_page_wanted', message: 'The definition asks for this page alone.' });
+    return findings;
+  }
+  const isRecording = plan.scope === 'recording';
+  const unread = isRecording ? undefined : unreadPages(state, plan);
+  const proof = isRecording ? undefined : proofOfEnd(state, plan);
+  const message = isRecording
+    ? 'You chose the pages, and the site gives no count that they agree with.'
+    : 'Nothing on the site shows that this is the end of the list.';
+  if (unread) findings.issues.push(unread);
+  else if (proof) findings.checks.push(proof);
+  else findings.doubts.push({ code: 'end_unproven', message, url });
+  return findings;
+}

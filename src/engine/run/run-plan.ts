@@ -1,0 +1,28 @@
+import { DEFAULT_LIMITS, type CrawlPlan, type PageType, type RunPlan, type RunScope } from './crawl-plan.ts';
+import type { Definition } from './definition.ts';
+import { RowMerger } from './row-merger.ts';
+
+const newRowMerger: CrawlPlan['newMerger'] = (scope) =>
+  new RowMerger({ maxItems: DEFAULT_LIMITS.maxItems, totals: [] }, scope);
+
+/** A definition of a format without paging is a crawl of one page. */
+function onePagePlan({ plan, actions, ready }: Definition): CrawlPlan {
+  const findLinks: PageType['findLinks'] = () => ({ links: [], next: [] });
+  return {
+    allowedHosts: [],
+    start: 'page',
+    pageTypes: new Map([['page', { id: 'page', plan, render: 'auto', actions, ready, findLinks }]]),
+    columns: plan.columns,
+    limits: DEFAULT_LIMITS,
+    follows: [],
+    newMerger: newRowMerger,
+  };
+}
+
+export function runPlanOf(definition: Definition, scope: RunScope = 'list'): RunPlan {
+  const plan = { ...(definition.crawlPlan ?? onePagePlan(definition)), definition, scope };
+  if (scope === 'list') return plan;
+  // Only the start page is read, so the columns of detail pages are left out, and a crawl config has nothing to merge.
+  const newMerger = definition.ref.engine === 'crawl' ? newRowMerger : plan.newMerger;
+  return { ...plan, columns: definition.plan.columns, newMerger };
+}

@@ -1,0 +1,190 @@
+// The browser as a job's host: fetches with the user's cookies, and tabs.
+import type { DocumentInput } from '../../engine/documents/open.ts';
+import { HostPolicy } from '../../engine/job/host-policy.ts';
+import type { JobHost, LoadedPage, Tab, TabStep, TabView } from '../../engine/job/host.ts';
+import { documentOf, followRedirects, type Fetch } from '../../engine/job/redirects.ts';
+import { BlockedError } from '../../engine/job/retry.ts';
+import { LIMITS, type Watchdog } from '../../engine/limits.ts';
+import { buildTree } from '../../engine/tree/tree.ts';
+import { PAGE_WAIT_MS, type LiveNodeRef, type LiveStep, type StepAnswer } from '../../protocol/job.ts';
+import { pause } from '../../protocol/rpc.ts';
+import { hostOfPattern, isWithin } from '../../protocol/site.ts';
+import { serializeAndHash } from '../stitch.ts';
+import { callBrowser, startLimit } from './port.ts';
+
+export interface BrowserSettings {
+  url: string;
+  /** Hosts besides the start's. Chrome's grants are checked at each request all the same. */
+  allowed: string[];
+  /** For a program's run: the only sites that it may read. */
+  sites?: string[];
+  waitMs?: number;
+  evaluationMs?: number;
+  /** For a command, which acts at most once however often it is sent. Its steps name no node. */
+  commandId?: string;
+}
+
+/** What is stored for a page. A PDF is kept as its `original`. */
+export interface PageFiles {
+  snapshot: Blob;
+  original?: Blob;
+}
+
+function notGranted(url: string): never {
+  const cause = `Factpin has no access to ${new URL(url).hostname}.`;
+  throw new BlockedError({
+    reason: 'elsewhere',
+    message: `${cause} Allow that site, then resume.`,
+    cause,
+    leadsTo: url,
+  });
+}
+
+/** Gives up waiting when the signal aborts. The work itself goes on to its end. */
+function until<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal!.reason as Error);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
+export class BrowserHost implements Omit<JobHost, 'save'> {
+  readonly policy: HostPolicy;
+  readonly hosts: string[];
+  readonly files = new WeakMap<LoadedPage, PageFiles>();
+  /** The tab that took the last step. */
+  lastTab: BrowserTab | undefined;
+  /** Our own tabs between two pages. Moving one on costs far less than opening another. */
+  readonly #idleTabs: number[] = [];
+
+  constructor(readonly settings: BrowserSettings) {
+    const { url, allowed, sites, commandId } = settings;
+    const start = URL.parse(url)?.hostname ?? '';
+    const others = allowed.filter((host) => !sites || sites.map(hostOfPattern).includes(host));
+    // A command stays on its tab's site, whatever the port.
+    this.policy = new HostPolicy({ start: url, granted: commandId ? [start] : others });
+    this.hosts = [start, ...others];
+  }
+
+  now = Date.now;
+
+  sleep = (ms: number, signal: AbortSignal): Promise<void> => until(signal, pause(ms));
+
+  guard: Watchdog = (work) => {
+    const end = startLimit(this.settings.evaluationMs ?? LIMITS.evaluationMs);
+    try {
+      return work();
+    } finally {
+      end();
+    }
+  };
+
+  fetch: Fetch = async (url, signal) => {
+    if (!isWithin(this.settings.sites, url)) notGranted(url);
+    const { body, ...answer } = (await until(signal, callBrowser('fetch', { url }))) ?? notGranted(url);
+    return { ...answer, bytes: await body.bytes() };
+  };
+
+  openDocument = async (document: DocumentInput): Promise<LoadedPage> => {
+    const { serializeDocument } = await import('../serialize-document.ts');
+    const { snapshot, json, hash, original } = await serializeDocument(document).finally(
+      startLimit(LIMITS.openingMs),
+    );
+    const page = { tree: buildTree(snapshot), hash, document };
+    this.files.set(page, { snapshot: json, original });
+    return page;
+  };
+
+  openTab = async ({ visible }: { visible: boolean }): Promise<BrowserTab> => {
+    const { sites, commandId: id = crypto.randomUUID() } = this.settings;
+    const tabId =
+      (visible ? undefined : this.#idleTabs.pop()) ?? (await callBrowser('openTab', { id, sites, visible }));
+    return new BrowserTab(this, tabId, false, async (url) => {
+      // A tab that the user has closed, or that went to another site, is not used again.
+      if (url && !visible) this.#idleTabs.push(tabId);
+      else await callBrowser('leaveTab', { tabId, close: true });
+    });
+  };
+
+  usersTab(tabId: number): BrowserTab {
+    const tab: BrowserTab = new BrowserTab(this, tabId, true, async () => {
+      if (tab.steps) await callBrowser('leaveTab', { tabId, close: false });
+    });
+    return tab;
+  }
+
+  /** Closes the tabs that no page is open in. */
+  async tidy(): Promise<void> {
+    const tabIds = this.#idleTabs.splice(0);
+    await Promise.allSettled(tabIds.map((tabId) => callBrowser('leaveTab', { tabId, close: true })));
+  }
+}
+
+export class BrowserTab implements Tab {
+  readonly waitMs: number;
+  /** The last view. */
+  view: TabView | undefined;
+  steps = 0;
+  #nodeAt: ((position: number) => LiveNodeRef) | undefined;
+
+  constructor(
+    private readonly host: BrowserHost,
+    readonly id: number,
+    readonly isUsers: boolean,
+    private readonly release: (lastUrl: string | undefined) => Promise<void>,
+  ) {
+    this.waitMs = host.settings.waitMs ?? PAGE_WAIT_MS;
+  }
+
+  async step(step: TabStep): Promise<TabView> {
+    const { settings, hosts } = this.host;
+    const { commandId, sites } = settings;
+    const { view } = this;
+    // Nothing more will come of a file.
+    if (step.type === 'wait' && view?.page?.document) return pause(step.ms).then(() => view);
+    if (step.type === 'load' && !isWithin(sites, step.url)) notGranted(step.url);
+    this.view = undefined;
+    this.host.lastTab = this;
+    this.steps++;
+    const id = commandId ? `${commandId}/act` : crypto.randomUUID();
+    const request = {
+      id,
+      tabId: this.id,
+      hosts,
+      waitMs: this.waitMs,
+      hold: !commandId,
+      step: this.#live(step),
+    };
+    return this.viewOf((await callBrowser('step', request)) ?? notGranted((step as { url: string }).url));
+  }
+
+  async viewOf({ snapshot, isFile, ...view }: StepAnswer): Promise<TabView> {
+    if (isFile) {
+      const arrival = await followRedirects(view.url, this.host.policy, this.host.fetch);
+      const page = 'barred' in arrival ? undefined : await this.host.openDocument(documentOf(arrival));
+      return (this.view = { ...view, url: arrival.url, page });
+    }
+    if (!snapshot) return (this.view = view);
+    const { tree, json, hash, framePosition } = await serializeAndHash(snapshot);
+    const page = { tree, hash };
+    this.host.files.set(page, { snapshot: json });
+    this.#nodeAt = (at) => {
+      const { frame, position } = framePosition(at);
+      const { frameId, documentId, serial } = snapshot[frame]!;
+      return { frameId, snapshot: { documentId, serial }, position };
+    };
+    return (this.view = { ...view, page });
+  }
+
+  close(): Promise<void> {
+    return this.release(this.view?.url);
+  }
+
+  #live(step: TabStep): LiveStep {
+    if (step.type === 'click')
+      return { ...step, target: this.#nodeAt!(step.target), list: this.#nodeAt!(step.list) };
+    return step.type === 'scroll' ? { ...step, list: this.#nodeAt!(step.list) } : step;
+  }
+}

@@ -1,0 +1,6 @@
+// The Worker in which runs are made and stored; see protocol/job.ts.
+import { runCommand, stopCommand } from './commands.ts';
+import { startCrawl, steerCrawl } from './crawls.ts';
+import { serve } from './port.ts';
+
+serve({ runCommand, stopCommand, startCrawl, steerCrawl });
