@@ -3,14 +3,12 @@ import browser from 'webextension-polyfill';
 import { Refusal } from '../../engine/refusal.ts';
 import { pause, type AnswerOf, type Handlers } from '../../protocol/rpc.ts';
 import { fail } from '../../model/result.ts';
-import { readRecording, writeSession } from '../../store/session.ts';
 import { getTab, isGranted } from '../tabs/access.ts';
 import { fetchOnce } from '../tabs/fetch-once.ts';
 import { callPage, fromPage } from '../tabs/pages.ts';
-import { stopWatchingTab, watchTab } from '../tabs/settling.ts';
 import type { BrowserCalls } from '../../protocol/job.ts';
 import { openTab, closeTab } from '../tabs/open.ts';
-import { takeStep } from '../tabs/step.ts';
+import { takeStep, leaveTab } from '../tabs/step.ts';
 
 const FETCHING_MS = 120_000;
 const USER_WAIT_MS = 20_000;
@@ -46,12 +44,7 @@ export const browserHandlers: Handlers<BrowserCalls> = {
 
   async leaveTab({ tabId, close }) {
     if (close) await closeTab(tabId);
-    // The watcher is recreated after a restart of the service worker, so that stopping it also removes the page's probe.
-    else watchTab(tabId);
-    await Promise.all(
-      ['clicked', 'used', 'acting'].map((kind) => writeSession(`${kind}:${tabId}`, undefined)),
-    );
-    if ((await readRecording())?.tabId !== tabId) await stopWatchingTab(tabId);
+    await leaveTab(tabId);
   },
 
   tabUrl: ({ tabId }) =>

@@ -10,7 +10,7 @@ import { sha256, canonicalJson } from '../../engine/hash.ts';
 import { attempt, unwrap, ProblemError, fail, type Result } from '../../model/result.ts';
 import { type Command, type CommandResult, REUSED_ID, NO_TAB, type Capture } from '../../protocol/command.ts';
 import type { TabSnapshot } from '../../protocol/engine.ts';
-import type { ParserJob, CommandJob } from '../../protocol/job.ts';
+import { type ParserJob, type CommandJob, PAGE_WAIT_MS } from '../../protocol/job.ts';
 import { write } from '../../store/database.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { putReceipt, readReceipt } from '../../store/receipts.ts';
@@ -18,7 +18,7 @@ import { writeActivity, writeSession, readSession, type Activity } from '../../s
 import { callJob, callEngine } from '../engine.ts';
 import { storedReading } from '../files.ts';
 import { requireAccess } from '../tabs/access.ts';
-import { withLease, readView } from '../tabs/step.ts';
+import { withLease, readView, takeStep, leaveTab } from '../tabs/step.ts';
 import { readsWholeList, captureWholeList } from './crawls.ts';
 import { checkPage, actionsOf, jobsOf } from './preflight.ts';
 
@@ -33,15 +33,36 @@ async function inputOf(
   command: Command,
   jobs: ParserJob[],
   isResumed: boolean,
-): Promise<Pick<CommandJob, 'url' | 'first'>> {
+): Promise<Pick<CommandJob, 'url' | 'first'> & { actions?: [] }> {
   const { tabId, snapshot, url } = command;
   if (snapshot)
     return { url: '', first: { url: '', state: 'settled', snapshot: await storedReading(snapshot) } };
   if (url) return { url };
   const tab = await requireAccess(tabId);
   if (!isResumed) checkPage(command, jobs, tab.url);
-  if (tab.loading || isResumed || command.action?.type === 'wait') return { url: tab.url };
+  if (command.action?.type === 'wait') {
+    const step = { type: 'act' as const, actions: [command.action], doneIfShown: [] };
+    const { id, limits } = command;
+    const request = {
+      id,
+      tabId,
+      hosts: [new URL(tab.url).hostname],
+      waitMs: limits?.waitMs ?? PAGE_WAIT_MS,
+      hold: false,
+      step,
+    };
+    const first = await takeStep(request).finally(() => leaveTab(tabId));
+    return { url: tab.url, first: first!, actions: [] };
+  }
+  if (tab.loading || isResumed) return { url: tab.url };
   return { url: tab.url, first: await withLease(tabId, () => readView(tabId, 'settled', false)) };
+}
+
+/** Pages that are added to one run go in the order in which they were read. */
+function send(job: CommandJob): Promise<CommandResult> {
+  const runId = job.command.parsers.find(({ append }) => append)?.append!.runId;
+  const call = (): Promise<CommandResult> => callJob('runCommand', job);
+  return runId ? navigator.locks.request(`appending:${runId}`, call) : call();
 }
 
 async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean): Promise<CommandResult> {
@@ -57,9 +78,7 @@ async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean)
     await writeSession(OPEN + id, plain);
     await write((transaction) => putReceipt(transaction, id, fingerprint));
   }
-  const result = await attempt(() =>
-    callJob('runCommand', { command: plain, fingerprint, jobs, actions, ...input }),
-  );
+  const result = await attempt(() => send({ command: plain, fingerprint, jobs, actions, ...input }));
   return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
 }
 
@@ -67,7 +86,7 @@ async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean)
 export async function recordSnapshot(command: Command, snapshot: TabSnapshot): Promise<void> {
   const { url } = snapshot[0];
   const job = { command, fingerprint: fingerprintOf(command), jobs: await jobsOf(command), actions: [], url };
-  await callJob('runCommand', { ...job, first: { url, state: 'drawn', snapshot } });
+  await send({ ...job, first: { url, state: 'drawn', snapshot } });
 }
 
 /** The other definitions read the page first, as a command of their own. */

@@ -4,12 +4,12 @@ import { attempt, fail, ProblemError, unwrap } from '../../model/result.ts';
 import type { LiveStep, StepAnswer, StepRequest } from '../../protocol/job.ts';
 import { DISCONNECTED } from '../../protocol/rpc.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
-import { readSession, writeSession } from '../../store/session.ts';
+import { readSession, writeSession, readRecording } from '../../store/session.ts';
 import { getTab, isGranted } from './access.ts';
-import { applyActions } from './acting.ts';
+import { applyActions, journalKey } from './acting.ts';
 import { navigate, type Heard } from './navigate.ts';
 import { fromPage, readTab, sendToPage } from './pages.ts';
-import { watchTab } from './settling.ts';
+import { watchTab, stopWatchingTab } from './settling.ts';
 
 /** One thing at a time is done with a tab, in the order of asking. */
 export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
@@ -20,6 +20,7 @@ export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> 
 const urlOf = async (tabId: number): Promise<string> => (await getTab(tabId)).url ?? '';
 const isAllowed = ({ hosts }: StepRequest, url: string): boolean =>
   hosts.includes(URL.parse(url)?.hostname ?? '');
+const clickedKey = (tabId: number): string => `clicked:${tabId}`;
 const usedKey = (tabId: number): string => `used:${tabId}`;
 
 /** The page tells of this at once, since a click that leaves it would take the news along. */
@@ -73,7 +74,7 @@ async function click(
   const { id, tabId, hold } = request;
   const watch = watchTab(tabId);
   // The page that a click has led to knows nothing of that click, so a step that is sent again is known by this.
-  const key = `clicked:${tabId}`;
+  const key = clickedKey(tabId);
   if ((await readSession(key)) === id) {
     const page = await sendToPage({ tabId, frameId: target.frameId }, 'describe', {});
     if (!page.ok || page.value.documentId !== target.snapshot.documentId) return settleAndRead(request, url);
@@ -141,4 +142,14 @@ export function takeStep(request: StepRequest): Promise<StepAnswer | null> {
     const answer = await take((await userActed()) ? { ...request, step: { type: 'read' } } : request);
     return answer && { ...answer, userActed: await userActed() };
   });
+}
+
+/** Forgets a job's steps in a tab, and takes our watchers out of its page unless a recording needs them. */
+export async function leaveTab(tabId: number): Promise<void> {
+  const keys = [clickedKey(tabId), usedKey(tabId), journalKey(tabId)];
+  await Promise.all(keys.map((key) => writeSession(key, undefined)));
+  if ((await readRecording())?.tabId === tabId) return;
+  // The watcher is recreated after a restart of the service worker, so that stopping it also removes the page's probe.
+  watchTab(tabId);
+  await stopWatchingTab(tabId);
 }

@@ -6,6 +6,7 @@ import { gather } from './gather.ts';
 import { HostPolicy } from './host-policy.ts';
 import type { SavedPages } from './replay.ts';
 import { answer, BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from './testing.ts';
+import { Refusal } from '../refusal.ts';
 
 const names = (run: Run) =>
   rowsOf(run)
@@ -15,6 +16,8 @@ const TWO_PAGES = { '/1': list('ab', nextTo('2')), '/2': list('c') };
 const SIGN_IN = '<h1>Welcome</h1><form><input type="password"></form>';
 const details = (letters: string) =>
   Object.fromEntries(letters.split('').map((name) => [`/d/${name}`, `<p>${name.toUpperCase()}</p>`]));
+
+const NO_BROWSER = () => ({ openTab: undefined });
 
 test.each([
   [answer(401), 'login'],
@@ -26,7 +29,7 @@ test.each([
   [answer(429, { retryAfter: '3600' }), 'rate_limit'],
 ])('a wall pauses the run, which then goes on from the same place (%#)', async (wall, reason) => {
   const rig = new Rig(listDefinition(NEXT), { ...TWO_PAGES, '/account/sign-in?next=2': SIGN_IN }, () => ({
-    open: undefined,
+    openTab: undefined,
   }));
   rig.mishaps['/2'] = [wall];
   const crawl = rig.crawl();
@@ -57,16 +60,15 @@ test('a sign-in box that every page has is no wall', async () => {
 test('a tab that lands on another host is neither prepared nor read', async () => {
   const touched: string[] = [];
   const rig = new Rig(listDefinition({ paging: { type: 'scroll' } }), {}, () => ({
-    open: async () => ({
-      where: async () => ({ url: 'https://other.example/' }),
-      prepare: () => Promise.reject(touched.push('prepare')),
-      snapshot: () => Promise.reject(touched.push('snapshot')),
-      advance: async () => 'end',
-      close: async () => void touched.push('close'),
+    openTab: async () => ({
+      waitMs: 0,
+      isUsers: false,
+      step: async ({ type }) => (touched.push(type), { url: 'https://other.example/', state: 'settled' }),
+      close: async () => {},
     }),
   }));
   expect(await rig.crawl().run()).toMatchObject({ reason: 'elsewhere' });
-  expect(touched).toEqual(['close']);
+  expect(touched).toEqual(['load']);
 });
 
 test('a hidden tab pauses the run and stays open', async () => {
@@ -75,10 +77,14 @@ test('a hidden tab pauses the run and stays open', async () => {
     listDefinition({ paging: { type: 'scroll' } }),
     { '/1': [list('ab'), list('bc')] },
     ({ site, log }) => ({
-      async open(url, signal) {
+      async openTab(options) {
         log.push('open');
-        const session = await site.open(url, signal);
-        return { ...session, advance: async (control) => (hidden ? 'hidden' : session.advance(control)) };
+        const tab = await site.openTab(options);
+        const step = async (each) =>
+          hidden && each.type === 'scroll'
+            ? { ...(await tab.step({ type: 'read' })), outcome: 'hidden' }
+            : tab.step(each);
+        return { ...tab, step };
       },
     }),
   );
@@ -91,7 +97,11 @@ test('a hidden tab pauses the run and stays open', async () => {
 
 test('requests are paced, backed off and told when to come again', async () => {
   const times: number[] = [];
-  const rig = new Rig(listDefinition(NEXT), TWO_PAGES);
+  const rig = new Rig(
+    listDefinition(NEXT),
+    { ...TWO_PAGES, '/2': list('c', '<button class="next" disabled>') },
+    NO_BROWSER,
+  );
   const { fetch } = rig.host;
   rig.host.fetch = (url) => (times.push(rig.time), fetch(url));
   rig.mishaps['/2'] = [answer(503), answer(500), answer(429, { retryAfter: new Date(60_000).toUTCString() })];
@@ -126,7 +136,11 @@ test('pages load side by side up to the bound, and rows keep their order', async
 
 test('retrying fetches the failures alone, and the rows end in page order', async () => {
   const body = listDefinition({ paging: { type: 'parameter', name: 'p', last: 3 } }, FOLLOW);
-  const rig = new Rig(body, { '/1': list('a'), '/1?p=2': list('b'), '/1?p=3': list('c'), ...details('abc') });
+  const rig = new Rig(
+    body,
+    { '/1': list('a'), '/1?p=2': list('b'), '/1?p=3': list('c'), ...details('abc') },
+    NO_BROWSER,
+  );
   Object.assign(rig.mishaps, { '/1?p=2': [answer(404)], '/d/a': [answer(410)] });
   const failed = await rig.run();
   expect([names(failed), failed.traversal.failures.length]).toEqual(['ac', 2]);
@@ -143,7 +157,11 @@ test('retrying fetches the failures alone, and the rows end in page order', asyn
 test('stopping keeps what was gathered, and says that more was waiting', async () => {
   const rig = new Rig(listDefinition(NEXT), TWO_PAGES);
   const stop = new AbortController();
-  const options = { url: `${SITE}/1`, policy: new HostPolicy({ start: SITE }), signal: stop.signal };
+  const options = {
+    input: { url: `${SITE}/1` },
+    policy: new HostPolicy({ start: SITE }),
+    signal: stop.signal,
+  };
   const run = await gather(rig.definition, rig.host, {
     ...options,
     onProgress: ({ rows }) => rows && stop.abort(),
@@ -156,10 +174,14 @@ test('stopping keeps what was gathered, and says that more was waiting', async (
 });
 
 test('unattended, one forbidden page is passed over and a lapsed login ends the run', async () => {
-  const rig = new Rig(listDefinition({}, FOLLOW), { '/1': list('abcdefg'), ...details('abcdefg') });
+  const rig = new Rig(
+    listDefinition({}, FOLLOW),
+    { '/1': list('abcdefg'), ...details('abcdefg') },
+    NO_BROWSER,
+  );
   for (const name of 'acdef') rig.mishaps[`/d/${name}`] = [answer(403)];
   const run = await gather(rig.definition, rig.host, {
-    url: `${SITE}/1`,
+    input: { url: `${SITE}/1` },
     policy: new HostPolicy({ start: SITE }),
     concurrency: 1,
   });
@@ -173,17 +195,21 @@ test('unattended, one forbidden page is passed over and a lapsed login ends the 
 });
 
 test.each([
-  [{}, 'ab', ['list_changed']],
-  [{ key: 'name' }, 'abxc', ['list_changed']],
-])('a list that changed during an interruption is reported (%j)', async (record, rows, faults) => {
-  const before = new Rig(listDefinition(NEXT, record), { '/1': [list('ab', BUTTON), SIGN_IN] });
-  await before.run();
-  const after = new Rig(listDefinition(NEXT, record), { '/1': [list('xa', BUTTON), list('bc')] });
-  after.entries.push(...before.entries);
-  after.batches.push(...before.batches);
-  const run = await after.run();
-  expect([names(run), run.traversal.failures.map(({ code }) => code)]).toEqual([rows, faults]);
-});
+  [false, 'xabc', []],
+  // The address may give another list than the user's tab had, so that is not read in its place.
+  [true, 'ab', ['list_changed']],
+])(
+  'a list that changed during an interruption is read again, or reported (%j)',
+  async (fromUsersTab, rows, faults) => {
+    const before = new Rig(listDefinition(NEXT), { '/1': [list('ab', BUTTON), SIGN_IN] });
+    await before.run();
+    const after = new Rig(listDefinition(NEXT), { '/1': [list('xa', BUTTON), list('bc')] });
+    after.entries.push(...before.entries);
+    after.batches.push(...before.batches);
+    const run = await after.run({ fromUsersTab });
+    expect([names(run), run.traversal.failures.map(({ code }) => code)]).toEqual([rows, faults]);
+  },
+);
 
 function siteOf(kind: string, letters: string[]): SavedPages {
   const starts = Array.from({ length: Math.ceil(letters.length / 3) }, (_, page) => page * 3);
@@ -271,12 +297,14 @@ test('a host that dies, a tab that closes or a login that lapses at any step los
             if (due.delete(`after ${saves}`)) throw death;
           },
           fetch: async (url) => (due.delete(`login ${fetches++}`) ? answer(401) : site.fetch(url)),
-          async open(url, signal) {
-            const session = await site.open(url, signal);
+          async openTab(options) {
+            const tab = await site.openTab(options);
+            const isLost = ({ type }) =>
+              (type === 'click' || type === 'scroll') && due.delete(`tab ${moves++}`);
             return {
-              ...session,
-              advance: (control) =>
-                due.delete(`tab ${moves++}`) ? Promise.reject(new Error('closed')) : session.advance(control),
+              ...tab,
+              step: (step) =>
+                isLost(step) ? Promise.reject(new Refusal('tab_closed', 'Closed.')) : tab.step(step),
             };
           },
         }));

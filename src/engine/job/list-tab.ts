@@ -158,7 +158,8 @@ export class ListTab {
     const { first, previous, current = Infinity } = shown.result.signs?.pager ?? {};
     const clicks = (first ? 1 : previous ? current - 1 : Infinity) + found.pagesBefore;
     const hasAddress = shown.result.batch.url !== found.url;
-    if (hasAddress && clicks > MAX_RESTORE_CLICKS)
+    // A list that is left on its last page, with no way back, would pass for a short one at the next capture.
+    if (clicks === Infinity ? hasAddress || !previous : hasAddress && clicks > MAX_RESTORE_CLICKS)
       return void (await this.tab.step({ type: 'load', url: found.url }));
     await this.#rewind(shown);
     for (let passed = 0; passed < found.pagesBefore && driver.shown; passed++)

@@ -9,19 +9,24 @@ const namesOf = (run) =>
 
 /** Each step shows its effect only once it has been waited for. */
 const late = (rig) => ({
-  async open(url, signal) {
-    const session = await rig.site.open(url, signal);
+  async openTab(options) {
+    const tab = await rig.site.openTab(options);
     let pending;
     return {
-      ...session,
-      async advance(control) {
-        pending = control;
-        return control.type === 'scroll' ? 'end' : 'moved';
-      },
-      async awaitChange() {
-        const outcome = pending && (await session.advance(pending));
+      ...tab,
+      waitMs: 15_000,
+      async step(step) {
+        if (step.type === 'click' || step.type === 'scroll') {
+          pending = step;
+          return {
+            ...(await tab.step({ type: 'read' })),
+            outcome: step.type === 'scroll' ? 'end' : undefined,
+          };
+        }
+        const due = step.type === 'wait' ? pending : undefined;
         pending = undefined;
-        return outcome === 'moved';
+        if (step.type === 'wait') rig.time += 1000;
+        return tab.step(due ?? step);
       },
     };
   },
@@ -48,8 +53,8 @@ test.each([
 
 test('a Next that leads to no rows is no end of the list, and can be retried', async () => {
   const pages = { '/1': list('ab', nextTo('/2')), '/2': list('c') };
-  const rig = new Rig(listDefinition(NEXT), pages, () => ({ open: undefined }));
-  rig.mishaps['/2'] = [answer(200, {}, '<p>Your session has ended.</p>')];
+  const rig = new Rig(listDefinition(NEXT), pages, () => ({ openTab: undefined }));
+  rig.mishaps['/2'] = [1, 2].map(() => answer(200, {}, '<p>We will be back shortly.</p>'));
   const crawl = rig.crawl();
   await crawl.run();
   expect(rig.result(crawl).traversal.failures).toMatchObject([{ code: 'empty_page' }]);

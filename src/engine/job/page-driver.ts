@@ -82,7 +82,9 @@ export class PageDriver {
     const before = view;
     const acts = actions.length > 0 && (!again || view.result.missing.includes('ready'));
     if (acts) {
-      const doneIfShown = this.tab.isUsers && ready && !options.actions ? [ready] : [];
+      // A tab without a user is fresh, so its actions always run.
+      const hasUser = options.attended ?? this.tab.isUsers;
+      const doneIfShown = hasUser && ready && !options.actions ? [ready] : [];
       try {
         view = await this.#judge(await this.#step({ type: 'act', actions, doneIfShown }));
       } catch (error) {

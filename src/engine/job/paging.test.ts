@@ -1,12 +1,12 @@
 import { PDFDocument } from 'pdf-lib';
 import { describe, expect, test } from 'vitest';
 import { compileDefinition } from '../formats/compile.ts';
-import { batchOf, ORIGIN, rowsOf } from '../formats/testing.ts';
-import { extract } from '../plan/extract.ts';
+import { ORIGIN, rowsOf } from '../formats/testing.ts';
 import type { Run } from '../run/run.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { describeReach } from './permissions-summary.ts';
 import { answer, BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from './testing.ts';
+import { runOnPage } from '../run/run-on-page.ts';
 
 const names = (run: Run) =>
   rowsOf(run)
@@ -233,7 +233,7 @@ test('detail pages add fields and records, and a shared one is fetched once', as
     'a /d/a A 1',
     'a /d/a A 2',
   ]);
-  expect(rig.log).toEqual(['/1', '/d/a', '/d/b']);
+  expect(rig.log).toEqual(['open /1', '/d/a', 'open /d/a', '/d/b']);
   expect(run.batches[1]!.facts[0]!.evidence).toMatchObject({ url: `${SITE}/d/a`, wording: 'A' });
 });
 
@@ -279,25 +279,30 @@ test.each([
   [listDefinition(SCROLL), list('a'), ['unread_pages']],
   [listDefinition({ ...SCROLL, ...COUNT }), list('a', '<em>1</em>'), []],
   [listDefinition(COUNT), list('a', '<em>2</em>'), ['count_mismatch']],
+  [listDefinition(), list('a', '<a rel="next" href="2">Next</a>'), ['unread_pages']],
+  [listDefinition({ paging: { type: 'none' } }), list('a', '<a rel="next" href="2">Next</a>'), []],
   [listDefinition({}, FOLLOW), list('a'), ['unread_details']],
 ])('one page alone says what it left unread (%#)', (body, page, expected) => {
-  expect(batchOf(body, page).resolutions.map(({ code }) => code)).toEqual(expected);
+  expect(
+    runOnPage(compileDefinition(body), htmlTree(page), ORIGIN).verdict.issues.map(({ code }) => code),
+  ).toEqual(expected);
 });
 
-test('a page that the user browsed to is not taken for the whole list', () => {
-  const codesOn = (body, page) =>
-    extract(compileDefinition(body), htmlTree(page), { ...ORIGIN, browsed: true }).resolutions.map(
-      ({ code }) => code,
-    );
-  const counted = listDefinition({ ...NEXT, ...COUNT });
-  expect(codesOn(counted, list('a', `<em>2</em>${nextTo('2')}`))).toEqual([]);
-  expect(codesOn(counted, list('b', '<em>2</em>'))).toEqual([]);
-  expect(codesOn(listDefinition(NEXT, FOLLOW), list('a', nextTo('2')))).toEqual(['unread_details']);
+test('a recording is whole once it has as many rows as the site counts', async () => {
+  const rig = new Rig(listDefinition({ ...NEXT, ...COUNT }), {
+    '/1': list('a', `<em>2</em>${nextTo('2')}`),
+    '/2': list('b', '<em>2</em>'),
+  });
+  const visit = (path) => rig.run({ url: SITE + path, scope: 'recording', join: 'visit' });
+  expect((await visit('/1')).verdict.issues).toMatchObject([{ code: 'count_mismatch' }]);
+  await visit('/1');
+  const run = await visit('/2');
+  expect([names(run), run.batches.length, run.verdict.result]).toEqual(['ab', 2, 'complete']);
 });
 
 test('without a browser, a click is reported and the rows so far are kept', async () => {
   const run = await new Rig(listDefinition(MORE), { '/1': list('ab', BUTTON) }, () => ({
-    open: undefined,
+    openTab: undefined,
   })).run();
   expect([names(run), codes(run)]).toEqual(['ab', ['needs_browser']]);
 });
@@ -310,7 +315,7 @@ test('pages are rendered once a fetch has lacked what a browser shows', async ()
   });
   rig.mishaps['/d/a'] = [answer(200, {}, '<div id="app"></div>')];
   expect(rowsOf(await rig.run({ concurrency: 1 })).map((row) => row[2])).toEqual(['A', 'B']);
-  expect(rig.log).toEqual(['/1', '/d/a', 'open /d/a', 'open /d/b']);
+  expect(rig.log).toEqual(['open /1', '/d/a', 'open /d/a', 'open /d/b']);
 });
 
 test.each([

@@ -43,7 +43,7 @@ async function read(
     documentPath === undefined
       ? await readSource(definition, { ...options, folder: dirname(definitionPath) })
       : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
-  return { run: await runOnDocument(definition, file), definition, snapshotOf: () => file.snapshot };
+  return { run: runOnDocument(definition, file), definition, snapshotOf: () => file.snapshot };
 }
 
 export const extractCommand = new Command('extract')

@@ -40,8 +40,8 @@ function crawl(name: string, path: string) {
   const policy = commandPolicy(url, {});
   return gather(
     definition,
-    { ...nodeHost(definition), sleep: async () => {}, fetch: httpFetch(policy) },
-    { url, policy },
+    { ...nodeHost(), sleep: async () => {}, fetch: httpFetch(policy) },
+    { input: { url }, policy },
   );
 }
 

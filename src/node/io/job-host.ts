@@ -1,6 +1,5 @@
 // What a job needs from Node, apart from where its pages come from.
 import { setTimeout } from 'node:timers/promises';
-import { gather } from '../../engine/job/gather.ts';
 import type { JobHost } from '../../engine/job/host.ts';
 import type { ReadOptions } from '../../engine/job/view.ts';
 import type { Definition } from '../../engine/run/definition.ts';
@@ -8,6 +7,7 @@ import type { Run } from '../../engine/run/run.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from './deadline.ts';
 import { readDocumentBytes, type DocumentFile } from './files.ts';
+import { runOnPage } from '../../engine/run/run-on-page.ts';
 
 /** `encoding` is that of fetched pages. */
 export function nodeHost(encoding?: string): Omit<JobHost, 'save'> {
@@ -27,13 +27,10 @@ export function nodeHost(encoding?: string): Omit<JobHost, 'save'> {
 export function runOnDocument(
   definition: Definition,
   { snapshot, hash }: DocumentFile,
-  origin?: ReadOptions['origin'],
-): Promise<Run> {
-  const { url } = snapshot;
-  const view = {
-    url,
-    state: 'settled',
-    page: { tree: withinDeadline(() => buildTree(snapshot)), hash },
-  } as const;
-  return gather(definition, nodeHost(), { input: { url, view }, scope: 'page', origin });
+  origin: ReadOptions['origin'] = {},
+): Run {
+  const { sourceId = definition.ref.parser_id, observedAt = new Date() } = origin;
+  return withinDeadline(() =>
+    runOnPage(definition, buildTree(snapshot), { sourceId, observedAt, sourceVersion: hash }),
+  );
 }

@@ -69,11 +69,9 @@ class CommandRun {
       ? await this.host.openTab({ visible: false })
       : this.host.usersTab(command.tabId));
     if (first) await tab.viewOf(first);
-    // Waiting needs no look at the page beforehand.
-    else if (!isOwnTab && this.#onlyWaits) await tab.step({ type: 'act', actions, doneIfShown: [] });
     const runs: Result<WholeRun>[] = [];
     for (const job of jobs) runs.push(await this.#read(job));
-    if (!this.#isPrepared && (!tab.view || (actions.length && !this.#onlyWaits))) {
+    if (!this.#isPrepared && (!tab.view || actions.length)) {
       // There is no definition to read by, and the action is all that was asked for.
       if (isOwnTab) await tab.step({ type: 'load', url: this.job.url });
       await tab.step({ type: 'act', actions, doneIfShown: [] });
@@ -98,11 +96,6 @@ class CommandRun {
     for (const run of runs) if (run.ok) emit({ topic: 'runs', runId: run.value.id });
     if (page) compressLater(page.hash);
     return unwrap(result);
-  }
-
-  get #onlyWaits(): boolean {
-    const { command } = this.job;
-    return command.action?.type === 'wait' && command.tabId !== NO_TAB;
   }
 
   async close(): Promise<void> {
@@ -147,8 +140,7 @@ class CommandRun {
         checkpoints: earlier.value,
         policy: this.host.policy,
         delayMs: 0,
-        actions:
-          this.#isPrepared || this.#onlyWaits ? [] : command.action || jobs.length > 1 ? actions : undefined,
+        actions: this.#isPrepared ? [] : command.action || jobs.length > 1 ? actions : undefined,
         ready: jobs.flatMap(
           ({ definition }) =>
             (definition && matchesUrl(definition.match.urls, url) && definition.ready) || [],

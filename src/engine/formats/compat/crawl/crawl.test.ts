@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { SavedPages } from '../../../job/replay.ts';
 import { answer, list, nextTo, Rig, SITE } from '../../../job/testing.ts';
 import { compileDefinition } from '../../compile.ts';
-import { batchOf, rowsOf } from '../../testing.ts';
+import { rowsOf, outcomeOf } from '../../testing.ts';
 
 const FIELDS = { name: { selector: 'b' }, link: { selector: 'a', attribute: 'href' } };
 const records = (type = 'item', more = {}) => ({
@@ -169,7 +169,7 @@ test('JSON records use the mapped key, keep long numbers, and outlive a bad neig
 });
 
 test('one page alone is incomplete while it has links to follow', () => {
-  expect([batchOf(config(FOLLOW), list('a')).complete, batchOf(config(), list('a')).complete]).toEqual([
+  expect([outcomeOf(config(FOLLOW), list('a')).complete, outcomeOf(config(), list('a')).complete]).toEqual([
     false,
     true,
   ]);
