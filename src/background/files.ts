@@ -4,7 +4,7 @@ import { followRedirects } from '../engine/job/redirects.ts';
 import { Refusal } from '../engine/refusal.ts';
 import type { OpenedDocument, ReadAs } from '../protocol/documents.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
-import { fail, ProblemError } from '../model/result.ts';
+import { fail, refusalOf } from '../model/result.ts';
 import { hostOfPattern } from '../protocol/site.ts';
 import { readSnapshotJson } from '../store/snapshots.ts';
 import { grantedHosts, isGranted } from './tabs/access.ts';
@@ -34,13 +34,13 @@ export async function fetchDocument(
   if ('barred' in arrival) {
     const { code, reason } = arrival.barred;
     const place = code === 'host_not_allowed' ? new URL(arrival.url).origin : undefined;
-    throw new ProblemError({ code, message: reason, nextStep: '', place });
+    throw refusalOf({ code, message: reason, nextStep: '', place });
   }
   const { status, contentType, bytes } = arrival;
   if (status >= 300 && status < 400 && !(await isGranted(url))) {
     const message =
       'The site leads on to another address: that of the file, or of its sign-in. Factpin can follow only on a site that you allow.';
-    throw new ProblemError({ code: 'host_not_allowed', message, nextStep: '', place: new URL(url).origin });
+    throw refusalOf({ code: 'host_not_allowed', message, nextStep: '', place: new URL(url).origin });
   }
   if (status !== 200) fail('not_fetched', `The site answered with status ${status}.`, SIGN_IN);
   if (/html/i.test(contentType ?? '') && (arrival.url !== url || url === from))

@@ -1,7 +1,7 @@
 // Passes the panel's calls that need no tab on to a Worker, with the definitions that a Worker cannot read.
 import type { Identity } from '../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../model/registry.ts';
-import { fail, ProblemError } from '../model/result.ts';
+import { fail, refusalOf } from '../model/result.ts';
 import type { PanelCalls } from '../protocol/calls/panel.ts';
 import { checked, findCall, type Added, type Having, type WorkerCall } from '../protocol/calls/table.ts';
 import { WORKER_CALLS, type RelayedTable } from '../protocol/calls/worker.ts';
@@ -14,7 +14,7 @@ import { latestVersion } from './schedules/scheduled-run.ts';
 
 async function registered(identity: Identity): Promise<DefinitionRecord> {
   const record = await definitions.get(identity);
-  if (!record) throw new ProblemError(missingDefinition(identity));
+  if (!record) throw refusalOf(missingDefinition(identity));
   return record;
 }
 

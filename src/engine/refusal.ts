@@ -1,5 +1,7 @@
+import { isTransient, type RefusalCode, type ResolutionCode } from './codes.ts';
+
 /**
- * Input that cannot be worked on at all: a bad definition or document, or one past a limit. The message
+ * Work that cannot be done at all: a bad definition or document, a limit, a tab that has closed. The message
  * names the cause and the next step. Any other exception is a bug.
  */
 export class Refusal extends Error {
@@ -7,19 +9,26 @@ export class Refusal extends Error {
 
   constructor(
     /** Stable, in snake_case, for programs to branch on. */
-    readonly code: string,
+    readonly code: RefusalCode,
     readonly reason: string,
     /** Where the fault is: a path into a definition such as `fields[2].pattern`, or a line. */
     readonly place?: string,
+    /** Empty where the reason already says what to do. */
+    readonly nextStep = '',
   ) {
-    super(place ? `${place}: ${reason}` : reason);
+    super(`${place ? `${place}: ` : ''}${reason}${nextStep && ` ${nextStep}`}`);
   }
 }
 
-/** Why one value could not be had. The rest of the page is still read. */
-export class Failure {
+/** Whether the error is a refusal that another attempt would meet again. */
+export function isFinal(error: unknown): error is Refusal {
+  return error instanceof Refusal && !isTransient(error.code);
+}
+
+/** Why one value could not be had. It is returned, never thrown, and the evaluator records it as a `Resolution`. */
+export class Unresolved {
   constructor(
-    readonly code: string,
+    readonly code: ResolutionCode,
     readonly reason: string,
   ) {}
 }
@@ -30,7 +39,12 @@ export function at<T>(place: string, step: () => T): T {
     return step();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(error.code, error.reason, error.place ? `${place}.${error.place}` : place);
+    throw new Refusal(
+      error.code,
+      error.reason,
+      error.place ? `${place}.${error.place}` : place,
+      error.nextStep,
+    );
   }
 }
 

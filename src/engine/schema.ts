@@ -1,6 +1,7 @@
 // Checks a definition against its schema, and turns the first fault into a refusal with its path.
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
+import type { RefusalCode } from './codes.ts';
 import { Refusal } from './refusal.ts';
 
 // Compiling schemas with `new Function` is against the extension's content security policy.
@@ -82,7 +83,7 @@ function mostTelling(issues: readonly Issue[]): Issue {
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
-  code: string,
+  code: RefusalCode,
 ): z.output<Schema> {
   const result = schema.safeParse(value, { error: wording, reportInput: true });
   if (result.success) return result.data;

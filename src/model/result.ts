@@ -1,9 +1,10 @@
+import type { RefusalCode } from '../engine/codes.ts';
 import { messageOf, Refusal } from '../engine/refusal.ts';
 
-/** An expected failure, in words that can be shown as they are. */
+/** A `Refusal` as a value, which can be stored, sent in a message and shown as it is. */
 export interface Problem {
   /** Stable, in snake_case, for programs to branch on. */
-  code: string;
+  code: RefusalCode;
   message: string;
   /** Empty where the message already says what to do. */
   nextStep: string;
@@ -14,21 +15,18 @@ export interface Problem {
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };
 
 /** Carries a problem up to the nearest border, where it becomes a value again. */
-export class ProblemError extends Error {
-  constructor(readonly problem: Problem) {
-    super(`${problem.message} ${problem.nextStep}`.trim());
-  }
+export function refusalOf({ code, message, nextStep, place }: Problem): Refusal {
+  return new Refusal(code, message, place, nextStep);
 }
 
-export function fail(code: string, message: string, nextStep: string): never {
-  throw new ProblemError({ code, message, nextStep });
+export function fail(code: RefusalCode, message: string, nextStep: string): never {
+  throw new Refusal(code, message, undefined, nextStep);
 }
 
 export function problemOf(error: unknown): Problem {
-  if (error instanceof ProblemError) return error.problem;
   if (error instanceof Refusal) {
-    const { code, reason, place } = error;
-    return { code, message: reason, nextStep: '', ...(place && { place }) };
+    const { code, reason, place, nextStep } = error;
+    return { code, message: reason, nextStep, ...(place && { place }) };
   }
   if (error instanceof Error && error.name === 'QuotaExceededError') {
     const nextStep = 'Free some space or delete old runs, then try again.';
@@ -52,5 +50,5 @@ export async function attempt<T>(step: () => T | Promise<T>): Promise<Result<T>>
 
 export function unwrap<T>(result: Result<T>): T {
   if (result.ok) return result.value;
-  throw new ProblemError(result.problem);
+  throw refusalOf(result.problem);
 }

@@ -7,6 +7,7 @@
  * The maps of the panel and the Worker are inferred from the tables in `calls/`.
  * A call always ends, by its deadline at the latest, in a `Result`. This file knows no transport.
  */
+import type { RefusalCode } from '../engine/codes.ts';
 import { attempt, fail, type Result } from '../model/result.ts';
 
 export type CallMap<Calls> = Record<keyof Calls, (request: never) => unknown>;
@@ -54,7 +55,7 @@ export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Pro
       clearTimeout(timer);
       resolve(result);
     };
-    const giveUp = (code: string, message: string): void =>
+    const giveUp = (code: RefusalCode, message: string): void =>
       end({ ok: false, problem: { code, message, nextStep: 'Try again.' } });
     const lost = (): void => giveUp(DISCONNECTED, 'Factpin was interrupted before it could answer.');
     const timer = setTimeout(

@@ -6,7 +6,7 @@ import { renamed, understandClick, understood } from '../engine/infer/pick/click
 import { findOffers, tryOn } from '../engine/infer/paging/completeness-hints.ts';
 import { pickControl, stepAt } from '../engine/infer/pick/pick-control.ts';
 import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
-import { Failure, Refusal } from '../engine/refusal.ts';
+import { Unresolved, Refusal } from '../engine/refusal.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { attributeOf, buildTree, closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
 import type { Guesses, NodeAddress } from '../protocol/authoring.ts';
@@ -16,8 +16,8 @@ import type { TabSnapshot } from '../protocol/engine.ts';
 import type { EarlierPage } from '../protocol/picker.ts';
 import { stitchFrames } from './stitch.ts';
 
-function orRefuse<T>(result: T | Failure): T {
-  if (result instanceof Failure) throw new Refusal(result.code, result.reason);
+function orRefuse<T>(result: T | Unresolved): T {
+  if (result instanceof Unresolved) throw new Refusal(result.code, result.reason);
   return result;
 }
 
@@ -49,7 +49,7 @@ function revealingStep(best: Suggestion | undefined, { json, position }: Earlier
   if (!control || had >= best.rowCount || (had > 0 && !SHOWS_ALL.test(textContent(control))))
     return undefined;
   const step = stepAt(earlier, position);
-  return step instanceof Failure ? undefined : step;
+  return step instanceof Unresolved ? undefined : step;
 }
 
 export function authoringHandlers(
@@ -78,7 +78,7 @@ export function authoringHandlers(
       const result = click
         ? orRefuse(understandClick(tree, text, current, { ...click, node: positionOf(click.node) }))
         : current && understood(tree, current, 'column');
-      if (!result || result instanceof Failure) return { outlines: [] };
+      if (!result || result instanceof Unresolved) return { outlines: [] };
       const { pick, meaning, picked } = result;
       const { definition, field, matches, rows, questions, positional } = picked;
       const outlines = reading.map((_, frame) => {

@@ -5,7 +5,7 @@ import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
 import type { SaveRequest } from '../../protocol/authoring.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
-import { fail, ProblemError } from '../../model/result.ts';
+import { fail, refusalOf } from '../../model/result.ts';
 import { write } from '../../store/database.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { groupVersions, nextVersion, UNSAVED } from '../../model/versions.ts';
@@ -100,7 +100,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
       // The author has taken the steps already, and a second click might undo them.
       const command = { ...captureCommand(tabId, identity), id, snapshot, action: { type: 'wait' } as const };
       const capture = (await runCommand(command))._capture[OUTPUT_KEY]!;
-      if (!capture.ok) throw new ProblemError(capture.problem);
+      if (!capture.ok) throw refusalOf(capture.problem);
       return { runId: capture.runId, complete: capture.complete };
     }),
   crawlDraft: ({ runId, tabId, text }) =>

@@ -7,7 +7,7 @@
 
 import browser from 'webextension-polyfill';
 import { sha256, canonicalJson } from '../../engine/hash.ts';
-import { attempt, unwrap, ProblemError, fail, type Result } from '../../model/result.ts';
+import { attempt, unwrap, refusalOf, fail, type Result } from '../../model/result.ts';
 import { type Command, type CommandResult, REUSED_ID, NO_TAB, type Capture } from '../../protocol/command.ts';
 import type { TabSnapshot } from '../../protocol/engine.ts';
 import { type ParserJob, type CommandJob, PAGE_WAIT_MS } from '../../protocol/job.ts';
@@ -110,7 +110,7 @@ async function carryOut(command: Command): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
   const [receipt, resumed] = await Promise.all([readReceipt(id), readSession(OPEN + id)]);
-  if (receipt && receipt.fingerprint !== fingerprint) throw new ProblemError(REUSED_ID);
+  if (receipt && receipt.fingerprint !== fingerprint) throw refusalOf(REUSED_ID);
   if (receipt?.result) return unwrap(receipt.result);
   if (receipt && !resumed)
     fail(

@@ -13,7 +13,7 @@ import {
 import type { CrawlCalls } from '../../protocol/calls/panel.ts';
 import { crawlLock, type CrawlRequest, type Steering } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
-import { fail, ProblemError } from '../../model/result.ts';
+import { fail, refusalOf } from '../../model/result.ts';
 import { startOf } from '../../protocol/site.ts';
 import { readCrawl } from '../../store/runs/crawl-state.ts';
 import { type CrawlHeader } from '../../model/run-header.ts';
@@ -36,13 +36,13 @@ export async function startCrawl(
 ): Promise<void> {
   if (await readRunHeader(runId)) return;
   const definition = await definitions.get(identity);
-  if (definition?.status !== 'active') throw new ProblemError(missingDefinition(identity));
+  if (definition?.status !== 'active') throw refusalOf(missingDefinition(identity));
   const { tabId } = request;
   const open = tabId === undefined || request.url ? undefined : (await requireAccess(tabId)).url;
   const url = request.url ?? startOf(definition, open);
   if (!url) fail('no_start', `"${definition.name}" has no "url".`, 'Say which page to start on.');
   if (url !== definition.reach.url && !matchesUrl(definition.match.urls, url))
-    throw new ProblemError(otherPage(definition.name, url));
+    throw refusalOf(otherPage(definition.name, url));
   if (!(await isGranted(url)))
     fail(
       'site_not_granted',
@@ -93,7 +93,7 @@ export async function steerCrawl(steering: Steering): Promise<void> {
   await findInterrupted();
   const { definition: identity } = await readCrawl(steering.runId);
   const definition = await definitions.get(identity);
-  if (!definition) throw new ProblemError(missingDefinition(identity));
+  if (!definition) throw refusalOf(missingDefinition(identity));
   await callJob('steerCrawl', { ...steering, definition });
 }
 

@@ -2,7 +2,7 @@
 import type { Action } from '../../engine/run/actions.ts';
 import { matchesUrl } from '../../engine/formats/match.ts';
 import { missingDefinition, otherPage, type Command } from '../../protocol/command.ts';
-import { ProblemError } from '../../model/result.ts';
+import { refusalOf } from '../../model/result.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { ParserDefinitionConflictError } from '../../model/registry.ts';
 import { callEngine } from '../engine.ts';
@@ -24,7 +24,7 @@ export async function jobsOf(command: Command): Promise<ParserJob[]> {
       if (record && request.hash && record.ref.hash !== request.hash)
         throw new ParserDefinitionConflictError(request);
       if (record?.status === 'active') return { request, definition: record };
-      if (request.required) throw new ProblemError(missingDefinition(request));
+      if (request.required) throw refusalOf(missingDefinition(request));
       return { request };
     }),
   );
@@ -45,6 +45,6 @@ export function checkPage({ action }: Command, jobs: ParserJob[], url: string): 
       (request.required || definition.actions.length) &&
       !matchesUrl(definition.match.urls, url)
     )
-      throw new ProblemError(otherPage(definition.name, url));
+      throw refusalOf(otherPage(definition.name, url));
   }
 }

@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../../engine/refusal.ts';
 import type { TabState } from '../../protocol/panel.ts';
-import { fail, ProblemError, type Problem } from '../../model/result.ts';
+import { fail, refusalOf, type Problem } from '../../model/result.ts';
 import { hostOfPattern, sitePatternOf } from '../../protocol/site.ts';
 import { LEFT_SITE } from '../../protocol/command.ts';
 
@@ -66,7 +66,7 @@ export async function requireAccess(tabId: number): Promise<OpenTab> {
   const { url, status } = await getTab(tabId);
   if (isWebPage(url)) return { url, loading: status === 'loading' };
   const state = await describeTab(tabId);
-  throw new ProblemError('problem' in state ? state.problem : NOT_GRANTED);
+  throw refusalOf('problem' in state ? state.problem : NOT_GRANTED);
 }
 
 export function isOnSite(site: string, url: string | undefined): boolean {
@@ -75,5 +75,5 @@ export function isOnSite(site: string, url: string | undefined): boolean {
 
 /** Signing in often passes through another host. What a tab shows there is not what was asked for. */
 export function requireSite(site: string, url: string | undefined): void {
-  if (!isOnSite(site, url)) throw new ProblemError(LEFT_SITE);
+  if (!isOnSite(site, url)) throw refusalOf(LEFT_SITE);
 }

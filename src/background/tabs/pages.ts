@@ -11,7 +11,7 @@ import {
 } from '../../protocol/rpc.ts';
 import type { CapturedFrame, TabSnapshot } from '../../protocol/engine.ts';
 import type { PageCalls, RemoteFrame } from '../../protocol/page.ts';
-import { fail, ProblemError, unwrap, type Result } from '../../model/result.ts';
+import { fail, refusalOf, unwrap, type Result } from '../../model/result.ts';
 import { isWithin } from '../../protocol/site.ts';
 import { requireAccess } from './access.ts';
 import { sitesOf } from './site-restrictions.ts';
@@ -103,11 +103,11 @@ export async function readTab(tabId: number, hold = false): Promise<TabSnapshot>
   ]);
   if (!page.ok && page.problem.code === 'not_a_page' && !hold) {
     const { url } = await requireAccess(tabId);
-    if (!isWithin(sites, url)) throw new ProblemError(LEFT_SITE);
+    if (!isWithin(sites, url)) throw refusalOf(LEFT_SITE);
     return storedReading((await openFileAt(url, {}, sites)).snapshot, url);
   }
   const top = fromPage(page);
-  if (!isWithin(sites, top.url)) throw new ProblemError(LEFT_SITE);
+  if (!isWithin(sites, top.url)) throw refusalOf(LEFT_SITE);
   const reading: TabSnapshot = [{ ...top, frameId: 0 }];
   if (!top.remoteFrames.length) return reading;
   const frames = await describeFrames(tabId);

@@ -1,6 +1,6 @@
 // One step of a job in a tab: do one thing, wait for the page, and read it.
 import type { PageState } from '../../engine/job/host.ts';
-import { attempt, fail, ProblemError, unwrap } from '../../model/result.ts';
+import { attempt, fail, refusalOf, unwrap } from '../../model/result.ts';
 import type { LiveStep, StepAnswer, StepRequest } from '../../protocol/job.ts';
 import { DISCONNECTED } from '../../protocol/rpc.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
@@ -44,7 +44,7 @@ async function settleAndRead(request: StepRequest, from: string, quick = false):
     const state = await attempt(() =>
       watchTab(tabId).settle(site, Math.max(0, deadline - Date.now()), quick),
     );
-    if (!state.ok && state.problem.code !== 'left_site') throw new ProblemError(state.problem);
+    if (!state.ok && state.problem.code !== 'left_site') throw refusalOf(state.problem);
     url = await urlOf(tabId);
     if (!isAllowed(request, url)) return { url, state: 'settled' };
     if (state.ok) return readView(tabId, state.value, hold);
@@ -63,7 +63,7 @@ async function load(request: StepRequest, url: string): Promise<StepAnswer | nul
   if (view.ok) return { ...view.value, url: view.value.url || (status >= 300 ? location : ''), retryAfter };
   // Chrome shows a page of its own for an error without a body.
   if (status >= 400) return { url, state: 'settled', status, retryAfter };
-  throw new ProblemError(view.problem);
+  throw refusalOf(view.problem);
 }
 
 async function click(

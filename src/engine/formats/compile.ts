@@ -3,7 +3,7 @@ import { canonicalJson, sha256 } from '../hash.ts';
 import { checkLimit, overLimit } from '../limits.ts';
 import type { Identity } from '../plan/batch.ts';
 import { columnsOf } from '../plan/plan.ts';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { parseJson } from '../values/json.ts';
 import { crawlFormat } from './compat/crawl/crawl.ts';
 import { factpinFormat } from './factpin/factpin.ts';
@@ -99,6 +99,6 @@ export function parseDefinitionText(source: string): unknown {
   checkLimit('definitionBytes', source.length);
   // The built-in parser does not say where a fault is in every runtime, and lets a repeated key hide the first.
   const fault = parseJson(source, { uniqueKeys: true, levels: MAX_JSON_LEVELS });
-  if (!(fault instanceof Failure)) return JSON.parse(source);
+  if (!(fault instanceof Unresolved)) return JSON.parse(source);
   throw fault.code === 'json_too_deep' ? overLimit('definitionLevels') : invalid(fault.reason);
 }

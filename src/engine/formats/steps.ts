@@ -1,4 +1,5 @@
 // Steps that several formats spell in the same way.
+import type { ResolutionCode } from '../codes.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { FieldPlan, Plan } from '../plan/plan.ts';
 import { at, messageOf } from '../refusal.ts';
@@ -74,7 +75,13 @@ export function viewOfBatch(view: (batch: Batch) => unknown): Compiled['outcome'
     const issues = run.verdict.issues
       .filter(({ code }) => code !== 'value_problems')
       .map(({ code, message }) =>
-        resolutionOf({ field: 'page', ruleId: code, state: 'error', code, reason: message }),
+        resolutionOf({
+          field: 'page',
+          ruleId: code,
+          state: 'error',
+          code: code as ResolutionCode,
+          reason: message,
+        }),
       );
     if (!issues.length) return view(batch);
     const resolutions = batch.resolutions.concat(issues);

@@ -1,5 +1,5 @@
 // The one judge of which addresses may be requested. It is asked before every request and every redirect hop.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { isPrivateHost, isSignOut } from '../addresses.ts';
 
 export interface Access {
@@ -32,27 +32,27 @@ export class HostPolicy {
   }
 
   /** Why the address must not be requested, if it must not. */
-  check(address: string): Failure | undefined {
+  check(address: string): Unresolved | undefined {
     const url = URL.parse(address);
     if (!url || !/^https?:$/.test(url.protocol))
-      return new Failure('bad_url', 'This is not an http or https address.');
+      return new Unresolved('bad_url', 'This is not an http or https address.');
     if (url.username || url.password)
-      return new Failure(
+      return new Unresolved(
         'credentials',
         'The address holds a user name or password. Remove it, and sign in instead.',
       );
     if (!this.#reaches(url))
-      return new Failure(
+      return new Unresolved(
         'host_not_allowed',
         `The host ${url.host} is not allowed. Allow it if you trust it.`,
       );
     if (isPrivateHost(url.hostname) && !this.mayBePrivate(url.hostname))
-      return new Failure(
+      return new Unresolved(
         'private_address',
         `${url.hostname} is a private address. Allow that host yourself if you trust it.`,
       );
     if (isSignOut(url) && url.href !== this.#start?.href)
-      return new Failure('sign_out', 'The link would sign you out, so it was not opened.');
+      return new Unresolved('sign_out', 'The link would sign you out, so it was not opened.');
     return undefined;
   }
 

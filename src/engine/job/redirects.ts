@@ -1,4 +1,4 @@
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import type { DocumentInput } from '../documents/open.ts';
 import { linkTarget } from '../addresses.ts';
 import type { HostPolicy } from './host-policy.ts';
@@ -22,7 +22,7 @@ export interface Arrival extends Answer {
 /** A hop that was not requested. */
 export interface Barred {
   url: string;
-  barred: Failure;
+  barred: Unresolved;
 }
 
 const MAX_HOPS = 10;
@@ -43,7 +43,7 @@ export async function followRedirects(
     if (!isRedirect(answer.status) || answer.location === undefined) return { ...answer, url };
     url = linkTarget(answer.location, url) ?? answer.location;
   }
-  return { url, barred: new Failure('redirect_loop', `The page redirects more than ${MAX_HOPS} times.`) };
+  return { url, barred: new Unresolved('redirect_loop', `The page redirects more than ${MAX_HOPS} times.`) };
 }
 
 export function documentOf({ bytes, url, contentType }: Arrival): DocumentInput {

@@ -1,5 +1,5 @@
 // Politeness: a pause between the requests to a host, and longer ones after a request has failed.
-import { messageOf, Refusal } from '../refusal.ts';
+import { isFinal, messageOf } from '../refusal.ts';
 import { isSignIn } from '../addresses.ts';
 import type { PageIssue, PageResult, Visit } from '../run/crawl-plan.ts';
 import type { Clock, Pause, TabLocation } from './host.ts';
@@ -93,16 +93,6 @@ export function judgeArrival(
   return { fault: { code: 'source_error', message: `The site answered with status ${status}.` }, status };
 }
 
-/** The browser's failures that another attempt may not meet. */
-const PASSING = new Set([
-  'disconnected',
-  'timeout',
-  'unreachable',
-  'tab_closed',
-  'page_busy',
-  'page_unavailable',
-  'internal',
-]);
 const ACTION_FAILURES = new Set(['action_failed', 'target_missing']);
 
 export class Retrier {
@@ -139,7 +129,7 @@ export class Retrier {
         signal.throwIfAborted();
         if (error instanceof BlockedError) return { pause: error.pause };
         if (this.throws && !(error instanceof Busy)) throw error;
-        if (error instanceof Refusal && !PASSING.has(error.code)) {
+        if (isFinal(error)) {
           const code = ACTION_FAILURES.has(error.code) ? 'action_failed' : 'source_error';
           return { fault: { code, message: error.message, attempts } };
         }

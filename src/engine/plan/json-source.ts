@@ -1,5 +1,5 @@
 // Values and records from JSON that a page carries in a script or an attribute.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { MappedText } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import { isBlank } from '../tree/spaces.ts';
@@ -20,17 +20,17 @@ export interface JsonEntry {
 }
 
 // Many fields read from the same embedded state, which can be megabytes.
-const parsed = new WeakMap<Page, Map<string, JsonEntry | Failure | undefined>>();
+const parsed = new WeakMap<Page, Map<string, JsonEntry | Unresolved | undefined>>();
 
-function parseTarget(page: Page, target: Target): JsonEntry | Failure | undefined {
+function parseTarget(page: Page, target: Target): JsonEntry | Unresolved | undefined {
   const text = rawText(page.tree, target);
   if (text === undefined || isBlank(text)) return undefined;
   const node = parseJson(text);
-  return node instanceof Failure ? node : { node, pointer: '', source: new MappedText(text), target };
+  return node instanceof Unresolved ? node : { node, pointer: '', source: new MappedText(text), target };
 }
 
 /** The JSON that a node or attribute holds, or undefined where it holds nothing. */
-export function jsonAt(page: Page, target: Target): JsonEntry | Failure | undefined {
+export function jsonAt(page: Page, target: Target): JsonEntry | Unresolved | undefined {
   const known = parsed.get(page) ?? parsed.set(page, new Map()).get(page)!;
   const key = `${target.node.index} ${target.attribute ?? ''}`;
   if (!known.has(key)) known.set(key, parseTarget(page, target));
@@ -75,7 +75,7 @@ export function readScalars(entry: JsonEntry, path: JsonPath): TextMatch[] | NoV
 export function readJson(path: JsonPath): Reader {
   return (page, target) => {
     const entry = jsonAt(page, target);
-    if (entry instanceof Failure) return { state: 'error', code: entry.code, reason: entry.reason };
+    if (entry instanceof Unresolved) return { state: 'error', code: entry.code, reason: entry.reason };
     return entry && readScalars(entry, path);
   };
 }

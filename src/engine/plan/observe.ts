@@ -1,5 +1,5 @@
 // The read, capture, transform and convert steps, for one field over all the records of a page.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 import type { Evidence } from './batch.ts';
 import type { Page } from './page.ts';
@@ -15,12 +15,12 @@ export interface Observation extends ConversionInput {
 
 export type Observed = Observation[] | NoValue;
 
-function error({ code, reason }: Pick<Failure, 'code' | 'reason'>, evidences: Evidence[]): NoValue {
+function error({ code, reason }: Pick<Unresolved, 'code' | 'reason'>, evidences: Evidence[]): NoValue {
   return { state: 'error', code, reason, evidences };
 }
 
-const INTERRUPTED = new Failure('hidden_text', 'Hidden text stands in the middle of the value.');
-const EMPTIED = new Failure('empty_value', 'The transforms left nothing of the text.');
+const INTERRUPTED = new Unresolved('hidden_text', 'Hidden text stands in the middle of the value.');
+const EMPTIED = new Unresolved('empty_value', 'The transforms left nothing of the text.');
 
 function observe(
   page: Page,
@@ -39,7 +39,7 @@ function observe(
   let machine = !!reading.machine && rawInput.length === reading.words.text.length;
   for (const transform of field.transforms) {
     const result = transform.apply(text, { baseUrl });
-    if (result instanceof Failure) return error(result, evidences);
+    if (result instanceof Unresolved) return error(result, evidences);
     text = result;
     machine ||= !!transform.machine;
   }
@@ -93,7 +93,7 @@ function convert(page: Page, field: FieldPlan, column: Observed[]): Observed[] {
     let problem: NoValue | undefined;
     for (const observation of observed) {
       const result = results[next++]!;
-      if (result instanceof Failure) {
+      if (result instanceof Unresolved) {
         problem ??= error(result, observation.evidences);
       } else {
         observation.text = result.value;

@@ -2,7 +2,8 @@
  * The plan is what every format compiles to. A record locates scopes; a field, in each scope of its record,
  * reads text, captures from it, transforms, converts and checks it. `evaluate.ts` runs these steps.
  */
-import type { Failure } from '../refusal.ts';
+import type { ResolutionCode } from '../codes.ts';
+import type { Unresolved } from '../refusal.ts';
 import type { Quote } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import type { ElementNode } from '../tree/tree.ts';
@@ -37,7 +38,7 @@ export interface TextMatch {
 /** Why there is no value. */
 export interface NoValue {
   state: ResolutionState;
-  code: string;
+  code: ResolutionCode;
   reason: string;
   evidences?: Evidence[];
 }
@@ -67,7 +68,7 @@ export interface RecordPlan {
 }
 
 /** A failure among the scopes is reported, and the other scopes are still read. */
-export type Locator = (page: Page, parent: Scope | undefined) => (Scope | Failure)[];
+export type Locator = (page: Page, parent: Scope | undefined) => (Scope | Unresolved)[];
 
 export interface ConversionInput {
   text: string;
@@ -88,7 +89,7 @@ export interface FieldPlan {
   transforms: Transform[];
   type: ValueType;
   /** Converts a whole column at once, since one value can show how the others are to be read. */
-  convert?: (inputs: ConversionInput[], page: Page) => (Typed | Failure)[];
+  convert?: (inputs: ConversionInput[], page: Page) => (Typed | Unresolved)[];
   /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */
   cardinality: 'single' | 'agree' | 'first' | 'list';
   key?: boolean;

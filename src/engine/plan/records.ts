@@ -1,5 +1,5 @@
 // The first half of an evaluation: finding where each record stands.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import type { Page } from './page.ts';
 import type { ResolutionInput, RecordPlan, Scope } from './plan.ts';
 
@@ -33,9 +33,9 @@ function locate(
   parents: readonly (Context | undefined)[],
   nextId: () => string,
 ): Located {
-  const attempt = (index: number): { found: (Scope | Failure)[][]; fallback: boolean } | undefined => {
+  const attempt = (index: number): { found: (Scope | Unresolved)[][]; fallback: boolean } | undefined => {
     const found = parents.map((parent) => record.locators[index]!(page, parent?.scope));
-    const any = found.some((scopes) => scopes.some((scope) => !(scope instanceof Failure)));
+    const any = found.some((scopes) => scopes.some((scope) => !(scope instanceof Unresolved)));
     const later = any || index + 1 === record.locators.length ? undefined : attempt(index + 1);
     return later ?? (any || index === 0 ? { found, fallback: index > 0 } : undefined);
   };
@@ -48,7 +48,7 @@ function locate(
       located.findings.push({ ...filed, groupKey, ...absence(page, label) });
     }
     for (const scope of found[index]!) {
-      if (scope instanceof Failure) {
+      if (scope instanceof Unresolved) {
         located.findings.push({ ...filed, groupKey, state: 'error', code: scope.code, reason: scope.reason });
         continue;
       }

@@ -1,5 +1,5 @@
 // The locate and read steps: from a selector to the texts that it finds.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
@@ -142,7 +142,7 @@ export const readStoredDate: Reader = (page, target) => {
   return isStored ? readKept(page, { node, attribute: 'data-value' }) : readVisible(page, target);
 };
 
-const NOT_ELEMENTS = new Failure(
+const NOT_ELEMENTS = new Unresolved(
   'not_elements',
   'The selector gives text or attributes, but a record needs elements.',
 );
@@ -150,7 +150,7 @@ const NOT_ELEMENTS = new Failure(
 /** Locates records from the elements that a selector finds. A nested record never stands on its parent. */
 export function locatorOf(
   find: Finder,
-  scopesOf: (page: Page, elements: ElementNode[]) => (Scope | Failure)[],
+  scopesOf: (page: Page, elements: ElementNode[]) => (Scope | Unresolved)[],
 ): Locator {
   return (page, parent) => {
     const elements = elementsOf(find(page.tree, parent?.node));

@@ -1,5 +1,5 @@
 // Records from the rows of a table, and fields from its columns.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { isTable, type Grid, type GridCell } from '../tables/grid.ts';
 import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
@@ -18,8 +18,8 @@ export function cellLocation(cell: GridCell, row: number, column: number, header
   return { row, column, originRow: cell.row, originColumn: cell.column, header };
 }
 
-export function notATable({ name }: ElementNode): Failure {
-  return new Failure(
+export function notATable({ name }: ElementNode): Unresolved {
+  return new Unresolved(
     'not_a_table',
     `The selector finds a <${name}>, which is not a table. Select the table itself.`,
   );
@@ -33,7 +33,7 @@ export function tableScopes(
   page: Page,
   elements: ElementNode[],
   headers: readonly string[],
-): (Scope | Failure)[] {
+): (Scope | Unresolved)[] {
   const tables = elements
     .filter((element) => !isHidden(element))
     .map((element) => {
@@ -42,16 +42,16 @@ export function tableScopes(
       return { grid, ...structureOf(page.tree, grid, headers) };
     });
   const fitting = tables.filter(
-    (table) => !(table instanceof Failure) && hasMost(table.columns ?? [], headers),
+    (table) => !(table instanceof Unresolved) && hasMost(table.columns ?? [], headers),
   );
   // The later parts of a PDF table go with it, so that one whose columns came out differently is reported.
   const wholeOf = (table: (typeof tables)[number]): unknown =>
-    table instanceof Failure ? table : firstPartOf(page.tree, table.grid.table);
+    table instanceof Unresolved ? table : firstPartOf(page.tree, table.grid.table);
   const wanted = new Set(fitting.map(wholeOf));
   const chooses = page.tree.snapshot.kind !== 'html' && wanted.size > 0;
   const chosen = chooses ? tables.filter((table) => wanted.has(wholeOf(table))) : tables;
-  return chosen.flatMap((table): (Scope | Failure)[] => {
-    if (table instanceof Failure) return [table];
+  return chosen.flatMap((table): (Scope | Unresolved)[] => {
+    if (table instanceof Unresolved) return [table];
     const { grid, columns } = table;
     return table.dataRows.map((index) => ({ node: grid.rowNodes[index]!, row: { grid, columns, index } }));
   });

@@ -1,4 +1,5 @@
 // Joins the batches of a run, so that a record seen in several snapshots is one row and no other rows merge.
+import type { ResolutionCode } from '../codes.ts';
 import type { Batch, BatchRecord, Fact, Resolution } from '../plan/batch.ts';
 import { digestOf, DigestSet } from './digests.ts';
 import { completenessOf, resolutionOf } from '../plan/resolution.ts';
@@ -218,7 +219,8 @@ export function renameRecords(
   const resolutions = batch.resolutions.filter(isKept).map((each) =>
     resolutionOf({
       ...each,
-      code: each.code ?? each.state,
+      // A batch from another program may have any code, or none.
+      code: (each.code ?? each.state) as ResolutionCode,
       groupKey: each.groupKey && idOf(each.groupKey),
     }),
   );

@@ -1,4 +1,4 @@
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { plainForm, type Typed } from './reading.ts';
 
@@ -14,11 +14,11 @@ const VALUES = new Map([
   ...FALSE.split(' ').map((word) => [word, 'false'] as const),
 ]);
 
-export function readBoolean(text: string): Typed | Failure {
+export function readBoolean(text: string): Typed | Unresolved {
   // U+FE0F asks for the emoji form of a check mark.
   const value = VALUES.get(plainForm(text).toLowerCase().replace('\ufe0f', ''));
   if (value) return { value };
-  return new Failure(
+  return new Unresolved(
     'not_a_boolean',
     `${quoted(text)} is neither yes nor no. Map it with an enum transform.`,
   );

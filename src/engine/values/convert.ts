@@ -1,7 +1,7 @@
 // Text to typed values. It works on a whole column, because one value can show that the page's `lang` is wrong.
 import type { ValueType } from './value.ts';
 import { isNumeric } from './value.ts';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { readBoolean } from './boolean.ts';
 import { inNearCentury, putsYearLast, readDate } from './date.ts';
@@ -33,7 +33,7 @@ export interface Locales {
 
 type LocalType = NumberType | 'date' | 'datetime';
 
-function read(type: LocalType, text: string, locale: Locale | undefined): TypedReading[] | Failure {
+function read(type: LocalType, text: string, locale: Locale | undefined): TypedReading[] | Unresolved {
   return isNumeric(type) ? readNumber(text, type, locale) : readDate(text, type, locale);
 }
 
@@ -47,12 +47,12 @@ const fitting = (readings: TypedReading[], locale: Locale | undefined): TypedRea
 
 const typed = ({ value, currency }: Typed): Typed => (currency ? { value, currency } : { value });
 
-function ambiguous(text: string, readings: TypedReading[], doubt: string): Failure {
+function ambiguous(text: string, readings: TypedReading[], doubt: string): Unresolved {
   const values = readings.map(({ value }) => value);
   const advice = readings.some(({ assumedYear }) => assumedYear)
     ? 'Its year has two digits. Set "locale", with its region, or add the century with a transform.'
     : `${doubt}Set "locale", with its region, to say which.`;
-  return new Failure('ambiguous', `${quoted(text)} can be read as ${values.join(' or ')}. ${advice}`);
+  return new Unresolved('ambiguous', `${quoted(text)} can be read as ${values.join(' or ')}. ${advice}`);
 }
 
 function choose(
@@ -60,20 +60,20 @@ function choose(
   readings: TypedReading[],
   locale: Locale | undefined,
   doubt = '',
-): Typed | Failure {
+): Typed | Unresolved {
   const fit = fitting(readings, locale);
   if (fit.length === 0) {
     const reason = `${quoted(text)} does not fit the locale ${locale?.tag}. Set "locale" to the one it is written in.`;
-    return new Failure('locale_mismatch', reason);
+    return new Unresolved('locale_mismatch', reason);
   }
   const open = doubt ? distinct(readings) : fit;
   return open.length === 1 ? typed(fit[0]!) : ambiguous(text, open, doubt);
 }
 
 /** Why the page's `lang` must not choose between two readings in this column, or nothing if it may. */
-function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Failure>): string {
+function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Unresolved>): string {
   for (const [text, readings] of column) {
-    if (readings instanceof Failure) continue;
+    if (readings instanceof Unresolved) continue;
     if (!readings.some((reading) => reading.fits(page)))
       return `The page says it is in ${page.tag}, but ${quoted(text)} is not. `;
     // Spain writes 1.299,00 and Mexico 1,299.00, and pages of both say just "es".
@@ -84,32 +84,36 @@ function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Failure>)
 }
 
 /** Each distinct text is read once. */
-function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<string, Typed | Failure> {
+function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<string, Typed | Unresolved> {
   const written = locales.written === undefined ? undefined : checkLocale(locales.written);
   const locale = written ?? (locales.page === undefined ? undefined : findLocale(locales.page));
-  const column = new Map<string, TypedReading[] | Failure>();
+  const column = new Map<string, TypedReading[] | Unresolved>();
   const year = written && !isNumeric(type) && putsYearLast(written) ? locales.year : undefined;
   for (const text of texts) {
     if (column.has(text)) continue;
     const readings = read(type, text, locale);
-    column.set(text, year && !(readings instanceof Failure) ? inNearCentury(readings, year) : readings);
+    column.set(text, year && !(readings instanceof Unresolved) ? inNearCentury(readings, year) : readings);
   }
   const doubt = locale && !written ? doubtAbout(locale, column) : '';
-  const results = new Map<string, Typed | Failure>();
+  const results = new Map<string, Typed | Unresolved>();
   for (const [text, readings] of column)
-    results.set(text, readings instanceof Failure ? readings : choose(text, readings, locale, doubt));
+    results.set(text, readings instanceof Unresolved ? readings : choose(text, readings, locale, doubt));
   return results;
 }
 
-function wholeNumber(result: Typed | Failure, text: string): Typed | Failure {
-  if (result instanceof Failure || !result.value.includes('.')) return result;
+function wholeNumber(result: Typed | Unresolved, text: string): Typed | Unresolved {
+  if (result instanceof Unresolved || !result.value.includes('.')) return result;
   const value = canonicalDecimal(result.value);
   return value.includes('.')
-    ? new Failure('not_an_integer', `${quoted(text)} is not a whole number.`)
+    ? new Unresolved('not_an_integer', `${quoted(text)} is not a whole number.`)
     : { value };
 }
 
-function convertNumbers(type: NumberType, inputs: readonly Input[], locales: Locales): (Typed | Failure)[] {
+function convertNumbers(
+  type: NumberType,
+  inputs: readonly Input[],
+  locales: Locales,
+): (Typed | Unresolved)[] {
   const literals = inputs.map(({ text, machine }) => (machine ? parseDecimal(text) : undefined));
   const textsOf = (machine: boolean): string[] =>
     inputs.filter((input, index) => input.machine === machine && !literals[index]).map(({ text }) => text);
@@ -128,7 +132,7 @@ export function convertColumn(
   type: ValueType,
   inputs: readonly Input[],
   locales: Locales,
-): (Typed | Failure)[] {
+): (Typed | Unresolved)[] {
   if (type === 'string') return inputs.map(({ text }) => ({ value: text }));
   if (type === 'boolean') return inputs.map(({ text }) => readBoolean(text));
   if (type === 'url') return inputs.map(({ text, baseUrl }) => readUrl(text, baseUrl));

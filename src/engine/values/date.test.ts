@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { readDate } from './date.ts';
 import { atLeast, converted, LOCALES } from './testing.ts';
 
@@ -124,7 +124,7 @@ describe('dates', () => {
     fc.assert(
       fc.property(fc.tuple(number, mark, number, mark, number), (parts) => {
         const readings = readDate(parts.join(''), 'date');
-        for (const { value } of readings instanceof Failure ? [] : readings) {
+        for (const { value } of readings instanceof Unresolved ? [] : readings) {
           expect(new Date(value).toISOString().slice(0, 10)).toBe(value);
           const numbers = parts.map((part) => (part === 'Feb' ? 2 : Number(part) % 100));
           for (const part of value.split('-')) expect(numbers).toContain(Number(part) % 100);

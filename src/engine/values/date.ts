@@ -1,5 +1,5 @@
 // Dates as people write them. Nothing here goes through `Date.parse`, which guesses and adds a zone.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { type DateNames, namesOf, namesOfCommonLanguages, wordsOf } from './date-names.ts';
 import { checkLocale, type Locale } from './locale.ts';
@@ -157,23 +157,27 @@ function extendedForm(
  * Every day that the text can mean, in ISO 8601. A year of two digits is read in both centuries. A `date` drops
  * the time of day, and a `datetime` without one stays a date.
  */
-export function readDate(text: string, type: 'date' | 'datetime', locale?: Locale): TypedReading[] | Failure {
+export function readDate(
+  text: string,
+  type: 'date' | 'datetime',
+  locale?: Locale,
+): TypedReading[] | Unresolved {
   const plain = text.length > MAX_LENGTH ? '' : plainForm(text).replace(ISO_BASIC, extendedForm);
   let candidates = candidatesOf(plain, locale);
   const split = candidates.length > 0 ? undefined : splitTime(plain, locale?.region);
   if (split) candidates = candidatesOf(split.date, locale);
   if (candidates.length === 0) {
     const advice = /\d/.test(text) ? ' It needs a day, a month and a year, and no other words.' : '';
-    return new Failure('not_a_date', `${quoted(text)} is not a date.${advice}`);
+    return new Unresolved('not_a_date', `${quoted(text)} is not a date.${advice}`);
   }
   const time = split?.time;
   if (time && (!time.clock || time.zones.length === 0))
-    return new Failure('impossible_date', `${quoted(text)} has a time that does not exist.`);
+    return new Unresolved('impossible_date', `${quoted(text)} has a time that does not exist.`);
   const days = candidates.filter(exists);
   if (days.length === 0) {
     const isWrongWeekday = candidates.some((each) => exists({ ...each, weekdays: undefined }));
     const cause = isWrongWeekday ? 'names the wrong weekday for its date' : 'is not a day of the calendar';
-    return new Failure('impossible_date', `${quoted(text)} ${cause}.`);
+    return new Unresolved('impossible_date', `${quoted(text)} ${cause}.`);
   }
   const endings = time && type === 'datetime' ? time.zones.map((zone) => `T${time.clock}${zone}`) : [''];
   return days.flatMap((each) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { type JsonNode, parseJson, scalarText, walkJson } from './json.ts';
 
 const found = (text: string, path: (string | number)[]) =>
@@ -60,7 +60,7 @@ describe('JSON with positions', () => {
     fc.assert(
       fc.property(
         fc.string({ unit, maxLength: 5 }),
-        (text) => parseJson(text) instanceof Failure !== isJson(text),
+        (text) => parseJson(text) instanceof Unresolved !== isJson(text),
       ),
       { numRuns: 3000 },
     );

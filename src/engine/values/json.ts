@@ -1,6 +1,6 @@
 // JSON with its source positions and exact digits, both of which `JSON.parse` throws away.
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { canonicalDecimal, parseDecimal } from './decimal.ts';
 
 const MAX_LEVELS = 64;
@@ -25,7 +25,7 @@ const placeAt = (line: number, column: number): string => `line ${line + 1}, col
 export function parseJson(
   text: string,
   { uniqueKeys = false, levels = MAX_LEVELS } = {},
-): JsonNode | Failure {
+): JsonNode | Unresolved {
   const top: JsonNode[] = [];
   const open: JsonNode[] = [];
   let name = '';
@@ -37,7 +37,7 @@ export function parseJson(
   const begin = (node: JsonNode): void => {
     add(node);
     if (open.push(node) > levels)
-      throw new Failure('json_too_deep', `The JSON nests deeper than the limit of ${levels} levels.`);
+      throw new Unresolved('json_too_deep', `The JSON nests deeper than the limit of ${levels} levels.`);
   };
   const end = (offset: number): void => {
     open.pop()!.end = offset + 1;
@@ -55,7 +55,10 @@ export function parseJson(
           const parent = open.at(-1);
           if (uniqueKeys && parent?.kind === 'object' && parent.members.has(name) && name !== '$comment') {
             const place = placeAt(line, column);
-            throw new Failure('duplicate_key', `The key "${name}" is given twice, at ${place}. Remove one.`);
+            throw new Unresolved(
+              'duplicate_key',
+              `The key "${name}" is given twice, at ${place}. Remove one.`,
+            );
           }
         },
         onLiteralValue(value: string | number | boolean | null, start, length) {
@@ -68,7 +71,7 @@ export function parseJson(
           const cause = printParseErrorCode(code)
             .replace(/\B[A-Z]/g, ' $&')
             .toLowerCase();
-          throw new Failure(
+          throw new Unresolved(
             'invalid_json',
             `The text is not valid JSON: ${cause} at ${placeAt(line, column)}.`,
           );
@@ -77,7 +80,7 @@ export function parseJson(
       { disallowComments: true },
     );
   } catch (error) {
-    if (error instanceof Failure) return error;
+    if (error instanceof Unresolved) return error;
     throw error;
   }
   return top[0]!;

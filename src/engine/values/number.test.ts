@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { readNumber } from './number.ts';
 import { atLeast, converted, LOCALES } from './testing.ts';
 
@@ -97,7 +97,7 @@ describe('numbers', () => {
       fc.property(fc.string({ unit, maxLength: 7 }), (text) => {
         const digitsOf = (number: string) => number.replace(/\D/g, '').replace(/^0+/, '');
         const readings = readNumber(text, 'money');
-        for (const { value } of readings instanceof Failure ? [] : readings) {
+        for (const { value } of readings instanceof Unresolved ? [] : readings) {
           expect(value).toMatch(/^-?(0|[1-9]\d*)(\.\d+)?$/);
           expect(digitsOf(value)).toBe(digitsOf(text));
           expect(text).not.toContain('k');

@@ -1,5 +1,5 @@
 // Numbers, amounts and percentages as people write them.
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { currencyOf } from './currency.ts';
 import { type NumberType, parseDecimal } from './decimal.ts';
@@ -99,9 +99,9 @@ function readings(text: string, type: NumberType, locale: Locale | undefined): T
 }
 
 /** One reading, or two for a text such as `3.350`. The whole text must be the number. */
-export function readNumber(text: string, type: NumberType, locale?: Locale): TypedReading[] | Failure {
+export function readNumber(text: string, type: NumberType, locale?: Locale): TypedReading[] | Unresolved {
   const found = readings(text, type, locale);
   if (found.length > 0) return found;
   const advice = /\d/.test(text) ? ' If it holds one, pick that out with a pattern.' : '';
-  return new Failure('not_a_number', `${quoted(text)} is not ${NAMES[type]}.${advice}`);
+  return new Unresolved('not_a_number', `${quoted(text)} is not ${NAMES[type]}.${advice}`);
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { ValueType } from './value.ts';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { convertColumn, type Locales } from './convert.ts';
 
 /** Each result as its value and any currency, or as `!code`. */
@@ -9,7 +9,7 @@ export const converted = (type: ValueType, texts: string[], locales: Locales = {
     type,
     texts.map((text) => ({ text, machine, baseUrl: 'https://shop.example/a/' })),
     locales,
-  ).map((result) => (result instanceof Failure ? `!${result.code}` : Object.values(result).join(' ')));
+  ).map((result) => (result instanceof Unresolved ? `!${result.code}` : Object.values(result).join(' ')));
 
 export const LOCALES =
   `en-US en-GB en-IN de-DE de-CH de-AT fr-FR fr-CH es-ES es-MX it-IT pt-BR pt-PT nl-NL sv-SE nb-NO

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { Failure } from '../refusal.ts';
+import { Unresolved } from '../refusal.ts';
 import { compileTransform, factsTransformSchema, type Operation, transformSchema } from './transforms.ts';
 
 function apply(spec: unknown, text: string, operations: Operation[] = []) {
   const transform = compileTransform(transformSchema.parse(spec), operations);
   const result = transform.apply(text, { baseUrl: 'https://inn.example/a/b.html' });
-  return result instanceof Failure ? `!${result.code}` : result;
+  return result instanceof Unresolved ? `!${result.code}` : result;
 }
 
 const NO = '!not_a_number';

@@ -1,5 +1,5 @@
 // Transforms: steps from text to text that run before a value is typed.
-import { at, Failure, messageOf, Refusal } from '../refusal.ts';
+import { at, Unresolved, messageOf, Refusal } from '../refusal.ts';
 import { normalise, trim } from '../tree/spaces.ts';
 import { quoted } from '../wording.ts';
 import { compilePattern, type Group, type Pattern } from './pattern.ts';
@@ -18,7 +18,7 @@ export interface Operation {
 export interface Transform {
   /** `trim@1`, or a registered operation's `id@version`. */
   label: string;
-  apply(text: string, context: { baseUrl: string }): string | Failure;
+  apply(text: string, context: { baseUrl: string }): string | Unresolved;
   /** The output is a machine-written number. */
   machine?: true;
 }
@@ -37,11 +37,14 @@ function number({ decimal, unit }: Spec<'number'>): Apply {
   return (input) => {
     const text = plainSpaces(input);
     if (!text.endsWith(ending))
-      return new Failure('missing_unit', `${quoted(input)} does not end with "${ending}".`);
+      return new Unresolved('missing_unit', `${quoted(input)} does not end with "${ending}".`);
     const [, outer = '', inner = '', digits, , fraction] =
       shape.exec(trim(text.slice(0, text.length - ending.length))) ?? [];
     if (!digits || (outer && inner))
-      return new Failure('not_a_number', `${quoted(input)} is not a number with the decimal mark "${mark}".`);
+      return new Unresolved(
+        'not_a_number',
+        `${quoted(input)} is not a number with the decimal mark "${mark}".`,
+      );
     const minus = /[-\u2212]/.test(outer + inner) ? '-' : '';
     return minus + digits.replace(/\D/g, '') + (fraction ? `.${fraction}` : '');
   };
@@ -53,7 +56,7 @@ function enumeration({ map }: Spec<'enum'>): Apply {
     for (const alias of aliases) if (!names.has(alias.normalize())) names.set(alias.normalize(), name);
   return (text) =>
     names.get(text.normalize()) ??
-    new Failure('unknown_alias', `${quoted(text)} is not an alias in the enum's map.`);
+    new Unresolved('unknown_alias', `${quoted(text)} is not an alias in the enum's map.`);
 }
 
 const isWeb = (url: URL | null): url is URL => url?.protocol === 'http:' || url?.protocol === 'https:';
@@ -67,9 +70,10 @@ function url({ base }: Spec<'url'>): Apply {
     );
   return (text, { baseUrl }) => {
     const resolved = resolveUrl(text, base ?? baseUrl);
-    if (!isWeb(resolved)) return new Failure('not_a_url', `${quoted(text)} is not an http or https address.`);
+    if (!isWeb(resolved))
+      return new Unresolved('not_a_url', `${quoted(text)} is not an http or https address.`);
     if (resolved.hostname === URL.parse(base ?? baseUrl)?.hostname) return resolved.href;
-    return new Failure('other_host', `${quoted(text)} leads to another host than ${base ?? baseUrl}.`);
+    return new Unresolved('other_host', `${quoted(text)} leads to another host than ${base ?? baseUrl}.`);
   };
 }
 
@@ -83,7 +87,8 @@ function registered({ id, version }: Spec<'registered'>, operations: readonly Op
       : 'The host program must register it.';
     throw new Refusal('unknown_operation', `The operation ${label} is not registered. ${advice}`);
   }
-  const failed = (cause: string): Failure => new Failure('operation_failed', `${label} failed: ${cause}`);
+  const failed = (cause: string): Unresolved =>
+    new Unresolved('operation_failed', `${label} failed: ${cause}`);
   return {
     label,
     apply(text) {
@@ -109,7 +114,7 @@ function extract(spec: Spec<'extract'>): Apply {
   return (text) => {
     const [capture] = pattern.captures(text, group);
     if (capture) return text.slice(capture.start, capture.end);
-    return new Failure('no_match', `${quoted(text)} does not match ${pattern.source}.`);
+    return new Unresolved('no_match', `${quoted(text)} does not match ${pattern.source}.`);
   };
 }
 

@@ -64,7 +64,7 @@ export async function runInBrowser(
   } catch (error) {
     showStatus('');
     if (!(error instanceof Refusal && SIGNED_OUT.test(error.code))) throw error;
-    throw new Refusal(error.code, `${error.reason}\n${signIn}`, url);
+    throw new Refusal(error.code, `${`${error.reason} ${error.nextStep}`.trim()}\n${signIn}`, url);
   } finally {
     await app.close();
   }

@@ -2,7 +2,6 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
-import { ProblemError } from '../../model/result.ts';
 import { COMMANDS } from './commands.ts';
 import { EXIT, say } from './output.ts';
 
@@ -21,9 +20,7 @@ try {
   } else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') {
     // Node's own status for an exception is 1, which would pass a bug off as an incomplete result.
     say(
-      error instanceof Refusal || error instanceof ProblemError
-        ? error.message
-        : `Factpin has a bug here:\n${String((error as Error).stack)}`,
+      error instanceof Refusal ? error.message : `Factpin has a bug here:\n${String((error as Error).stack)}`,
     );
     process.exitCode = EXIT.refused;
   }

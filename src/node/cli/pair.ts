@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Command } from 'commander';
-import { refusalOf } from '../client/app-node.ts';
+import { refusalOf } from '../../model/result.ts';
 import { Bridge } from '../client/bridge.ts';
 import { loadPairing, savePairing, WHERE_TO_PAIR } from '../client/pairing.ts';
 import { say } from './output.ts';

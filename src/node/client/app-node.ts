@@ -6,7 +6,7 @@ import type { Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
 import { DEFINITION_MISSING, OUTPUT_KEY } from '../../protocol/command.ts';
-import type { Problem } from '../../model/result.ts';
+import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import type { DefinitionRegistry } from './registry.ts';
 import type { SendOptions, Transport } from './transport.ts';
@@ -25,10 +25,6 @@ export interface AppNodeOptions {
 export interface AppRequest extends Omit<AppCommand, 'id' | 'capture'> {
   /** Left out, a new one is made. Sending an id again gives the stored result, and touches nothing. */
   id?: string;
-}
-
-export function refusalOf({ code, message, nextStep, place }: Problem): Refusal {
-  return new Refusal(code, `${message} ${nextStep}`.trim(), place);
 }
 
 export function requestFor({ engine, parser_id, version }: Identity, url: string): AppRequest {

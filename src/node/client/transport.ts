@@ -1,3 +1,4 @@
+import type { RefusalCode } from '../../engine/codes.ts';
 import type { Progress } from '../../engine/job/job.ts';
 import type { AppCommand, AppResult } from '../../protocol/app.ts';
 import type { Result } from '../../model/result.ts';
@@ -19,7 +20,7 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-export const failure = (code: string, message: string, nextStep: string): Result<never> => ({
+export const failure = (code: RefusalCode, message: string, nextStep: string): Result<never> => ({
   ok: false,
   problem: { code, message, nextStep },
 });

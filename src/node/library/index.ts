@@ -17,6 +17,7 @@ export { exportRows, type RowFormat } from '../../engine/export/export.ts';
 export { rulesToBatch, type RulesOutcome } from '../../engine/formats/compat/rules/outcome.ts';
 export { writeRulesConfig } from '../../engine/formats/compat/rules/rules.ts';
 export { readBatch, readRun } from '../../engine/run/read.ts';
+export type { RefusalCode } from '../../engine/codes.ts';
 export { Refusal } from '../../engine/refusal.ts';
 
 export type { Verification } from '../../engine/bundle/verify.ts';

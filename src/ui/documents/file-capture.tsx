@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { captureCommand, NO_TAB, OUTPUT_KEY } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
-import { ProblemError } from '../../model/result.ts';
+import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { readBatchInfo } from '../../store/runs/runs.ts';
 import { readActivity, writeActivity } from '../../store/session.ts';
@@ -28,8 +28,7 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
   // The tab's latest command, which the shortcut may have sent. Its rows count only if they are of this very file.
   const { value: latest } = useStored('activity', async () => {
     const activity = await readActivity(tabId);
-    if (activity?.state === 'failed' && tabId !== NO_TAB)
-      return { error: new ProblemError(activity.problem) };
+    if (activity?.state === 'failed' && tabId !== NO_TAB) return { error: refusalOf(activity.problem) };
     if (activity?.state !== 'done') return {};
     const batch = await readBatchInfo(activity.runId, 0);
     if (batch?.sourceVersion !== snapshot) return {};
@@ -42,7 +41,7 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
   async function capture(): Promise<void> {
     const command = { ...captureCommand(tabId, definition.ref), snapshot };
     const result = (await ask('runCommand', command))._capture[OUTPUT_KEY]!;
-    if (!result.ok) throw new ProblemError(result.problem);
+    if (!result.ok) throw refusalOf(result.problem);
   }
 
   function dismiss(): void {

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { DocumentSource, OpenedDocument, ReadAs } from '../../protocol/documents.ts';
 import { callBackground } from '../../protocol/panel.ts';
-import { ProblemError, type Problem } from '../../model/result.ts';
+import { refusalOf, type Problem } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { Button } from '../kit/button.tsx';
 import { EmptyState, Waiting } from '../kit/empty-state.tsx';
@@ -73,7 +73,7 @@ function Obstacle({ problem, readAs, retry }: ObstacleProps): VNode {
   );
   return (
     <div class="padded">
-      <Failed title="This could not be read" error={new ProblemError(problem)} actions={again} />
+      <Failed title="This could not be read" error={refusalOf(problem)} actions={again} />
     </div>
   );
 }

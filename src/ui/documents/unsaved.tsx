@@ -4,7 +4,7 @@ import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Question } from '../../engine/infer/columns/column-types.ts';
 import { NO_TAB } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
-import { ProblemError } from '../../model/result.ts';
+import { refusalOf } from '../../model/result.ts';
 import { textOf } from '../author/edits.ts';
 import { newDraft } from '../author/opening.ts';
 import { Preview } from '../author/preview.tsx';
@@ -50,9 +50,7 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
   function rows(): VNode {
     if (trial?.text !== text) return <Waiting title="Reading the rows" />;
     if (!trial.batch) {
-      const error = trial.problem
-        ? new ProblemError(trial.problem)
-        : new Error('Open the page or file again.');
+      const error = trial.problem ? refusalOf(trial.problem) : new Error('Open the page or file again.');
       return (
         <div class="padded grow">
           <Failed title="The rows could not be read" error={error} />

@@ -17,13 +17,14 @@ import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
-import { counted, explain } from '../kit/wording.ts';
+import { counted } from '../kit/wording.ts';
 import { VerdictTag } from '../verdict/run-item.tsx';
 import { rowCount } from '../verdict/stored-run.ts';
 import './history.css';
 import { navigate } from '../kit/navigation.ts';
 import { Screen } from '../kit/screen.tsx';
 import { titleOf, versionOf } from '../kit/time-wording.ts';
+import { messageOf } from '../../engine/refusal.ts';
 
 /** Applies a version of a definition to the saved pages of its past captures. */
 export default function AgainView({ definition: family }: { definition: DefinitionId }): VNode {
@@ -49,7 +50,7 @@ export default function AgainView({ definition: family }: { definition: Definiti
     for (const run of waiting.toReversed()) {
       if (!isShown.current) return;
       await ask('runAgain', { runId: run.id, definition: record!.ref }).catch((error: unknown) =>
-        setFailures((known) => new Map(known).set(run.id, `${titleOf(run.startedAt)}: ${explain(error)}`)),
+        setFailures((known) => new Map(known).set(run.id, `${titleOf(run.startedAt)}: ${messageOf(error)}`)),
       );
     }
   }

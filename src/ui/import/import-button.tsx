@@ -5,8 +5,8 @@ import type { ButtonProps } from '../kit/button.tsx';
 import { FileButton } from '../kit/file-button.tsx';
 import type { Task } from '../kit/hooks.ts';
 import { toast } from '../kit/toast.tsx';
-import { explain } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
+import { messageOf } from '../../engine/refusal.ts';
 
 /** No format of definitions has these keys. Text that is no JSON is left for the engine to explain. */
 function isSitemap(text: string): boolean {
@@ -37,7 +37,7 @@ export async function importFiles(files: File[]): Promise<void> {
   for (const file of files) {
     await importFile(file).then(
       (name) => names.push(`“${name}”`),
-      (error: unknown) => failures.push(`${file.name}: ${explain(error)}`),
+      (error: unknown) => failures.push(`${file.name}: ${messageOf(error)}`),
     );
   }
   if (names.length) toast(`Added ${names.join(', ')}`);

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 
 import { Button } from './button.tsx';
 import { Icon, type IconName } from './icon.tsx';
-import { explain } from './wording.ts';
+import { messageOf } from '../../engine/refusal.ts';
 
 export type Tone = 'info' | 'good' | 'warn' | 'bad';
 
@@ -37,7 +37,7 @@ export function Failed({ error, ...notice }: Omit<Props, 'tone'> & { error: unkn
   if (error === undefined) return null;
   return (
     <Notice tone="bad" {...notice}>
-      {explain(error)}
+      {messageOf(error)}
     </Notice>
   );
 }

@@ -1,12 +1,3 @@
-import { messageOf } from '../../engine/refusal.ts';
-import { ProblemError } from '../../model/result.ts';
-
-/** An error's place, cause and next step. */
-export function explain(error: unknown): string {
-  const place = error instanceof ProblemError && error.problem.place;
-  return place ? `${place}: ${messageOf(error)}` : messageOf(error);
-}
-
 /** `counted(1200, 'row')` is "1,200 rows". */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

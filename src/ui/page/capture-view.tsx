@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
-import { ProblemError } from '../../model/result.ts';
+import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { readRunHeader } from '../../store/runs/runs.ts';
 import { isOpen } from '../../model/run-history.ts';
@@ -65,7 +65,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
   const id = identityKey(definition.ref);
   const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
   const crawling = isOpen(useRun(run?.id ?? '').value) && ranId === id;
-  const error = activity?.state === 'failed' ? new ProblemError(activity.problem) : task.error;
+  const error = activity?.state === 'failed' ? refusalOf(activity.problem) : task.error;
 
   useEffect(() => {
     if (run) task.dismiss();
@@ -75,7 +75,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
     choose(id);
     if (definition.crawls) return captureList(definition, tab);
     const result = (await ask('runCommand', captureCommand(tab.id, definition.ref)))._capture[OUTPUT_KEY]!;
-    if (!result.ok) throw new ProblemError(result.problem);
+    if (!result.ok) throw refusalOf(result.problem);
   }
 
   function dismiss(): void {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ProblemError, problemOf } from '../../model/result.ts';
+import { refusalOf, problemOf } from '../../model/result.ts';
 import type { Contents } from '../../store/backup/contents.ts';
 import type { Restored } from '../../store/backup/restore.ts';
 import { Button } from '../kit/button.tsx';
@@ -58,7 +58,7 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
     try {
       return await work((share) => setProgress({ label, share }));
     } catch (error) {
-      throw new ProblemError(problemOf(error));
+      throw refusalOf(problemOf(error));
     } finally {
       setProgress(undefined);
     }

@@ -3,7 +3,7 @@ import { matchesUrl } from '../../engine/formats/match.ts';
 import type { Input, Pause, SavedStep } from '../../engine/job/host.ts';
 import { Job } from '../../engine/job/job.ts';
 import { definitionOf } from '../../model/compile-cache.ts';
-import { attempt, fail, ProblemError, unwrap, type Result } from '../../model/result.ts';
+import { attempt, fail, refusalOf, unwrap, type Result } from '../../model/result.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { driftOf } from '../../model/run-history.ts';
 import { LEFT_SITE, missingDefinition, NO_TAB, otherPage, SIGN_IN_NEEDED } from '../../protocol/command.ts';
@@ -31,9 +31,9 @@ function failFor({ reason, message, askedAt }: Pause, unattended: boolean): neve
       'Any action of it may have been applied.',
     );
   if (reason === 'rate_limit') fail('page_unavailable', message, '');
-  if (!unattended) throw new ProblemError(LEFT_SITE);
+  if (!unattended) throw refusalOf(LEFT_SITE);
   const problem = 'The site asks you to sign in, or sent the tab to another site.';
-  throw new ProblemError({
+  throw refusalOf({
     code: SIGN_IN_NEEDED,
     message: problem,
     nextStep: '',
@@ -168,7 +168,7 @@ class CommandRun {
     return attempt(() => {
       const shown = tab.view!.page!.tree.snapshot.url;
       if (!command.snapshot && !matchesUrl(summary.match.urls, shown))
-        throw new ProblemError(otherPage(summary.name, shown));
+        throw refusalOf(otherPage(summary.name, shown));
       if (
         append?.join === 'visit' &&
         steps.some(({ checkpoint }) => checkpoint.kind === 'step' && checkpoint.page?.empty)

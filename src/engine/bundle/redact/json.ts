@@ -1,6 +1,6 @@
 // Embedded JSON without the members that nothing cites. It is still JSON, and what stays has not moved.
 import type { Span } from '../../plan/spans.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { countBelow } from '../../sorted.ts';
 import { parseJson, type JsonNode } from '../../values/json.ts';
 import { filled, type Mask } from './masks.ts';
@@ -93,5 +93,5 @@ class JsonBlanker {
 export function redactJson(text: string, cited: readonly Span[], mask: Mask): string | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   const root = parseJson(text);
-  return root instanceof Failure ? undefined : new JsonBlanker(text, cited, mask).blank(root);
+  return root instanceof Unresolved ? undefined : new JsonBlanker(text, cited, mask).blank(root);
 }

@@ -12,7 +12,7 @@ import {
   type Finder,
 } from '../../plan/sources.ts';
 import { columnSource, tableScopes } from '../../plan/table-source.ts';
-import { at, Failure } from '../../refusal.ts';
+import { at, Unresolved } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
 import type { Extensions } from '../format.ts';
@@ -88,9 +88,9 @@ function jsonLocators(
   if (selector === undefined && !parent) throw invalid('Say with "selector" which element holds the JSON.');
   return findersOf('selector', selector, settings).map((find): Locator => (page, scope) => {
     const found = find(page.tree, scope?.node);
-    return (typeof found === 'string' ? [] : found).flatMap((target): (Scope | Failure)[] => {
+    return (typeof found === 'string' ? [] : found).flatMap((target): (Scope | Unresolved)[] => {
       const entry = jsonAt(page, { ...target, attribute: attribute ?? target.attribute });
-      if (entry instanceof Failure) return [entry];
+      if (entry instanceof Unresolved) return [entry];
       const node = target.node.kind === 'element' ? target.node : target.node.parent;
       return entry ? entriesAt(entry, json).map((item) => ({ node, json: item })) : [];
     });

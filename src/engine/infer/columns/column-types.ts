@@ -1,6 +1,6 @@
 // The type and locale of each column, told from all of its values and from those of its neighbours.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { convertColumn } from '../../values/convert.ts';
 import { findLocale } from '../../values/locale.ts';
 import { wordsOf } from '../page-index/class-names.ts';
@@ -65,7 +65,7 @@ function convertsWhole(
     texts.map((text) => ({ text, machine, baseUrl: '' })),
     { written, year: TRIAL_YEAR },
   );
-  return !results.some((result) => result instanceof Failure);
+  return !results.some((result) => result instanceof Unresolved);
 }
 
 /** Writes types, patterns and locales into the fields. `locale` is for the definition as a whole. */

@@ -1,6 +1,6 @@
 // From drafts to the fields of a record: their selectors and names.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
 import { readUrl } from '../../values/url.ts';
 import { nameColumns } from './column-names.ts';
@@ -45,7 +45,8 @@ function hasRaisedCents(pageIndex: PageIndex, element: ElementNode): boolean {
 
 /** Makes the field read addresses, passing over placeholders such as `data:` and `javascript:`. */
 function typeAsAddress(pageIndex: PageIndex, field: FactpinField, values: readonly string[]): boolean {
-  const isGood = (text: string): boolean => !(readUrl(text, pageIndex.tree.snapshot.url) instanceof Failure);
+  const isGood = (text: string): boolean =>
+    !(readUrl(text, pageIndex.tree.snapshot.url) instanceof Unresolved);
   if (field.attribute?.endsWith('srcset')) field.pattern = '/^[^\\s]*[^\\s,]/';
   else if (values.some((text) => /^(?!https?:|mailto:|tel:)[a-z][a-z\d+.-]*:/i.test(text)))
     field.pattern = '/^(?:https?:|mailto:|tel:|(?![a-z][a-z\\d+.-]*:)).+/is';

@@ -1,7 +1,7 @@
 // The ways in which one column's texts can be read: their type, the words around them, and the locales that fit.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { TRIAL } from '../../plan/extract.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { inNearCentury, putsYearLast, readDate } from '../../values/date.ts';
 import { findLocale, type Locale } from '../../values/locale.ts';
 import { readNumber } from '../../values/number.ts';
@@ -41,7 +41,7 @@ function readAll(type: LocalType, texts: string[], page: Locale | undefined): Ty
   for (const text of texts) {
     const readings =
       type === 'date' || type === 'datetime' ? readDate(text, type, page) : readNumber(text, type, page);
-    if (readings instanceof Failure) return undefined;
+    if (readings instanceof Unresolved) return undefined;
     all.push(readings);
   }
   return all;

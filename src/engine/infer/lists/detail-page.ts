@@ -1,7 +1,7 @@
 // A page about one thing: what it declares for programs, and its label and value pairs.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { groupBy } from '../../grouping.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { compileCss } from '../../select/css.ts';
 import {
   attributeOf,
@@ -67,7 +67,7 @@ function entitiesOf(pageIndex: PageIndex): Entity[] {
     .filter((script) => attributeOf(script, 'type') === 'application/ld+json');
   return scripts.flatMap((script) => {
     const root = parseJson(textContent(script));
-    if (root instanceof Failure) return [];
+    if (root instanceof Unresolved) return [];
     return [[], ['*'], ['@graph', '*'], ['mainEntity']].flatMap((where) =>
       walkJson(root, where).flatMap(({ node, pointer }) => {
         const declared =

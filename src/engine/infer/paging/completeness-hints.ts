@@ -5,7 +5,7 @@ import type { Batch, Column } from '../../plan/batch.ts';
 import { extract, TRIAL } from '../../plan/extract.ts';
 import { totalMismatch } from '../../plan/totals.ts';
 import { isNumeric } from '../../values/value.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { isElement, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { addDecimals, canonicalDecimal } from '../../values/decimal.ts';
 import { freeName } from '../columns/names.ts';
@@ -85,7 +85,7 @@ function totalOf(
   for (const { element, number } of printings(pageIndex, rows, sum)) {
     for (const part of [undefined, { text: number }]) {
       const picked = pick(pageIndex.tree, { definition, examples: [element.index], pageLevel: true, part });
-      if (picked instanceof Failure) continue;
+      if (picked instanceof Unresolved) continue;
       const checked = {
         ...definition,
         fields: [...(definition.fields ?? []), { ...picked.field, id, type, ...(locale && { locale }) }],

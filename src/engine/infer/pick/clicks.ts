@@ -1,6 +1,6 @@
 // What a click means while columns are being picked: a new column, one more example, or a match to leave out.
 import type { FactpinDefinition, FactpinField } from '../../formats/factpin/schema.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { attributeOf, closest, contains, type Tree } from '../../tree/tree.ts';
 import { firstFrom } from '../page-index/relations.ts';
 import { pick, type Picked } from './pick.ts';
@@ -42,9 +42,13 @@ export function renamed<From, To>(
   return { ...column, examples: all(column.examples), rejected: all(column.rejected) };
 }
 
-export function understood(tree: Tree, column: ColumnPick<number>, meaning: Meaning): Understood | Failure {
+export function understood(
+  tree: Tree,
+  column: ColumnPick<number>,
+  meaning: Meaning,
+): Understood | Unresolved {
   const picked = pick(tree, { ...column, definition: JSON.parse(column.before) as FactpinDefinition });
-  return picked instanceof Failure ? picked : { pick: column, meaning, picked };
+  return picked instanceof Unresolved ? picked : { pick: column, meaning, picked };
 }
 
 /** Two values that share a row are two columns. Two that never do are one column, written in two ways. */
@@ -74,14 +78,14 @@ export function understandClick(
   text: string,
   current: ColumnPick<number> | undefined,
   { node, as, ...reading }: Click<number>,
-): Understood | Failure {
-  const fresh = (): Understood | Failure => {
+): Understood | Unresolved {
+  const fresh = (): Understood | Unresolved => {
     const column = understood(tree, { before: text, examples: [node], rejected: [], ...reading }, 'column');
-    const twin = column instanceof Failure ? undefined : twinOf(column.picked);
-    return twin ? new Failure('picked_already', `That is the column “${twin.id}” already.`) : column;
+    const twin = column instanceof Unresolved ? undefined : twinOf(column.picked);
+    return twin ? new Unresolved('picked_already', `That is the column “${twin.id}” already.`) : column;
   };
   const known = current?.examples.length && as !== 'column' && understood(tree, current, 'column');
-  if (!known || known instanceof Failure) return fresh();
+  if (!known || known instanceof Unresolved) return fresh();
 
   const { examples, rejected } = current;
   const holdsClick = (position: number): boolean => contains(tree.nodes[position]!, tree.nodes[node]!);
@@ -103,13 +107,16 @@ export function understandClick(
     const others = examples.filter((each) => !holdsClick(each));
     return others.length
       ? understood(tree, { ...current, examples: others, rejected: [...rejected, node] }, 'rejected')
-      : new Failure('only_example', 'This is the column’s own example. Choose Undo to take the column away.');
+      : new Unresolved(
+          'only_example',
+          'This is the column’s own example. Choose Undo to take the column away.',
+        );
   }
-  const added = (): Understood | Failure =>
+  const added = (): Understood | Unresolved =>
     understood(tree, { ...current, examples: [...examples, node] }, 'example');
   if (as === 'example') return added();
   const column = fresh();
-  if (column instanceof Failure || !isSameColumn(tree, known.picked, column.picked, node)) return column;
+  if (column instanceof Unresolved || !isSameColumn(tree, known.picked, column.picked, node)) return column;
   const joined = added();
-  return joined instanceof Failure ? column : joined;
+  return joined instanceof Unresolved ? column : joined;
 }

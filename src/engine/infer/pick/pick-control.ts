@@ -1,7 +1,7 @@
 // A click on something that is no column: a step to take first, the way to the next page, or the page's count.
 import type { Action } from '../../run/actions.ts';
 import type { FactpinDefinition } from '../../formats/factpin/schema.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { attributeOf, closest, type Tree } from '../../tree/tree.ts';
 import { controlSelector, isControl } from '../selectors/control.ts';
 import { maxBy } from '../page-index/relations.ts';
@@ -13,7 +13,7 @@ export type ControlPurpose = 'step' | 'next' | 'more' | 'count';
 export type PickedControl = Pick<FactpinDefinition, 'paging' | 'expectedCount'> & { step?: Action };
 
 /** A step carries its control's words as `$comment`, since a selector tells its author nothing. */
-export function stepAt(tree: Tree, position: number): Action | Failure {
+export function stepAt(tree: Tree, position: number): Action | Unresolved {
   const pageIndex = pageIndexOf(tree);
   const node = tree.nodes[position]!;
   const element = closest(node, isControl) ?? closest(node, () => true)!;
@@ -23,7 +23,7 @@ export function stepAt(tree: Tree, position: number): Action | Failure {
   if (/^(input|textarea)$/.test(element.name) && !isPressed) {
     const text = tree.values.get(element.index);
     if (text) return { type: 'type', selector, text };
-    return new Failure(
+    return new Unresolved(
       'nothing_typed',
       'Fill this field in first, then pick it. Passwords and card numbers are never recorded.',
     );
@@ -34,21 +34,26 @@ export function stepAt(tree: Tree, position: number): Action | Failure {
 }
 
 /** Of "1–20 of 227", the count is the greatest number. */
-function countAt(tree: Tree, position: number): PickedControl | Failure {
+function countAt(tree: Tree, position: number): PickedControl | Unresolved {
   const text = pageIndexOf(tree).text(tree.nodes[position]!);
   const numbers = [...text.matchAll(/\d+(?:[.,'’ ]\d{3}(?!\d))*/g)].reverse();
   const count = maxBy(numbers, ([digits]) => Number(digits.replace(/\D/g, '')));
-  if (!count) return new Failure('no_number', 'There is no number here. Pick words such as “1–20 of 227”.');
+  if (!count)
+    return new Unresolved('no_number', 'There is no number here. Pick words such as “1–20 of 227”.');
   const part = { text: count[0], near: count.index };
   const picked = pick(tree, { examples: [position], pageLevel: true, part });
-  if (picked instanceof Failure) return picked;
+  if (picked instanceof Unresolved) return picked;
   const { selector, pattern } = picked.field;
   return { expectedCount: { selector, ...(pattern && { pattern }) } };
 }
 
-export function pickControl(tree: Tree, position: number, purpose: ControlPurpose): PickedControl | Failure {
+export function pickControl(
+  tree: Tree,
+  position: number,
+  purpose: ControlPurpose,
+): PickedControl | Unresolved {
   if (purpose === 'count') return countAt(tree, position);
   if (purpose !== 'step') return { paging: { type: purpose, selector: controlSelector(tree, position) } };
   const step = stepAt(tree, position);
-  return step instanceof Failure ? step : { step };
+  return step instanceof Unresolved ? step : { step };
 }

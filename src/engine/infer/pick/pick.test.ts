@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { COMMERCE, PRODUCT_PAGE } from '../../../../fixtures/pages/commerce.ts';
 import { EDITORIAL } from '../../../../fixtures/pages/editorial.ts';
 import { times } from '../../../../fixtures/pages/furniture.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { htmlTree } from '../../tree/testing.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { compilePattern } from '../../values/pattern.ts';
@@ -105,7 +105,7 @@ test('the pattern for any part of any text gives that part back', () => {
 });
 
 test('an element without a value is refused', () => {
-  expect(click(htmlTree('<p>a</p><div></div>'), 'div')).toBeInstanceOf(Failure);
+  expect(click(htmlTree('<p>a</p><div></div>'), 'div')).toBeInstanceOf(Unresolved);
 });
 
 test.each([

@@ -3,7 +3,7 @@
  * after each further click, the caller asks again with all the examples and the definition as it was before them.
  */
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { closest, contains, isElement, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { compilePattern } from '../../values/pattern.ts';
 import { nameColumns } from '../columns/column-names.ts';
@@ -155,7 +155,7 @@ function idsIn({ fields = [], records = [] }: Pick<FactpinDefinition, 'fields' |
   return [...fields.map(({ id }) => id), ...records.flatMap((record) => [record.name, ...idsIn(record)])];
 }
 
-export function pick(tree: Tree, request: PickRequest): Picked | Failure {
+export function pick(tree: Tree, request: PickRequest): Picked | Unresolved {
   const pageIndex = pageIndexOf(tree);
   const elementsAt = (positions: readonly number[]): ElementNode[] =>
     positions.flatMap((position) => {
@@ -184,13 +184,13 @@ export function pick(tree: Tree, request: PickRequest): Picked | Failure {
         ? 'href'
         : undefined);
   if (!first || !pageIndex.read(first, attribute))
-    return new Failure(
+    return new Unresolved(
       'nothing_to_read',
       'There is no text, link or image here. Pick an element that shows a value.',
     );
   const placed = place(pageIndex, request, { elements, rejected, attribute });
   if (!placed)
-    return new Failure(
+    return new Unresolved(
       'no_selector',
       'Nothing on the page sets these elements apart from the others. Undo the last click, or pick the element around them.',
     );

@@ -17,7 +17,7 @@ import {
   type Tree,
   type TreeNode,
 } from '../../tree/tree.ts';
-import { Failure } from '../../refusal.ts';
+import { Unresolved } from '../../refusal.ts';
 import { pick } from '../pick/pick.ts';
 import { suggest } from '../suggest.ts';
 import { positionsOf, read } from '../testing.ts';
@@ -91,7 +91,7 @@ function picked(tree: Tree, clicks: number[], pageLevel = false): FactpinDefinit
   let definition: FactpinDefinition | undefined;
   for (const click of clicks) {
     const result = pick(tree, { definition, examples: [click], pageLevel });
-    if (!(result instanceof Failure)) definition = result.definition;
+    if (!(result instanceof Unresolved)) definition = result.definition;
   }
   return definition!;
 }

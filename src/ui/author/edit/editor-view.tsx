@@ -4,7 +4,7 @@ import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.t
 import { matchesUrl } from '../../../engine/formats/match.ts';
 import type { Batch } from '../../../engine/plan/batch.ts';
 import { callBackground } from '../../../protocol/panel.ts';
-import { ProblemError } from '../../../model/result.ts';
+import { refusalOf } from '../../../model/result.ts';
 import type { Draft } from '../../../store/definitions/drafts.ts';
 import { Button } from '../../kit/button.tsx';
 import { Choices } from '../../kit/choices.tsx';
@@ -168,7 +168,7 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
         <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
         <Failed title="The steps failed" error={stepping.error} onDismiss={stepping.dismiss} />
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
-        <Failed title="This cannot run yet" error={problem && new ProblemError(problem)} />
+        <Failed title="This cannot run yet" error={problem && refusalOf(problem)} />
       </div>
       {picking?.of !== 'details' && trial?.batch && (
         <Preview batch={trial.batch}>

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { Icon } from '../../kit/icon.tsx';
-import { explain } from '../../kit/wording.ts';
 import { useFocused } from '../form.tsx';
 import type { PickerState } from './picker-port.ts';
+import { messageOf } from '../../../engine/refusal.ts';
 
 interface Props {
   picker: PickerState;
@@ -24,7 +24,7 @@ export function PickingCard({ picker: { ready, error }, title, children, actions
       </div>
       {error !== undefined && (
         <p class="small flaw" data-tone="warn" role="alert">
-          {explain(error)}
+          {messageOf(error)}
         </p>
       )}
       <div class="line">{actions}</div>

@@ -4,7 +4,7 @@ import type { Action } from '../../../engine/run/actions.ts';
 import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
 import type { Guesses } from '../../../protocol/authoring.ts';
 import { callBackground } from '../../../protocol/panel.ts';
-import { ProblemError, type Problem } from '../../../model/result.ts';
+import { refusalOf, type Problem } from '../../../model/result.ts';
 import { captureDraftList } from '../../kit/start-crawl.ts';
 import { ask } from '../../extension.ts';
 import { Button } from '../../kit/button.tsx';
@@ -80,7 +80,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
   if (failure)
     return (
       <div class="padded">
-        <Failed title="This page could not be read" error={new ProblemError(failure)} />
+        <Failed title="This page could not be read" error={refusalOf(failure)} />
       </div>
     );
   if (found && !definition)

@@ -6,7 +6,7 @@ import type { Page } from '../../../plan/page.ts';
 import type { FieldPlan, Locator, TextMatch, RecordPlan, Scope } from '../../../plan/plan.ts';
 import { inPageOrder, locateRecords } from '../../../plan/records.ts';
 import { computed, readAll, readAttribute, readRaw } from '../../../plan/sources.ts';
-import { at, Failure } from '../../../refusal.ts';
+import { at, Unresolved } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { pathOf } from '../../../tree/path.ts';
 import { trim } from '../../../tree/spaces.ts';
@@ -71,12 +71,12 @@ function topLocator({
   }
   const css = at('jsonAttribute', () => compileCss(jsonAttribute));
   return (page) =>
-    css.all(page.tree).flatMap((node): (Scope | Failure)[] => {
+    css.all(page.tree).flatMap((node): (Scope | Unresolved)[] => {
       const entry = jsonAt(page, {
         node,
         attribute: attributeOf(node, attribute) === undefined ? attribute.toLowerCase() : attribute,
       });
-      return entry instanceof Failure ? [entry] : entry ? entriesOf(node, entry, path) : [];
+      return entry instanceof Unresolved ? [entry] : entry ? entriesOf(node, entry, path) : [];
     });
 }
 

@@ -4,7 +4,7 @@ import type { Batch, FactBatch } from '../../../plan/batch.ts';
 import type { FieldPlan, Locator, RecordPlan } from '../../../plan/plan.ts';
 import { completenessOf } from '../../../plan/resolution.ts';
 import { finderOf, readRaw, sourceOf, type Reader } from '../../../plan/sources.ts';
-import { at, Failure } from '../../../refusal.ts';
+import { at, Unresolved } from '../../../refusal.ts';
 import { mapVisibleText } from '../../../tree/mapped-text.ts';
 import { isLabel } from '../../../tree/tree.ts';
 import { parseDecimal } from '../../../values/decimal.ts';
@@ -30,7 +30,7 @@ function typeCheck(type: keyof typeof TYPE_TESTS): FieldPlan['convert'] {
     inputs.map(({ text }) =>
       TYPE_TESTS[type](text)
         ? { value: text }
-        : new Failure(`not_${type}`, `${quoted(text)} is not a ${type}. Add a transform.`),
+        : new Unresolved(`not_${type}`, `${quoted(text)} is not a ${type}. Add a transform.`),
     );
 }
 

@@ -1,9 +1,10 @@
 // The groups of a fact config: containers named by a key, and table cells named by their row and header.
+import type { ResolutionCode } from '../../../codes.ts';
 import { checkLimit } from '../../../limits.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { Locator, NoValue, TextMatch, Scope } from '../../../plan/plan.ts';
 import { cellLocation, notATable } from '../../../plan/table-source.ts';
-import { at, Failure } from '../../../refusal.ts';
+import { at, Unresolved } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { isTable, slotCount, type Grid } from '../../../tables/grid.ts';
 import { MappedText } from '../../../tree/mapped-text.ts';
@@ -20,7 +21,7 @@ export interface GroupScope extends Scope {
   cell?: TextMatch;
 }
 
-const error = (code: string, reason: string): NoValue => ({ state: 'error', code, reason });
+const error = (code: ResolutionCode, reason: string): NoValue => ({ state: 'error', code, reason });
 
 /** The text as a whole, quoted as a whole. */
 function named(text: string, node: ElementNode): TextMatch {
@@ -109,7 +110,7 @@ export function projectionLocator(projection: Projection): Locator {
   return (page) =>
     tables
       .all(page.tree)
-      .flatMap((table): (Scope | Failure)[] =>
+      .flatMap((table): (Scope | Unresolved)[] =>
         isTable(table) ? projectRows(page, page.gridOf(table), projection) : [notATable(table)],
       );
 }

@@ -4,7 +4,7 @@ import { checkLimit } from '../../../limits.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { FieldPlan, Locator, Plan, NoValue, RecordPlan, Scope } from '../../../plan/plan.ts';
 import { elementsOf } from '../../../plan/sources.ts';
-import { Failure } from '../../../refusal.ts';
+import { Unresolved } from '../../../refusal.ts';
 import type { ElementNode } from '../../../tree/tree.ts';
 import type { Format } from '../../format.ts';
 import { imprintOutcome, schemaCheck, type Layout } from './outcome.ts';
@@ -58,7 +58,7 @@ class Builder {
     if (spec.required ?? true) {
       // It finds no records: it is there to say that the region is missing.
       const name = [...outer.names, spec.name].join('.');
-      const missing = new Failure('region_missing', `The region "${name}" is not on the page.`);
+      const missing = new Unresolved('region_missing', `The region "${name}" is not on the page.`);
       const locator: Locator = (page, scope) =>
         outer.narrow(page, scope) !== null && narrow(page, scope) === null ? [missing] : [];
       this.records.push({ name, parent: outer.record, locators: [locator], required: false });
@@ -84,7 +84,7 @@ class Builder {
       const items = find(page, from).filter((node) => node !== from?.node);
       if (items.length || !(spec.required ?? !outer.record)) return items.map((node) => ({ node }));
       return [
-        new Failure(
+        new Unresolved(
           'no_records',
           `The collection "${name}" has no items. If it may be empty, say "required": false.`,
         ),

@@ -12,7 +12,7 @@ import {
   type Finder,
   type Reader,
 } from '../../../plan/sources.ts';
-import { at, Failure } from '../../../refusal.ts';
+import { at, Unresolved } from '../../../refusal.ts';
 import { MappedText } from '../../../tree/mapped-text.ts';
 import { resolvePath } from '../../../tree/path.ts';
 import { likeness, normalise, trim } from '../../../tree/spaces.ts';
@@ -115,8 +115,8 @@ export function scriptReader({
   return (page) =>
     elementsOf(find(page.tree, undefined))?.flatMap((node): (TextMatch | NoValue)[] => {
       if (node.name !== 'script') return [notScript];
-      const entry = jsonAt(page, { node }) ?? new Failure('bad_json', 'The script is empty.');
-      if (entry instanceof Failure) return [{ state: 'error', code: entry.code, reason: entry.reason }];
+      const entry = jsonAt(page, { node }) ?? new Unresolved('bad_json', 'The script is empty.');
+      if (entry instanceof Unresolved) return [{ state: 'error', code: entry.code, reason: entry.reason }];
       return entriesAt(entry, path).flatMap<TextMatch | NoValue>((found) => readScalars(found, []));
     }) ?? [notScript];
 }

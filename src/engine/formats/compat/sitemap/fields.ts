@@ -1,5 +1,5 @@
 // The selectors of a sitemap that give values, as our fields.
-import { Failure, messageOf } from '../../../refusal.ts';
+import { Unresolved, messageOf } from '../../../refusal.ts';
 import { compilePattern } from '../../../values/pattern.ts';
 import type { TransformSpec } from '../../../values/transforms.ts';
 import type { FactpinField } from '../../factpin/schema.ts';
@@ -24,7 +24,7 @@ export const isList = (node: SitemapNode): boolean =>
   ['singleColumnWithSeparator', 'multipleColumns'].includes(textAt(node, 'multipleType') ?? '');
 
 /** A sitemap takes the whole first match, whatever groups its pattern has. */
-function patternOf(regex: string, flags: string): string | Failure {
+function patternOf(regex: string, flags: string): string | Unresolved {
   const body = regex
     .replace(/\\[^]|\//g, (token) => (token === '/' ? '\\/' : token))
     .replace(/\\u([\da-f]{4})/gi, '\\x{$1}');
@@ -33,28 +33,28 @@ function patternOf(regex: string, flags: string): string | Failure {
     compilePattern(pattern);
     return pattern;
   } catch (error) {
-    return new Failure('bad_pattern', messageOf(error));
+    return new Unresolved('bad_pattern', messageOf(error));
   }
 }
 
 function shapingOf(
   node: SitemapNode,
   caveat: Caveat,
-): Pick<FactpinField, 'pattern' | 'transforms'> | Failure {
+): Pick<FactpinField, 'pattern' | 'transforms'> | Unresolved {
   const written = node.keys.get('textmanipulation');
   const steps = new Map(Object.entries(isObject(written) ? written : {}).filter(([, value]) => value));
   const text = (key: string): string | undefined =>
     typeof steps.get(key) === 'string' ? (steps.get(key) as string) : undefined;
   const regex = textAt(node, 'regex') ?? text('regex');
   const pattern = regex === undefined ? undefined : patternOf(regex, steps.size ? 'm' : '');
-  if (pattern instanceof Failure) return pattern;
+  if (pattern instanceof Unresolved) return pattern;
   const transforms: TransformSpec[] = [];
   const group = Number(text('regexgroup') ?? steps.get('regexgroup') ?? 0);
   const grouped =
     pattern !== undefined && Number.isInteger(group) && group > 0 && compilePattern(pattern).hasGroup(group);
   if (grouped) transforms.push({ op: 'extract', pattern, group });
   const replaced = text('replaceText') && patternOf(text('replaceText')!, 'm');
-  if (replaced instanceof Failure) return replaced;
+  if (replaced instanceof Unresolved) return replaced;
   if (replaced)
     transforms.push({
       op: 'replacePattern',
@@ -68,7 +68,7 @@ function shapingOf(
 }
 
 /** Columns keep their names, so that spreadsheets built on an old export go on working. */
-export function fieldsOf(node: SitemapNode, base: Base, caveat: Caveat): FactpinField[] | Failure {
+export function fieldsOf(node: SitemapNode, base: Base, caveat: Caveat): FactpinField[] | Unresolved {
   const { id, type } = node;
   const attribute = textAt(node, 'extractAttribute');
   const address = (suffix: string, from: string): FactpinField => ({
@@ -96,10 +96,10 @@ export function fieldsOf(node: SitemapNode, base: Base, caveat: Caveat): Factpin
     return [{ id, ...base }, ...(attribute ? [{ id: `${id}-${attribute}`, ...base, attribute }] : [])];
   }
   if (type === 'SelectorElementAttribute' && !attribute)
-    return new Failure('no_attribute', 'It names no attribute.');
+    return new Unresolved('no_attribute', 'It names no attribute.');
   if (type === 'SelectorHTML') caveat('It gives the visible text, not the markup.');
   const shaping = shapingOf(node, caveat);
-  if (shaping instanceof Failure) return shaping;
+  if (shaping instanceof Unresolved) return shaping;
   return [{ id, ...base, ...(type === 'SelectorElementAttribute' && { attribute }), ...shaping }];
 }
 

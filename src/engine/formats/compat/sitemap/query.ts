@@ -1,5 +1,5 @@
 // A sitemap's queries are jQuery's. Most are CSS as they stand; the rest are translated or refused by name.
-import { Failure, messageOf } from '../../../refusal.ts';
+import { Unresolved, messageOf } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 
 const TOKEN = /\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^]/g;
@@ -37,8 +37,8 @@ export interface Query {
 }
 
 /** `nested` queries match below their wrapper only, where ours could match the wrapper itself. */
-export function translateQuery(query: string, nested: boolean): Query | Failure {
-  if (query.length > LONGEST_QUERY) return new Failure('bad_selector', 'Its query is too long.');
+export function translateQuery(query: string, nested: boolean): Query | Unresolved {
+  if (query.length > LONGEST_QUERY) return new Unresolved('bad_selector', 'Its query is too long.');
   const caveats = new Set<string>();
   const translateStep = (step: string): string => {
     const plain =
@@ -63,7 +63,7 @@ export function translateQuery(query: string, nested: boolean): Query | Failure 
   try {
     compileCss(parts.join(', '));
   } catch (error) {
-    return new Failure('bad_selector', messageOf(error));
+    return new Unresolved('bad_selector', messageOf(error));
   }
   return { parts, caveats: [...caveats] };
 }

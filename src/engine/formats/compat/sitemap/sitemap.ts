@@ -1,5 +1,5 @@
 // Turns a Web Scraper sitemap into our format; see docs/formats/web-scraper.md. Nothing is fetched or clicked.
-import { Failure, Refusal } from '../../../refusal.ts';
+import { Unresolved, Refusal } from '../../../refusal.ts';
 import { compileDefinition } from '../../compile.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../factpin/schema.ts';
 import { fieldsOf, isList, tableFieldsOf, VALUE_TYPES } from './fields.ts';
@@ -103,7 +103,7 @@ class Importer {
 
   #query(node: SitemapNode, key: string, nested: boolean): string[] | undefined {
     const query = translateQuery(textAt(node, key) ?? '', nested);
-    if (query instanceof Failure) return this.#skip(node, query.reason);
+    if (query instanceof Unresolved) return this.#skip(node, query.reason);
     for (const caveat of query.caveats) this.#note(node, 'approximated', caveat);
     return query.parts;
   }
@@ -226,7 +226,7 @@ class Importer {
       cardinality: isList(node) ? 'list' : 'first',
     } as const;
     const made = fieldsOf(node, base, (detail) => this.#note(node, 'approximated', detail));
-    if (made instanceof Failure) return this.#skip(node, made.reason);
+    if (made instanceof Unresolved) return this.#skip(node, made.reason);
     if (!ownRecord && Array.isArray(selector))
       this.#note(
         node,
