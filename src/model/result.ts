@@ -14,7 +14,7 @@ export interface Problem {
 
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };
 
-/** Carries a problem up to the nearest border, where it becomes a value again. */
+/** For throwing a problem. `attempt` turns it into a value again. */
 export function refusalOf({ code, message, nextStep, place }: Problem): Refusal {
   return new Refusal(code, message, place, nextStep);
 }

@@ -13,7 +13,7 @@ export type RunContext = Pick<RunHeader, 'definition' | 'url' | 'startedAt' | 'j
 export const definitionKey = ({ engine, parser_id }: DefinitionId): string =>
   JSON.stringify([engine, parser_id]);
 
-/** A run that was made again has the date of its capture, and stands before the older reading of it. */
+/** A re-extracted run keeps the date of its capture, and sorts ahead of the run that it was made from. */
 export const latestFirst = (a: RunHeader, b: RunHeader): number =>
   b.startedAt.localeCompare(a.startedAt) || b.updatedAt.localeCompare(a.updatedAt);
 
@@ -25,7 +25,7 @@ export function runsOf(runs: readonly RunHeader[], family: DefinitionId): RunHea
 /** The id of the run that first read these pages. */
 export const sourceRunId = ({ id, againOf }: RunHeader): string => againOf ?? id;
 
-/** The latest reading of each capture, from runs that have the latest first. */
+/** The latest extraction of each capture, from runs that have the latest first. */
 export function captures(runs: readonly RunHeader[]): RunHeader[] {
   const seen = new Set<string>();
   return runs.filter((run) => !seen.has(sourceRunId(run)) && seen.add(sourceRunId(run)));
@@ -62,7 +62,7 @@ export function driftOf({ profile, baseline, coverage, driftAccepted, crawl }: R
 export const isWhole = ({ traversal, driftAccepted }: RunHeader): boolean =>
   traversal.complete || !!driftAccepted;
 
-/** The earlier runs that a run may be measured against, the latest first. One that was cut short is no measure. */
+/** The earlier runs that a run may be measured against, the latest first. A run that was cut short is never the baseline. */
 export function goodRunsBefore(runs: readonly RunHeader[], run: RunContext): RunHeader[] {
   const isGood = (each: RunHeader): boolean =>
     !isCutOff(each) &&

@@ -19,7 +19,7 @@ export function groupVersions(records: DefinitionRecord[]): Versions[] {
   return [...lineages.values()];
 }
 
-/** An imported version may be any text, such as a hash. It is counted, but not counted on from. */
+/** An imported version may be any text, such as a hash. It counts as one version, but is never incremented. */
 export function nextVersion(versions: DefinitionRecord[]): number {
   const numbers = versions.map(({ ref }) => (/^\d{1,9}$/.test(ref.version) ? Number(ref.version) : 0));
   return numbers.reduce((most, number) => Math.max(most, number), versions.length) + 1;

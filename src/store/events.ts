@@ -1,4 +1,4 @@
-// Whoever writes says so, and every page of the extension hears it. Nobody polls.
+// Each write emits an event that every page of the extension receives, so none has to poll.
 
 export type StoreEvent =
   | { topic: 'definitions' }
@@ -16,7 +16,7 @@ export type StoreEvent =
 const CHANNEL = 'factpin-changes';
 
 export function emit(change: StoreEvent): void {
-  // A channel does not hear itself, and listeners in the writer's own page must.
+  // A BroadcastChannel does not receive its own messages, but listeners in the writer's page need them.
   const channel = new BroadcastChannel(CHANNEL);
   channel.postMessage(change);
   channel.close();

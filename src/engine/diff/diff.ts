@@ -92,7 +92,7 @@ class Comparison {
   /** Pages pair by their address, unless there is just one on each side. */
   comparePages(): void {
     if (!this.matcher.fields.has(null)) return;
-    // A followed page has a batch, but none of these fields.
+    // A detail page has its own batch, which has none of these fields.
     const pagesOf = (run: Run): RecordNode[] =>
       pageNodes(run).filter((page) => page.batch === 0 || !isBlank(page));
     let [before, after] = [pagesOf(this.before), pagesOf(this.after)];

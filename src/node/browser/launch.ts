@@ -179,7 +179,7 @@ export class ExtensionBrowser {
     return this.#pageAt(marked);
   }
 
-  // A page is announced before it has its address, so no single event says that it is there.
+  // Playwright reports a page before it has its address, so no single event says that the panel is open.
   async #pageAt(url: string): Promise<Page> {
     for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
       const page = this.context.pages().find((each) => each.url() === url);

@@ -110,7 +110,7 @@ export class AppNode {
       : new Refusal('parser_definition_unknown', `${name} is not in the registry. Register it first.`);
   }
 
-  /** Paging counts as reading: a crawl repeats those clicks itself when it has lost its tab. */
+  /** Paging clicks count as read-only, since a crawl repeats them itself when it has lost its tab. */
   #isReadOnly({ ref, text }: DefinitionRecord): boolean {
     if (!this.#readOnly.has(ref.hash)) {
       const definition = compileDefinition(JSON.parse(text));

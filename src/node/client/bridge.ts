@@ -21,7 +21,7 @@ const MAX_SENDS = 5;
 
 const PAIR_AGAIN = `${WHERE_TO_PAIR} Then run "factpin pair".`;
 
-/** The ends of a connection that another try would not mend. */
+/** The close codes for which reconnecting would not help. */
 const REFUSALS: Record<number, Result<never>> = {
   [CLOSED.wrongSecret]: failure('wrong_secret', "The pairing code is not the browser's.", PAIR_AGAIN),
   [CLOSED.otherVersion]: failure('other_version', 'The extension is of another version.', 'Update both.'),
@@ -58,7 +58,7 @@ export class Bridge implements Transport {
 
   /**
    * `ownSecret` says that this program gave the browser its secret. A wrong one then comes from another browser,
-   * which still knocks at a port that the system has handed out again, and is no reason to stop waiting.
+   * which still polls a port that the system has handed out again, and is no reason to stop waiting.
    */
   constructor(pairing: () => Promise<Pairing>, { connectMs = CONNECT_MS, ownSecret = false } = {}) {
     this.#ownSecret = ownSecret;

@@ -20,7 +20,7 @@ export interface Listener {
 /** `onChannel` gets each connection with the extension's Origin, before it is proved. Port 0 is any free one. */
 export async function listen(pairing: Pairing, onChannel: (channel: Channel) => void): Promise<Listener> {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  // The extension knocks with a plain request first, since Chrome slows down WebSockets that keep failing.
+  // The extension polls with a plain request first, since Chrome slows down WebSockets that keep failing.
   const server = createServer((_, response) => response.writeHead(204, { connection: 'close' }).end());
   server.on('upgrade', (request, stream, head) => {
     stream.on('error', () => {});

@@ -68,7 +68,7 @@ export class Profile {
     return writePrivateFile(join(this.folder, 'state.json'), state);
   }
 
-  /** Each comer writes its name and then looks for others, so two can never both think that they are alone. */
+  /** Each process writes its lock file and then looks for others, so two can never both take the profile. */
   async take(): Promise<boolean> {
     if (held.has(this.folder)) return false;
     held.add(this.folder);
@@ -110,7 +110,7 @@ export async function takeProfile(name: string, signal?: AbortSignal): Promise<P
         'profile_in_use',
         `The profile "${name}" is in use. Let that run end, or use another.`,
       );
-    // Two that came at the same moment must not do so again.
+    // A random wait keeps two processes that collided from colliding again.
     await sleep(100 + 200 * Math.random());
   }
   return profile;

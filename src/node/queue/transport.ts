@@ -45,7 +45,7 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
       signal.throwIfAborted();
       const turn = new AbortController();
       const timer = setTimeout(() => turn.abort(), LOOK_AGAIN_MS);
-      // Listening comes before looking, so that an end in between is heard.
+      // Subscribe before reading the state, so that a job that ends in between is not missed.
       const heard = once(news, jobId, { signal: AbortSignal.any([signal, turn.signal]) }).catch(() => {});
       try {
         const job = await queue.getJob(jobId);
@@ -78,7 +78,7 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
     const jobId = jobIdOf(command.id, !!command.capture);
     const keep = { age: KEEP_SECONDS };
     const data: JobData = { jobVersion: 1, command, readOnly: delivery.readOnly };
-    // It has had its wait. At the front, it also fills a worker's cache before the jobs behind it find that cold.
+    // This job has already waited its turn. At the front, it also fills a worker's cache before the jobs behind it find that cold.
     await queue.add('command', data, { jobId, lifo: hasTwin, removeOnComplete: keep, removeOnFail: keep });
     return resultOf(jobId, command, delivery);
   }

@@ -11,7 +11,7 @@ import { failure, lost, type Transport } from '../client/transport.ts';
 import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
 import { connect, nameOf, type RedisOptions } from './redis.ts';
 
-/** How often a job that only reads may take its worker or its browser down. */
+/** How often a read-only job may crash its worker or its browser before it fails for good. */
 const MAX_LOSSES = 2;
 
 export interface WorkerOptions extends RedisOptions {

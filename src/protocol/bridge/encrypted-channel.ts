@@ -5,7 +5,7 @@
  *   2. Both derive one AES-GCM key from the pairing secret and the two nonces. The secret itself never travels.
  *   3. Each end sends its greeting under that key. Opening the other's greeting is the proof that it has the secret.
  *
- * Every later message is sealed too, and numbered, so that a process in between can neither read nor add one.
+ * Every later message is encrypted too, and numbered, so that a process in between can neither read nor add one.
  */
 import { CLOSED } from '../app.ts';
 

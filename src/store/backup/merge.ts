@@ -5,7 +5,7 @@ import type { Schedule } from '../../model/schedule.ts';
 import type { Settings } from '../settings.ts';
 import { DEFINITION } from './contents.ts';
 
-/** The identity means another definition here, and one identity never has two. */
+/** This identity has another body here, and an identity may never have two. */
 export const CONFLICT = Symbol('conflict');
 
 function mergeDefinition(here: DefinitionRecord, backed: DefinitionRecord): unknown {

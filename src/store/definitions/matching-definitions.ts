@@ -6,13 +6,13 @@ import { currentOf, groupVersions } from '../../model/versions.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
 import { definitionKey } from '../../model/run-history.ts';
 
-/** By `familyKey`, the definitions that have run on a site, each with when it last read the page, or ''. */
+/** By `definitionKey`, the definitions that have run on a site, each with when it last read the page, or ''. */
 export type Uses = ReadonlyMap<string, string>;
 
 export interface Offered {
   /** Made for the address, or run on its site before. The best first. */
   meant: DefinitionRecord[];
-  /** These name no address and are strangers to the site, so they run only if the user chooses them. */
+  /** These name no address and have never run on the site, so they run only if the user chooses them. */
   others: DefinitionRecord[];
 }
 

@@ -13,7 +13,7 @@ export async function reviewOf({
   crawls,
 }: DefinitionSummary): Promise<'first' | 'changed' | 'none'> {
   if (!crawls && !reach.actions.length) return 'none';
-  // A run that was made from saved pages went nowhere.
+  // A run made from saved pages visited no site, so it does not count.
   const runs = runsOf(await listRuns(), ref).filter(({ againOf }) => !againOf);
   const versions = new Set(runs.map(({ definition }) => definition.version));
   const known = await Promise.all([...versions].map((version) => definitions.get({ ...ref, version })));

@@ -18,7 +18,7 @@ interface Props {
   onWholeList?: (definition: FactpinDefinition) => void;
 }
 
-/** A reading in a way that cannot itself be read in two ways. */
+/** Writes one interpretation of a value in an unambiguous form. */
 function spelledOut({ type }: Question, value: string): string {
   if (!type.startsWith('date')) return value.includes('.') ? value.replace(/(\.\d\d*?)0+$/, '$1') : value;
   const day = new Date(value.slice(0, 10)).toLocaleDateString([], { dateStyle: 'long', timeZone: 'UTC' });

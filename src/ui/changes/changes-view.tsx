@@ -45,7 +45,7 @@ export default function ChangesView(given: { after: string; before?: string }): 
   const labels = labelsOf(runs);
 
   function choice(label: string, run: RunHeader, other: RunHeader): VNode {
-    // Time runs forward, whichever way round the two are picked.
+    // The earlier run is always `before`, in whichever order the two are picked.
     const pick = (id: string): void => {
       const [later, earlier] = [runs.find((each) => each.id === id)!, other].sort(latestFirst);
       choose({ before: earlier!.id, after: later!.id });

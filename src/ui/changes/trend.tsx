@@ -66,7 +66,7 @@ interface Props {
   children?: VNode;
 }
 
-/** A number's course over the runs, once two of them have it. */
+/** A number's trend over the runs, once two of them have it. */
 export function Trend({ runId, followed, children }: Props): VNode | undefined {
   const { value: points, error } = useLoaded(() => ask('followField', { runId, ...followed }), [runId]);
   if (!points) return <Failed title="The earlier values could not be read" error={error} />;

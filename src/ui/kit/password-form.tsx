@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from './button.tsx';
 
 interface Props {
-  /** The last one that was given did not open the file. */
+  /** The last password that was given did not open the file. */
   wrong: boolean;
   onSubmit: (password: string) => void;
 }

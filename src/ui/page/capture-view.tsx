@@ -93,7 +93,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
           Keep the tab open for a moment.
         </Waiting>
       );
-    // Older rows under a failure would pass for its result.
+    // Older rows shown under a failure would be mistaken for its result.
     if (error)
       return (
         <div class="padded">

@@ -16,7 +16,7 @@ export function RecordingView({ recording }: { recording: Recording }): VNode {
   const name = useLoaded(() => definitions.get(recording.definition), []).value?.name;
   const stopping = useTask();
   const controls = useRef<HTMLDivElement>(null);
-  // Record has just gone from under the keyboard's focus.
+  // The Record button had the focus, and has just been removed.
   useLayoutEffect(() => controls.current!.querySelector('button')!.focus(), []);
 
   async function stop(): Promise<void> {

@@ -3,7 +3,7 @@ import { attentionOf, readSchedules } from '../../store/schedules.ts';
 import { useStored } from '../extension.ts';
 import './schedules.css';
 
-/** Leads from the toolbar's badge to its cause. */
+/** Marks the way to the schedule that caused the toolbar's badge. */
 export function AttentionDot(): VNode | null {
   const attention = attentionOf(useStored('schedules', readSchedules).value ?? []);
   if (!attention) return null;

@@ -98,7 +98,7 @@ export default function ScheduleView({
     schedule?.timetable ?? { every: 'week', weekday: 1, hour: 9, minute: 0 },
   );
   const task = useTask();
-  // Another page must not be slipped in for one that cannot be scheduled.
+  // If this page cannot be scheduled, do not silently choose another.
   const page = given && pages?.[0] && keyOf(pages[0]) !== keyOf(given) ? undefined : pages?.[chosen];
 
   async function save({ definition, url }: Page): Promise<void> {

@@ -22,7 +22,7 @@ const kindOf = (column: Column): FilterKind =>
 
 const ANY_KIND = { empty: 'is empty', problem: 'has a problem' };
 
-/** The first of each is the one to begin with. */
+/** The first of each is the default. */
 const TESTS: Record<FilterKind, Partial<Record<Filter['test'], string>>> = {
   text: { contains: 'contains', is: 'is', isNot: 'is not', ...ANY_KIND },
   number: { atLeast: 'is at least', atMost: 'is at most', is: 'is', isNot: 'is not', ...ANY_KIND },

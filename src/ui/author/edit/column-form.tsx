@@ -36,7 +36,7 @@ function styleOf(locale: string, type: ValueType): string {
       : (1234.56).toLocaleString(locale);
     return `${sample} (${locale})`;
   } catch {
-    // The engine reports a locale that is none.
+    // An invalid locale is reported by the engine.
     return locale;
   }
 }

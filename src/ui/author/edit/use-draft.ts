@@ -23,14 +23,14 @@ export interface Drafting {
   definition: FactpinDefinition | undefined;
   /** Stored at once. */
   change(this: void, change: Partial<Draft> & Pick<Draft, 'text'>): void;
-  /** A newer look at the page is no change, and makes no draft of a definition that was only opened. */
+  /** A new snapshot is not an edit, so it creates no draft of a definition that was only opened. */
   setPage(this: void, page: Pick<Draft, 'snapshot' | 'url'>): void;
   undo?: () => void;
   /** Why the last change could not be stored. */
   error?: unknown;
 }
 
-/** The text is the one truth, of which the visual editor and the JSON view are both views. */
+/** The text is the only state. The visual editor and the JSON view both show and change it. */
 export function useDraft(start: Draft): Drafting {
   const [draft, setDraft] = useState(start);
   const [error, setError] = useState<unknown>();

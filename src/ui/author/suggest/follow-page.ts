@@ -30,7 +30,7 @@ export function useFollowedPage(
       looking = false;
     }
     async function connect(): Promise<void> {
-      // Where the page cannot be reached, looking at it says why.
+      // If the page cannot be reached, the next snapshot reports why.
       const made = await connectTo<FollowerEvent>('follower', tab!.id, (event) => void onEvent(event)).catch(
         () => undefined,
       );

@@ -29,7 +29,7 @@ import '../author.css';
 
 interface Props {
   tab: ReadableTab;
-  /** Its place in the trail of views, from 1. Under another view, it lets the page be. */
+  /** Its position in the stack of views, from 1. While another view covers it, it does not read the page. */
   depth: number;
 }
 
