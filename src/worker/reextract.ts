@@ -1,7 +1,7 @@
 // Definitions run on saved pages: for new runs, to try a version, and to find a repair.
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
 import { sha256 } from '../engine/hash.ts';
-import { reextract, type SavedRun } from '../engine/history/reextract.ts';
+import { reextract, type EarlierRun } from '../engine/history/reextract.ts';
 import { versionDifference } from '../engine/history/trial.ts';
 import { proposeRepairs } from '../engine/infer/repair/repair.ts';
 import { tablesOf } from '../engine/run/rows.ts';
@@ -16,11 +16,11 @@ import { type RunHeader } from '../model/run-header.ts';
 import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-history.ts';
 import { readSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
-import { storedHeader, storedRun } from './stored.ts';
+import { storedHeader, runAsRead } from './stored.ts';
 import { extract } from '../engine/plan/extract.ts';
 import { write } from '../store/database.ts';
 import { emit } from '../store/events.ts';
-import { putRun } from '../store/testing.ts';
+import { putRun } from '../store/runs/write.ts';
 
 const TRIED_RUNS = 3;
 /** Once this many pages have been tried, older runs are left out. */
@@ -34,10 +34,11 @@ async function treeOf(hash: string): Promise<Tree> {
   );
 }
 
-async function savedOf({ id, join }: RunHeader): Promise<SavedRun> {
-  const { batches, traversal } = await storedRun(id);
+async function savedOf({ id, join }: RunHeader): Promise<EarlierRun> {
+  const { batches, traversal, definition } = await runAsRead(id);
   return {
     batches: batches.map(({ sourceVersion, observedAt }) => ({ sourceVersion, observedAt })),
+    definition,
     traversal,
     join,
     treeOf,

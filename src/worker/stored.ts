@@ -1,6 +1,7 @@
 // Stored runs that a request names, and that may have been deleted since.
 import type { Run } from '../engine/run/run.ts';
 import { fail } from '../model/result.ts';
+import { read } from '../store/database.ts';
 import { readRun, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
 
@@ -8,6 +9,15 @@ const gone = (): never => fail('run_missing', 'This run was deleted.', 'Capture 
 
 export async function storedRun(runId: string): Promise<Run> {
   return (await readRun(runId)) ?? gone();
+}
+
+/** With the order in which its batches were read, which the report of a crawl of version 1 lacks. */
+export async function runAsRead(runId: string): Promise<Run> {
+  const run = await storedRun(runId);
+  const { report } = run.traversal;
+  const order = await read((transaction) => transaction.get<number[]>(['data', runId, 'order']));
+  if (report && order) report.readingOrder ??= run.batches.map((_, position) => order[position] ?? position);
+  return run;
 }
 
 export async function storedHeader(runId: string): Promise<RunHeader> {

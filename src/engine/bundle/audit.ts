@@ -6,11 +6,13 @@ import { placeEvidence } from '../plan/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import { differences, isSame, namerOf, quoted } from './compare.ts';
 import { FILES, type BundleDifferences, type BundleHeader } from './format.ts';
-import { replayOf, type Reading, type Replay } from './replay.ts';
+import { GOES_ON, SavedViews, type SavedView } from '../job/saved-views.ts';
+import type { PageResult } from '../run/crawl-plan.ts';
+import { UnsavedViews, withoutRunProblems } from './version-1.ts';
 import { reportOf } from './report/report.ts';
 import { Sample } from './report/sample.ts';
 import { impliedVerdict } from '../run/verdict.ts';
-import { runPlanOf } from '../run/run-plan.ts';
+import { renameRecords } from '../run/join.ts';
 
 export interface Counts {
   pages: number;
@@ -20,29 +22,42 @@ export interface Counts {
 }
 
 export class Audit {
-  readonly replay: Replay;
   readonly counts: Counts = { pages: 0, records: 0, values: 0, quotes: 0 };
   /** What the run claims, and its pages can neither bear out nor refute. */
   readonly notes: string[] = [];
+  readonly #saved: SavedViews;
+  readonly #views: Generator<SavedView, undefined>;
+  readonly #unsaved: UnsavedViews;
+  /** The next view that the definition leads to. */
+  #view: SavedView | undefined;
   readonly #sample: Sample;
   readonly #ids = new Set<string>();
   #batchesComplete = true;
 
   constructor(
-    private readonly definition: Definition,
+    definition: Definition,
     private readonly subject: BundleHeader,
     private readonly faults: BundleDifferences,
   ) {
-    this.replay = replayOf(definition, subject);
-    this.#sample = new Sample(subject.run.columns);
+    const { run, join, batchCount } = subject;
+    this.#saved = new SavedViews(definition, { ...run, join, batchCount });
+    this.#unsaved = new UnsavedViews(this.#saved.builder);
+    this.#views = this.#saved.views();
+    this.#view = this.#views.next().value;
+    this.#sample = new Sample(run.columns);
   }
 
-  /** `reading` is what `replay.read` gave for this tree. */
-  add(batch: Batch, tree: Tree, reading: Reading): void {
+  /** Reads the page of the next batch. It changes nothing, so a page can be tried in several forms. */
+  read({ sourceId, sourceVersion, observedAt }: Batch, tree: Tree): PageResult {
+    const origin = { sourceId, sourceVersion, observedAt: new Date(observedAt) };
+    return this.#saved.read(this.#viewAt(this.counts.pages), tree, origin);
+  }
+
+  /** `result` is what `read` gave for this tree. */
+  add(batch: Batch, tree: Tree, result: PageResult): void {
     const position = this.counts.pages++;
     const file = FILES.batch(position);
-    for (const difference of differences(batch, this.replay.join(position, batch, reading)))
-      this.faults.add('values', file, difference);
+    for (const difference of this.#join(position, batch, result)) this.faults.add('values', file, difference);
     this.#checkQuotes(file, batch, tree);
     for (const { id, parent } of batch.records) {
       if (this.#ids.has(id)) this.faults.add('values', file, `Two records have the id ${quoted(id)}.`);
@@ -58,19 +73,37 @@ export class Audit {
   end(): Iterable<string> {
     const { run } = this.subject;
     const fault = (message: string): void => this.faults.add('values', FILES.run, message);
-    const { coverage, unread } = this.replay.end();
-    const { columns } = run.traversal.report ? runPlanOf(this.definition) : this.definition.plan;
-    if (!isSame(run.columns, columns)) fault('The columns are not those of the definition.');
+    for (; this.#view; this.#view = this.#views.next().value)
+      fault(`The page ${this.#view.page.url} is not in the bundle.`);
+    const { coverage, traversal } = this.#saved.outcome();
+    if (!isSame(run.columns, this.#saved.plan.columns)) fault('The columns are not those of the definition.');
     if (run.complete && !impliedVerdict(run, Number(!this.#batchesComplete), '').complete)
       fault('The run is marked as complete, but it has problems.');
     if (run.traversal.complete !== !run.traversal.failures.length)
       fault('The verdict on the traversal does not agree with its failures.');
-    for (const url of run.traversal.complete ? unread : [])
-      fault(`The linked page ${url} is not in the bundle.`);
-    for (const { batch, url } of run.traversal.report?.pages ?? [])
-      if (batch !== undefined && batch >= this.counts.pages) fault(`The page ${url} is not in the bundle.`);
+    for (const { url, message } of run.traversal.complete ? traversal.failures : [])
+      if (message !== GOES_ON.message) fault(`The linked page ${url} is not in the bundle.`);
     this.#checkCoverage(coverage, fault);
     return reportOf(this.subject, this.#sample, this.counts, this.faults);
+  }
+
+  #viewAt(position: number): SavedView | undefined {
+    return this.#view?.position === position ? this.#view : undefined;
+  }
+
+  /** Adds the page to the run, and says how the batch that comes of it differs from the bundle's. */
+  #join(position: number, held: Batch, result: PageResult): Iterable<string> {
+    const view = this.#viewAt(position);
+    if (!view) return ['The definition does not lead to this page.'];
+    const leftOut = this.#unsaved.fillBefore(view.visit, held, result);
+    const { batch } = this.#saved.add(view, result);
+    this.#view = this.#views.next().value;
+    if (leftOut) return ['It leaves out records that no earlier page has.'];
+    // A view without new rows may or may not have kept the values of its page.
+    const isIdle = !batch || (!batch.records.length && !batch.facts.length && !batch.resolutions.length);
+    const hasValues = held.facts.length + held.resolutions.length > 0 && view.visit.owner === null;
+    const given = isIdle && hasValues ? renameRecords(result.batch, () => undefined) : batch;
+    return given ? differences(withoutRunProblems(held, given), given) : ['It repeats the page before it.'];
   }
 
   #checkCoverage(given: Coverage, fault: (message: string) => void): void {
@@ -78,6 +111,12 @@ export class Audit {
     const said = ({ verdict, observed, expected }: Coverage): string =>
       `${observed} records of ${expected ?? 'an unknown number'} (${verdict})`;
     if (said(held) === said(given)) return;
+    if (
+      !this.subject.run.traversal.report &&
+      held.verdict === 'unconfirmed' &&
+      held.observed === this.counts.records
+    )
+      return;
     // The count may have stood in a comment, or in a last view that added no rows. Snapshots have neither.
     const uncounted = given.expected === null && held.expected !== null && given.verdict !== 'failed';
     if (uncounted && held.observed <= given.observed)

@@ -41,6 +41,7 @@ export interface BundleHeader {
   blanked: boolean;
   reportEdition: number;
   join?: JoinMode;
+  batchCount: number;
   run: RunHead;
 }
 

@@ -16,7 +16,7 @@ import { isSame, isSameBatch } from './compare.ts';
 import { BUNDLE_VERSION, BundleDifferences, FILES, type BundleDifference, type Manifest } from './format.ts';
 import { fullMask, wordMask } from './redact/masks.ts';
 import { checkRunHead } from './parts.ts';
-import type { Reading } from './replay.ts';
+import type { PageResult } from '../run/crawl-plan.ts';
 import { REPORT_TEMPLATES } from './report/templates.ts';
 import { Tokens } from './redact/tokens.ts';
 
@@ -43,14 +43,14 @@ export interface Bundle {
 
 interface Prepared {
   tree: Tree;
-  reading: Reading;
+  reading: PageResult;
 }
 
 const evidencesOf = ({ facts, resolutions }: Batch): Evidence[] =>
   [...facts, ...resolutions].flatMap(({ evidences }) => evidences);
 
 /** Words that the results hold although no offset points at them. */
-function unplacedWords({ batch, count }: Reading, evidences: Evidence[]): string[] {
+function unplacedWords({ batch, count }: PageResult, evidences: Evidence[]): string[] {
   const computed = evidences.filter(({ location }) => location?.offset === undefined);
   return [
     ...computed.map(({ wording }) => wording),
@@ -60,7 +60,12 @@ function unplacedWords({ batch, count }: Reading, evidences: Evidence[]): string
 }
 
 /** Blanks the page fully, or else as far as the definition can bear. */
-function redacted(whole: Prepared, tokens: Tokens, body: unknown, read: (tree: Tree) => Reading): Prepared {
+function redacted(
+  whole: Prepared,
+  tokens: Tokens,
+  body: unknown,
+  read: (tree: Tree) => PageResult,
+): Prepared {
   // Records that an earlier batch holds are cited too: without their keys they would not be known again.
   const evidences = evidencesOf(whole.reading.batch);
   const blank = redactorOf(whole.tree, evidences, tokens);
@@ -99,17 +104,27 @@ function* byLines(object: object): Generator<string> {
   yield '}\n';
 }
 
+/** A run holds its batches in page order. A bundle holds them as they were read, so that it is checked in one pass. */
+function inOrderOfReading(run: Run): Run {
+  if (!run.traversal.report?.readingOrder) return run;
+  const { readingOrder, ...report } = run.traversal.report;
+  const batches: Batch[] = [];
+  for (const [position, batch] of run.batches.entries()) batches[readingOrder[position]!] = batch;
+  const pages = report.pages.map((page) => ({ ...page, batch: readingOrder[page.batch ?? -1] }));
+  return { ...run, batches, traversal: { ...run.traversal, report: { ...report, pages } } };
+}
+
 export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { definition, join, keepHidden = false, guard = unwatched } = input;
-  const { batches } = input.run;
+  const { batches, ...head } = inOrderOfReading(input.run);
   checkLimit('bundlePages', batches.length);
-  const run = checkRunHead(input.run);
+  const run = checkRunHead(head);
   const about = { name: definition.name, blanked: !keepHidden, reportEdition: REPORT_TEMPLATES.length, join };
   const [archive, faults, warnings] = [new ArchiveWriter(), new BundleDifferences(), new Set<string>()];
-  const audit = new Audit(definition, { ...about, run }, faults);
+  const audit = new Audit(definition, { ...about, batchCount: batches.length, run }, faults);
 
   for (const [position, stored] of batches.entries()) {
-    const read = (tree: Tree): Reading => guard(() => audit.replay.read(position, stored, tree));
+    const read = (tree: Tree): PageResult => guard(() => audit.read(stored, tree));
     const original = buildTree(await input.snapshotOf(stored));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new Tokens(original);

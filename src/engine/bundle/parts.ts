@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { check, isObject } from '../schema.ts';
 import type { Batch } from '../plan/batch.ts';
 import { readBatch, readRun } from '../run/read.ts';
+import { decideVerdict } from '../run/verdict.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
 import { REPORT_TEMPLATES } from './report/templates.ts';
@@ -11,6 +12,8 @@ const count = z.int().min(0);
 
 /** What a bundle relies on beyond what any reader of a run does. */
 const detailsSchema = z.object({
+  complete: z.boolean(),
+  verdict: z.object({ result: z.string() }).optional(),
   traversal: z.object({
     report: z
       .object({
@@ -24,6 +27,7 @@ const detailsSchema = z.object({
             batch: count.optional(),
           }),
         ),
+        readingOrder: z.undefined().optional(),
       })
       .optional(),
   }),
@@ -60,8 +64,13 @@ export function checkRunHead(json: unknown): RunHead {
   const { runVersion, definition, columns, traversal, coverage, verdict, complete } = readRun(
     isObject(json) ? { ...json, batches: [] } : json,
   );
-  check(detailsSchema, json, 'bad_bundle');
-  return { runVersion, definition, columns, traversal, coverage, verdict, complete };
+  const said = check(detailsSchema, json, 'bad_bundle');
+  const head = { runVersion, definition, columns, traversal, coverage };
+  if ((said.complete && !complete) || (said.verdict?.result ?? verdict.result) !== verdict.result)
+    throw new Refusal('bad_bundle', 'The run’s result does not follow from its own checks and issues.');
+  // A run of version 1 has no verdict, and what made it incomplete may stand in its batches.
+  const issues = [{ code: 'value_problems', message: 'The run has problems.', url: '' }];
+  return { ...head, ...(complete && !said.complete ? decideVerdict({ issues }) : { verdict, complete }) };
 }
 
 /** The batch as it was written, since the reader mends and drops what a check must see. */

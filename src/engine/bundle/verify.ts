@@ -54,7 +54,14 @@ class Verifier {
   async verify(): Promise<{ run?: RunHead; audit?: Audit }> {
     const run = await this.#open(FILES.run, (text) => checkRunHead(jsonOf(text)));
     const definition = await this.#open(FILES.definition, (text) => run && this.#compile(text, run));
-    const audit = run && definition && new Audit(definition, { ...this.manifest, run }, this.faults);
+    const audit =
+      run &&
+      definition &&
+      new Audit(
+        definition,
+        { ...this.manifest, batchCount: this.manifest.captured.length, run },
+        this.faults,
+      );
     let whole = !!audit;
     for (const position of this.manifest.captured.keys())
       whole = await this.#page(position, whole ? audit : undefined);
@@ -100,7 +107,7 @@ class Verifier {
     audit.add(
       batch,
       tree,
-      at(FILES.definition, () => guard(() => audit.replay.read(position, batch, tree))),
+      at(FILES.definition, () => guard(() => audit.read(batch, tree))),
     );
     return true;
   }

@@ -136,7 +136,7 @@ export class ListTab {
         view = this.#driver.shown!;
         Object.assign(view.result.signs?.pager ?? {}, { first: undefined, previous: undefined });
         return {
-          view: { ...view, ...(seen.size > 1 && { movedTo: view.result.batch.url }) },
+          view: { ...view, isFirstPage: true, ...(seen.size > 1 && { movedTo: view.result.batch.url }) },
           steps: seen.size - 1,
         };
       }

@@ -1,5 +1,5 @@
 // A job's account of each page, from where it stands.
-import { type PageReport, type Traversal, type Issue, ONE_PAGE } from '../run/run.ts';
+import { type CrawlReport, type PageReport, type Traversal, type Issue, ONE_PAGE } from '../run/run.ts';
 import type { CrawlPlan, CoverageCheck, RunPlan } from '../run/crawl-plan.ts';
 import type { Frontier } from './frontier.ts';
 
@@ -21,6 +21,21 @@ function inCleanOrder(pages: readonly PageReport[]): PageReport[] {
   }
   return ordered;
 }
+
+/** `read` number their batches in the order of reading. The pages that are returned number them as the run holds them. */
+export function inPageOrder(
+  read: readonly PageReport[],
+): Pick<CrawlReport, 'pages' | 'readingOrder'> & Pick<TraversalAccount, 'batchOrder'> {
+  const batchOrder: number[] = [];
+  const pages = inCleanOrder(read).map((page) =>
+    page.batch === undefined ? page : { ...page, batch: batchOrder.push(page.batch) - 1 },
+  );
+  return { pages, batchOrder, readingOrder: readingOrderOf(batchOrder) };
+}
+
+/** A report leaves out an order that says nothing. */
+export const readingOrderOf = (turns: number[]): CrawlReport['readingOrder'] =>
+  turns.some((turn, position) => turn !== position) ? turns : undefined;
 
 function emptyBetweenFull(pages: readonly PageReport[], plan: CrawlPlan): PageReport[] {
   const between: PageReport[] = [];
@@ -62,10 +77,7 @@ export function accountOf(
   { coverage, warnings, countConfirmed }: CoverageCheck,
   halt: Halt | undefined,
 ): TraversalAccount {
-  const batchOrder: number[] = [];
-  const pages = inCleanOrder(frontier.pages).map((page) =>
-    page.batch === undefined ? page : { ...page, batch: batchOrder.push(page.batch) - 1 },
-  );
+  const { pages, batchOrder, readingOrder } = inPageOrder(frontier.pages);
   const empty = emptyBetweenFull(pages, plan);
   const { detectsRepeats } = plan.pageTypes.get(plan.start)!;
   const standing = frontier.losses.filter(({ doubt }) => !doubt || !countConfirmed);
@@ -101,6 +113,7 @@ export function accountOf(
     emptyPages: empty.map(({ url }) => url),
     discovered: frontier.discovered,
     warnings: [...warnings, ...blanks],
+    ...(readingOrder && { readingOrder }),
   };
   return {
     traversal: { ...met, stop: `${tally}; ${reason}`, report },

@@ -17,10 +17,15 @@ const CHANGED: PageIssue = {
 };
 const NO_PROGRESS = { code: 'no_progress', doubt: true } as const;
 
-const GAP: PageIssue = {
+export const GAP: PageIssue = {
   code: 'possible_gap',
   message: 'Two views of the list share no row, so some may have been passed over.',
   doubt: true,
+};
+
+export const FULL: PageIssue = {
+  code: 'item_limit_exhausted',
+  message: 'The limit of records was reached. Raise limits.maxItems.',
 };
 
 // Many a lapsed session looks like this, with no form to tell it by.
@@ -54,7 +59,7 @@ export class StepBuilder {
     this.#usualGate = visit.usualGate;
   }
 
-  read({ result, tab, movedTo, issue }: View): void {
+  read({ result, tab, movedTo, isFirstPage, issue }: View): void {
     if (movedTo) this.visit = { ...this.visit, url: movedTo };
     const { visit, event } = this;
     const { control, numbering, detectsRepeats } = this.#pageType;
@@ -70,7 +75,7 @@ export class StepBuilder {
     this.#usualGate = result.authPrompt;
     event.count = countOf(result);
     event.last = { digest, size, next };
-    event.page = { ...this.#report(), ...(empty && { empty }) };
+    event.page = { ...this.#report(), ...(empty && { empty }), ...(isFirstPage && { isFirstPage }) };
     const grows = !!control && control.type !== 'next';
     if (detectsRepeats && !grows && !empty) event.mark = digestOf([visit.stage, digest]);
     // The last page of a list may equal another by chance. One that leads on again is the same page.
@@ -104,6 +109,8 @@ export class StepBuilder {
     const label = LABELS[this.#pageType.control!.type];
     if (how === 'stuck')
       return this.#cutShort(stopping({ ...NO_PROGRESS, retry: true }, `${label} changed nothing`));
+    // The last view showed a usable control, so the report must show that it was tried.
+    if (how === 'gone') this.event.page = this.#report();
     this.#stop(how === 'end' ? 'the list was scrolled to its end' : `${label} was gone or disabled`);
     this.#leave(this.visit.last!.next);
   }
@@ -167,10 +174,7 @@ export class StepBuilder {
     }
     if (!added.full) return;
     event.full = true;
-    this.fault({
-      code: 'item_limit_exhausted',
-      message: 'The limit of records was reached. Raise limits.maxItems.',
-    });
+    this.fault(FULL);
   }
 
   #repeats(result: PageResult): void {

@@ -2,7 +2,7 @@ import { compileDefinition } from '../formats/compile.ts';
 import { ORIGIN } from '../formats/testing.ts';
 import type { Batch } from '../plan/batch.ts';
 import { readDocument, type DocumentInput } from '../documents/open.ts';
-import { buildTree } from '../tree/tree.ts';
+import { buildTree, type Tree } from '../tree/tree.ts';
 import type { Checkpoint } from './frontier.ts';
 import { runOf } from './gather.ts';
 import { HostPolicy } from './host-policy.ts';
@@ -34,6 +34,8 @@ export class Rig {
   readonly site;
   readonly entries: Checkpoint[] = [];
   readonly batches: Batch[] = [];
+  /** The page of each batch. */
+  readonly trees = new Map<Batch, Tree>();
   readonly log: string[] = [];
   /** Answers that come before a path's saved page. */
   readonly mishaps: Record<string, Answer[]> = {};
@@ -71,10 +73,13 @@ export class Rig {
     };
   }
 
-  store({ checkpoint, batch }: SavedStep) {
+  store({ checkpoint, batch, page }: SavedStep) {
     if (checkpoint.kind === 'restart') this.batches.length = 0;
     this.entries.push(JSON.parse(JSON.stringify(checkpoint)));
-    if (batch) this.batches.push(batch);
+    if (!batch) return;
+    const earlier = this.batches.findLast(({ url }) => url === batch.url);
+    this.trees.set(batch, page?.tree ?? this.trees.get(earlier!)!);
+    this.batches.push(batch);
   }
 
   /** A new crawl, from whatever is stored. */

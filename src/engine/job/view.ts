@@ -40,6 +40,8 @@ export interface View {
   tab?: Omit<TabView, 'page'>;
   /** The list's first page, where the input showed a later one. */
   movedTo?: string;
+  /** Its Previous was clicked and led nowhere. */
+  isFirstPage?: true;
   issue?: PageIssue;
 }
 

@@ -2,6 +2,7 @@
 import type { Batch } from '../plan/batch.ts';
 import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
+import { digestOf } from './digests.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { countProblems, type Issue, type Run, type Traversal } from './run.ts';
 import {
@@ -22,6 +23,8 @@ export interface BuilderState {
   /** The fields that a fallback selector has read. */
   fallbacks: string[];
   unreadFrames: number;
+  /** In a recording, the digest of the last view's rows and count. */
+  recorded?: string;
 }
 
 export interface Added extends AddResult {
@@ -48,6 +51,11 @@ export class RunBuilder {
 
   add(visit: Visit, page: PageResult): Added {
     const { control } = this.plan.pageTypes.get(visit.stage)!;
+    // Most clicks of a recording leave the list as it was. Such a view is not kept, so it must change nothing here.
+    const recorded =
+      visit.join === 'visit' ? digestOf([page.digest, page.count, page.signs?.count?.total]) : undefined;
+    if (recorded && recorded === this.#state.recorded)
+      return { change: undefined, rows: 0, ownerOf: () => undefined, faults: [], state: this.#state };
     const grows = control ? control.type !== 'next' : visit.step > 0;
     const added = this.#merger.add(visit, page, visit.join ?? (grows ? 'overlap' : 'page'));
     const { batch } = added;
@@ -63,6 +71,7 @@ export class RunBuilder {
       records: Object.fromEntries(records),
       fallbacks: [...fallbacks],
       unreadFrames: Math.max(before.unreadFrames, batch?.unreadFrames?.length ?? 0),
+      recorded,
     };
     return { ...added, state: this.#state };
   }

@@ -7,6 +7,7 @@ import type { Findings } from './verdict.ts';
 
 /** What the verdict needs of one view of the list. */
 export interface ListView {
+  visit: number;
   url: string;
   signs?: Signs;
   /** The definition's own paging leads on from here. `maybe` is for scrolling and page numbers, which show no end. */
@@ -34,14 +35,15 @@ export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: P
   const mayGoOn =
     control?.type === 'scroll' || (numbering && numberAfter(url, numbering, visit.number) !== undefined);
   const leadsOn = next.length || page.control === 'usable' ? 'yes' : mayGoOn ? 'maybe' : undefined;
-  const view = { url, signs, leadsOn, hasDetailLinks: links.length > 0 } as const;
+  const view = { visit: visit.id, url, signs, leadsOn, hasDetailLinks: links.length > 0 } as const;
   const omissions = (signs?.omissions ?? [])
     .filter(({ code }) => !state.omissions.some((known) => known.code === code))
     .map((omission) => ({ ...omission, url }));
   return {
     views: state.views + 1,
     first: state.first ?? view,
-    last: view,
+    // A page that is retried is read after those that follow it.
+    last: state.last && state.last.visit > visit.id ? state.last : view,
     promisedPages: Math.max(state.promisedPages, signs?.pager?.last ?? 0),
     omissions: state.omissions.concat(omissions),
   };

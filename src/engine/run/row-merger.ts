@@ -70,14 +70,15 @@ export class RowMerger implements RecordMerger {
       expected: typeof result.count === 'number' ? result.count : before.expected,
       sums: this.#sumsAfter(batch, result.batch, mode === 'page'),
     };
-    // A view that scrolled over known rows has nothing to keep but what is wrong with it.
+    // A view of known rows adds no values. Its batch still names its page, which a second reading needs.
     const idle =
       (mode === 'visit' ? visit.id > 0 : mode === 'overlap' && visit.step > 0) &&
       !rows &&
       batch.resolutions.every(({ code }) => code === 'no_records');
     const hasRecords = batch.columns.some(({ record }) => record !== null);
     return {
-      batch: idle && (hasRecords || !batch.facts.length) ? undefined : batch,
+      batch:
+        idle && (hasRecords || !batch.facts.length) ? renameRecords(batch, () => undefined, false) : batch,
       change: { join: joined.change, tally: this.#tally },
       rows: hasRecords ? rows : Math.min(batch.facts.length, 1),
       ownerOf: (id) => joined.idOf(id),

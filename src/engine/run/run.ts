@@ -24,9 +24,11 @@ export interface PageReport {
   step: number;
   /** The records that it added to the run. */
   rows: number;
-  /** The position of its batch in the run. A step that adds nothing may have none. */
+  /** The position of its batch in the run. A page that was no part of the list has none. */
   batch?: number;
   empty?: true;
+  /** Its Previous was clicked and led nowhere, so the list starts here. */
+  isFirstPage?: true;
   /** The code of the failure that kept it from being read. */
   failed?: string;
 }
@@ -38,6 +40,8 @@ export interface CrawlReport {
   /** Pages found, whether they were read or not. */
   discovered: number;
   warnings: string[];
+  /** For each batch, how many were read before it. It is there only if a retry has changed the order. */
+  readingOrder?: number[];
 }
 
 /** Did we reach every page that we found? */

@@ -1,4 +1,5 @@
 // Writes a crawl's run: each step with its rows, and the verdict once it has halted.
+import { readingOrderOf } from '../../engine/job/report.ts';
 import { type CrawlReport } from '../../engine/run/run.ts';
 import { crawlLock } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
@@ -127,7 +128,10 @@ export async function setHalted(
   );
   return change(runId, (run, transaction) => {
     const halted = { ...run, crawl: { ...run.crawl, ...state } };
-    const traversal = { ...outcome.traversal, report: { ...report, pages } };
+    const traversal = {
+      ...outcome.traversal,
+      report: { ...report, pages, readingOrder: readingOrderOf(stored) },
+    };
     return { ...halted, ...withOutcome(transaction, halted, { ...outcome, traversal }) };
   });
 }

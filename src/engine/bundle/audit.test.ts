@@ -6,32 +6,19 @@ import { ORIGIN } from '../formats/testing.ts';
 import { extract } from '../plan/extract.ts';
 import { Joiner } from '../run/join.ts';
 import { countRecords, runOfBatch } from '../run/run.ts';
-import { readDocument } from '../documents/open.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { faultsOf, opened, rehashed } from './testing.ts';
 
 async function crawled(body, pages) {
-  const documents = new Map();
-  const rig = new Rig(body, pages, (self) => ({
-    async save(step) {
-      self.store(step);
-      const document = step.source?.document ?? step.source?.shot;
-      if (step.batch) documents.set(step.batch, document ?? documents.get(step.batch.url));
-      if (document) documents.set(step.batch.url, document);
-    },
-  }));
+  const rig = new Rig(body, pages);
   const run = await rig.run();
-  return opened({
-    run,
-    definition: rig.definition,
-    snapshotOf: (batch) => readDocument(documents.get(batch)),
-  });
+  return opened({ run, definition: rig.definition, snapshotOf: (batch) => rig.trees.get(batch).snapshot });
 }
 
 const details = (names: string) =>
   Object.fromEntries(Array.from(names, (name) => [`/d/${name}`, `<p>About ${name}</p>`]));
 
-test('a recording verifies whichever lists were opened, with keys or without', async () => {
+test('a recording of version 1 verifies whichever lists were opened, with keys or without', async () => {
   const visits = fc.array(fc.constantFrom('a', 'ab', 'abc', 'abca', 'c', 'cd', 'dd'), {
     minLength: 1,
     maxLength: 7,
@@ -51,7 +38,14 @@ test('a recording verifies whichever lists were opened, with keys or without', a
           .filter(({ records }) => join !== 'visit' || records.length);
         const first = runOfBatch(batches[0]);
         const observed = batches.reduce((sum, batch) => sum + countRecords(batch), 0);
-        const run = { ...first, batches, complete: false, coverage: { ...first.coverage, observed } };
+        const run = {
+          ...first,
+          runVersion: 1,
+          verdict: undefined,
+          batches,
+          complete: false,
+          coverage: { ...first.coverage, observed },
+        };
         const snapshotOf = ({ sourceVersion }) => htmlTree(list(sourceVersion)).snapshot;
         expect((await opened({ run, definition, join, snapshotOf })).verified.faults).toEqual([]);
       },
