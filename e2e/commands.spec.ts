@@ -135,7 +135,9 @@ test('a snapshot is stored once, compressed, and can be previewed on', async ({ 
   expect(snapshot).toBe(batches[0]!.sourceVersion);
   await expect.poll(() => stage.stored('snapshot')).toMatchObject([{ encoding: 'gzip' }]);
   const text = JSON.stringify({ factpin: 1, fields: [{ id: 'all', selector: 'ul' }] });
-  expect(unwrap(await extension.call('preview', { text, snapshot })).facts).toMatchObject([{ value: 'a' }]);
+  expect(unwrap(await extension.call('preview', { text, snapshot })).batches[0].facts).toMatchObject([
+    { value: 'a' },
+  ]);
   expect(await stage.stored('run')).toHaveLength(1);
 });
 

@@ -63,7 +63,11 @@ export function authoringHandlers(
       const suggestions = all[0] && isOnlyHeading(all[0]) ? [] : all.filter((each) => !isOnlyHeading(each));
       return {
         snapshot,
-        guesses: suggestions.map(({ definition, label, questions }) => ({ definition, label, questions })),
+        guesses: suggestions.map(({ definition, label, questions, paging, expectedCount }) => ({
+          definition: { ...(paging && { paging, expectedCount }), ...definition },
+          label,
+          questions,
+        })),
         blank: blankDefinition(tree),
         unreadFrames: tree.snapshot.frames.flatMap(({ read, position, url }) =>
           read || isHidden(tree.nodes[position]!) ? [] : url,

@@ -1,7 +1,7 @@
 // The engine's host in the extension. It uses no DOM, so it gives the same answers as the command.
 import '../protocol/zod-setup.ts';
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
-import { extract } from '../engine/plan/extract.ts';
+import { runOnPage } from '../engine/run/run-on-page.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import { dispatch, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import { WORKER_TOPICS, type Topic, type TopicCalls } from '../protocol/calls/worker.ts';
@@ -50,7 +50,7 @@ const snapshotHandlers: Handlers<TopicCalls<'snapshots'>> = {
   async preview({ text, snapshot }) {
     const definition = compileDefinition(parseDefinitionText(text));
     const tree = await storedTree(snapshot);
-    return extract(definition, tree, {
+    return runOnPage(definition, tree, {
       sourceId: definition.ref.parser_id,
       sourceVersion: snapshot,
       observedAt: new Date(),

@@ -11,8 +11,9 @@ import type { ListedTable } from '../../engine/infer/list-tables.ts';
 import type { Offers } from '../../engine/infer/paging/completeness-hints.ts';
 import type { ControlPurpose, PickedControl } from '../../engine/infer/pick/pick-control.ts';
 import { LIMITS } from '../../engine/limits.ts';
-import type { Batch, Identity } from '../../engine/plan/batch.ts';
+import type { Identity } from '../../engine/plan/batch.ts';
 import type { Row } from '../../engine/run/rows.ts';
+import type { Run } from '../../engine/run/run.ts';
 import { text } from '../../engine/schema.ts';
 import type { DefinitionSummary } from '../../model/registry.ts';
 import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
@@ -66,7 +67,7 @@ const snapshots = {
     answer: typed<{ snapshot: string; url: string }>(),
   },
   /** Evaluates a definition, saved or not, on a stored snapshot. Nothing is stored. */
-  preview: { request: ofSnapshot.extend({ text: z.string() }), answer: typed<Batch>(), relayed: true },
+  preview: { request: ofSnapshot.extend({ text: z.string() }), answer: typed<Run>(), relayed: true },
 } satisfies WorkerTable;
 
 /** A stored snapshot, and the frames that it was made of. */

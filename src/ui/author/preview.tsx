@@ -1,24 +1,27 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Batch } from '../../engine/plan/batch.ts';
 import { problemsOutsideRows, tablesOf } from '../../engine/run/rows.ts';
+import type { Run } from '../../engine/run/run.ts';
 import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import { counted } from '../kit/wording.ts';
 import { Rows } from '../evidence/rows.tsx';
 import { sourceOfRows } from '../table/source.ts';
+import { isAboutUnreadPages, shareInWords } from '../verdict/wording.ts';
 import { UnreadFrames } from './unread-frames.tsx';
 
-/** A preview is of one page, so these are no faults of the definition. */
-const ON_OTHER_PAGES = ['unread_pages', 'unread_details'];
+/** One page of several cannot meet these checks. */
+const OF_THE_WHOLE_LIST = ['count_mismatch', 'total_mismatch'];
 
 interface Props {
-  batch: Batch;
+  /** Of one page. */
+  run: Run;
   /** Stands at the end of the line above the rows. */
   children?: ComponentChildren;
 }
 
 /** The rows exactly as they would be exported, with all that is wrong with them. */
-export function Preview({ batch, children }: Props): VNode {
+export function Preview({ run, children }: Props): VNode {
+  const batch = run.batches[0]!;
   const { columns, sourceVersion, resolutions, unreadFrames = [] } = batch;
   const sources = useMemo(() => tablesOf({ columns, batches: [batch] }).map(sourceOfRows), [batch]);
   const origin = useMemo(
@@ -30,7 +33,17 @@ export function Preview({ batch, children }: Props): VNode {
     const elsewhere = new Set(outside);
     return resolutions.filter((each) => each.state !== 'not_applicable' && !elsewhere.has(each));
   }, [batch]);
-  const faults = outside.filter(({ code }) => !ON_OTHER_PAGES.includes(code ?? ''));
+  const { issues } = run.verdict;
+  const goesOn = issues.some(isAboutUnreadPages);
+  const share = shareInWords(run.coverage);
+  // A preview is of one page, so the rest of the list is no fault of the definition.
+  const faults = [
+    ...outside.map(({ reason }) => reason),
+    ...issues
+      .filter((issue) => !isAboutUnreadPages(issue) && issue.code !== 'value_problems')
+      .filter(({ code }) => !goesOn || !OF_THE_WHOLE_LIST.includes(code))
+      .map(({ message }) => message),
+  ];
   return (
     <section class="preview" aria-label="Preview">
       <Rows
@@ -40,9 +53,9 @@ export function Preview({ batch, children }: Props): VNode {
           <div class="preview-summary">
             <div class="line">
               <p class="grow clipped" role="status">
-                <strong>{counted(count, 'row')}</strong>{' '}
+                <strong>{share ?? counted(count, 'row')}</strong>{' '}
                 <span class="muted small">
-                  {faults.length < outside.length ? 'on this page' : `· ${counted(shown.length, 'column')}`}
+                  {goesOn && !share ? 'on this page' : `· ${counted(shown.length, 'column')}`}
                 </span>
               </p>
               {children}
@@ -57,7 +70,7 @@ export function Preview({ batch, children }: Props): VNode {
                 {nextProblem}
               </p>
             )}
-            {faults.slice(0, 3).map(({ reason }) => (
+            {faults.slice(0, 3).map((reason) => (
               <p class="small flaw" data-tone="bad">
                 {reason}
               </p>

@@ -14,8 +14,6 @@ interface Props {
   questions: Question[];
   snapshot: string | undefined;
   onChange: (definition: FactpinDefinition) => void;
-  /** Reads the other pages as soon as they are taken. Without it, they are only added. */
-  onWholeList?: (definition: FactpinDefinition) => void;
 }
 
 /** Writes one interpretation of a value in an unambiguous form. */
@@ -43,7 +41,7 @@ function Offer(props: {
   );
 }
 
-export function Prompts({ definition, questions, snapshot, onChange, onWholeList }: Props): VNode {
+export function Prompts({ definition, questions, snapshot, onChange }: Props): VNode {
   const text = textOf(definition);
   const { value } = useLoaded(
     async () => (snapshot ? { text, ...(await ask('findOffers', { text, snapshot })) } : undefined),
@@ -52,10 +50,7 @@ export function Prompts({ definition, questions, snapshot, onChange, onWholeList
   const { paging, expectedCount, count, total } = value ?? {};
   // An offer for the text before the last edit stays in view, but would undo that edit.
   const take = (change: Partial<FactpinDefinition>) => (): void => {
-    if (value?.text !== text) return;
-    const next = { ...definition, ...change };
-    onChange(next);
-    if (next.paging && !definition.paging) onWholeList?.(next);
+    if (value?.text === text) onChange({ ...definition, ...change });
   };
   const share = count && `This is ${count.shown.toLocaleString()} of ${count.printed} rows.`;
   const [question, ...later] = questions.filter((each) => isOpen(definition, each));
@@ -87,7 +82,7 @@ export function Prompts({ definition, questions, snapshot, onChange, onWholeList
       {paging && (
         <Offer
           tone="warn"
-          action={onWholeList ? 'Read every page' : 'Add the other pages'}
+          action="Add the other pages"
           onTake={take({ paging, ...(expectedCount && { expectedCount }) })}
         >
           {count ? share : 'The list has more pages.'}

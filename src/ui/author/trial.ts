@@ -1,4 +1,5 @@
 import type { Batch } from '../../engine/plan/batch.ts';
+import type { Run } from '../../engine/run/run.ts';
 import { callBackground } from '../../protocol/panel.ts';
 import type { Problem } from '../../model/result.ts';
 import { useLoaded } from '../kit/hooks.ts';
@@ -7,6 +8,8 @@ import { useLoaded } from '../kit/hooks.ts';
 export interface Trial {
   text: string;
   snapshot?: string;
+  /** The run of that one page, and its batch. */
+  run?: Run;
   batch?: Batch;
   problem?: Problem;
 }
@@ -14,7 +17,7 @@ export interface Trial {
 async function tryText(text: string, snapshot: string | undefined): Promise<Trial> {
   if (snapshot) {
     const result = await callBackground('preview', { text, snapshot });
-    if (result.ok) return { text, snapshot, batch: result.value };
+    if (result.ok) return { text, snapshot, run: result.value, batch: result.value.batches[0] };
     if (result.problem.code !== 'snapshot_missing') return { text, snapshot, problem: result.problem };
   }
   const checked = await callBackground('checkDefinition', { text });

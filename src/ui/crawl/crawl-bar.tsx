@@ -59,6 +59,7 @@ function remediesFor(
 /** Under a crawl's verdict: how far it is or why it stopped, and what can be done about that. */
 export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
   const { state, pause, canRetry } = run.crawl;
+  const { tabId } = run.crawl.settings;
   const task = useTask();
   const [pressed, setPressed] = useState<string>();
   const [reporting, setReporting] = useState(false);
@@ -75,9 +76,11 @@ export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
   const report: Move = ['Report', async () => setReporting(true)];
   const offered: (Move | false)[] = [
     ...(pause ? remediesFor(pause, (allow) => steer('resume', allow)) : []),
+
     state === 'running' && ['Pause', () => steer('pause')],
     (state === 'paused' || state === 'stopped') && ['Resume', () => steer('resume')],
     goesOn && ['Stop', () => steer('stop')],
+    pause?.reason === 'user_acted' && tabId !== undefined && ['Show the tab', () => showTab(tabId)],
     !goesOn && canRetry && ['Retry the failures', () => steer('retry')],
     !!pause && WALLS.includes(pause.reason) && ['Skip this page', () => steer('skip')],
     state !== 'running' && pause?.reason !== 'interrupted' && report,

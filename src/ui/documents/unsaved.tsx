@@ -49,7 +49,7 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
 
   function rows(): VNode {
     if (trial?.text !== text) return <Waiting title="Reading the rows" />;
-    if (!trial.batch) {
+    if (!trial.run) {
       const error = trial.problem ? refusalOf(trial.problem) : new Error('Open the page or file again.');
       return (
         <div class="padded grow">
@@ -58,7 +58,7 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
       );
     }
     return (
-      <Preview key={text} batch={trial.batch}>
+      <Preview key={text} run={trial.run}>
         <Button
           small
           busy={copying.busy}

@@ -27,13 +27,24 @@ export async function saveRows(build: Build, format: string): Promise<void> {
 }
 
 export async function copyRows(build: Build): Promise<void> {
-  const { blob } = await build('tsv');
+  const { blob } = await build(COPY);
   await navigator.clipboard.writeText(await blob.text());
   toast('Copied. Paste it into a spreadsheet.');
 }
 
+/** The format that goes to the clipboard. Every other is downloaded. */
+export const COPY = 'tsv';
+
+export function deliverRows(build: Build, format: string): Promise<void> {
+  return format === COPY ? copyRows(build) : saveRows(build, format);
+}
+
 interface Props {
   build: Build;
+  /** Does the work in place of `deliverRows`. */
+  deliver?: typeof deliverRows;
+  /** For a lesser choice beside the usual menu: its name in place of "Excel". */
+  lesser?: string;
   /** Formats beyond those that any rows have. */
   more?: ExportFormat[];
   /** Items at the menu's end that do their own work. */
@@ -43,11 +54,18 @@ interface Props {
 }
 
 /** One click for the usual spreadsheet, and a menu of the rest. */
-export function ExportMenu({ build, more = [], others = [], task }: Props): VNode {
-  const save = (format: string): void => task.start(() => saveRows(build, format));
-  const copy = (): void => task.start(() => copyRows(build));
+export function ExportMenu({
+  build,
+  deliver = deliverRows,
+  lesser,
+  more = [],
+  others = [],
+  task,
+}: Props): VNode {
+  const kind = lesser ? 'quiet' : 'plain';
+  const save = (format: string): void => task.start(() => deliver(build, format));
   const items: MenuItem[] = [
-    { label: 'Copy for a spreadsheet', choose: copy },
+    { label: 'Copy for a spreadsheet', choose: () => save(COPY) },
     ...[...ROW_FORMATS, ...more].map((each) => ({ ...each, choose: () => save(each.format) })),
     ...others,
   ];
@@ -55,14 +73,21 @@ export function ExportMenu({ build, more = [], others = [], task }: Props): VNod
     <div class="split">
       <Button
         small
-        icon="download"
+        kind={kind}
+        icon={lesser ? undefined : 'download'}
         title="Download as an Excel workbook"
         busy={task.busy}
         onClick={() => save('xlsx')}
       >
-        Excel
+        {lesser ?? 'Excel'}
       </Button>
-      <Menu small icon="down" label="More ways to export" items={items} />
+      <Menu
+        small
+        kind={kind}
+        icon="down"
+        label={lesser ? `${lesser}, in other formats` : 'More ways to export'}
+        items={items}
+      />
     </div>
   );
 }

@@ -25,10 +25,11 @@ export async function captureList(definition: DefinitionRecord, tab: Tab): Promi
   await ask('startCrawl', { runId: crypto.randomUUID(), definition: definition.ref, tabId: tab.id });
 }
 
-/** Reads the whole list of a definition that is not saved, and opens its rows as they arrive. */
-export async function captureDraftList(draft: { allowedHosts?: string[] }, tab: Tab): Promise<void> {
+/** Reads the whole list of a definition that is not saved, and opens its rows as they arrive. Returns the run's id. */
+export async function captureDraftList(draft: { allowedHosts?: string[] }, tab: Tab): Promise<string> {
   await allowList(tab.url, draft.allowedHosts);
   const runId = crypto.randomUUID();
   await ask('crawlDraft', { runId, tabId: tab.id, text: JSON.stringify(draft) });
   navigate('run', { runId });
+  return runId;
 }

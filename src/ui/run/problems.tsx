@@ -1,13 +1,15 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
+import type { Issue } from '../../engine/run/run.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { isOpen } from '../../model/run-history.ts';
 import { Button } from '../kit/button.tsx';
 import { counted, shortAddress } from '../kit/wording.ts';
+import { unreadPagesOf } from '../verdict/rest-of-list.tsx';
 
-const SHOWN_FAILURES = 20;
+const SHOWN_ISSUES = 20;
 
 function Problem({ children, action }: { children: ComponentChildren; action?: ComponentChildren }): VNode {
   return (
@@ -36,49 +38,57 @@ function UnreadFrame({ url }: { url: string }): VNode {
   );
 }
 
+/** The verdict's issues, but for those that another part of the screen tells together with their remedy. */
+function issuesToList(run: RunHeader): Issue[] {
+  const unread = unreadPagesOf(run);
+  const hasEnded = !isOpen(run) && run.crawl?.state !== 'stopped';
+  return run.verdict.issues.filter((issue) => {
+    const { code } = issue;
+    if (code === 'value_problems' || code.startsWith('drift_') || unread.includes(issue)) return false;
+    // While rows are known to be unread, no count or total can agree.
+    if (/^(count|total)_m/.test(code)) return hasEnded && !unread.length;
+    return hasEnded || !/^(unfinished|paused_|unread_pages)/.test(code);
+  });
+}
+
+function WrongTotal({ reason }: { reason: string }): VNode {
+  return (
+    <Problem>
+      <strong>The rows do not add up.</strong> {reason}
+    </Problem>
+  );
+}
+
 /** What the table cannot show by itself, and the way to the problems that it does show. */
 export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNode }): VNode | null {
-  const { problemCount, problemsOutsideRows, wrongTotals, unreadFrames, traversal, coverage } = run;
+  const { problemCount, problemsOutsideRows, wrongTotals, unreadFrames, traversal } = run;
   const outside = problemsOutsideRows.filter(({ reason }) => !wrongTotals.includes(reason));
   const inCells = problemCount - outside.length - wrongTotals.length;
-  const unmet = coverage.failures ?? [];
-  const totals = wrongTotals.concat(
-    unmet.flatMap(({ code, message }) => (code === 'total_mismatch' ? message : [])),
-  );
-  // The bar of a crawl that has not ended gives the count itself.
-  const isMiscounted =
-    coverage.verdict === 'failed' && (!unmet.length || unmet.some(({ code }) => code !== 'total_mismatch'));
-  // A crawl that may still go on says itself what it is waiting for.
-  const goesOn = isOpen(run);
-  const hasEnded = !goesOn && run.crawl?.state !== 'stopped';
-  const failures = traversal.failures.filter(({ code }) => hasEnded || !/^(unfinished|paused_)/.test(code));
-  const unlisted = failures.length - SHOWN_FAILURES;
+  const issues = issuesToList(run);
+  const unlisted = issues.length - SHOWN_ISSUES;
+  const isOfOnePage = ({ code }: Issue): boolean => traversal.failures.some((each) => each.code === code);
   const items = [
-    ...(goesOn ? [] : totals).map((reason) => (
-      <Problem>
-        <strong>The rows do not add up.</strong> {reason}
-      </Problem>
-    )),
+    ...wrongTotals.map((reason) => <WrongTotal reason={reason} />),
     inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
-    isMiscounted && hasEnded && (
-      <Problem>
-        {coverage.expected === null || coverage.expected === coverage.observed
-          ? (coverage.failures?.[0]?.message ?? 'The site’s own count could not be read.')
-          : `The site counts ${coverage.expected.toLocaleString()}, but ${coverage.observed.toLocaleString()} were found.`}
-      </Problem>
+    ...issues.slice(0, SHOWN_ISSUES).map((issue) =>
+      issue.code === 'total_mismatch' ? (
+        <WrongTotal reason={issue.message} />
+      ) : (
+        <Problem>
+          {isOfOnePage(issue) && <strong>{shortAddress(issue.url)}: </strong>}
+          {issue.message}
+        </Problem>
+      ),
     ),
-    !traversal.complete && !run.crawl && <Problem>{traversal.stop}</Problem>,
-    ...failures.slice(0, SHOWN_FAILURES).map(({ url, message }) => (
-      <Problem>
-        <strong>{shortAddress(url)}:</strong> {message}
-      </Problem>
-    )),
-    unlisted > 0 && <Problem>And {counted(unlisted, 'more page')} that failed.</Problem>,
-    ...outside.map(({ field, reason }) => (
-      <Problem>
-        <strong>{field}:</strong> {reason}
-      </Problem>
-    )),
+    unlisted > 0 && <Problem>And {counted(unlisted, 'more problem')}.</Problem>,
+    // Each page of a list may report the same thing.
+    ...[...new Map(outside.map((each) => [each.field + each.reason, each])).values()].map(
+      ({ field, reason }) => (
+        <Problem>
+          <strong>{field}:</strong> {reason}
+        </Problem>
+      ),
+    ),
     ...unreadFrames.map((url) => <UnreadFrame key={url} url={url} />),
   ].filter(Boolean);
   if (!items.length) return null;

@@ -15,11 +15,12 @@ import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { IS_FULL_TAB } from '../kit/navigation.ts';
 import { Rows } from '../evidence/rows.tsx';
+import { AwaitedExport } from '../export/awaited-export.tsx';
 import { ExportMenu, type ExportFormat } from '../export/export-menu.tsx';
 import { Problems } from './problems.tsx';
-import { RestOfList, useRest } from '../verdict/rest-of-list.tsx';
+import { RestOfList } from '../verdict/rest-of-list.tsx';
 import { originOfRun } from '../verdict/stored-run.ts';
-import { Verdict } from '../verdict/verdict.tsx';
+import { Grounds, Verdict } from '../verdict/verdict.tsx';
 import './run.css';
 
 const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
@@ -35,7 +36,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
   const search = useSearch(run);
   const origin = useMemo(() => originOfRun(runId), [runId]);
   const recording = useStored('recording', readRecording).value?.runId === runId;
-  const rest = useRest(run, recording);
+  const isGrowing = recording || isOpen(run);
   const exporting = useTask();
   const [bundling, setBundling] = useState(false);
   const bundle = { label: 'Evidence bundle…', hint: 'includes the page', choose: () => setBundling(true) };
@@ -53,7 +54,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
       above={(source, nextButton) => (
         <div class="stack run-summary">
           <div class="verdict-card">
-            <Verdict run={run} recording={recording} rest={rest}>
+            <Verdict run={run} recording={recording}>
               <ExportMenu
                 build={(format) => build(format, source.name)}
                 more={RUN_FORMATS}
@@ -63,12 +64,14 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
               {!IS_FULL_TAB && <Button small icon="expand" label="Open in a full tab" onClick={openInTab} />}
             </Verdict>
             {run.crawl && <CrawlBar run={{ ...run, crawl: run.crawl }} />}
-            {rest && <RestOfList run={run} rest={rest} />}
+            {!recording && <RestOfList run={run} />}
             <Problems run={run} nextButton={nextButton} />
+            {!isGrowing && <Grounds run={run} />}
           </div>
+          <AwaitedExport runId={runId} />
           {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}
           <SearchBar search={search} source={source}>
-            {!recording && !isOpen(run) && !IS_FULL_TAB && <ChangesButton run={run} />}
+            {!isGrowing && !IS_FULL_TAB && <ChangesButton run={run} />}
           </SearchBar>
           <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
           {bundling && <BundleDialog runId={runId} onClose={() => setBundling(false)} />}

@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { isOpen } from '../../model/run-history.ts';
+import { SaveDraft } from './save-draft.tsx';
 import { RunMenu } from './run-menu.tsx';
 import { Screen } from '../kit/screen.tsx';
 import { RunBody, runDetail } from './run-body.tsx';
@@ -10,6 +12,7 @@ export default function RunView({ runId }: { runId: string }): VNode {
   return (
     <Screen title={run?.name ?? 'Rows'} detail={run && runDetail(run)} actions={run && <RunMenu run={run} />}>
       <RunBody {...loaded} />
+      {run?.crawl && !isOpen(run) && <SaveDraft run={run} />}
     </Screen>
   );
 }

@@ -1,60 +1,34 @@
-// A definition for one page can read all of that page and still have only a part of the list.
+// The one click that takes a run of a part of a list to the whole list.
 import type { VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
-import type { Offers } from '../../engine/infer/paging/completeness-hints.ts';
-import { definitions } from '../../store/definitions/definitions.ts';
-import { isSaved } from '../../model/versions.ts';
-import { readBatchInfo } from '../../store/runs/runs.ts';
-import { type RunHeader } from '../../model/run-header.ts';
+import type { Issue } from '../../engine/run/run.ts';
+import type { RunHeader } from '../../model/run-header.ts';
 import { latestOf, pageOf } from '../../model/run-history.ts';
-import { allowList, captureDraftList } from '../kit/start-crawl.ts';
+import { isSaved } from '../../model/versions.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
 import { ask } from '../extension.ts';
-import { Button } from '../kit/button.tsx';
-import { useLoaded, useTask } from '../kit/hooks.ts';
-import { Failed } from '../kit/notice.tsx';
 import { useActiveTab, type ReadableTab } from '../kit/active-tab.ts';
+import { Button } from '../kit/button.tsx';
+import { useTask } from '../kit/hooks.ts';
 import { navigate, trail } from '../kit/navigation.ts';
-import { mayBePart, rowCount } from './stored-run.ts';
+import { Failed } from '../kit/notice.tsx';
+import { allowList, captureDraftList } from '../kit/start-crawl.ts';
+import { pagedDefinition } from './paged-definition.ts';
+import { readBatchInfo } from '../../store/runs/runs.ts';
+import { isAboutUnreadPages } from './wording.ts';
 
-export interface Rest {
-  /** The rows that were read, and those that the site counts. */
-  share?: [read: number, counted: number];
-  /** What a definition needs to read the other pages. */
-  way?: Pick<Offers, 'paging' | 'expectedCount'>;
-}
-
-async function findRest(run: RunHeader): Promise<Rest | null> {
-  const [record, batch] = await Promise.all([definitions.get(run.definition), readBatchInfo(run.id, 0)]);
-  if (!record || !batch) return null;
-  const { paging, expectedCount, count } = await ask('findOffers', {
-    text: record.text,
-    snapshot: batch.sourceVersion,
-  });
-  const way = paging && { paging, ...(expectedCount && { expectedCount }) };
-  const isOnePage = run.batchCount === 1;
-  if (!count) return way && isOnePage ? { way } : null;
-  const [read, counted] = [isOnePage ? count.shown : rowCount(run), Number(count.printed.replace(/\D/g, ''))];
-  return read < counted ? { share: [read, counted], way } : null;
-}
-
-/** What the run's first page says of rows that the run lacks: null for nothing, and undefined until that is known. */
-export function useRest(run: RunHeader, recording: boolean): Rest | null | undefined {
-  const { id, batchCount, definition } = run;
-  const isKnown = recording || !mayBePart(run) || definition.engine !== 'factpin';
-  const { value, error } = useLoaded(
-    async () => (isKnown ? undefined : findRest(run)),
-    [id, batchCount, isKnown],
-  );
-  // The saved page may have been removed to free the disk.
-  return isKnown || error ? null : value;
+/** The issues that "Read every page" clears. A crawl has tried already, and the other formats have no such paging. */
+export function unreadPagesOf({ crawl, ofFiles, definition, verdict }: RunHeader): Issue[] {
+  return crawl || ofFiles || definition.engine !== 'factpin' ? [] : verdict.issues.filter(isAboutUnreadPages);
 }
 
 /** A saved definition gets a new version, so that next week's capture is whole too. */
-async function readEveryPage(run: RunHeader, way: Rest['way'], tab: ReadableTab): Promise<void> {
+async function readEveryPage(run: RunHeader, tab: ReadableTab): Promise<unknown> {
   await allowList(tab.url);
   const record =
     latestOf(await definitions.list(), run.definition) ?? (await definitions.get(run.definition))!;
-  const whole = { ...way, ...(JSON.parse(record.text) as FactpinDefinition) };
+  const snapshot = (await readBatchInfo(run.id, 0))?.sourceVersion;
+  const whole = await pagedDefinition(JSON.parse(record.text) as FactpinDefinition, run.verdict, snapshot);
   if (!isSaved(record) || record.status !== 'active') return captureDraftList(whole, tab);
   const { name, ref: earlier } = record;
   const { ref } = await ask('saveDefinition', {
@@ -63,22 +37,26 @@ async function readEveryPage(run: RunHeader, way: Rest['way'], tab: ReadableTab)
     successorOf: earlier.parser_id,
   });
   await ask('startCrawl', { runId: crypto.randomUUID(), definition: ref, tabId: tab.id });
-  if (trail.value.length > 1) navigate('page');
+  return trail.value.length > 1 && navigate('page');
 }
 
-export function RestOfList({ run, rest: { way } }: { run: RunHeader; rest: Rest }): VNode {
+export function RestOfList({ run }: { run: RunHeader }): VNode | null {
   const task = useTask();
   const active = useActiveTab().value;
+  const unread = unreadPagesOf(run);
+  if (!unread.length) return null;
   const tab = active && 'url' in active && pageOf(active.url) === pageOf(run.url) ? active : undefined;
   return (
-    <div class="problems small" data-tone="warn">
+    <div class="problems small" data-tone="bad">
       <p class="line">
         <span class="grow">
-          {way ? 'The list has more pages.' : 'The page counts more rows than were read.'}
-          {way && !tab && ' Open it beside the panel to read them all.'}
+          {unread.every(({ code }) => code === 'unread_details')
+            ? 'The pages that the rows link to were not read.'
+            : 'The list has more rows than this page shows.'}
+          {!tab && ' Open it beside the panel to read them all.'}
         </span>
-        {way && tab && (
-          <Button small busy={task.busy} onClick={() => task.start(() => readEveryPage(run, way, tab))}>
+        {tab && (
+          <Button small busy={task.busy} onClick={() => task.start(() => readEveryPage(run, tab))}>
             Read every page
           </Button>
         )}

@@ -1,7 +1,7 @@
 import { emptyTables, type Row } from '../../engine/run/rows.ts';
+import { RESULT_WORDS, type Verdict } from '../../engine/run/verdict.ts';
 import { readBatchInfo, readRows, readRunHeader } from '../../store/runs/runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
-import { driftOf } from '../../model/run-history.ts';
 import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import type { Origin } from '../evidence/origin.ts';
 import { useStored } from '../extension.ts';
@@ -59,19 +59,20 @@ export function originOfRun(runId: string): Origin {
   };
 }
 
+const LOOKS: Record<Verdict['result'], [Tone, IconName]> = {
+  complete: ['good', 'check'],
+  unverified: ['warn', 'info'],
+  incomplete: ['bad', 'alert'],
+};
+
 export function verdictOf(run: RunHeader): [Tone, IconName, string] {
   // A run that may still grow is neither complete nor incomplete.
   const { state, pause } = run.crawl ?? {};
   if (state === 'running') return ['info', 'wait', 'Reading'];
   if (state === 'paused')
     return ['warn', 'pause', pause?.reason === 'interrupted' ? 'Interrupted' : 'Paused'];
-  if (!run.complete) return ['bad', 'alert', 'Incomplete'];
-  return driftOf(run).length ? ['warn', 'alert', 'Needs a look'] : ['good', 'check', 'Complete'];
-}
-
-/** Nothing in such a run says whether the site's list goes on. */
-export function mayBePart({ crawl, ofFiles, coverage }: RunHeader): boolean {
-  return !crawl && !ofFiles && coverage.verdict !== 'confirmed';
+  const { result } = run.verdict;
+  return [...LOOKS[result], RESULT_WORDS[result]];
 }
 
 export function rowCount({ tables }: RunHeader): number {

@@ -2,41 +2,54 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { RunHeader } from '../../model/run-header.ts';
 import { Icon } from '../kit/icon.tsx';
 import { counted } from '../kit/wording.ts';
-import type { Rest } from './rest-of-list.tsx';
 import { rowCount, verdictOf } from './stored-run.ts';
+import { shareInWords } from './wording.ts';
 
 interface Props {
   run: RunHeader;
   /** A run that is still growing is not called complete. */
   recording: boolean;
-  /** Nor is one whose page tells of more rows, or has yet to be checked for that. */
-  rest: Rest | null | undefined;
   children: ComponentChildren;
 }
 
-function headlineOf({ run, recording, rest }: Props): ReturnType<typeof verdictOf> {
-  if (recording) return ['info', 'record', 'Recording'];
-  const verdict = verdictOf(run);
-  if (verdict[0] !== 'good' || rest === null) return verdict;
-  return rest ? ['warn', 'alert', 'Part of the list'] : ['info', 'wait', 'Checking'];
-}
-
-function extentOf({ run, rest }: Props): string {
-  if (rest?.share) return `${rest.share[0].toLocaleString()} of ${counted(rest.share[1], 'row')}`;
+function extentOf(run: RunHeader): string {
   const rows = counted(rowCount(run), 'row');
   if (run.coverage.verdict === 'confirmed') return `${rows}, as the site counts`;
-  return `${rows} from ${counted(run.crawl?.progress.pages ?? run.batchCount, run.ofFiles ? 'file' : 'page')}`;
+  const pages = counted(run.crawl?.progress.pages ?? run.batchCount, run.ofFiles ? 'file' : 'page');
+  return shareInWords(run.coverage) ?? `${rows} from ${pages}`;
 }
 
-export function Verdict(props: Props): VNode {
-  const [tone, icon, word] = headlineOf(props);
+export function Verdict({ run, recording, children }: Props): VNode {
+  const [tone, icon, word] = recording ? (['info', 'record', 'Recording'] as const) : verdictOf(run);
   return (
     <div class="verdict line" data-tone={tone}>
       <Icon name={icon} />
-      <p class="grow" role="status" title={props.run.traversal.stop}>
-        <strong>{word}</strong> <span class="small">{extentOf(props)}</span>
+      <p class="grow" role="status" title={run.traversal.stop}>
+        <strong>{word}</strong> <span class="small">{extentOf(run)}</span>
       </p>
-      {props.children}
+      {children}
     </div>
+  );
+}
+
+/** What a Complete run rests on, or why an Unverified one could not be proved. Drift has a notice of its own. */
+export function Grounds({ run }: { run: RunHeader }): VNode | null {
+  const { result, checks, doubts } = run.verdict;
+  // The headline says that the count agrees.
+  const grounds = (result === 'complete' ? checks : doubts).filter(
+    ({ code }) => code !== 'count_agrees' && !code.startsWith('drift_'),
+  );
+  if (!grounds.length) return null;
+  return (
+    <ul
+      class="problems small"
+      data-tone={verdictOf(run)[0]}
+      aria-label={result === 'complete' ? 'Checks' : 'Doubts'}
+      tabIndex={0}
+    >
+      {[...new Set(grounds.map(({ message }) => message))].map((message) => (
+        <li>{message}</li>
+      ))}
+    </ul>
   );
 }

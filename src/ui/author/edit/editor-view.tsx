@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
 import { matchesUrl } from '../../../engine/formats/match.ts';
-import type { Batch } from '../../../engine/plan/batch.ts';
+import type { Run } from '../../../engine/run/run.ts';
 import { callBackground } from '../../../protocol/panel.ts';
 import { refusalOf } from '../../../model/result.ts';
 import type { Draft } from '../../../store/definitions/drafts.ts';
@@ -99,10 +99,10 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
   }
 
   /** A page that was just opened has no rows until the definition's steps are taken. */
-  function besideRows(page: ReadableTab, current: FactpinDefinition, { facts }: Batch): VNode {
+  function besideRows(page: ReadableTab, current: FactpinDefinition, run: Run): VNode {
     const { actions: steps = [] } = current;
-    if (facts.length || !steps.length)
-      return <DraftExport tab={page} definition={current} task={exporting} />;
+    if (run.batches[0]!.facts.length || !steps.length)
+      return <DraftExport tab={page} definition={current} run={run} task={exporting} />;
     return (
       <Button small busy={stepping.busy} onClick={() => stepping.start(() => takeSteps(page.id, steps))}>
         Take its steps
@@ -170,9 +170,9 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         <Failed title="This cannot run yet" error={problem && refusalOf(problem)} />
       </div>
-      {picking?.of !== 'details' && trial?.batch && (
-        <Preview batch={trial.batch}>
-          {tab && definition && !picking && besideRows(tab, definition, trial.batch)}
+      {picking?.of !== 'details' && trial?.run && (
+        <Preview run={trial.run}>
+          {tab && definition && !picking && besideRows(tab, definition, trial.run)}
           {!tab && <span class="muted small">from a saved page</span>}
         </Preview>
       )}

@@ -84,7 +84,7 @@ export function DetailPicking(props: ColumnPickingProps & { field: string; url: 
         onChange={onPicked}
         onDone={() => void leave()}
       />
-      {trial?.batch && <Preview batch={trial.batch} />}
+      {trial?.run && <Preview run={trial.run} />}
     </>
   );
 }

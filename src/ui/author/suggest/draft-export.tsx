@@ -1,26 +1,28 @@
 import type { VNode } from 'preact';
 import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
-import { captureDraftList } from '../../kit/start-crawl.ts';
-import { ask } from '../../extension.ts';
-import { Button } from '../../kit/button.tsx';
-import type { Task } from '../../kit/hooks.ts';
+import type { Run } from '../../../engine/run/run.ts';
+import { exportOnceRead } from '../../export/awaited-export.tsx';
 import { ExportMenu } from '../../export/export-menu.tsx';
-import { holdersOf, textOf } from '../edits.ts';
+import { ask } from '../../extension.ts';
+import { useTask, type Task } from '../../kit/hooks.ts';
+import { Failed } from '../../kit/notice.tsx';
+import { allowList, captureDraftList } from '../../kit/start-crawl.ts';
+import { pagedDefinition } from '../../verdict/paged-definition.ts';
+import { isAboutUnreadPages } from '../../verdict/wording.ts';
+import { textOf } from '../edits.ts';
 
 interface Props {
   tab: { id: number; url: string };
   definition: FactpinDefinition;
+  /** The preview, whose verdict says whether the list goes on. */
+  run: Run;
   task: Task;
 }
 
 /** The rows of an unsaved definition. They are captured like any others, and so are in the history too. */
-export function DraftExport({ tab, definition, task }: Props): VNode {
-  if (definition.paging || holdersOf(definition).some(({ kind }) => kind === 'detail'))
-    return (
-      <Button small busy={task.busy} onClick={() => task.start(() => captureDraftList(definition, tab))}>
-        Read every page
-      </Button>
-    );
+export function DraftExport({ tab, definition, run, task }: Props): VNode {
+  const onlyThese = useTask();
+
   async function build(format: string): Promise<{ blob: Blob; fileName: string }> {
     const { runId } = await ask('captureDraft', {
       id: crypto.randomUUID(),
@@ -29,5 +31,22 @@ export function DraftExport({ tab, definition, task }: Props): VNode {
     });
     return ask('buildExport', { runId, format });
   }
-  return <ExportMenu build={build} task={task} />;
+
+  async function deliverWhole(_: unknown, format: string): Promise<void> {
+    await allowList(tab.url, definition.allowedHosts);
+    const whole = await pagedDefinition(definition, run.verdict, run.batches[0]!.sourceVersion);
+    void exportOnceRead(await captureDraftList(whole, tab), format);
+  }
+
+  if (!run.verdict.issues.some(isAboutUnreadPages)) return <ExportMenu build={build} task={task} />;
+  return (
+    <>
+      <ExportMenu build={build} deliver={deliverWhole} task={task} />
+      <div class="line small whole-row">
+        <span class="muted grow">Excel reads every page first.</span>
+        <ExportMenu build={build} lesser="Only these rows" task={onlyThese} />
+      </div>
+      <Failed title="Nothing was exported" error={onlyThese.error} onDismiss={onlyThese.dismiss} />
+    </>
+  );
 }

@@ -5,13 +5,11 @@ import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.t
 import type { Guesses } from '../../../protocol/authoring.ts';
 import { callBackground } from '../../../protocol/panel.ts';
 import { refusalOf, type Problem } from '../../../model/result.ts';
-import { captureDraftList } from '../../kit/start-crawl.ts';
-import { ask } from '../../extension.ts';
 import { Button } from '../../kit/button.tsx';
 import { EmptyState, Waiting } from '../../kit/empty-state.tsx';
 import { useTask } from '../../kit/hooks.ts';
 import { Failed } from '../../kit/notice.tsx';
-import { toast } from '../../kit/toast.tsx';
+import { saveDraft } from '../../run/save-draft.tsx';
 import { ImportButton } from '../../import/import-button.tsx';
 import type { ReadableTab } from '../../kit/active-tab.ts';
 import { SiteLine } from '../../tab/site-line.tsx';
@@ -70,11 +68,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
     });
   const pickAfresh = (): void => open({ ...blank!, ...actions }, true);
 
-  async function save(): Promise<void> {
-    const { name } = await ask('saveDefinition', { text: textOf(definition!), name: definition!.name! });
-    toast(`Saved “${name}”. It will be offered on this page.`);
-    navigate('page');
-  }
+  const save = (): Promise<void> => saveDraft(textOf(definition!), definition!.name!);
 
   const failure = problem ?? trial?.problem;
   if (failure)
@@ -102,7 +96,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
         Open your list in the page, and its rows will appear here. Or point at the values that you want.
       </EmptyState>
     );
-  if (!definition || !trial?.batch) return <Waiting title="Looking for rows" />;
+  if (!definition || !trial?.run) return <Waiting title="Looking for rows" />;
   const next = (at + 1) % guesses.length;
   return (
     <>
@@ -126,18 +120,12 @@ export default function Suggestion({ tab, depth }: Props): VNode {
           </div>
           <SiteLine tab={tab} />
         </div>
-        <Prompts
-          definition={definition}
-          questions={questions}
-          snapshot={snapshot}
-          onChange={setOwn}
-          onWholeList={(whole) => exporting.start(() => captureDraftList(whole, tab))}
-        />
+        <Prompts definition={definition} questions={questions} snapshot={snapshot} onChange={setOwn} />
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
       </div>
-      <Preview key={at} batch={trial.batch}>
-        <DraftExport tab={tab} definition={definition} task={exporting} />
+      <Preview key={at} run={trial.run}>
+        <DraftExport tab={tab} definition={definition} run={trial.run} task={exporting} />
       </Preview>
       <div class="stack foot">
         {definition.actions && (

@@ -1,0 +1,38 @@
+import type { VNode } from 'preact';
+import type { RunHeader } from '../../model/run-header.ts';
+import { isSaved } from '../../model/versions.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { ask } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
+import { useLoaded, useTask } from '../kit/hooks.ts';
+import { navigate } from '../kit/navigation.ts';
+import { Failed } from '../kit/notice.tsx';
+import { toast } from '../kit/toast.tsx';
+
+export async function saveDraft(text: string, name: string): Promise<void> {
+  const record = await ask('saveDefinition', { text, name });
+  toast(`Saved “${record.name}”. It will be offered on this page.`);
+  navigate('page');
+}
+
+/** Under the whole list of a suggestion: keeps the definition that gave these rows. */
+export function SaveDraft({ run }: { run: RunHeader }): VNode | null {
+  const task = useTask();
+  const record = useLoaded(() => definitions.get(run.definition), [run.definition.version]).value;
+  if (!record || isSaved(record)) return null;
+  return (
+    <div class="stack foot">
+      <Failed title="Not saved" error={task.error} onDismiss={task.dismiss} />
+      <div class="line">
+        <p class="muted small grow">Get the same table next time.</p>
+        <Button
+          kind="primary"
+          busy={task.busy}
+          onClick={() => task.start(() => saveDraft(record.text, record.name))}
+        >
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}
