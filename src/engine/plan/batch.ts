@@ -25,6 +25,8 @@ export interface Column {
   list?: true;
   /** The field is its record's key, or a part of it. */
   key?: true;
+  /** Inference chose that key, so two rows may share it. */
+  keyIsGuess?: true;
 }
 
 export interface Location {

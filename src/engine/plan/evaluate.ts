@@ -115,7 +115,7 @@ function assemble(
   return { facts, findings: findings.filter((finding) => !superseded.has(finding)) };
 }
 
-/** Gives each record its key. Two records of one key under one parent are both kept, with a conflict. */
+/** Gives each record its key. Two records of one key under one parent are both kept, with a conflict unless the key is a guess. */
 function listRecords(
   plan: Steps,
   contexts: readonly Context[],
@@ -141,7 +141,7 @@ function listRecords(
     const key =
       first && (parts.length === 1 ? first.value : JSON.stringify(parts.map((part) => part?.value ?? null)));
     records.set(id, { id, name: record.name, key: scope.group ?? key ?? null, parent: parent?.id ?? null });
-    if (!first || scope.group !== undefined) continue;
+    if (!first || scope.group !== undefined || keyFields.get(record)![0]!.keyIsGuess) continue;
     const place = `${parent?.id}\0${record.name}\0${key}`;
     (holders.get(place) ?? holders.set(place, []).get(place)!).push(first);
   }

@@ -93,6 +93,7 @@ export interface FieldPlan {
   /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */
   cardinality: 'single' | 'agree' | 'first' | 'list';
   key?: boolean;
+  keyIsGuess?: boolean;
   /** A derived column. Its problems are reported elsewhere, so it reports none. */
   isDerived?: boolean;
   required: boolean | Condition;
@@ -136,7 +137,7 @@ function namesAround({ parent }: RecordPlan): string[] {
 /** One column a field; fields that share an id and a record share it. */
 export function columnsOf(fields: readonly FieldPlan[]): Column[] {
   const columns = new Map<string, Column>();
-  for (const { id, record, type, cardinality, key } of fields) {
+  for (const { id, record, type, cardinality, key, keyIsGuess } of fields) {
     columns.set(JSON.stringify([id, record?.name]), {
       id,
       record: record?.name ?? null,
@@ -144,6 +145,7 @@ export function columnsOf(fields: readonly FieldPlan[]): Column[] {
       type,
       ...(cardinality === 'list' && { list: true }),
       ...(key && { key: true }),
+      ...(keyIsGuess && { keyIsGuess }),
     });
   }
   return [...columns.values()];

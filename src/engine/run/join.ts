@@ -75,6 +75,16 @@ function overlaps(before: readonly string[], after: readonly string[]): number[]
   return lengths;
 }
 
+/** Two rows may share a guessed key, so they are joined as rows without one. */
+function withoutGuessedKeys(batch: Batch): Batch {
+  const guessed = new Set(batch.columns.flatMap(({ keyIsGuess, record }) => (keyIsGuess ? record : [])));
+  if (!guessed.size) return batch;
+  return {
+    ...batch,
+    records: batch.records.map((each) => (guessed.has(each.name) ? { ...each, key: null } : each)),
+  };
+}
+
 export class Joiner {
   #batches = 0;
   readonly #known = new DigestSet();
@@ -113,9 +123,10 @@ export class Joiner {
     const position = this.#batches;
     const change: JoinState = { joinVersion: 1, batches: position + 1, known: [], windows: [] };
     const contents = contentsOf(batch);
-    const top = batch.records.filter((record) => record.parent === null);
+    const { records } = withoutGuessedKeys(batch);
+    const top = records.filter((record) => record.parent === null);
     const seen = new Set<string>();
-    const conflicts = this.#joinKeyed(batch, contents, seen, change);
+    const conflicts = this.#joinKeyed({ ...batch, records }, contents, seen, change);
     for (const name of new Set(top.map((record) => record.name))) {
       const keyless = top.filter((record) => record.name === name && record.key === null);
       if (!keyless.length) continue;

@@ -88,6 +88,7 @@ const columns = z.array(
     type: z.enum(['string', 'number', 'integer', 'money', 'percent', 'date', 'datetime', 'url', 'boolean']),
     list: z.literal(true).optional(),
     key: z.literal(true).optional(),
+    keyIsGuess: z.literal(true).optional(),
   }),
 );
 

@@ -54,7 +54,9 @@ function edited(
 }
 
 function setKeys(record: FactpinRecord | undefined, keys: string[]): void {
-  if (record) record.key = keys.length > 1 ? keys : keys[0];
+  if (!record) return;
+  record.key = keys.length > 1 ? keys : keys[0];
+  if (!keys.length) record.keyIsGuess = undefined;
 }
 
 /** Calls `name` with each id that the condition mentions, and puts the answer in its place. */
@@ -149,6 +151,7 @@ export function setKey(
     const { record } = holders[at]!;
     const { id } = record!.fields[index]!;
     setKeys(record, [...keysOf(record).filter((key) => key !== id), ...(isKey ? [id] : [])]);
+    record!.keyIsGuess = undefined;
   });
 }
 

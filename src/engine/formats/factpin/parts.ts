@@ -70,8 +70,9 @@ export function compileField(
             }),
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,
+    keyIsGuess: key && owner?.spec.keyIsGuess,
     // Without its key a record could not be recognised next time.
-    required: spec.required ?? owner?.spec.key === id,
+    required: spec.required ?? (owner?.spec.key === id && !owner.spec.keyIsGuess),
   };
 }
 

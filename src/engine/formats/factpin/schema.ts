@@ -44,6 +44,10 @@ const recordSchema = z
       .union([text, z.array(text).min(1)])
       .optional()
       .describe('The fields that tell one record from another'),
+    keyIsGuess: z
+      .boolean()
+      .optional()
+      .describe('The key pairs rows in a diff, but never merges or faults them'),
     required: z.boolean().optional(),
     fields: z.array(fieldSchema),
     get records() {

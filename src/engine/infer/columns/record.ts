@@ -6,6 +6,9 @@ import { freeName } from './names.ts';
 import { namesIdentifier } from './column-types.ts';
 
 const TRACKING = /[?&](utm_|ref|sid|session|token|hash|qid|track|pos|rank|click|sp=|sr=)|\/ref=/i;
+const CODE = /^(?=.*\d)#?[A-Z\d][A-Z\d/_-]{2,}$/;
+/** A date that can be read in two ways is still text here. */
+const DAY = /^\d\d?[/-]\d\d?(?:[/-](?:\d\d){1,2})?$/;
 
 /** Where two columns want one name, the fuller has it as it is. */
 export function settleIds(
@@ -28,13 +31,14 @@ function keyMerit({ field, values }: Keyed, first: boolean): number {
   const isText = (field.type ?? 'string') === 'string';
   if (isText && namesIdentifier(field.id) && !/phone|tel|zip|post|plz|model|version/i.test(field.id))
     return 4;
-  if (isText && first && sample.every((value) => /^#?[A-Z\d][A-Z\d/_-]{2,}$/.test(value))) return 4;
+  if (isText && first && sample.every((value) => CODE.test(value) && !DAY.test(value))) return 4;
   if (field.type === 'url')
     return shareOf(sample, (value) => TRACKING.test(value) || /\?.{60}/.test(value)) ? 0 : 3;
-  return field.column !== undefined && first && (isText || field.type === 'date') ? 2 : 0;
+  // A date or a name may be unique today, and repeat tomorrow.
+  return 0;
 }
 
-/** A column that every row has is required, so that a redesign is noticed. One that is also unique and stable is the key. */
+/** A column that every row has is required, so that a redesign is noticed. An identifier that is also unique is the key. */
 export function finishRecord(
   record: Omit<FactpinRecord, 'fields'>,
   columns: readonly Keyed[],
@@ -49,7 +53,8 @@ export function finishRecord(
   }));
   const best = maxBy(merits, ({ merit }) => merit);
   // Two spellings of one address or day would be one key.
-  const key = best?.merit && !differOnlyInSpelling(best.column) ? { key: best.column.field.id } : {};
+  const key =
+    best?.merit && !differOnlyInSpelling(best.column) ? { key: best.column.field.id, keyIsGuess: true } : {};
   const { name, selector, table } = record;
   return { name, ...(table ? { table } : { selector }), ...key, fields: columns.map(({ field }) => field) };
 }

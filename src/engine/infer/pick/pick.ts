@@ -233,7 +233,7 @@ export function pick(tree: Tree, request: PickRequest): Picked | Unresolved {
   if (locale && locale !== before.locale) field.locale ??= locale;
   const { key } = finishRecord(start ?? { name: '' }, [column], scope.items.length);
   const record = start
-    ? { ...start, ...(!start.key && key && { key }), fields: [...start.fields, field] }
+    ? { ...start, ...(!start.key && key && { key, keyIsGuess: true }), fields: [...start.fields, field] }
     : null;
   const records =
     record &&

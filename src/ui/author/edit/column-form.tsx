@@ -131,7 +131,10 @@ export function ColumnForm({ definition, place, batch, onChange, onMove }: Props
         />
       )}
       {batch && <Samples id={id} batch={batch} />}
-      <Check checked={field.required ?? holder.record?.key === id} onChange={(required) => set({ required })}>
+      <Check
+        checked={field.required ?? (holder.record?.key === id && !holder.record.keyIsGuess)}
+        onChange={(required) => set({ required })}
+      >
         Required <span class="muted small">Warn me when it is missing</span>
       </Check>
       {holder.record && field.cardinality !== 'list' && (
