@@ -152,6 +152,7 @@ export type ResolutionCode =
   | 'missing_unit'
   | 'no_attribute'
   | 'no_column'
+  | 'no_heading'
   | 'no_match'
   | 'no_number'
   | 'no_records'

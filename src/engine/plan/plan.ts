@@ -6,7 +6,7 @@ import type { ResolutionCode } from '../codes.ts';
 import type { Unresolved } from '../refusal.ts';
 import type { Quote } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
-import type { ElementNode } from '../tree/tree.ts';
+import type { ElementNode, Tree } from '../tree/tree.ts';
 import type { Typed } from '../values/convert.ts';
 import type { Pattern } from '../values/pattern.ts';
 import type { Transform } from '../values/transforms.ts';
@@ -83,6 +83,8 @@ export interface FieldPlan {
   record: RecordPlan | null;
   /** A later one is used only when the earlier ones give a value in no record of the page. */
   sources: FieldSource[];
+  /** For a field that is read in headings: the one that is open at the end of the list. */
+  lastHeading?: (tree: Tree, lastRow: ElementNode) => ElementNode | undefined;
   capture?: { pattern: Pattern; group: 'value' | 1 };
   /** Refuse a capture that hidden text interrupts, where the default is to quote its parts. */
   unbroken?: boolean;

@@ -3,6 +3,7 @@ import { Unresolved } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
+import { partsNamed, type PartName } from '../tree/text-parts.ts';
 import type { Target } from '../tree/path.ts';
 import {
   attributeOf,
@@ -134,6 +135,16 @@ export const readVisible: Reader = (page, target) => {
   const control = !words.text && node.kind === 'element' && tree.values.size > 0 && onlyControl(tree, node);
   return control ? readControl(tree, control) : { words, target };
 };
+
+/** One line of what a reader sees, or the words after a label. */
+export function readPart(name: PartName): Reader {
+  return (_page, target) => {
+    const parts = partsNamed(target.node, name);
+    // A label that stands twice gives two values, but several lines make one.
+    const values = name.label === undefined ? [parts] : parts.map((part) => [part]);
+    return values.map((only) => ({ words: mapVisibleText(target.node, 'tidy', only), target }));
+  };
+}
 
 /** A spreadsheet knows which day `3/4/27` is. */
 export const readStoredDate: Reader = (page, target) => {

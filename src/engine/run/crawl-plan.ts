@@ -1,6 +1,6 @@
 // A crawl plan is what a definition compiles to for crawling: its kinds of page, and how each leads to the next.
 import type { Action } from './actions.ts';
-import type { Batch, Column } from '../plan/batch.ts';
+import type { Batch, Column, Fact } from '../plan/batch.ts';
 import type { JoinMode } from './join.ts';
 import type { Page } from '../plan/page.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -75,6 +75,8 @@ export interface PageResult extends PageLinks {
   batch: Batch;
   /** Absent where they are not looked for, as on a detail page. */
   signs?: Signs;
+  /** By field, the value of the heading that is open at the page's end. */
+  openHeadings?: [field: string, fact: Fact | null][];
   /** Equal for two views of the same rows. */
   digest: string;
   empty: boolean;

@@ -3,6 +3,7 @@ import { decodeText } from '../documents/decode.ts';
 import type { DocumentInput } from '../documents/open.ts';
 import type { Batch } from '../plan/batch.ts';
 import { extractPage, pageAt, type Origin } from '../plan/extract.ts';
+import { openHeadings } from '../plan/groups.ts';
 import type { Page } from '../plan/page.ts';
 import { firstShown } from '../select/css.ts';
 import { findAuthPrompt } from '../signs/auth-prompt.ts';
@@ -62,6 +63,7 @@ export function readPage(
     ...(signs && pagerLinks(pageType, signs)),
     batch,
     signs,
+    openHeadings: openHeadings(plan.fields, page),
     // Most runs of one page never ask, and it costs a pass over every value.
     get digest() {
       return (digest ??= rowsDigest(batch));

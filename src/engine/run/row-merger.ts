@@ -1,5 +1,6 @@
 // The merger of our own format: rows are joined, detail pages add to them, and counts and totals are checked.
 import type { Batch, Fact } from '../plan/batch.ts';
+import { continueGroups, type OpenGroups } from './continued-groups.ts';
 import { Joiner, renameRecords, type Joined, type JoinMode, type JoinState } from './join.ts';
 import type { FieldPlan } from '../plan/plan.ts';
 import { countRecords, type Issue } from './run.ts';
@@ -27,6 +28,7 @@ interface Tally {
   counted: number;
   expected: number | null;
   sums: Sum[];
+  groups?: OpenGroups;
 }
 
 const unjoined = (batch: Batch): Omit<Joined, 'change'> & { change?: JoinState } => ({
@@ -58,10 +60,12 @@ export class RowMerger implements RecordMerger {
     if (visit.owner !== null) return this.#addDetail(visit, visit.owner, result.batch);
     const before = this.#tally;
     // A run of one page has nothing to join, and need not pay for the digests.
+    const { batch: shown, groups } =
+      this.scope === 'page' ? { batch: result.batch } : continueGroups(before.groups, visit, result, mode);
     const joined =
       this.scope === 'page'
-        ? unjoined(result.batch)
-        : this.#joiner.join(result.batch, mode, this.rules.maxItems - before.rows);
+        ? unjoined(shown)
+        : this.#joiner.join(shown, mode, this.rules.maxItems - before.rows);
     const { batch } = joined;
     const rows = countRecords(batch);
     this.#tally = {
@@ -69,6 +73,7 @@ export class RowMerger implements RecordMerger {
       counted: before.counted + batch.records.filter(({ name }) => name === this.rules.counted).length,
       expected: typeof result.count === 'number' ? result.count : before.expected,
       sums: this.#sumsAfter(batch, result.batch, mode === 'page'),
+      groups,
     };
     // A view of known rows adds no values. Its batch still names its page, which a second reading needs.
     const idle =

@@ -128,10 +128,18 @@ export class MappedText {
   }
 }
 
-/** The text of a node without what is hidden. With `tidy` spacing, block edges and `<br>` part words. */
-export function mapVisibleText(node: TreeNode, spacing: Spacing = 'tidy'): MappedText {
-  const only = node.kind === 'element' && node.children.length === 1 ? node.children[0]! : node;
-  if (only.kind === 'text') return new MappedText(only.text, spacing, isHidden(only) ? [] : undefined);
+/**
+ * The text of a node without what is hidden. With `tidy` spacing, block edges and `<br>` part words. `only` keeps
+ * just those stretches of the raw text.
+ */
+export function mapVisibleText(
+  node: TreeNode,
+  spacing: Spacing = 'tidy',
+  only?: readonly Stretch[],
+): MappedText {
+  const sole = node.kind === 'element' && node.children.length === 1 ? node.children[0]! : node;
+  if (sole.kind === 'text' && !only)
+    return new MappedText(sole.text, spacing, isHidden(sole) ? [] : undefined);
   const stretches: Stretch[] = [];
   const breaks: number[] = [];
   let raw = '';
@@ -156,7 +164,19 @@ export function mapVisibleText(node: TreeNode, spacing: Spacing = 'tidy'): Mappe
     }
   };
   visit(node);
-  return new MappedText(raw, spacing, stretches, breaks);
+  return new MappedText(raw, spacing, only ? intersect(stretches, only) : stretches, breaks);
+}
+
+/** Both lists are in order. */
+function intersect(one: readonly Stretch[], other: readonly Stretch[]): Stretch[] {
+  const shared: Stretch[] = [];
+  for (let [i, j] = [0, 0]; one[i] && other[j];) {
+    const [start, end] = [Math.max(one[i]!.start, other[j]!.start), Math.min(one[i]!.end, other[j]!.end)];
+    if (start < end) shared.push({ start, end });
+    if (one[i]!.end === end) i++;
+    else j++;
+  }
+  return shared;
 }
 
 /** What a reader sees in the node, on one line. */

@@ -1,15 +1,18 @@
 // One field, or one record's locators, of our own format.
+import { sourcesUnder, sourcesWithin } from '../../plan/groups.ts';
 import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
 import type { FieldPlan, Locator, RecordPlan, Scope, FieldSource } from '../../plan/plan.ts';
 import {
   finderOf,
   locatorOf,
   readAttribute,
+  readPart,
   readStoredDate,
   readVisible,
   shownScopes,
   sourceOf,
   type Finder,
+  type Reader,
 } from '../../plan/sources.ts';
 import { columnSource, tableScopes } from '../../plan/table-source.ts';
 import { at, Unresolved } from '../../refusal.ts';
@@ -26,6 +29,32 @@ function findersOf(key: string, selector: FactpinSelector | undefined, { namespa
   return [at(key, () => finderOf(selector, namespaces))];
 }
 
+function partReader({ line, except, label, attribute }: FactpinField): Reader | undefined {
+  if (except && line === undefined)
+    throw invalid('"except" goes with "line". Add that, or remove this.', 'except');
+  if (line === undefined && label === undefined) return undefined;
+  if (attribute !== undefined || (line !== undefined && label !== undefined))
+    throw invalid('A field has only one of "line", "label" and "attribute".', line ? 'line' : 'label');
+  return readPart({ line, except, label });
+}
+
+/** The field's sources, moved to the card or heading above the record if it names one. */
+function placedSources(
+  spec: FactpinField,
+  owner: FactpinRecord | undefined,
+  isRequired: boolean,
+  settings: Settings,
+): Pick<FieldPlan, 'sources' | 'lastHeading'> {
+  const { within, under, column } = spec;
+  if (!within && !under) return { sources: sourcesOf(spec, owner, settings) };
+  const key = within ? 'within' : 'under';
+  if (!owner) throw invalid('Only a field of a record has something above it. Move it into the record.', key);
+  if ((within && under) || column !== undefined)
+    throw invalid('A field has only one of "within", "under" and "column".', key);
+  const [finders, sources] = [findersOf(key, spec[key], settings), sourcesOf(spec, undefined, settings)];
+  return within ? { sources: sourcesWithin(finders, sources) } : sourcesUnder(finders, sources, isRequired);
+}
+
 function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, settings: Settings): FieldSource[] {
   const { selector, attribute, json, column } = spec;
   if (column !== undefined && !owner?.table)
@@ -35,7 +64,7 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   }
   const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
   const readText = isWholeDate ? readStoredDate : readVisible;
-  const reader = json && readJson(json);
+  const reader = json ? readJson(json) : partReader(spec);
   const read = attribute === undefined ? (reader ?? readText) : readAttribute(attribute, reader);
   const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
   return column === undefined ? sources : sources.map((source) => columnSource(column, source));
@@ -51,10 +80,12 @@ export function compileField(
   const key = [owner?.spec.key].flat().includes(id);
   if (key && cardinality === 'list')
     throw invalid('A key holds one value, so it cannot be a list.', 'cardinality');
+  // Without its key a record could not be recognised next time.
+  const required = spec.required ?? (owner?.spec.key === id && !owner.spec.keyIsGuess);
   return {
     id,
     record: owner?.plan ?? null,
-    sources: sourcesOf(spec, owner?.spec, settings),
+    ...placedSources(spec, owner?.spec, required, settings),
     capture: compileCapture(spec.pattern),
     transforms: transformsOf(spec.transforms, settings),
     type,
@@ -71,8 +102,7 @@ export function compileField(
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,
     keyIsGuess: key && owner?.spec.keyIsGuess,
-    // Without its key a record could not be recognised next time.
-    required: spec.required ?? (owner?.spec.key === id && !owner.spec.keyIsGuess),
+    required,
   };
 }
 

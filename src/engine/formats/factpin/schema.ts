@@ -20,6 +20,16 @@ const fieldSchema = z
       .union([text, z.int().min(1)])
       .optional()
       .describe("In a table record: the header's text, or a position from 1"),
+    within: selector.optional().describe('Read in the nearest match around the record, such as its card'),
+    under: selector
+      .optional()
+      .describe('Read in the last match before the record: the heading that it follows'),
+    line: z
+      .union([z.int().min(1), z.string().regex(/^[1-9]\d*\+$/)])
+      .optional()
+      .describe('Only this line, from 1. "3+" is the third and all later ones.'),
+    except: z.array(text).optional().describe('With "line": labels whose values are not counted as lines'),
+    label: text.optional().describe('Only the words after this label and its colon'),
     pattern: text.optional().describe('A pattern such as /(?<value>\\d+) left/'),
     type: z
       .enum(['string', 'number', 'integer', 'money', 'percent', 'date', 'datetime', 'url', 'boolean'])

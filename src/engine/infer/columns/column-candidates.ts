@@ -1,21 +1,28 @@
 // Which slots of a list hold a value that is worth a column.
-import { closest, isElement, type ElementNode } from '../../tree/tree.ts';
+import { contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { wordsAroundNumber } from '../page-index/affixes.ts';
 import { readValue, type Wanted } from '../selectors/trial.ts';
 import { holdsAny, sampleOf, shareOf, siblingElement, type Item } from '../page-index/relations.ts';
-import { alignItems, labelBefore, type Member, type Slot } from '../page-index/slots.ts';
+import { alignItems, labelBefore, pairOf, type Member, type Slot } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COLUMNS } from '../weights.ts';
+import { isAction, isControl } from './actions.ts';
+import { withoutCopies } from './copies.ts';
+import { findParts } from './part-candidates.ts';
+import { examine } from './type-candidates.ts';
 
 /** A column before it has a selector, a name and a type. */
 export interface ColumnCandidate extends Wanted {
   role: 'text' | 'link' | 'image' | 'attribute';
   /** By row. The values of a list are joined. */
   values: (string | undefined)[];
+  /** Few rows have it, or all have the same. It is read, but no row is expected to have it. */
+  isExtra?: true;
+  /** Why a suggestion does not read it. */
+  leftOut?: 'action' | 'rare';
 }
 
-/** A column that fewer of the rows have is left for the user to pick. */
-const MIN_FILL = 0.2;
 const IMAGE_ATTRIBUTES = [
   'data-src',
   'data-lazy-src',
@@ -27,14 +34,10 @@ const IMAGE_ATTRIBUTES = [
   'data-srcset',
   'srcset',
 ];
-const CONTROL =
-  /(^|[-_])(btn|button|tooltip|dropdown|menu|popover|share|wishlist|compare|cta|actions?)([-_]|$)/i;
-const BADGE = /badge|status|stock|sponsor|availab|sold|featured/i;
 const AMOUNT = /^\D{0,5}\d[\d.,'’\s]*(\D{0,5}|[€$£] ?\d\d)$/;
 
 const isAddress = (text: string): boolean =>
   !!text && !/^(#|(?!https?:|mailto:|tel:)[a-z][a-z\d+.-]*:)/i.test(text);
-const squeeze = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 export function columnCandidateOf(
   pageIndex: PageIndex,
@@ -60,16 +63,14 @@ export function imageAttribute(pageIndex: PageIndex, images: readonly ElementNod
   return most ? IMAGE_ATTRIBUTES[variety.indexOf(most)]! : 'src';
 }
 
-function isControl(pageIndex: PageIndex, element: ElementNode, item: ElementNode): boolean {
-  if (/^(select|input|textarea)$/.test(element.name)) return true;
-  const named =
-    element.name === 'button' || pageIndex.anchors(element).some(({ name }) => name && CONTROL.test(name));
-  // A whole card may be a button.
-  return (
-    named &&
-    pageIndex.textLength(element) * 2 < pageIndex.textLength(item) &&
-    !/\p{Sc}/u.test(pageIndex.text(element))
+/** Whether the words themselves leave no doubt of the day. A stamp may be in another time zone, and so on another day. */
+function showsDay(pageIndex: PageIndex, members: readonly Member[]): boolean {
+  if (!/\d:\d/.test(pageIndex.read(members[0]!.element, 'datetime'))) return false;
+  const { type, byLocale } = examine(
+    members.map(({ element }) => pageIndex.text(element)),
+    undefined,
   );
+  return type === 'date' && new Set([...byLocale.values()].map((values) => values.join())).size === 1;
 }
 
 function collect(
@@ -81,7 +82,6 @@ function collect(
   root: Slot,
 ): void {
   const { members, repeats } = slot;
-  if (members.length < Math.min(rows * MIN_FILL, 25) || (members.length === 1 && rows > 2)) return;
   const sample = sampleOf(members, 8).map(({ element }) => element);
   const first = sample[0]!;
   const add = (role: ColumnCandidate['role'], more: Partial<Wanted> = {}): void =>
@@ -96,8 +96,11 @@ function collect(
   if (
     slot !== root &&
     isControl(pageIndex, first, root.members.find(({ row }) => row === members[0]!.row)!.element)
-  )
+  ) {
+    if (!covered && !pageIndex.tree.values.has(first.index))
+      drafts.push({ ...columnCandidateOf(pageIndex, 'text', { members, repeats }), leftOut: 'action' });
     covered = true;
+  }
   const next = slot === root ? undefined : siblingElement(first, 1);
   if (
     next &&
@@ -115,7 +118,8 @@ function collect(
   if (!covered) {
     const stamped =
       first.name === 'time' &&
-      shareOf(sample, (each) => /^\d{4}-\d\d-\d\d/.test(pageIndex.read(each, 'datetime'))) === 1;
+      shareOf(sample, (each) => /^\d{4}-\d\d-\d\d/.test(pageIndex.read(each, 'datetime'))) === 1 &&
+      !showsDay(pageIndex, members);
     const inline = slot.children.every(({ members: [child] }) => !(child!.element.flags & Flag.block));
     const isAmount =
       !holdsAny(first, pageIndex.tagged('a')) &&
@@ -153,7 +157,12 @@ function collect(
         ({ element }) =>
           element.children.filter((child) => !isElement(child) && pageIndex.textLength(child)).length <= 1,
       );
-    if (stamped) add('attribute', { attribute: 'datetime' });
+    const hasOwnWords = ownTexts.length * 2 >= sample.length;
+    const parts = hasOwnWords && !repeats && !isAmount ? findParts(pageIndex, members) : undefined;
+    const isParted = speaks && parted.length > 0 && !repeats && !isOneNumber() && oneOwnText();
+    const byParts = parts && (!isParted || parts.some(({ label }) => label));
+    if (byParts) for (const part of parts) add('text', part);
+    else if (stamped) add('attribute', { attribute: 'datetime' });
     else if (
       isAmount &&
       inline &&
@@ -162,16 +171,26 @@ function collect(
       )
     )
       add('text');
-    else if (speaks && parted.length && !repeats && !isOneNumber() && oneOwnText())
-      add('text', { ownText: true });
+    else if (isParted) add('text', { ownText: true });
     else if (speaks) add('text');
+    // A name that is a link in most rows is plain text in a few.
+    else if (
+      !hasOwnWords &&
+      !repeats &&
+      members.some(({ element }) =>
+        /\p{L}\p{L}|\d/u.test(readValue(pageIndex, element, { ownText: true })),
+      ) &&
+      oneOwnText()
+    )
+      add('text', { ownText: true });
     const last = drafts.at(-1);
     covered =
-      !!last &&
-      last.members[0]?.element === members.find(({ element }) => pageIndex.textLength(element))?.element &&
-      /text|attribute/.test(last.role) &&
-      !last.ownText &&
-      (inline || !parted.length);
+      !!byParts ||
+      (!!last &&
+        last.members[0]?.element === members.find(({ element }) => pageIndex.textLength(element))?.element &&
+        /text|attribute/.test(last.role) &&
+        !last.ownText &&
+        (inline || !parted.length));
     const described =
       !pageIndex.textLength(first) &&
       ['content', 'aria-label', 'title'].find((name) => /^\D{0,12}\d/.test(pageIndex.read(first, name)));
@@ -180,90 +199,65 @@ function collect(
   for (const child of slot.children) collect(pageIndex, child, rows, drafts, covered, root);
 }
 
-function isConstant(pageIndex: PageIndex, { values, members, role }: ColumnCandidate, rows: number): boolean {
+/** A word that says what its neighbour is, as in `<span>Total</span><span>$5</span>` and `<b>3</b><i>beds</i>`. */
+function isCaption(pageIndex: PageIndex, { row, element }: Member, items: readonly Item[]): boolean {
+  const text = pageIndex.text(element);
+  if (/[:：]$/.test(text)) return true;
+  if (/\d/.test(text) || text.length > COLUMNS.labelLength) return false;
+  const item = items[row]!.find((part) => contains(part, element))!;
+  const [first] = pairOf(pageIndex, element, item) ?? [];
+  return !!first && (contains(first, element) || /^\P{L}*\d\P{L}*$/u.test(pageIndex.text(first)));
+}
+
+/** Says what the candidate is, if it is no ordinary value. Undefined for one that is not worth listing. */
+function classified(
+  pageIndex: PageIndex,
+  draft: ColumnCandidate,
+  items: readonly Item[],
+): ColumnCandidate | undefined {
+  const { values, members, role } = draft;
   const [first] = members;
-  if (!first) return true;
-  if (role === 'text' && !values.some((value) => value && /[\p{L}\p{N}★✓✔]/u.test(value))) return true;
-  if (rows < 2 || values.some((value) => value !== values[first.row])) return false;
-  // The same words on only some of the items say something about those; so does a price that all share.
-  const isBadge =
-    members.length < rows * 0.8 && pageIndex.anchors(first.element).some(({ name }) => BADGE.test(name));
-  return (
-    role !== 'text' || !(isBadge || (/\p{Sc}/u.test(values[first.row]!) && AMOUNT.test(values[first.row]!)))
-  );
-}
-
-/** Whether a column says nothing that another does not: the same words, or those with "Add … to cart" around. */
-function repeatsColumn(
-  draft: ColumnCandidate,
-  other: ColumnCandidate,
-  sample: readonly Member[],
-  squeezed: (draft: ColumnCandidate, row: number) => string,
-): boolean {
+  if (!first || (role === 'text' && !values.some((value) => value && /[\p{L}\p{N}★✓✔]/u.test(value))))
+    return undefined;
+  if (draft.leftOut) return draft;
+  if (role === 'text' && isAction(pageIndex, draft)) return { ...draft, leftOut: 'action' };
+  const isRare =
+    members.length < Math.min(items.length * COLUMNS.usualShare, 25) ||
+    (members.length === 1 && items.length > 2);
+  const isEqual = items.length > 1 && values.every((value) => value === values[first.row]);
+  if (!isRare && !isEqual) return draft;
+  if (role === 'link' || role === 'image')
+    return isEqual && members.length > 1 ? undefined : { ...draft, leftOut: 'rare' };
+  if (draft.label || (!isRare && AMOUNT.test(values[first.row]!))) return draft;
+  const isPart = draft.line || draft.ownText;
   if (
-    (draft.role === 'link' || draft.role === 'image' || other.role === 'link' || other.role === 'image') &&
-    draft.role !== other.role
+    isEqual &&
+    role === 'text' &&
+    (draft.line ? /[:：]$/.test(values[first.row]!) : isPart || isCaption(pageIndex, first, items))
   )
-    return false;
-  const rests = new Set<string>();
-  let misses = 0;
-  for (const { row } of sample) {
-    const [mine, theirs] = [squeezed(draft, row), squeezed(other, row)];
-    const within = theirs.length > 8 ? mine.indexOf(theirs.slice(0, 16)) : -1;
-    if (theirs && mine === theirs) rests.add('');
-    else if (within > 0) rests.add(mine.slice(0, within));
-    else if (within === 0 && mine.startsWith(theirs) && theirs.length < 190)
-      rests.add(mine.slice(theirs.length));
-    else if (!(mine.length > 15 && theirs.startsWith(mine)) && ++misses > sample.length * 0.1) return false;
-  }
-  return rests.size <= 1;
+    return undefined;
+  return { ...draft, isExtra: true };
 }
 
-/** Such as "Threads: 12 Posts: 80", a summary for small screens of what other columns hold. */
-function joinsColumns(
-  draft: ColumnCandidate,
-  all: readonly ColumnCandidate[],
-  sample: readonly Member[],
-): boolean {
-  const holds = (other: ColumnCandidate): boolean =>
-    other !== draft &&
-    sample.every(({ row }) => other.values[row] && draft.values[row]!.includes(other.values[row]));
-  const parts = draft.role === 'text' && sample.length > 2 ? all.filter(holds) : [];
-  const rest = ({ row }: Member): string =>
-    parts
-      .map(({ values }) => values[row]!)
-      .sort((a, b) => b.length - a.length)
-      .reduce((text, part) => text.replace(part, ''), draft.values[row]!);
-  return (
-    parts.length > 1 &&
-    sample.every((member) => rest(member) === rest(sample[0]!) && /\p{L}{3}/u.test(rest(member)))
-  );
-}
-
-/** The columns of a list in page order, without constants, controls and duplicates. */
-export function findColumnCandidates(pageIndex: PageIndex, items: readonly Item[]): ColumnCandidate[] {
+/** All that the items show, in page order, without labels and copies. Nothing in `skipped` is looked at. */
+export function allColumnCandidates(
+  pageIndex: PageIndex,
+  items: readonly Item[],
+  skipped?: ReadonlySet<ElementNode>,
+): ColumnCandidate[] {
   const all: ColumnCandidate[] = [];
-  for (const slot of alignItems(pageIndex, items)) collect(pageIndex, slot, items.length, all, false, slot);
-  const known = new Map<string, string>();
-  const squeezed = ({ values, role }: ColumnCandidate, row: number): string => {
-    const text = values[row] ?? '';
-    if (role === 'link' || role === 'image' || text.length < 4) return text;
-    return known.get(text) ?? known.set(text, squeeze(text.slice(0, 200))).get(text)!;
-  };
-  const inHeading = ({ members: [first] }: ColumnCandidate): number =>
-    Number(!!closest(first!.element, (each) => /^h\d$/.test(each.name)));
-  const drafts = all.filter((draft) => !isConstant(pageIndex, draft, items.length));
-  const kept = new Set(drafts);
-  // The last to be tried is the one that stays: the fullest, then a heading, then the first on the page.
-  for (const draft of drafts
-    .toReversed()
-    .sort((a, b) => a.members.length - b.members.length || inHeading(a) - inHeading(b))) {
-    const sample = sampleOf(draft.members, 12);
-    if (
-      [...kept].some((other) => other !== draft && repeatsColumn(draft, other, sample, squeezed)) ||
-      joinsColumns(draft, [...kept], sample)
-    )
-      kept.delete(draft);
-  }
-  return [...kept];
+  for (const slot of alignItems(pageIndex, items, skipped))
+    collect(pageIndex, slot, items.length, all, false, slot);
+  const drafts = all.flatMap((draft) => classified(pageIndex, draft, items) ?? []);
+  const kept = withoutCopies(drafts.filter(({ leftOut }) => !leftOut));
+  return drafts.filter((draft) => draft.leftOut ?? kept.has(draft));
+}
+
+/** The candidates that a suggestion reads. */
+export function findColumnCandidates(
+  pageIndex: PageIndex,
+  items: readonly Item[],
+  skipped?: ReadonlySet<ElementNode>,
+): ColumnCandidate[] {
+  return allColumnCandidates(pageIndex, items, skipped).filter(({ leftOut }) => !leftOut);
 }

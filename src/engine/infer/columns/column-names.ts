@@ -89,13 +89,18 @@ export function nameColumns(scope: Scope, columns: readonly Column[]): void {
     const above = cell ? nameOfLabel(pageIndex.text(cell)) : '';
     const header = headers.has(above) ? '' : above;
     headers.add(above);
-    const naming = header
-      ? { name: header, sure: true }
-      : nameOf(
-          pageIndex,
-          members.map(({ element }) => element),
-          itemOf(column),
-        );
+    const written = nameOfLabel(field.label ?? '') || header;
+    // An element's name is that of its first line.
+    const isLaterLine = !!field.line && Number.parseInt(String(field.line), 10) > 1;
+    const naming = written
+      ? { name: written, sure: true }
+      : isLaterLine
+        ? undefined
+        : nameOf(
+            pageIndex,
+            members.map(({ element }) => element),
+            itemOf(column),
+          );
     const common = column === title ? 'title' : commonName(column);
     const plain = typing?.type
       ? 'value'
@@ -112,9 +117,10 @@ export function nameColumns(scope: Scope, columns: readonly Column[]): void {
     const own =
       naming?.sure &&
       common !== 'path' &&
-      (column !== title || !!header || !/desc|headline|title/.test(naming.name));
+      (column !== title || !!written || !/desc|headline|title/.test(naming.name));
     field.id = struck ? 'old_price' : own ? naming.name : (common ?? naming?.name ?? plain);
     if (field.id === 'title' && title && column !== title) field.id = 'subtitle';
+    column.isOwnName = !!own;
     column.named = !!(naming?.sure || common || field.id === 'description');
   }
   nameByNeighbours(columns);

@@ -5,9 +5,11 @@ import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
 import { readUrl } from '../../values/url.ts';
 import { nameColumns } from './column-names.ts';
 import { findColumnCandidates, columnCandidateOf, type ColumnCandidate } from './column-candidates.ts';
-import { locate, type Scope } from '../selectors/field-selector.ts';
+import { locate, type Located, type Scope } from '../selectors/field-selector.ts';
 import { readValue } from '../selectors/trial.ts';
 import { maxBy } from '../page-index/relations.ts';
+import { COLUMNS } from '../weights.ts';
+import { isFigure } from './copies.ts';
 import { withPriceParts } from './price-parts.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -21,6 +23,10 @@ export interface Column extends Untyped {
   filled: number;
   /** The name is the page's own, or a common one for such a value. */
   named: boolean;
+  /** The name is the page's own. */
+  isOwnName?: boolean;
+  /** A row without it is no sign of a fault, even if all rows of this page have it. */
+  isOptional?: boolean;
   typing?: Typing;
 }
 
@@ -71,12 +77,15 @@ export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: Fa
     members,
     filled: draft.values.filter(Boolean).length,
     named: true,
+    isOptional: draft.isExtra ?? (!!draft.line && draft.line !== 1),
   };
   if (role === 'link' || role === 'image') {
     if (!typeAsAddress(pageIndex, field, values)) column.filled = 0;
   } else if (
     !draft.attribute &&
     !draft.ownText &&
+    !draft.line &&
+    !draft.label &&
     members.some(({ element }) => hasRaisedCents(pageIndex, element))
   ) {
     field.type = 'string';
@@ -88,15 +97,12 @@ export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: Fa
 }
 
 function worth({ pageIndex, items: { length: rows } }: Scope, column: Column): number {
-  const { role, named, filled, typing, field } = column;
+  const { role, named, filled, typing, field, members } = column;
   if (role === 'link') return named ? 10 : 0;
-  if (
-    !typing?.type &&
-    pageIndex.anchors(column.members[0]!.element).some(({ css }) => FOR_SCREEN_READERS.test(css))
-  )
+  if (!typing?.type && pageIndex.anchors(members[0]!.element).some(({ css }) => FOR_SCREEN_READERS.test(css)))
     return 0;
   return (
-    filled / rows +
+    (column.values.every((value) => value === column.values[0]) && rows > 1 ? 0.1 : filled / rows) +
     (named ? 1 : 0) +
     (typing?.type ? 0.5 : 0) +
     (/^(title|name|price)$/.test(field.id) ? 5 : 0)
@@ -109,20 +115,57 @@ const comparable = ({ typing, values }: Column): readonly string[] =>
     ? [...typing.byLocale.values()][0]?.map((value) => String(Number.parseFloat(value)))
     : undefined) ?? values;
 
+/** The page calls them by different names, so they only happen to be equal. */
+const areNamedApart = (one: Column, other: Column): boolean =>
+  (!!one.field.label || isFigure(one.values[0])) &&
+  [one, other].every(({ isOwnName }) => isOwnName) &&
+  !one.field.id.includes(other.field.id) &&
+  !other.field.id.includes(one.field.id);
+
+function namedColumns(scope: Scope, drafts: readonly ColumnCandidate[]): Column[] {
+  const all = drafts.map((draft) =>
+    columnOf(scope.pageIndex, draft, {
+      id: '',
+      attribute: draft.attribute,
+      label: draft.label,
+      line: draft.line,
+      cardinality: draft.repeats ? 'list' : undefined,
+    }),
+  );
+  nameColumns(scope, all);
+  return all;
+}
+
+/** The column with its selector, and with any further values that this finds. */
+function withSelector(
+  pageIndex: PageIndex,
+  column: Column,
+  draft: ColumnCandidate,
+  located: Located,
+): Column {
+  const { id, type, pattern } = column.field;
+  const field = { id, ...located.field };
+  if (located.members.length === draft.members.length)
+    return { ...column, field: { ...field, ...(type && { type }), ...(pattern && { pattern }) } };
+  const grown = columnCandidateOf(pageIndex, draft.role, { ...draft, members: located.members });
+  return { ...columnOf(pageIndex, grown, field), named: column.named, isOwnName: column.isOwnName };
+}
+
+/** A column for each candidate that a selector can be written for. Ids may still repeat. */
+export function everyColumnOf(scope: Scope, drafts: readonly ColumnCandidate[]): Column[] {
+  return namedColumns(scope, drafts).flatMap((column, at) => {
+    const located = locate(scope, drafts[at]!);
+    return located ? withSelector(scope.pageIndex, column, drafts[at]!, located) : [];
+  });
+}
+
 /** The useful columns of a list. Ids may still repeat. */
 export function columnsOf(
   scope: Scope,
   drafts = findColumnCandidates(scope.pageIndex, scope.items),
 ): Column[] {
   const { pageIndex } = scope;
-  const all = drafts.map((draft) =>
-    columnOf(pageIndex, draft, {
-      id: '',
-      attribute: draft.attribute,
-      cardinality: draft.repeats ? 'list' : undefined,
-    }),
-  );
-  nameColumns(scope, all);
+  const all = namedColumns(scope, drafts);
   const image = maxBy(
     all.filter(({ role }) => role === 'image'),
     ({ values }) => new Set(values).size,
@@ -144,32 +187,22 @@ export function columnsOf(
       : worth(scope, column) > 0 && !isExcerpt(column),
   );
   const columns = new Map<Column, Column>();
+  let extras = 0;
   for (const column of wanted.sort((a, b) => worth(scope, b) - worth(scope, a))) {
     if (columns.size >= MAX_COLUMNS) break;
     const draft = drafts[all.indexOf(column)]!;
+    if (draft.isExtra && ++extras > COLUMNS.mostExtras) continue;
     const located = locate(scope, draft);
-    if (!located) continue;
-    const field = { id: column.field.id, ...located.field };
-    const grown = located.members.length !== draft.members.length;
-    const found = grown
-      ? {
-          ...columnOf(
-            pageIndex,
-            columnCandidateOf(pageIndex, draft.role, { ...draft, members: located.members }),
-            field,
-          ),
-          named: column.named,
-        }
-      : {
-          ...column,
-          field: Object.assign(
-            field,
-            column.field.type && { type: column.field.type },
-            column.field.pattern && { pattern: column.field.pattern },
-          ),
-        };
+    // Where a few rows have something in some place, other rows may have something else there.
+    if (
+      !located ||
+      (draft.isExtra && located.positional && column.filled < scope.items.length && !column.typing?.type)
+    )
+      continue;
+    const found = withSelector(pageIndex, column, draft, located);
     const mine = comparable(found);
     const same = (other: Column): boolean =>
+      !areNamedApart(found, other) &&
       other.values.length === found.values.length &&
       comparable(other).length === mine.length &&
       comparable(other).every((value, at) => value === mine[at]);

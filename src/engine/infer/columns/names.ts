@@ -1,11 +1,13 @@
 // Names for columns and records, from the page's own words where it has any.
-import { attributeOf, closest, isElement, type ElementNode } from '../../tree/tree.ts';
+import { kindOf } from '../../tables/lines.ts';
+import { attributeOf, closest, contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, wordsAroundNumber } from '../page-index/affixes.ts';
 import { wordsOf } from '../page-index/class-names.ts';
 import { COST } from '../page-index/anchors.ts';
-import { maxBy, sampleOf, siblingElement } from '../page-index/relations.ts';
+import { maxBy, sampleOf } from '../page-index/relations.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
-import { labelBefore } from '../page-index/slots.ts';
+import { labelBefore, pairOf } from '../page-index/slots.ts';
+import { COLUMNS } from '../weights.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 
 const set = (words: string): ReadonlySet<string> => new Set(words.split(' '));
@@ -122,7 +124,9 @@ export function nameOf(
   }
   const best = maxBy(found, ({ merit }) => merit);
   const around =
-    elements.length > 2 && pageIndex.textLength(elements[0]!) < 80
+    elements.length > 2 &&
+    pageIndex.textLength(elements[0]!) < 80 &&
+    kindOf(pageIndex.text(elements[0]!)) !== 'date'
       ? wordsAroundNumber(elements.map((element) => pageIndex.text(element)))
       : undefined;
   const unit = nameOfLabel(around?.suffix ?? '') || nameOfLabel(around?.prefix ?? '');
@@ -132,18 +136,24 @@ export function nameOf(
     return { name: 'rating', sure: true };
   if (unit.length > 1 && !/\d/.test(unit) && !/^[A-Z]{3}$/.test(around!.prefix || around!.suffix))
     return { name: unit.replace(/^(m²)_(.+)/u, '$2_$1'), sure: true };
-  // In `<span>Beds</span><span>3</span>`, the words that never change name the value.
+  const caption = captionBefore(pageIndex, elements, item);
+  return caption ? { name: caption, sure: true } : best;
+}
+
+/** In `<span>Beds</span><span>3</span>` and `Order <b>A-12</b>`, the words that never change name the value. */
+function captionBefore(pageIndex: PageIndex, elements: readonly ElementNode[], item: ElementNode): string {
   const captions = new Set(
-    elements
-      .map((element) => siblingElement(element, -1))
-      .map((each) => each && pageIndex.textLength(each) < 25 && pageIndex.text(each)),
+    elements.map((element) => {
+      const [first] = pairOf(pageIndex, element, item) ?? [];
+      const isCaption =
+        first && !contains(first, element) && pageIndex.textLength(first) <= COLUMNS.labelLength;
+      return isCaption ? pageIndex.text(first) : '';
+    }),
   );
-  const [caption] = captions;
-  const pair =
-    elements.length > 2 && captions.size === 1 && pageIndex.textNodeCount(elements[0]!.parent!) === 2;
-  return pair && caption && !/\d/.test(caption) && nameOfLabel(caption)
-    ? { name: nameOfLabel(caption), sure: true }
-    : best;
+  const [caption = ''] = captions;
+  // One row cannot show that its words never change, but a figure after a word is most likely named by it.
+  const isSure = elements.length > 1 || /\d/.test(pageIndex.text(elements[0]!));
+  return isSure && captions.size === 1 && !/\d/.test(caption) ? nameOfLabel(caption) : '';
 }
 
 export function isInHeading(element: ElementNode, item: ElementNode): boolean {

@@ -19,7 +19,7 @@ export function settleIds(
     field.id = freeName(field.id, taken);
 }
 
-type Keyed = Pick<Column, 'field' | 'values' | 'filled'>;
+type Keyed = Pick<Column, 'field' | 'values' | 'filled' | 'isOptional'>;
 
 function keyMerit({ field, values }: Keyed, first: boolean): number {
   const sample = sampleOf(values, 20);
@@ -44,7 +44,9 @@ export function finishRecord(
   columns: readonly Keyed[],
   rows: number,
 ): FactpinRecord {
-  const full = columns.filter(({ filled, field }) => filled === rows && !field.pattern?.includes('(?!'));
+  const full = columns.filter(
+    ({ filled, field, isOptional }) => filled === rows && !isOptional && !field.pattern?.includes('(?!'),
+  );
   for (const { field } of full) field.required = true;
   for (const { field } of columns) if (field.type === 'string') delete field.type;
   const merits = full.map((column) => ({

@@ -4,6 +4,7 @@ import { closest, isElement, isHidden, type ElementNode } from '../../tree/tree.
 import { COST } from '../page-index/anchors.ts';
 import {
   commonAncestor,
+  depthOf,
   firstFrom,
   holdsAny,
   maxBy,
@@ -85,10 +86,6 @@ export function proposeGroups(pageIndex: PageIndex): ElementNode[][] {
     if (group.length > 2 && group[0]!.name === 'a') add(leadingRows(group));
   }
   return [...groups.values()];
-}
-
-function depthOf(element: ElementNode): number {
-  return element.parent ? depthOf(element.parent) + 1 : 0;
 }
 
 /** Where most branches hold one card, a branch with several that lie deeper is a carousel among them. */

@@ -9,7 +9,8 @@ import {
   type Tree,
   type TreeNode,
 } from '../../tree/tree.ts';
-import { MappedText, visibleText } from '../../tree/mapped-text.ts';
+import { MappedText, mapVisibleText, visibleText } from '../../tree/mapped-text.ts';
+import { partsNamed, type PartName } from '../../tree/text-parts.ts';
 import { AnchorIndex, type Anchor } from './anchors.ts';
 
 /** Longer texts are all alike to us, and counting their letters would take most of the time. */
@@ -34,6 +35,7 @@ export class PageIndex {
   readonly index = new AnchorIndex();
   readonly #anchors: (readonly Anchor[] | undefined)[] = [];
   readonly #texts: (string | undefined)[];
+  readonly #parts = new Map<ElementNode, Map<string, string>>();
   /** The parent of each text that is shown. */
   readonly #holders: ElementNode[] = [];
   // Running totals before each position.
@@ -135,6 +137,19 @@ export class PageIndex {
 
   read(element: ElementNode, attribute?: string): string {
     return attribute ? (attributeOf(element, attribute)?.trim() ?? '') : this.text(element);
+  }
+
+  /** What a field with `line` or `label` reads. */
+  part(element: ElementNode, name: PartName): string {
+    const known = this.#parts.get(element) ?? this.#parts.set(element, new Map()).get(element)!;
+    const key = `${name.line} ${name.label} ${name.except?.join()}`;
+    if (!known.has(key)) {
+      const parts = partsNamed(element, name).slice(0, name.label ? 1 : undefined);
+      const [only, second] = parts.flatMap(({ nodes }) => nodes);
+      const isOneText = only && !second && parts[0]!.end - parts[0]!.start === only.text.length;
+      known.set(key, isOneText ? this.text(only) : only ? mapVisibleText(element, 'tidy', parts).text : '');
+    }
+    return known.get(key)!;
   }
 
   tagged(name: string): ElementNode[] {

@@ -32,6 +32,10 @@ export function commonAncestor(elements: readonly ElementNode[]): ElementNode {
   return ancestor;
 }
 
+export function depthOf(element: ElementNode): number {
+  return element.parent ? depthOf(element.parent) + 1 : 0;
+}
+
 export function siblingElement(node: TreeNode, direction: 1 | -1): ElementNode | undefined {
   const siblings = node.parent?.children ?? [];
   for (let at = firstFrom(siblings, node.index) + direction; siblings[at]; at += direction) {

@@ -1,6 +1,6 @@
 // Lines up the items of a list: a slot is the element that plays the same part in each of them.
 import { groupBy } from '../../grouping.ts';
-import { isElement, isHidden, attributeOf, type ElementNode } from '../../tree/tree.ts';
+import { isElement, isHidden, attributeOf, type ElementNode, type TreeNode } from '../../tree/tree.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { COST, type Anchor } from './anchors.ts';
 import { firstFrom, shareOf, siblingElement, type Item } from './relations.ts';
@@ -39,6 +39,31 @@ export function labelBefore(pageIndex: PageIndex, element: ElementNode): Element
     /[:：]$/.test(pageIndex.text(before)) ||
     pageIndex.anchors(before).some(({ name }) => /(label|key|term)$/i.test(name));
   return isLabel && (before.name !== 'th' || !siblingElement(element, 1)) ? before : undefined;
+}
+
+/** The element, or the outermost one around it that shows nothing more. */
+export function wrapperOf(pageIndex: PageIndex, element: ElementNode, item: ElementNode): ElementNode {
+  let wrapper = element;
+  while (
+    wrapper !== item &&
+    wrapper.parent &&
+    wrapper.parent !== item &&
+    pageIndex.textLength(wrapper.parent) === pageIndex.textLength(element)
+  )
+    wrapper = wrapper.parent;
+  return wrapper;
+}
+
+/** The two things that a box inside the item shows, such as a caption and its value, if the element is one of them. */
+export function pairOf(
+  pageIndex: PageIndex,
+  element: ElementNode,
+  item: ElementNode,
+): TreeNode[] | undefined {
+  const wrapper = wrapperOf(pageIndex, element, item);
+  const box = wrapper === item || wrapper.parent === item ? null : wrapper.parent;
+  const shown = box?.children.filter((child) => pageIndex.textLength(child));
+  return shown?.length === 2 ? shown : undefined;
 }
 
 /** The first cell of a row of two, where the element is the second. */
@@ -81,8 +106,12 @@ function mayHoldValue(pageIndex: PageIndex, element: ElementNode): boolean {
   );
 }
 
-/** One slot for each part of the items: their own element first, then each sibling that belongs to them. */
-export function alignItems(pageIndex: PageIndex, items: readonly Item[]): Slot[] {
+/** One slot for each part of the items: their own element first, then each sibling that belongs to them. Nothing in `skipped` gets one. */
+export function alignItems(
+  pageIndex: PageIndex,
+  items: readonly Item[],
+  skipped?: ReadonlySet<ElementNode>,
+): Slot[] {
   const [from, to] = [items[0]![0]!.index, items.at(-1)!.at(-1)!.end];
   const counts = new Map<Anchor, number>();
   const countOf = (anchor: Anchor): number =>
@@ -105,7 +134,8 @@ export function alignItems(pageIndex: PageIndex, items: readonly Item[]): Slot[]
     const below: Member[] = [];
     for (const { row, element } of ++level > MAX_LEVELS ? [] : members)
       for (const child of element.children)
-        if (isElement(child) && mayHoldValue(pageIndex, child)) below.push({ row, element: child });
+        if (isElement(child) && !skipped?.has(child) && mayHoldValue(pageIndex, child))
+          below.push({ row, element: child });
     const children = [
       ...groupBy(below, ({ element: { name } }) => LIKE_TAGS.get(name) ?? name).values(),
     ].flatMap((tagged) => {

@@ -19,6 +19,7 @@ import { patternForPart } from './part-pattern.ts';
 import { rowOf, rowsOfItems, rowsOfRecord, type Rows } from '../tables/rows.ts';
 import { describeDetailPage } from '../lists/detail-page.ts';
 import { labelBefore } from '../page-index/slots.ts';
+import { idsIn } from '../structure/unread.ts';
 import { blankDefinition } from '../suggest.ts';
 import { pageIndexOf, type PageIndex } from '../page-index/page-index.ts';
 import { typeColumns, type Question } from '../columns/column-types.ts';
@@ -149,10 +150,6 @@ function keepPart(
     shaping: { ...(plain && typing.shaping), pattern: source },
   };
   column.field.pattern = source;
-}
-
-function idsIn({ fields = [], records = [] }: Pick<FactpinDefinition, 'fields' | 'records'>): string[] {
-  return [...fields.map(({ id }) => id), ...records.flatMap((record) => [record.name, ...idsIn(record)])];
 }
 
 export function pick(tree: Tree, request: PickRequest): Picked | Unresolved {

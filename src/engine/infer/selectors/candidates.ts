@@ -1,4 +1,5 @@
 // The paths that may lead to a column's elements, for a trial to choose from.
+import { kindOf } from '../../tables/lines.ts';
 import { attributeOf, isElement, textContent, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, singular, wordsAroundNumber } from '../page-index/affixes.ts';
 import { COST, type Anchor } from '../page-index/anchors.ts';
@@ -72,7 +73,8 @@ function markerOf(pageIndex: PageIndex, elements: readonly ElementNode[]): Marke
   const label = leadingLabel(texts);
   // What one or two values happen to say is no sign of their column.
   const many = new Set(texts).size > 2;
-  const around = many ? wordsAroundNumber(texts) : undefined;
+  // Nor is the month in which all of this page's days lie.
+  const around = many && kindOf(text) !== 'date' ? wordsAroundNumber(texts) : undefined;
   const markers: Marker[] = [
     // The page may part the label's words by other spaces than the ones that are shown.
     { contains: label && /^[^:：]{0,60}[:：]/.exec(writtenText(example))?.[0], as: 'start' },

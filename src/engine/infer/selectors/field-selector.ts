@@ -20,7 +20,7 @@ export interface Scope {
 }
 
 export interface Located {
-  field: Pick<FactpinField, 'selector' | 'attribute' | 'cardinality'>;
+  field: Pick<FactpinField, 'selector' | 'attribute' | 'line' | 'except' | 'label' | 'cardinality'>;
   /** What the selector finds, which may be more than was asked for. */
   members: Member[];
   /** Nothing but its place tells the element from its neighbours. */
@@ -51,6 +51,13 @@ const isTelling = (path: Path): boolean =>
   path.at(-1)!.anchors.some(({ cost }) => cost <= COST.attribute) ||
   path.slice(-2).some((step) => step.contains !== undefined || step.attribute);
 
+const readingOf = ({ attribute, line, except, label }: Wanted): Located['field'] => ({
+  ...(attribute && { attribute }),
+  ...(line && { line }),
+  ...(except && { except }),
+  ...(label && { label }),
+});
+
 export function locate(scope: Scope, wanted: Wanted): Located | undefined {
   const { pageIndex, items } = scope;
   const [example] = wanted.members;
@@ -62,6 +69,13 @@ export function locate(scope: Scope, wanted: Wanted): Located | undefined {
     !sample.every(({ row, element }) => items[row]![part] && contains(items[row]![part], element))
   )
     return undefined;
+  const isItself =
+    !part &&
+    !wanted.ownText &&
+    !wanted.rejected?.size &&
+    example.element.parent &&
+    wanted.members.every(({ row, element }) => element === items[row]![0]);
+  if (isItself) return { field: readingOf(wanted), members: [...wanted.members], positional: false };
   const candidates = (all: boolean): Path[] =>
     candidatePaths(
       pageIndex,
@@ -126,8 +140,7 @@ export function locate(scope: Scope, wanted: Wanted): Located | undefined {
     typeof selector === 'string' ||
     compileXPath(selector.xpath).evaluate(pageIndex.tree, items[example.row]![0]).length > 0;
   if ((part || wanted.ownText) && !selectors.every(finds)) return undefined;
-  const field: Located['field'] = { selector: fallback ? selectors : selectors[0] };
-  if (wanted.attribute) field.attribute = wanted.attribute;
+  const field: Located['field'] = { selector: fallback ? selectors : selectors[0], ...readingOf(wanted) };
   if (wanted.repeats || first) field.cardinality = first ? 'first' : 'list';
   return { field, members, positional: positional && !header };
 }

@@ -1,11 +1,12 @@
 import { compileCss } from '../../select/css.ts';
+import type { PartName } from '../../tree/text-parts.ts';
 import { contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { firstFrom, sampleOf } from '../page-index/relations.ts';
 import { cssOf, matches, needsRealRun, poolOf, type Path } from './paths.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 
-export interface Wanted {
+export interface Wanted extends PartName {
   members: readonly Member[];
   attribute?: string;
   /** The element's own text, without that of its children. */
@@ -17,8 +18,9 @@ export interface Wanted {
 export function readValue(
   pageIndex: PageIndex,
   element: ElementNode,
-  { attribute, ownText }: Omit<Wanted, 'members'>,
+  { attribute, ownText, line, except, label }: Omit<Wanted, 'members'>,
 ): string {
+  if (line || label) return pageIndex.part(element, { line, except, label });
   if (!ownText) return pageIndex.read(element, attribute);
   let text = '';
   for (const child of element.children)

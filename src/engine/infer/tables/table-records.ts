@@ -4,8 +4,15 @@ import { groupBy } from '../../grouping.ts';
 import { isTable, layOut, type Grid } from '../../tables/grid.ts';
 import { findColumn, structureOf, type Structure } from '../../tables/header.ts';
 import { attributeOf, closest, isHidden, textContent, type ElementNode } from '../../tree/tree.ts';
-import { columnOf, columnsOf, type Column } from '../columns/columns.ts';
-import { findColumnCandidates, columnCandidateOf } from '../columns/column-candidates.ts';
+import { columnOf, columnsOf, everyColumnOf, type Column } from '../columns/columns.ts';
+import {
+  allColumnCandidates,
+  columnCandidateOf,
+  type ColumnCandidate,
+} from '../columns/column-candidates.ts';
+import { isAction } from '../columns/actions.ts';
+import type { Scope } from '../selectors/field-selector.ts';
+import { COLUMNS, PARTS } from '../weights.ts';
 import { cssString } from '../page-index/anchors.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
@@ -88,56 +95,131 @@ export function tableSelector(pageIndex: PageIndex, tables: readonly LaidTable[]
     : elements.map((element) => selectorFor(pageIndex, [element]).css).join(', ');
 }
 
-function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: number): Column[] {
-  const column = columnReference(tables, index);
-  const header = tables[0]!.columns?.[index]?.replace(/\[\w{1,3}\]/g, '').trim();
+/** The whole cell as a column, and the things in it. */
+function cellContents(
+  pageIndex: PageIndex,
+  tables: readonly LaidTable[],
+  index: number,
+  always = false,
+): { whole: ColumnCandidate; scope: Scope; inner: ColumnCandidate[] } {
   const cells = cellsOf(tables, index);
   const members = cells.flatMap((element, row) => (element ? { row, element } : []));
-  const whole = columnCandidateOf(pageIndex, 'text', { members });
-  const sample = sampleOf(members, 12);
   // A cell that spans rows stands in each of them, but is one item.
   const distinct = [...new Set(members.map(({ element }) => element))];
   const isRich =
     distinct.length === cells.length &&
-    shareOf(sample, ({ element }) => element.end - element.index > 2 || !pageIndex.textLength(element)) > 0.5;
+    (always ||
+      shareOf(sampleOf(distinct, 12), (cell) => cell.end - cell.index > 2 || !pageIndex.textLength(cell)) >=
+        PARTS.severalShare);
   const items = distinct.map((cell) => [cell]);
-  const drafts = isRich ? findColumnCandidates(pageIndex, items) : [];
-  const texts = drafts.filter(
-    ({ role, ownText, members: [first] }) =>
-      (role === 'text' || role === 'attribute') && (ownText || first!.element !== cells[first!.row]),
+  const inner = isRich ? allColumnCandidates(pageIndex, items) : [];
+  return { whole: columnCandidateOf(pageIndex, 'text', { members }), scope: { pageIndex, items }, inner };
+}
+
+const headerAt = ([first]: readonly LaidTable[], index: number): string | undefined =>
+  first!.columns?.[index]?.replace(/\[\w{1,3}\]/g, '').trim();
+
+/** Names the things in a cell after its header. One such as "Title / Author" has a name for each. */
+function inCell(
+  columns: readonly Column[],
+  tables: readonly LaidTable[],
+  index: number,
+  splits: boolean,
+): Column[] {
+  const header = headerAt(tables, index);
+  const texts = splits
+    ? columns.filter(({ role, field }) => role !== 'link' && role !== 'image' && !field.label)
+    : [];
+  const names = header?.split(/ ?[/,|] ?/).filter(Boolean) ?? [];
+  const own = texts.length >= names.length ? names : [header!];
+  return columns.map((each) => {
+    const { id, ...rest } = each.field;
+    const at = texts.indexOf(each);
+    const plain = /^(text|value|title|subtitle|description)$/.test(id) && at > 0;
+    const name = !header
+      ? id
+      : (rest.label ?? own[at] ?? `${header} ${plain ? at + 1 : id.replaceAll('_', ' ')}`);
+    return {
+      ...each,
+      field: { id: name, column: columnReference(tables, index), ...rest } satisfies FactpinField,
+    };
+  });
+}
+
+function wholeCell(
+  pageIndex: PageIndex,
+  tables: readonly LaidTable[],
+  index: number,
+  whole: ColumnCandidate,
+): Column {
+  const id = headerAt(tables, index) || `column_${index + 1}`;
+  return columnOf(pageIndex, whole, { id, column: columnReference(tables, index) });
+}
+
+function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: number): Column[] {
+  const { whole, scope, inner } = cellContents(pageIndex, tables, index);
+  const header = headerAt(tables, index);
+  const rows = scope.items.length;
+  const texts = inner.filter(({ role, leftOut }) => !leftOut && (role === 'text' || role === 'attribute'));
+  const isWhole = (draft: ColumnCandidate): boolean =>
+    !draft.ownText &&
+    !draft.line &&
+    !draft.label &&
+    draft.members[0]!.element === scope.items[draft.members[0]!.row]![0];
+  const isUsual = ({ members }: ColumnCandidate): boolean =>
+    members.length >= Math.max(whole.members.length, 1) * COLUMNS.inMostCells;
+  const parts = texts.filter((draft) => !isWhole(draft));
+  const hasActions = inner.some(
+    (draft) => draft.leftOut === 'action' && draft.members.length >= rows * PARTS.severalShare,
   );
   const splits =
-    texts.filter((draft) => draft.members.length >= cells.length * 0.8).length > 1 ||
-    (texts.length === 1 && texts[0]!.attribute === 'datetime');
-  const inner = drafts.filter((draft) =>
-    texts.includes(draft) ? splits : draft.role !== 'text' && draft.members.length >= cells.length * 0.6,
+    parts.filter(isUsual).length > 1 ||
+    parts.some(({ line, label }) => line ?? label) ||
+    (parts.length === 1 && parts[0]!.attribute === 'datetime') ||
+    (hasActions && parts.some(isUsual));
+  const wanted = inner.filter((draft) =>
+    parts.includes(draft)
+      ? splits
+      : !draft.leftOut && draft.role !== 'text' && draft.members.length >= rows * 0.6,
   );
-  const columns = inner.length ? columnsOf({ pageIndex, items }, inner) : [];
-  for (const [at, each] of columns.entries()) {
-    const { id, ...rest } = each.field;
-    const name = !header ? id : splits && at === 0 ? header : `${header} ${id.replaceAll('_', ' ')}`;
-    each.field = { id: name, column, ...rest } satisfies FactpinField;
-  }
+  const columns = inCell(wanted.length ? columnsOf(scope, wanted) : [], tables, index, splits);
+  const isSplit = splits && columns.some(({ role }) => role === 'text' || role === 'attribute');
   const isDebris = !header && tables[0]!.columns && new Set(whole.values.filter(Boolean)).size < 2;
-  const isControl =
-    cells.length > 2 &&
-    new Set(whole.values).size === 1 &&
-    sample.every(({ element }) =>
-      [...pageIndex.shown(element)].some(({ name }) => /^(a|button|input)$/.test(name)),
-    );
-  if (!splits && whole.members.length && !isDebris && !isControl)
-    columns.unshift(columnOf(pageIndex, whole, { id: header || `column_${index + 1}`, column }));
+  const isControl = whole.members.length > 0 && (isAction(pageIndex, whole) || (hasActions && !texts.length));
+  // A column that is empty on this page is kept for the next, unless it is one of pictures or controls.
+  const isBlank = !!header && scope.items.every(([cell]) => !pageIndex.hasContent(cell!));
+  if (!isSplit && (whole.members.length || isBlank) && !isDebris && !isControl)
+    columns.unshift(wholeCell(pageIndex, tables, index, whole));
   return columns;
 }
 
-export function tableColumns(pageIndex: PageIndex, tables: readonly LaidTable[]): Column[] {
+/** The positions of the columns that are shown, and that no cell to their left spans in every row. */
+function ownColumns(tables: readonly LaidTable[]): number[] {
   const spanned = (index: number): boolean =>
     index > 0 &&
     tables.every(({ grid, dataRows }) =>
       dataRows.every((row) => grid.slots[row]![index] === grid.slots[row]![index - 1]),
     );
+  return [...tables[0]!.grid.slots[0]!.keys()].filter((index) => !spanned(index));
+}
+
+export function tableColumns(pageIndex: PageIndex, tables: readonly LaidTable[]): Column[] {
   let links = 0;
-  return tables[0]!.grid.slots[0]!.flatMap((_, index) =>
-    spanned(index) ? [] : columnsAt(pageIndex, tables, index),
-  ).filter(({ role }) => role !== 'link' || links++ < MAX_LINK_COLUMNS);
+  return ownColumns(tables)
+    .flatMap((index) => columnsAt(pageIndex, tables, index))
+    .filter(({ role }) => role !== 'link' || links++ < MAX_LINK_COLUMNS);
+}
+
+/** Each cell as a whole, and each thing in it, whether or not a suggestion would read it. */
+export function everyTableColumn(pageIndex: PageIndex, tables: readonly LaidTable[]): Column[] {
+  return ownColumns(tables).flatMap((index) => {
+    const { whole, scope, inner } = cellContents(pageIndex, tables, index, true);
+    const parts = inner.filter(
+      ({ role, values }) => role !== 'text' || values.some((value, row) => value !== whole.values[row]),
+    );
+    return [
+      wholeCell(pageIndex, tables, index, whole),
+      ...inCell(everyColumnOf(scope, parts), tables, index, false),
+    ];
+  });
 }

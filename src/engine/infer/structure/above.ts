@@ -1,0 +1,97 @@
+// Fields for the values that stand above their rows: an order's number, a day's date, a section's name.
+import type { FactpinField } from '../../formats/factpin/schema.ts';
+import { groupBy } from '../../grouping.ts';
+import { contains, type ElementNode } from '../../tree/tree.ts';
+import {
+  columnCandidateOf,
+  findColumnCandidates,
+  type ColumnCandidate,
+} from '../columns/column-candidates.ts';
+import { nameColumns } from '../columns/column-names.ts';
+import { columnOf, columnsOf, type Column } from '../columns/columns.ts';
+import { holdsAny } from '../page-index/relations.ts';
+import { alignItems, everySlot } from '../page-index/slots.ts';
+import { locate, type Scope } from '../selectors/field-selector.ts';
+import { groupingAround, type Grouping } from './groupings.ts';
+
+export interface FieldAbove {
+  /** Its field has `within` or `under` and a name, and is not typed yet. Its members are by row. */
+  column: Column;
+  /** How many cards or headings the page has. With one, a field of the whole page may be what is meant. */
+  groups: number;
+  /** Nothing but its place tells the element from its neighbours. */
+  positional: boolean;
+}
+
+const scopeOf = ({ pageIndex }: Scope, { groups }: Grouping): Scope => ({
+  pageIndex,
+  items: groups.map((group) => [group]),
+});
+
+/** The rows, the groups inside these ones, and the headers of their tables are not the groups' own. */
+function notOwn({ pageIndex, items }: Scope, inner: readonly Grouping[] = []): Set<ElementNode> {
+  const headers = items[0]![0]!.name === 'tr' ? pageIndex.tagged('thead') : [];
+  return new Set([...items.flat(), ...inner.flatMap(({ groups }) => groups), ...headers]);
+}
+
+/** A column of the groups as a column of their rows. */
+export function forEachRow(column: Column, { place, groupOf }: Grouping): Column {
+  const byGroup = groupBy(column.members.entries(), ([, { row }]) => row);
+  const found = groupOf.flatMap((group, row) =>
+    (byGroup.get(group) ?? []).map(([at, { element }]) => ({ row, element, value: column.values[at] })),
+  );
+  const { id, ...rest } = column.field;
+  return {
+    ...column,
+    field: { id, ...place, ...rest } satisfies FactpinField,
+    members: found.map(({ row, element }) => ({ row, element })),
+    values: found.flatMap(({ value }) => value ?? []),
+    // A pattern may leave some of the members without a value.
+    filled: Math.min(
+      new Set(found.map(({ row }) => row)).size,
+      column.filled < byGroup.size ? groupOf.length - 1 : Infinity,
+    ),
+  };
+}
+
+/** What the cards or headings themselves say, with a member for each of them. */
+export function columnsOfGroups(scope: Scope, grouping: Grouping, inner: readonly Grouping[] = []): Column[] {
+  const own = scopeOf(scope, grouping);
+  const rows = scope.items.map(([first]) => first!);
+  const isHeader = ({ members: [first], values }: ColumnCandidate): boolean =>
+    own.items.length > 1 &&
+    new Set(values.filter(Boolean)).size === 1 &&
+    (first!.element.name === 'th' || first!.element.name === 'td');
+  const drafts = findColumnCandidates(scope.pageIndex, own.items, notOwn(scope, inner)).filter(
+    (draft) =>
+      !isHeader(draft) && (draft.ownText || !draft.members.some(({ element }) => holdsAny(element, rows))),
+  );
+  return columnsOf(own, drafts);
+}
+
+/** The field that reads, for each row, what this element above or around the rows is for its own. */
+export function fieldAbove(scope: Scope, element: ElementNode, attribute?: string): FieldAbove | undefined {
+  const { pageIndex } = scope;
+  const grouping = groupingAround(scope, element);
+  const row = grouping?.groups.findIndex((group) => contains(group, element)) ?? -1;
+  if (!grouping || row < 0) return undefined;
+  const own = scopeOf(scope, grouping);
+  const slot = everySlot(alignItems(pageIndex, own.items, notOwn(scope))).find(({ members }) =>
+    members.some((member) => member.element === element),
+  );
+  const members = (slot?.members ?? [{ row, element }]).filter((each) =>
+    pageIndex.read(each.element, attribute),
+  );
+  const located = locate(own, { members, attribute, repeats: slot?.repeats });
+  if (!located) return undefined;
+  const role =
+    attribute === 'href' ? 'link' : element.name === 'img' ? 'image' : attribute ? 'attribute' : 'text';
+  const draft = columnCandidateOf(pageIndex, role, { members: located.members, attribute });
+  const column = columnOf(pageIndex, draft, { id: '', ...located.field });
+  nameColumns(own, [column]);
+  return {
+    column: forEachRow(column, grouping),
+    groups: grouping.groups.length,
+    positional: located.positional,
+  };
+}
