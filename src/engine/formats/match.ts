@@ -2,7 +2,8 @@ import { URLPattern } from 'urlpattern-polyfill/urlpattern';
 
 /**
  * An address pattern is an address in which `*` stands for any text. In the host it never reaches past the
- * host, and a query or fragment that the pattern leaves out may be anything.
+ * host, and a query or fragment that the pattern leaves out may be anything. A query that ends in `&*` names
+ * parameters, which may stand in any order among others.
  */
 export function compileUrlPattern(pattern: string): (url: string) => boolean {
   const parts = /^([^:/]+):\/\/(\[[^\]]*\]|[^/:?#]*)(?::([\d*]+))?([/?#].*)?$/.exec(
@@ -13,9 +14,14 @@ export function compileUrlPattern(pattern: string): (url: string) => boolean {
   const origin = new URLPattern({ protocol, hostname: hostname!.replace(/[[\]:]/g, '\\$&'), port });
   const wanted = new URL(`https://host${rest}`);
   const pieces = (wanted.pathname + wanted.search + wanted.hash).split('*');
+  const named = wanted.search.endsWith('&*')
+    ? [...new URLSearchParams(wanted.search.slice(0, -2))]
+    : undefined;
   return (url) => {
     if (!origin.test(url)) return false;
-    const { pathname, search, hash } = new URL(url);
+    const { pathname, search, searchParams, hash } = new URL(url);
+    const has = ([key, value]: [string, string]): boolean => searchParams.getAll(key).includes(value);
+    if (named?.every(has) && fits(wanted.pathname.split('*'), pathname)) return true;
     return [pathname, pathname + search, pathname + search + hash].some((text) => fits(pieces, text));
   };
 }

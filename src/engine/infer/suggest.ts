@@ -1,15 +1,16 @@
 // The definitions that a page most likely wants, best first.
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
 import { dataTables } from '../tables/data-tables.ts';
-import { textContent, type ElementNode, type Tree } from '../tree/tree.ts';
-import { normalise } from '../tree/spaces.ts';
+import type { ElementNode, Tree } from '../tree/tree.ts';
+import { definitionName } from './definition-name.ts';
+import { urlPatterns } from './url-patterns.ts';
 import { columnsOf, languageOf, type Column } from './columns/columns.ts';
 import { finishRecord, settleIds } from './columns/record.ts';
 import { feedColumns, findFeeds, Prefixes } from './lists/feed.ts';
 import { countIn } from './page-index/relations.ts';
 import { rankLists } from './lists/lists.ts';
 import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
-import { findPaging, type PagingOffer } from './paging/paging.ts';
+import { findPaging, listSignsOf, type PagingOffer } from './paging/paging.ts';
 import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
 import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
 import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables/table-records.ts';
@@ -17,7 +18,7 @@ import { typeColumns, type Question } from './columns/column-types.ts';
 
 export type { Question };
 
-/** `paging` and `expectedCount` are offered beside the definition, which reads this page alone. They are looked for when first read. */
+/** `paging` and `expectedCount` are those of the definition. */
 export interface Suggestion extends PagingOffer {
   definition: FactpinDefinition;
   /** Such as "24 rows: title, price, rating". */
@@ -32,42 +33,19 @@ const MAX_SUGGESTIONS = 4;
 /** A guess that scores less than this share of the best list is not worth the user's click. */
 const MIN_SHARE = 0.08;
 
-function nameOfPage(pageIndex: PageIndex): string {
-  const { heading } = pageIndex;
-  const [title] = pageIndex.tagged('title');
-  const address = URL.parse(pageIndex.tree.snapshot.url);
-  const texts = [
-    heading && pageIndex.text(heading),
-    title &&
-      normalise(textContent(title))
-        .split(/(?:^| )[|–—·-] /)
-        .find(Boolean),
-  ];
-  // "227 results for lamps" will be another number next week.
-  const names = texts.map((text) =>
-    text?.replace(/^\d[\d.,]*\+? (\p{L})/u, (_, letter: string) => letter.toUpperCase()),
-  );
-  const name =
-    names.find((each) => each && each.length <= 60) ??
-    names.find(Boolean)?.replace(/^(.{30,60})\s.*/su, '$1');
-  return /^.{1,60}/su.exec(name || address?.hostname || address?.pathname.split('/').at(-1) || 'Page')![0];
-}
-
-/** The same page with another query, and for a page about one thing, its siblings. */
-function urlPattern(url: string, siblings: boolean): string | undefined {
-  const address = URL.parse(url);
-  if (!address || !/^https?:$/.test(address.protocol)) return undefined;
-  const steps = address.pathname.replace(/\/page\/\d+\/?$/, '').split('/');
-  const general = steps
-    .map((step, at) => (/\d{3}/.test(step) || (siblings && at > 1 && at === steps.length - 1) ? '*' : step))
-    .join('/');
-  return address.origin + (/\*$|^\/?$/.test(general) ? general || '/' : `${general}*`);
-}
-
-/** A definition with a name and `match`, and nothing to read yet. */
-export function blankDefinition(tree: Tree, aboutOneThing = false): FactpinDefinition {
-  const pattern = urlPattern(tree.snapshot.url, aboutOneThing);
-  return { factpin: 1, name: nameOfPage(pageIndexOf(tree)), ...(pattern && { match: { urls: [pattern] } }) };
+/** A definition with a name and `match`, and nothing to read yet. `otherPages` are addresses from the list's pager. */
+export function blankDefinition(
+  tree: Tree,
+  aboutOneThing = false,
+  rows: readonly ElementNode[] = [],
+  otherPages: readonly string[] = [],
+): FactpinDefinition {
+  const urls = urlPatterns(tree.snapshot.url, aboutOneThing, otherPages);
+  return {
+    factpin: 1,
+    name: definitionName(pageIndexOf(tree), rows),
+    ...(urls.length > 0 && { match: { urls } }),
+  };
 }
 
 function labelOf(what: string, fields: readonly FactpinField[]): string {
@@ -88,21 +66,18 @@ function recordSuggestion(
   settleIds(columns, new Set([start.name]));
   const { locale, questions } = typeColumns(columns, languageOf(pageIndex));
   const record = finishRecord(start, columns, rows.length);
-  let offer: PagingOffer | undefined;
-  const offered = (): PagingOffer =>
-    (offer ??= pageIndex.tree.snapshot.kind === 'html' ? findPaging(pageIndex.tree, rows) : {});
+  const { tree } = pageIndex;
+  const signs = listSignsOf(tree, [...rows]);
+  const offer = findPaging(tree, [...rows], signs);
+  const otherPages = [signs.pager?.first, signs.pager?.next].flatMap((control) => control?.url ?? []);
+  const blank = blankDefinition(tree, false, rows, otherPages);
   return {
-    definition: { ...blankDefinition(pageIndex.tree), ...(locale && { locale }), ...more, records: [record] },
+    definition: { ...blank, ...(locale && { locale }), ...more, records: [record], ...offer },
     label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
     rowCount: rows.length,
     rows: rows.map(({ index }) => index),
     questions,
-    get paging() {
-      return offered().paging;
-    },
-    get expectedCount() {
-      return offered().expectedCount;
-    },
+    ...offer,
   };
 }
 

@@ -85,6 +85,7 @@ export class Loader {
 
   /** An error page, or a page that was cut short, has no rows or no pager. So has many a last page. */
   #isDoubtfulEnd(visit: Visit, { empty, control, signs, batch }: PageResult): boolean {
+    if (!this.input.view && signs?.omissions.some(({ code }) => code === 'cut_off')) return true;
     if (visit.from === null || visit.step > 0 || !this.#isOfList(visit)) return false;
     const { expected, observed } = this.context.builder.checkCoverage(visit.url).coverage;
     if (expected === observed + batch.records.length) return false;

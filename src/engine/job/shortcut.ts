@@ -66,6 +66,7 @@ export class FetchShortcut {
   /** Whether a fetched page is enough like those that were compared. A file has no scripts or style sheets. */
   accepts({ result, source }: View): boolean {
     if (source!.page.tree.snapshot.kind !== 'html') return true;
+    if (source!.page.tree.snapshot.isCutOff) return false;
     if (!this.isProven || result.empty || result.missing.some((part) => !this.#missing.has(part)))
       return false;
     return [...shownTraits(source!.page, result)].every((trait) => this.#traits.has(trait));

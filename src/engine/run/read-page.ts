@@ -53,7 +53,7 @@ export function readPage(
   const empty = isList ? !batch.records.length : plan.fields.every(({ id }) => fields.includes(id));
   const missing = fields.map((id) => `field ${id}`);
   if (pageType.ready !== undefined && !firstShown(tree, pageType.ready)) missing.push('ready');
-  const authPrompt = isHtml ? findAuthPrompt(tree) : undefined;
+  const authPrompt = isHtml ? findAuthPrompt(tree, empty || (!isList && fields.length > 0)) : undefined;
   // A sign-in page has a heading too, so without records to go by, any missing field casts doubt. A captcha
   // beside all that is required is more likely that of a contact form.
   const partial = !isList && fields.length > 0 && (authPrompt === 'login' || !batch.complete);

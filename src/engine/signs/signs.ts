@@ -1,8 +1,12 @@
 // What a page says about the rest of its list, whatever the definition asks for. Signs are plain data, so that a
 // checkpoint can hold them.
 import type { Page } from '../plan/page.ts';
+import { findAriaCount } from './aria-count.ts';
 import type { Control } from './controls.ts';
+import { findCount, findRange, type FoundCount } from './count.ts';
+import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager.ts';
+import { Surroundings } from './surroundings.ts';
 
 export interface Pager {
   /** Each is there only if it can be used. */
@@ -37,8 +41,31 @@ export interface Signs {
   omissions: Omission[];
 }
 
-/** For a page that has been evaluated, so that its rows are known. */
+export interface ListSigns extends Signs {
+  /** Where the page prints its count. */
+  printedCount?: FoundCount;
+}
+
+/** For a page whose rows are known. */
+export function findListSigns(page: Page): ListSigns {
+  const { tree, rows } = page;
+  if (tree.snapshot.kind !== 'html' || !rows.length) return { omissions: [] };
+  const around = new Surroundings(tree, rows);
+  const range = findRange(around);
+  const pager = findPager(page, around, range);
+  const printedCount = findCount(around, range, pager);
+  // Beside a pager, a grid may declare the size of one page.
+  const isPaged = !!(pager?.next ?? pager?.previous);
+  const count = printedCount
+    ? { total: printedCount.total, wording: printedCount.text }
+    : isPaged
+      ? undefined
+      : findAriaCount(tree, rows);
+  return { pager, count, printedCount, omissions: findShortfall(around, range, pager) };
+}
+
+/** For a page that has been evaluated. */
 export function findSigns(page: Page): Signs {
-  if (page.tree.snapshot.kind !== 'html' || !page.rows.length) return { omissions: [] };
-  return { pager: findPager(page), omissions: [] };
+  const { pager, count, omissions } = findListSigns(page);
+  return { pager, count, omissions: [...omissions, ...findCutOff(page.tree)] };
 }

@@ -44,6 +44,8 @@ export interface Snapshot {
   values: [position: number, value: string][];
   /** Each frame's address, and whether we were allowed to read it. */
   frames: { position: number; url: string; read: boolean }[];
+  /** The file ended before its markup did. */
+  isCutOff?: boolean;
   /** PDF only: where each text node is printed. */
   boxes?: [position: number, page: number, x0: number, y0: number, x1: number, y1: number][];
 }

@@ -21,6 +21,7 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   nodes: z.custom<SnapshotNode[]>(Array.isArray, 'expected a list'),
   values: z.array(z.tuple([position, z.string()])),
   frames: z.array(z.looseObject({ position, url: z.string(), read: z.boolean() })),
+  isCutOff: z.boolean().optional(),
   boxes: z.array(z.tuple([position, position, z.number(), z.number(), z.number(), z.number()])).optional(),
 });
 

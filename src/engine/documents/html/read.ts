@@ -126,8 +126,23 @@ function write(writer: SnapshotWriter, element: Parsed.Element, above: Inherited
   writer.close();
 }
 
+/** Their end tags may be left out. */
+const NEEDS_NO_END =
+  /^(html|head|body|p|li|d[dt]|t[dhr]|t(body|head|foot)|caption|colgroup|opt(ion|group)|r[pt])$/;
+/** Careless pages leave these open. */
+const OFTEN_UNCLOSED = /^(main|section|form|center|font|[abiu])$/;
+
+/** Whether a whole document ends while elements that need an end tag are `open`. A fragment may end anyhow. */
+function isCutOff(source: string, open: readonly string[]): boolean {
+  if (!/<(!doctype|html)\b/i.test(source.slice(0, 2000)) || /<\/(body|html)\s*>/i.test(source.slice(-20_000)))
+    return false;
+  const unclosed = open.filter((name) => !NEEDS_NO_END.test(name));
+  const endsInTag = source.trimEnd().endsWith('>');
+  return unclosed.some((name) => !endsInTag || !OFTEN_UNCLOSED.test(name));
+}
+
 export function readHtml(source: string, url: string): Snapshot {
-  let level = 0;
+  const open: string[] = [];
   let nodes = 0;
   // The parser's time grows with the square of the depth, and its memory with the nodes, so the limits are
   // checked while it runs.
@@ -152,11 +167,11 @@ export function readHtml(source: string, url: string): Snapshot {
       checkLimit('documentNodes', ++nodes);
       return defaultTreeAdapter.createCommentNode(text);
     },
-    onItemPush(): void {
-      checkLimit('documentLevels', ++level);
+    onItemPush({ tagName }): void {
+      checkLimit('documentLevels', open.push(tagName));
     },
-    onItemPop(): void {
-      level--;
+    onItemPop({ tagName }): void {
+      open.splice(open.lastIndexOf(tagName), 1);
     },
   };
   const writer = new SnapshotWriter('html', url);
@@ -164,5 +179,6 @@ export function readHtml(source: string, url: string): Snapshot {
     undisplayed: false,
     invisible: false,
   });
+  if (isCutOff(source, open)) writer.snapshot.isCutOff = true;
   return writer.snapshot;
 }

@@ -1,0 +1,230 @@
+// The page's own count of a list. It is told by its form and its place, since the rows may be called anything.
+import { attributeOf, closest, contains, isElement, type ElementNode } from '../tree/tree.ts';
+import { ESTIMATE, OF, OTHER_COUNT, TO, toCount, TOTAL, UNIT, WHOLE } from './count-words.ts';
+import { PAGER_NAME } from './pager.ts';
+import { PAGE, ROWS } from './pager-words.ts';
+import type { Pager } from './signs.ts';
+import { isHeading, type Line, type Surroundings } from './surroundings.ts';
+
+export interface FoundCount extends Line {
+  total: number;
+  /** Where the number starts in the text. */
+  at: number;
+}
+
+/** As in "21–40 of 230". */
+export interface Range extends Line {
+  /** It spans as many rows as the page has. */
+  isExact: boolean;
+  isAtStart: boolean;
+  isAtEnd: boolean;
+  /** Missing where it is a guess, or counts larger things than the rows. */
+  count?: FoundCount;
+  /** The total is a guess, and lies beyond the range. */
+  goesOn: boolean;
+}
+
+/** How far from the rows, in letters shown, a count may stand that is neither a range nor in a pager. */
+const FARTHEST = 600;
+
+const pattern = (source: string): RegExp => new RegExp(source, 'diu');
+const word = (words: string): string => `(?<!\\p{L})(?:${words})(?!\\p{L})`;
+/** Not part of a decimal, a date, a time, a price or a code. */
+const number = (name: string): string =>
+  `(?<![\\d#$€£¥₹]|\\d[.,:'’\\u202f]|[$€£¥₹] |[a-z])(?<${name}>${WHOLE})(?!\\d|[.,:/]\\d)`;
+const COUNTER = '[件条條個个项項筆개건]';
+
+const SPAN = `(?<![\\d.,:/-])(?<from>${WHOLE}) ?${COUNTER}? ?(?:${TO}) ?(?<to>${WHOLE})(?!\\d|[.,:-]\\d)`;
+const RANGE = pattern(`${SPAN}(?<link>\\D{1,32}?)${number('total')}`);
+const TOTAL_FIRST = pattern(`${number('total')}(?<link>\\D{1,32}?)${SPAN}`);
+const LINKS_TOTAL = pattern(`${word(`${OF}|${TOTAL}|${ROWS}`)}|${COUNTER}|[共全中총]`);
+const SHARE = pattern(`${number('shown')}(?: \\p{L}+){0,2}? (?:${OF}) ${number('total')}`);
+const SHOWING = pattern(
+  word(
+    `show\\p{L}*|display\\p{L}*|view\\p{L}*|seen|loaded|\\p{L}*zeig\\p{L}+|affich\\p{L}+|mostr\\p{L}+|показан\\p{L}*|${ROWS}`,
+  ),
+);
+const TOTALLED = [
+  pattern(`${number('total')}(?: \\p{L}+){0,2}? ${word(TOTAL)}(?!:? ?\\d)`),
+  pattern(`^(?:\\p{L}+ )?${word(TOTAL)}(?: (?:of|de|number of))?(?<noun> \\p{L}+)? ?:? ?${number('total')}`),
+  pattern(`(?:[共全총]|合計|总计|總計) ?${number('total')} ?${COUNTER}`),
+];
+const COUNTED = pattern(
+  `^(?:[\\p{L}' ]{0,24}[ (:])?${number('total')} ?(?<noun>${COUNTER}|(?<= )\\p{L}{2,}(?: \\p{L}+)?)`,
+);
+const LABELLED = pattern(
+  `^(?<noun>\\p{L}[\\p{L}\\p{M}' -]{1,40}?) ?(?<mark>[(:[]| )\\s?${number('total')} ?[)\\]]?$`,
+);
+
+const IS_GUESS = pattern(`(?<!\\p{L})(?:${ESTIMATE}) ?$`);
+const IS_MEASURE = pattern(`^ ?(?:\\+|(?:${UNIT}|${PAGE})(?!\\p{L}))`);
+const IS_OTHER = pattern(word(OTHER_COUNT));
+const IS_PAGE = pattern(`${word(PAGE)}[.:]? ?$`);
+const NAMES_ROWS = pattern(`${word(ROWS)}|${COUNTER}`);
+const COUNT_NAME = /\b(count|counter|results?|num|amount of|hits)\b/;
+
+const isYear = (digits: string): boolean => /^(19|20)\d\d$/.test(digits);
+
+function countOf(line: Line, match: RegExpExecArray): FoundCount | undefined {
+  const [at, end] = match.indices!.groups!.total!;
+  const digits = match.groups!.total!;
+  const isExact = !IS_GUESS.test(line.text.slice(0, at)) && !IS_MEASURE.test(line.text.slice(end));
+  return isExact && !/^0\d/.test(digits) ? { ...line, total: toCount(digits), at } : undefined;
+}
+
+function rangeIn(line: Line, rows: number): Range | undefined {
+  const fits = (match: RegExpExecArray | null): match is RegExpExecArray => {
+    const [from, to, total] = ['from', 'to', 'total'].map((name) => toCount(match?.groups![name] ?? ''));
+    if (!match || from! > to! || to! > total! || IS_PAGE.test(line.text.slice(0, match.index))) return false;
+    if (/^0\d/.test(match.groups!.from!)) return false;
+    const isLinked = LINKS_TOTAL.test(match.groups!.link! + line.text.slice(match.index + match[0].length));
+    // "March 1–31, 2026" has the same form.
+    if (isYear(match.groups!.total!))
+      return LINKS_TOTAL.test(match.groups!.link!) && to! - from! + 1 === rows;
+    return (
+      isLinked ||
+      to! - from! + 1 === rows ||
+      (/^ ?\/ ?$/.test(match.groups!.link!) && !isYear(match.groups!.from!))
+    );
+  };
+  const match = [RANGE.exec(line.text), TOTAL_FIRST.exec(line.text)].find(fits);
+  if (!match) return undefined;
+  const [from, to] = [toCount(match.groups!.from!), toCount(match.groups!.to!)];
+  const count = countOf(line, match);
+  const isMeasure = !count && !IS_GUESS.test(match.groups!.link!) && !line.text.includes('+');
+  if (isMeasure) return undefined;
+  // Some count from zero, and then end one short of their total.
+  const isExact = to - from + 1 === rows;
+  return {
+    ...line,
+    isExact,
+    isAtStart: from <= 1,
+    isAtEnd: to === count?.total && from > 0,
+    count: to - from + 2 >= rows ? count : undefined,
+    goesOn: !count,
+  };
+}
+
+export function findRange(around: Surroundings): Range | undefined {
+  const merit = ({ isExact, node }: Range): number => Number(isExact) + 1 / (2 + around.distance(node));
+  return around.lines
+    .flatMap((line) => rangeIn(line, around.rows.length) ?? [])
+    .filter(({ isExact, node }) => isExact || around.distance(node) < FARTHEST)
+    .filter(({ element, node }) => !isInLink(element) && !around.isForeign(node))
+    .sort((one, other) => merit(other) - merit(one))[0];
+}
+
+const isInLink = (element: ElementNode): boolean =>
+  !!closest(element, (each) => each.name === 'label' || (each.name === 'a' && !!attributeOf(each, 'href')));
+
+const stemsOf = (text: string): string[] =>
+  (text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).map((each) =>
+    each.slice(0, Math.max(4, Math.min(each.length - 2, 6))),
+  );
+
+/** Counts that have no range to prove them, such as "230 invoices". Each needs something that ties it to the list. */
+class LooseCounts {
+  /** The last heading before the rows. */
+  readonly #heading: ElementNode | undefined;
+  /** What the list is called. */
+  readonly #stems: Set<string>;
+
+  constructor(
+    private readonly around: Surroundings,
+    private readonly pager: Pager | undefined,
+  ) {
+    const above = around.headings.filter(({ index }) => index < around.first.index);
+    this.#heading = above.at(-1);
+    const title = above.findLast(({ name }) => name === 'h1');
+    const texts = [this.#heading, title].map((each) => (each ? around.text(each) : ''));
+    this.#stems = new Set(stemsOf(texts.join(' ')));
+  }
+
+  /** The higher, the surer. Nothing, for a number that counts something else. */
+  rate(line: Line): { count: FoundCount; merit: number } | undefined {
+    const { around, pager } = this;
+    const { element, text } = line;
+    const share = SHARE.exec(text);
+    const totalled = TOTALLED.map((form) => form.exec(text)).find(Boolean);
+    const forms = share ? [share] : [COUNTED.exec(text), totalled, LABELLED.exec(text)];
+    const match = forms.find((each) => each && countOf(line, each));
+    if (!match || IS_OTHER.test(text) || IS_PAGE.test(text.slice(0, match.indices!.groups!.total![0])))
+      return undefined;
+    const count = countOf(line, match)!;
+    const { noun = '', shown, total, mark } = match.groups!;
+    const isInPager = around.isNamed(element, PAGER_NAME);
+    const distance = around.distance(line.node);
+    if ((distance > FARTHEST && !isInPager) || (isYear(total!) && !isInPager && !NAMES_ROWS.test(noun)))
+      return undefined;
+    if (this.#isSum(element) || (isInLink(element) && !this.#isOpenTab(element))) return undefined;
+    if (shown) {
+      const isOfRows = toCount(shown) === around.rows.length && !IS_PAGE.test(text.slice(0, match.index));
+      const isTied = SHOWING.test(text) || this.#namesList(text) || (!!pager?.more && distance < 50);
+      return isOfRows && isTied ? { count, merit: 5 } : undefined;
+    }
+    if (/^(show|display|view|top|last|first|next|latest|limit|max\w*)\b(?! all)/i.test(text))
+      return undefined;
+    const isTitle = !!this.#heading && contains(this.#heading, element);
+    const isBadge = mark === ' ' && element.children.some(isElement);
+    const isOfTitle = (isTitle || this.#isOpenTab(element)) && (mark === '(' || mark === '[' || isBadge);
+    const isNamed = COUNT_NAME.test(around.names(element));
+    if (mark === ' ' && !isOfTitle) return undefined;
+    // "3 open invoices" are some of the invoices.
+    const head = mark ? noun : noun.trim().split(' ')[0]!;
+    const isSubject = !isHeading(element) || !mark;
+    const namesRows =
+      (NAMES_ROWS.test(head) || (this.#namesList(head) && (isSubject || isTitle))) &&
+      (!mark || !/\p{L} \p{L}/u.test(noun) || !!totalled);
+    const isTotalOfPages = !!totalled && (!!pager || /^\(|total\)$/.test(text));
+    const merit = isInPager
+      ? 4
+      : namesRows
+        ? 2 + Number(isNamed)
+        : isOfTitle
+          ? 2
+          : isTotalOfPages || (isNamed && pager)
+            ? 1
+            : 0;
+    return merit ? { count, merit: merit + 0.9 / (1 + distance / 100) } : undefined;
+  }
+
+  #namesList(text: string): boolean {
+    return stemsOf(text).some((stem) => this.#stems.has(stem));
+  }
+
+  #isOpenTab(element: ElementNode): boolean {
+    const isOpen = (each: ElementNode): boolean =>
+      this.around.length(each) < 50 && attributeOf(each, 'aria-selected') === 'true';
+    return element.index < this.around.first.index && !!this.around.within(element, isOpen);
+  }
+
+  /** A line of the list's own table that has several cells holds the sums of its columns. */
+  #isSum(element: ElementNode): boolean {
+    const row = this.around.within(element, ({ name }) => name === 'tr');
+    const table = row && closest(row, ({ name }) => name === 'table');
+    return (
+      !!table &&
+      table === closest(this.around.first, ({ name }) => name === 'table') &&
+      row.children.filter(isElement).length > 1
+    );
+  }
+}
+
+export function findCount(
+  around: Surroundings,
+  range: Range | undefined,
+  pager: Pager | undefined,
+): FoundCount | undefined {
+  if (range) return range.count;
+  const counts = new LooseCounts(around, pager);
+  const rows = around.rows.length;
+  // Beside a pager, a number that the rows of one page reach is the size of a page.
+  const hasOtherPages = !!(pager?.next ?? pager?.more ?? pager?.previous) || (pager?.last ?? 1) > 1;
+  const least = pager?.next
+    ? rows * Math.max(1, ((pager.last ?? 2) - 1) / 2) + 1
+    : rows + Number(hasOtherPages);
+  return around.lines
+    .flatMap((line) => counts.rate(line) ?? [])
+    .filter(({ count }) => count.total >= least && !around.isForeign(count.node))
+    .sort((one, other) => other.merit - one.merit)[0]?.count;
+}

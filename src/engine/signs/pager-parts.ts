@@ -1,0 +1,145 @@
+// The single things that a pager is made of: controls, page numbers, and the same without a link.
+import type { Page } from '../plan/page.ts';
+import { attributeOf, isElement, textContent, type ElementNode, type TreeNode } from '../tree/tree.ts';
+import { isClickable, looksDisabled, targetUrl } from './controls.ts';
+import { meaningOfArrow, meaningOfNames, meaningOfWords, PAGE, type Meaning } from './pager-words.ts';
+import { splitNames, type Surroundings } from './surroundings.ts';
+
+export interface Part {
+  element: ElementNode;
+  /** What stands in the page: the element, or a loose text in it. */
+  node: TreeNode;
+  meaning?: Meaning;
+  number?: number;
+  /** "…", for the pages that are left out. */
+  isGap?: boolean;
+  /** It can be clicked, and is not disabled. */
+  isUsable: boolean;
+  isDisabled: boolean;
+  isMarkedCurrent: boolean;
+  url?: URL;
+}
+
+/** A control with more letters or nodes than these is a teaser or a menu. */
+const MAX_LETTERS = 60;
+const MAX_NODES = 30;
+
+const NUMBER = new RegExp(
+  `^(?:(?:go to |current |第 ?)?(?:${PAGE})?:? ?)[[(|]? ?(\\d{1,3}(?:[,.]\\d{3})|\\d{1,6}) ?[\\])|,]?(?: ?(?:${PAGE}|\\(current\\)))?$`,
+  'iu',
+);
+const GAP = /^(\.{2,}|…|•••|···)$/;
+const CURRENT = /\b(active|current|selected|this page|is on|cur)\b/;
+const ICON_SOURCE = /^(src|href|xlink:href|icon|data-page)$/;
+
+/** The element, and those around it that hold nothing else, as a list item does. */
+function withWrappers(around: Surroundings, element: ElementNode): ElementNode[] {
+  const all = [element];
+  for (let outer = element.parent; outer && all.length < 4; outer = outer.parent) {
+    if (outer.children.length > 5 || around.holdsRows(outer)) break;
+    if (outer.children.filter(isElement).length > 1 || around.length(outer) > around.length(element)) break;
+    all.push(outer);
+  }
+  return all;
+}
+
+function meaningOf(around: Surroundings, own: ElementNode[], text: string): Meaning | undefined {
+  const [element] = own as [ElementNode];
+  const inner = around.tree.nodes.slice(element.index + 1, element.end).filter(isElement);
+  const all = [...own, ...inner];
+  const labelledBy = attributeOf(element, 'aria-labelledby') && element.parent;
+  const labels = [
+    text,
+    ...all.flatMap((each) =>
+      ['aria-label', 'title', 'alt', 'data-bs-original-title'].map((key) => attributeOf(each, key) ?? ''),
+    ),
+    // Words for screen readers may be hidden, or stand beside a bare button.
+    textContent(labelledBy && !text && around.length(labelledBy) < MAX_LETTERS ? labelledBy : element).trim(),
+  ].filter((label) => /\p{L}/u.test(label));
+  // An icon font is given the icon's name as text.
+  const isIconName = /^[a-z]+(_[a-z]+)+$/.test(text);
+  const worded = (isIconName ? labels.filter((label) => label !== text) : labels).map(meaningOfWords);
+  // Shown words outweigh a tooltip or a class: a link with the class "next" may lead to the next article.
+  if (labels[0] === text && !isIconName && !worded[0]) return undefined;
+  const isOfOtherThing = labels.some(
+    (label) => /^(next|prev(ious)?) \p{L}/iu.test(label) && !meaningOfWords(label),
+  );
+  const said =
+    worded.find((each) => each?.by === 'page') ?? (isOfOtherThing ? undefined : worded.find(Boolean));
+  if (said || isOfOtherThing) return said;
+  const rel = /\b(next|prev|first|last)/i.exec(attributeOf(element, 'rel') ?? '')?.[1];
+  if (rel) return meaningOfWords(rel);
+  const sources = all.flatMap(({ name, attributes }) =>
+    attributes.filter((_, at) => at % 2 && name !== 'a' && ICON_SOURCE.test(attributes[at - 1]!)),
+  );
+  const names = all.map((each) => around.names(each)).join(' ');
+  const icons = [text, ...sources.map((source) => source.slice(-40).split('/').at(-1))].join(' ');
+  const [named, arrow] = [meaningOfNames(`${names} ${splitNames(icons)}`), meaningOfArrow(text)];
+  // "first" and "last" are also the classes of any list's ends.
+  return named?.by === 'arrow' && arrow?.by === 'arrow' ? arrow : (named ?? arrow);
+}
+
+/** Scripts listen on plain elements too. A link without an address that has no class is one that was switched off. */
+function isScripted([element, wrapper]: ElementNode[], meaning: Meaning | undefined): boolean {
+  if (!element) return false;
+  const isBareLink = element.name === 'a' && !attributeOf(element, 'class') && wrapper?.name !== 'li';
+  return element.name === 'a' ? !isBareLink : !meaning && element.name === 'li';
+}
+
+function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boolean): Part | undefined {
+  const element = isElement(node) ? node : node.parent;
+  const text = around.text(node);
+  const own = isElement(node) ? withWrappers(around, node) : [];
+  const digits = NUMBER.exec(text)?.[1];
+  const isGap = GAP.test(text);
+  const meaning =
+    digits || isGap
+      ? undefined
+      : own.length
+        ? meaningOf(around, own, text)
+        : (meaningOfWords(text) ?? meaningOfArrow(text));
+  if (!digits && !isGap && !meaning) return undefined;
+  const isDisabled = own.some(looksDisabled);
+  const isMarked = (each: ElementNode): boolean =>
+    ['aria-current', 'aria-selected', 'aria-pressed'].some(
+      (key) => !/^(false)?$/.test(attributeOf(each, key) ?? ''),
+    ) || CURRENT.test(splitNames((attributeOf(each, 'class') ?? '').replace(/\S*:\S*/g, '')));
+  const url = isControl ? targetUrl(page, element) : undefined;
+  return {
+    element,
+    node,
+    meaning,
+    number: digits ? Number(digits.replace(/\D/g, '')) : undefined,
+    isGap,
+    isUsable: (isControl || isScripted(own, meaning)) && !isDisabled,
+    isDisabled,
+    isMarkedCurrent: !!digits && own.some(isMarked),
+    url: url ? new URL(url) : undefined,
+  };
+}
+
+/** In page order. */
+export function findParts(page: Page, around: Surroundings): Part[] {
+  const parts: Part[] = [];
+  let passed = 0;
+  for (const node of around.nodes) {
+    if (node.index < passed || node.end - node.index > MAX_NODES || around.length(node) > MAX_LETTERS)
+      continue;
+    let isControl = false;
+    if (isElement(node)) {
+      const inner = page.tree.nodes.slice(node.index + 1, node.end);
+      isControl = isClickable(node);
+      const isOwnControl = node.name === 'a' || node.name === 'button';
+      if (!isOwnControl && inner.some((each) => isElement(each) && isClickable(each))) continue;
+      const texts = inner.filter((each) => !isElement(each) && around.length(each) > 0).length;
+      const hasField = [node, ...inner].some(({ index }) => page.tree.values.has(index));
+      // What is no control is looked at from its innermost element that has words, or else its outermost.
+      const isLeaf = !node.children.some((child) => isElement(child) && around.length(child) > 0);
+      if (!isControl && (hasField || texts > 1 || !isLeaf)) continue;
+      passed = node.end;
+    }
+    const part = partAt(page, around, node, isControl);
+    if (part) parts.push(part);
+  }
+  return parts;
+}
