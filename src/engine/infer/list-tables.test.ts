@@ -13,7 +13,7 @@ test('tables go by their captions, unless those are taken', () => {
   expect(tables.map(({ name }) => name)).toEqual(['Fruit', 'Table 2', 'Fruit_2', 'Table 4']);
   expect(tables[0]).toMatchObject({
     rowCount: 2,
-    definition: { match: { urls: ['https://shop.test/stock*'] } },
+    definition: { match: { urls: ['https://shop.test/stock'] } },
   });
 });
 

@@ -28,7 +28,7 @@ test('a definition has a name, a match, a key, and no constant or repeated colum
   const [{ definition, label }] = suggest(
     htmlTree(Object.values(COMMERCE)[0]!.html, 'https://shop.example/c/camping?sort=new'),
   );
-  expect(definition).toMatchObject({ name: 'Camping', match: { urls: ['https://shop.example/c/camping*'] } });
+  expect(definition).toMatchObject({ name: 'Camping', match: { urls: ['https://shop.example/c/camping'] } });
   const [record] = definition.records!;
   expect(record).toMatchObject({ name: 'product', key: 'sku' });
   expect(record!.fields.map(({ id, required }) => id + (required ? '' : '?')).join(' ')).toBe(

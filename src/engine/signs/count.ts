@@ -4,7 +4,7 @@ import { ESTIMATE, OF, OTHER_COUNT, TO, toCount, TOTAL, UNIT, WHOLE } from './co
 import { PAGER_NAME } from './pager.ts';
 import { PAGE, ROWS } from './pager-words.ts';
 import type { Pager } from './signs.ts';
-import { isHeading, type Line, type Surroundings } from './surroundings.ts';
+import { innermost, type Line, type Surroundings } from './surroundings.ts';
 
 export interface FoundCount extends Line {
   total: number;
@@ -26,6 +26,9 @@ export interface Range extends Line {
 
 /** How far from the rows, in letters shown, a count may stand that is neither a range nor in a pager. */
 const FARTHEST = 600;
+
+/** How sure each tie between a number and the list is. */
+const MERIT = { share: 5, inPager: 4, noun: 2, title: 2, total: 1 };
 
 const pattern = (source: string): RegExp => new RegExp(source, 'diu');
 const word = (words: string): string => `(?<!\\p{L})(?:${words})(?!\\p{L})`;
@@ -61,6 +64,7 @@ const IS_MEASURE = pattern(`^ ?(?:\\+|(?:${UNIT}|${PAGE})(?!\\p{L}))`);
 const IS_OTHER = pattern(word(OTHER_COUNT));
 const IS_PAGE = pattern(`${word(PAGE)}[.:]? ?$`);
 const NAMES_ROWS = pattern(`${word(ROWS)}|${COUNTER}`);
+const IS_PAGE_SIZE = /^(show|display|view|top|last|first|next|latest|limit|max\w*)\b(?! all)/i;
 const COUNT_NAME = /\b(count|counter|results?|num|amount of|hits)\b/;
 
 const isYear = (digits: string): boolean => /^(19|20)\d\d$/.test(digits);
@@ -107,15 +111,14 @@ function rangeIn(line: Line, rows: number): Range | undefined {
 
 export function findRange(around: Surroundings): Range | undefined {
   const merit = ({ isExact, node }: Range): number => Number(isExact) + 1 / (2 + around.distance(node));
-  return around.lines
-    .flatMap((line) => rangeIn(line, around.rows.length) ?? [])
+  return innermost(around.lines.flatMap((line) => rangeIn(line, around.rows.length) ?? []))
     .filter(({ isExact, node }) => isExact || around.distance(node) < FARTHEST)
     .filter(({ element, node }) => !isInLink(element) && !around.isForeign(node))
     .sort((one, other) => merit(other) - merit(one))[0];
 }
 
 const isInLink = (element: ElementNode): boolean =>
-  !!closest(element, (each) => each.name === 'label' || (each.name === 'a' && !!attributeOf(each, 'href')));
+  !!closest(element, (each) => each.name === 'a' && !!attributeOf(each, 'href'));
 
 const stemsOf = (text: string): string[] =>
   (text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).map((each) =>
@@ -140,52 +143,49 @@ class LooseCounts {
     this.#stems = new Set(stemsOf(texts.join(' ')));
   }
 
-  /** The higher, the surer. Nothing, for a number that counts something else. */
-  rate(line: Line): { count: FoundCount; merit: number } | undefined {
-    const { around, pager } = this;
-    const { element, text } = line;
+  /** The higher the merit, the surer. Nothing, for a number that counts something else. */
+  rate(line: Line): (FoundCount & { merit: number }) | undefined {
+    const { around } = this;
+    const { element, node, text } = line;
     const share = SHARE.exec(text);
-    const totalled = TOTALLED.map((form) => form.exec(text)).find(Boolean);
-    const forms = share ? [share] : [COUNTED.exec(text), totalled, LABELLED.exec(text)];
+    const forms = share ? [share] : [COUNTED, ...TOTALLED, LABELLED].map((form) => form.exec(text));
     const match = forms.find((each) => each && countOf(line, each));
-    if (!match || IS_OTHER.test(text) || IS_PAGE.test(text.slice(0, match.indices!.groups!.total![0])))
-      return undefined;
+    if (!match || IS_OTHER.test(text)) return undefined;
     const count = countOf(line, match)!;
-    const { noun = '', shown, total, mark } = match.groups!;
-    const isInPager = around.isNamed(element, PAGER_NAME);
-    const distance = around.distance(line.node);
-    if ((distance > FARTHEST && !isInPager) || (isYear(total!) && !isInPager && !NAMES_ROWS.test(noun)))
-      return undefined;
-    if (this.#isSum(element) || (isInLink(element) && !this.#isOpenTab(element))) return undefined;
-    if (shown) {
-      const isOfRows = toCount(shown) === around.rows.length && !IS_PAGE.test(text.slice(0, match.index));
-      const isTied = SHOWING.test(text) || this.#namesList(text) || (!!pager?.more && distance < 50);
-      return isOfRows && isTied ? { count, merit: 5 } : undefined;
+    const { noun = '', shown, total } = match.groups!;
+    const distance = around.distance(node);
+    const isInPager = around.isNamed(node, PAGER_NAME);
+    if (!isInPager && (distance > FARTHEST || (isYear(total!) && !NAMES_ROWS.test(noun)))) return undefined;
+    if (IS_PAGE.test(text.slice(0, shown ? match.index : count.at)) || this.#isSum(element)) return undefined;
+    if (isInLink(element) && !this.#isOpenTab(element)) return undefined;
+    const merit = shown ? this.#rateShare(line, toCount(shown)) : this.#rateTotal(count, match, isInPager);
+    return merit ? { ...count, merit: merit + 0.9 / (1 + distance / 100) } : undefined;
+  }
+
+  /** "Showing 20 of 230" */
+  #rateShare({ text, node }: Line, shown: number): number {
+    const isAtButton = !!this.pager?.more && this.around.distance(node) < 50;
+    const isTied = SHOWING.test(text) || this.#namesList(text) || isAtButton;
+    return shown === this.around.rows.length && isTied ? MERIT.share : 0;
+  }
+
+  #rateTotal({ element, text, total }: FoundCount, match: RegExpExecArray, isInPager: boolean): number {
+    const { around, pager } = this;
+    const { noun = '', mark } = match.groups!;
+    if (IS_PAGE_SIZE.test(text)) return 0;
+    if (mark && (mark !== ' ' || element.children.some(isElement))) {
+      if (this.#heading && contains(this.#heading, element) && mark !== ':') return MERIT.title;
+      if (this.#isOpenTab(element)) return this.#fitsPages(total, mark === '(') ? MERIT.title : 0;
     }
-    if (/^(show|display|view|top|last|first|next|latest|limit|max\w*)\b(?! all)/i.test(text))
-      return undefined;
-    const isTitle = !!this.#heading && contains(this.#heading, element);
-    const isBadge = mark === ' ' && element.children.some(isElement);
-    const isOfTitle = (isTitle || this.#isOpenTab(element)) && (mark === '(' || mark === '[' || isBadge);
-    const isNamed = COUNT_NAME.test(around.names(element));
-    if (mark === ' ' && !isOfTitle) return undefined;
-    // "3 open invoices" are some of the invoices.
+    if (mark === ' ') return 0;
+    if (isInPager) return MERIT.inPager;
+    // The noun that decides stands next to the number: "3 open invoices" are only some of the invoices.
     const head = mark ? noun : noun.trim().split(' ')[0]!;
-    const isSubject = !isHeading(element) || !mark;
-    const namesRows =
-      (NAMES_ROWS.test(head) || (this.#namesList(head) && (isSubject || isTitle))) &&
-      (!mark || !/\p{L} \p{L}/u.test(noun) || !!totalled);
-    const isTotalOfPages = !!totalled && (!!pager || /^\(|total\)$/.test(text));
-    const merit = isInPager
-      ? 4
-      : namesRows
-        ? 2 + Number(isNamed)
-        : isOfTitle
-          ? 2
-          : isTotalOfPages || (isNamed && pager)
-            ? 1
-            : 0;
-    return merit ? { count, merit: merit + 0.9 / (1 + distance / 100) } : undefined;
+    const isNamed = COUNT_NAME.test(around.names(element));
+    const isPart = !!mark && noun.includes(' ');
+    if (!isPart && (NAMES_ROWS.test(head) || this.#namesList(head))) return MERIT.noun + Number(isNamed);
+    const isTotal = TOTALLED.some((form) => form.test(text));
+    return (pager ? isTotal || isNamed : isTotal && text.includes('(')) ? MERIT.total : 0;
   }
 
   #namesList(text: string): boolean {
@@ -193,9 +193,20 @@ class LooseCounts {
   }
 
   #isOpenTab(element: ElementNode): boolean {
+    const { around } = this;
     const isOpen = (each: ElementNode): boolean =>
-      this.around.length(each) < 50 && attributeOf(each, 'aria-selected') === 'true';
-    return element.index < this.around.first.index && !!this.around.within(element, isOpen);
+      around.length(each) < 50 &&
+      (attributeOf(each, 'aria-selected') === 'true' ||
+        /\b(active|current|selected)\b/.test(around.names(each)));
+    return element.index < around.first.index && !!around.within(element, isOpen);
+  }
+
+  /** A tab's number may ignore the list's filter, so the pager must bear it out. `mayBeMore`: than its pages hold. */
+  #fitsPages(total: number, mayBeMore: boolean): boolean {
+    const rows = this.around.rows.length;
+    const { next, last } = this.pager ?? {};
+    if (!next) return total === rows;
+    return !!last && total > (last - 1) * rows && (total <= last * rows || (mayBeMore && last > 2));
   }
 
   /** A line of the list's own table that has several cells holds the sums of its columns. */
@@ -223,8 +234,8 @@ export function findCount(
   const least = pager?.next
     ? rows * Math.max(1, ((pager.last ?? 2) - 1) / 2) + 1
     : rows + Number(hasOtherPages);
-  return around.lines
-    .flatMap((line) => counts.rate(line) ?? [])
-    .filter(({ count }) => count.total >= least && !around.isForeign(count.node))
-    .sort((one, other) => other.merit - one.merit)[0]?.count;
+  const [best] = innermost(around.lines.flatMap((line) => counts.rate(line) ?? []))
+    .filter(({ total, node }) => total >= least && !around.isForeign(node))
+    .sort((one, other) => other.merit - one.merit);
+  return best;
 }

@@ -11,7 +11,7 @@ import { OF, toCount, WHOLE } from './count-words.ts';
 import { isPageKey, pageNumberIn } from './page-address.ts';
 import type { Part } from './pager-parts.ts';
 import { PAGE } from './pager-words.ts';
-import type { Surroundings } from './surroundings.ts';
+import { innermost, type Surroundings } from './surroundings.ts';
 
 export interface PageNumbers {
   /** Ascending. */
@@ -25,6 +25,8 @@ function risingRun(parts: readonly Part[]): Part[] {
   const runs: Part[][] = [];
   for (const part of parts) {
     const before = runs.at(-1)?.at(-1);
+    // After Next, a number is a page size.
+    if (part.meaning && before && part.meaning.by !== 'double') runs.push([]);
     if (part.number === undefined) continue;
     if (before && part.number > before.number! && isAlongside(before, part)) runs.at(-1)!.push(part);
     else runs.push([part]);
@@ -78,7 +80,7 @@ export interface StatedPage {
 
 const PAGE_OF = new RegExp(
   `(?<!(?:per|pro|par|por|/) ?)(?<!\\p{L})(?:${PAGE})[.:]? ?(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE})(?![\\d+]| ?[-–])|` +
-    `(?<![\\d–-] ?)(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE}) ?(?:${PAGE})(?!\\p{L})`,
+    `(?<![\\d–-] ?)(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE}) ?(?:${PAGE})(?!\\p{L}|:? ?\\d| size)`,
   'iu',
 );
 const BARE_OF = new RegExp(`^(${WHOLE})(?: \\p{L}+){0,2}? ?(?:${OF}|/) ?(${WHOLE})$`, 'iu');
@@ -115,5 +117,5 @@ export function findStatedPages(around: Surroundings, isInPager: (node: TreeNode
     const menu = isElement(node) && node.name === 'select' && pageMenu(around, node);
     if (menu) found.push(menu);
   }
-  return found;
+  return innermost(found);
 }

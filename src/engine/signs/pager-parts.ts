@@ -29,7 +29,7 @@ const NUMBER = new RegExp(
   'iu',
 );
 const GAP = /^(\.{2,}|…|•••|···)$/;
-const CURRENT = /\b(active|current|selected|this page|is on|cur)\b/;
+const CURRENT = /(?<!\bnot? )\b(active|current|selected|this page|is on|cur)\b/;
 const ICON_SOURCE = /^(src|href|xlink:href|icon|data-page)$/;
 
 /** The element, and those around it that hold nothing else, as a list item does. */

@@ -108,7 +108,7 @@ export function meaningOfWords(label: string): Meaning | undefined {
 }
 
 export function meaningOfArrow(text: string): Meaning | undefined {
-  const arrow = text.replace(/[\s[\]\ufe0e\ufe0f]/gu, '');
+  const arrow = text.replace(/[\s[\]\p{M}]/gu, '');
   const found = ARROWS.find(([pattern]) => pattern.test(arrow));
   return found && { direction: found[1], by: found[2] };
 }

@@ -21,7 +21,7 @@ const LETTERS = { withinPager: 40, toLooseControl: 300, toMore: 150 } as const;
 const SIGN = {
   page: 3,
   word: 2,
-  name: 1,
+  name: 2,
   arrow: 0.5,
   double: 0.5,
   numbers: 1.5,
@@ -133,7 +133,8 @@ class PagerFinder {
       [range, ...statedPages].some((each) => each && this.#isBeside(each.node, parts)),
       new Set(meant.map(({ meaning }) => meaning!.direction)).size === 4,
     ].filter(Boolean).length;
-    const said = Math.max(0, ...steps.map(({ meaning }) => SIGN[meaning!.by]));
+    const isRel = controls.some(({ element }) => attributeOf(element, 'rel') === 'next');
+    const said = Math.max(isRel ? SIGN.word : 0, ...steps.map(({ meaning }) => SIGN[meaning!.by]));
     const isCounting = numbers?.current !== undefined && (numbers.parts[0]!.number === 1 || steps.length > 0);
     const distance = Math.min(...parts.map(({ node }) => around.distance(node)));
     // Above a list, a lone "Back" leads to where the user came from.
@@ -298,7 +299,7 @@ class PagerFinder {
     const [next, previous] = [step('next', 1), step('previous', -1)];
     const first = usable('first') ?? (current ? link(1) : undefined);
     const isAtStart = !previous && !current;
-    const hasEnded = current ? current === highest : toward('next').length > 0 || !!previous;
+    const hasEnded = current ? current === highest : toward('next').length > 0 || (!!previous && !numbers);
     return {
       ...(next && { next: this.#control(next) }),
       ...(previous && { previous: this.#control(previous) }),

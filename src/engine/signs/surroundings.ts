@@ -56,6 +56,12 @@ export interface Line {
   text: string;
 }
 
+/** Without the lines that only repeat a shorter one among other words. */
+export function innermost<Found extends Pick<Line, 'node'>>(found: readonly Found[]): Found[] {
+  const sorted = found.toSorted((one, other) => one.node.index - other.node.index);
+  return sorted.filter(({ node }, at) => !sorted[at + 1] || !contains(node, sorted[at + 1]!.node));
+}
+
 export class Surroundings {
   /** The shown nodes near the rows, in page order, without blank texts and the elements that hold rows. */
   readonly nodes: TreeNode[] = [];
@@ -165,7 +171,9 @@ export class Surroundings {
     const seen = new Set<ElementNode>();
     for (const node of this.nodes) {
       if (isElement(node) || this.length(node) > LINE_LETTERS || !/\d/.test(node.text)) continue;
-      let text = '';
+      // In a pager, "230 invoices" may be loose text after the page numbers.
+      let text = /\p{L}/u.test(node.text) && node.parent.children.length > 1 ? this.text(node) : '';
+      if (text) lines.push({ node, element: node.parent, text });
       for (
         let element: ElementNode | null = node.parent;
         element && !seen.has(element);

@@ -5,6 +5,9 @@ import { compilePattern, escapePattern } from '../../values/pattern.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
 
+/** A longer element holds other things too, whose numbers may one day fit the pattern. */
+const MAX_LETTERS = 200;
+
 /** Digits may be grouped by a space, unless that would take in a page number that stands before the count. */
 const VALUES = ["(?<value>\\d+(?:[.,' ]\\d{3})*)", "(?<value>\\d+(?:[.,']\\d{3})*)"];
 
@@ -31,8 +34,8 @@ export function expectedCountFor(
   pageIndex: PageIndex,
   count: FoundCount,
 ): { selector: string; pattern: string } | undefined {
-  const { element, node, total } = count;
-  if (node !== element) return undefined;
+  const { element, total } = count;
+  if (pageIndex.textLength(element) > MAX_LETTERS) return undefined;
   const text = pageIndex.text(element);
   const fitting = patternsFor(count).find(({ pattern }) => {
     const [only, other] = compilePattern(pattern).captures(text);

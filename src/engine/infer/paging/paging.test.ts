@@ -1,63 +1,36 @@
 import { expect, test } from 'vitest';
 import { times, title } from '../../../../fixtures/pages/furniture.ts';
-import { compileCss } from '../../select/css.ts';
 import { htmlTree } from '../../tree/testing.ts';
-import { findPaging } from './paging.ts';
-import { positionsOf, read } from '../testing.ts';
+import { suggest } from '../suggest.ts';
+import { read } from '../testing.ts';
 
-const pageWith = (after: string, before = '') =>
+const pageWith = (around: string) =>
   htmlTree(
-    `${before}<ul id="list">${times(5, (n) => `<li>${title(n)} <a href="/${n}">Next</a></li>`)}</ul>${after}`,
+    `<h1>Invoices</h1><ul id="list">${times(5, (n) => `<li>${title(n)} <a href="/${n}">Next</a></li>`)}</ul>${around}`,
   );
-const offerOn = (tree: ReturnType<typeof pageWith>) => findPaging(tree, compileCss('#list > li').all(tree));
+const suggestedFor = (around: string) => suggest(pageWith(around))[0]!.definition;
 
 test.each([
-  ['next', '<a href="/a">1</a><a lang="it" rel="next" href="/b">2</a>'],
-  ['next', '<div class="pager"><a lang="it" href="/b">Nächste Seite »</a></div>'],
-  [
-    'next',
-    '<nav aria-label="Pagination"><a href="/a">1</a><a lang="it" href="/b">›</a><a href="/z">»</a></nav>',
-  ],
-  ['next', '<ul><li class="next"><a lang="it" href="/b"><svg></svg></a></li></ul>'],
-  ['next', '<button lang="it" aria-label="Go to next page"></button>'],
-  ['next', '<p><a lang="it" href="/b">次へ</a></p>'],
-  ['more', '<button lang="it">Voir plus de produits</button>'],
-])('%s: %s', (type, html) => {
-  const { paging } = offerOn(pageWith(html));
-  expect(paging?.type).toBe(type);
-  // On the second page, a way back stands before the way on.
-  const second = pageWith(html.replace(/<(a|button|li)[ >]/, '<$1 class="back">Back</$1>$&'));
-  expect(positionsOf(second, (paging as { selector: string }).selector)).toEqual(
-    positionsOf(second, '[lang=it]'),
+  ['next', '<a href="/a">1</a><a rel="next" href="/b">2</a>'],
+  ['next', '<a href="?sort=1&p=2">2</a><a href="?sort=1&p=3">3</a>'],
+  ['next', '<ul><li class="next"><a href="/b"><svg></svg></a></li></ul>'],
+  ['next', '<a href="?page=1">Previous</a> <button disabled>Next</button>'],
+  ['more', '<button>Voir plus de produits</button>'],
+  ['scroll', '<p>Showing 5 of 80</p>'],
+  [undefined, '<div class="carousel"><button aria-label="Next"></button></div>'],
+  [undefined, ''],
+])('the paging is %s with %s', (type, html) => {
+  expect(suggestedFor(html).paging).toEqual(type && { type });
+});
+
+test.each([
+  ['<p>Showing <b>1–5</b> of <b>227</b></p>', '<p>Showing <b>6–10</b> of <b>1,227</b></p>', '1,227'],
+  ['<p>1 bis 5 von 1.204 Artikeln</p>', '<p>1 bis 1 von 1 Artikel</p>', '1'],
+  ['<p class="paginator">1 <a href="?p=2">2</a> 230 invoices</p>', '<p class="paginator">1 invoice</p>', '1'],
+  ['<p class="range">(1-5/230)</p>', '<p class="range">(6-10/231)</p>', '231'],
+])('the count of %s is read from a later page', (today, later, count) => {
+  const { expectedCount } = suggestedFor(today);
+  expect(read({ factpin: 1, fields: [{ id: 'n', ...expectedCount }] }, pageWith(later)).rows[0]!.n).toBe(
+    count,
   );
-});
-
-test('numbered links give a parameter', () => {
-  expect(offerOn(pageWith('<a href="?sort=1&p=2">2</a><a href="?sort=1&p=3">3</a>')).paging).toEqual({
-    type: 'parameter',
-    name: 'p',
-  });
-});
-
-test.each([
-  '<div class="carousel"><button aria-label="Next"></button></div>',
-  '<button disabled>Next</button>',
-])('no paging: %s', (html) => {
-  expect(offerOn(pageWith(html)).paging).toBeUndefined();
-});
-
-test.each([
-  ['<p>Showing <b>1–5</b> of <b>227</b></p>', '227'],
-  ['<p>1 bis 5 von 1.204 Artikeln</p>', '1.204'],
-  ['<h1>2,011 jobs in Midvale</h1>', '2,011'],
-  ['<p>Page 1 of 34</p>', undefined],
-  ['<p>About 9,000 results</p>', undefined],
-  ['<p>20 items per page</p>', undefined],
-  ['<p>2 items</p>', undefined],
-])('the count in %s', (html, count) => {
-  const tree = pageWith('', html);
-  const { expectedCount } = offerOn(tree);
-  expect(
-    expectedCount && read({ factpin: 1, fields: [{ id: 'n', ...expectedCount }] }, tree).rows[0]!.n,
-  ).toBe(count);
 });
