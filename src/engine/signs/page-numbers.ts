@@ -69,6 +69,11 @@ export function readNumbers(group: readonly Part[], here: URL | null): PageNumbe
   const lowest = parts[0]?.number;
   // Years count up too.
   if (!lowest || (lowest > 1900 && lowest < 2100)) return undefined;
+  if (!parts.some(({ isUsable }) => isUsable)) {
+    if (!parts.some(({ isMarkedCurrent }) => isMarkedCurrent)) return undefined;
+    // Nothing in the markup shows where a script listens. Beside a marked number, the others are there to be clicked.
+    for (const part of parts) part.isUsable = isElement(part.node) && !part.isDisabled;
+  }
   return { parts, current: currentOf(parts, here), highest: parts.at(-1)!.number! };
 }
 

@@ -15,7 +15,7 @@ export const PAGER_NAME =
   /pagina[tcçz]|paginier|\b(pagers?|paging|pages|pagenav\w*|page (nav\w*|numbers?|links?|list|controls?|selector|bar)|seitennav\w*|blaettern)\b/;
 
 /** In letters shown: between two parts of a pager, and from the rows to a control that nothing else ties to them. */
-const LETTERS = { withinPager: 40, toLooseControl: 300, toMore: 150 } as const;
+const LETTERS = { withinPager: 40, toLooseControl: 300, toMore: 300 } as const;
 
 /** What each sign that some controls are the list's pager counts. */
 const SIGN = {
@@ -61,6 +61,7 @@ class PagerFinder {
     const statedPages = findStatedPages(around, (node) => this.#isBeside(node, steps))
       .filter(({ node }) => !around.isForeign(node))
       .sort((one, other) => around.distance(one.node) - around.distance(other.node));
+    this.#wakePlainSteps(steps, statedPages[0]);
     const pagers = this.#grouped(parts.filter(({ meaning }) => meaning?.direction !== 'more'))
       .map((each) => this.#scored(each, statedPages))
       .filter(({ score, parts }) => score >= SIGN.least && !around.isForeign(parts[0]!.node))
@@ -75,6 +76,20 @@ class PagerFinder {
     else if (more?.isDisabled && !pager.next) pager.isAtEnd = true;
     if (!best && !more) pager.next = this.#declaredNext(all);
     return this.#settled(pager, statedPages[0]);
+  }
+
+  /** A plain element may be a Next that a script listens on, or one that is switched off. The page's words tell which. */
+  #wakePlainSteps(steps: readonly Part[], stated: StatedPage | undefined): void {
+    const range = this.range?.isExact ? this.range : undefined;
+    const place = stated ?? range;
+    if (!place || steps.some(({ isUsable }) => isUsable)) return;
+    const hasNext = stated ? stated.current < stated.last : !range!.isAtEnd;
+    const hasPrevious = stated ? stated.current > 1 : !range!.isAtStart;
+    for (const step of steps) {
+      const leadsOn = /next|last/.test(step.meaning!.direction);
+      if (isElement(step.node) && !step.isDisabled && this.#adjoin(step.node, place.node))
+        step.isUsable = leadsOn ? hasNext : hasPrevious;
+    }
   }
 
   /** What the page states about its place outweighs a control that has been left enabled. */

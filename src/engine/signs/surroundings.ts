@@ -45,6 +45,11 @@ export function splitNames(names: string): string {
 export const isHeading = (element: ElementNode): boolean =>
   /^(h[1-6]|caption|legend)$/.test(element.name) || attributeOf(element, 'role') === 'heading';
 
+function lettersIn(raw: string): number {
+  const text = raw.trim();
+  return text.includes('  ') || text.includes('\n') ? text.replace(/\s+/g, ' ').length : text.length;
+}
+
 const shapeOf = (element: ElementNode): string =>
   `${element.name} ${attributeOf(element, 'class')?.split(' ', 1)[0] ?? ''}`;
 
@@ -96,7 +101,7 @@ export class Surroundings {
         const node = tree.nodes[index]!;
         this.#letters[index] = letters;
         if (node.end > to || isHidden(node)) continue;
-        const length = isElement(node) ? 0 : node.text.trim().length;
+        const length = isElement(node) ? 0 : lettersIn(node.text);
         letters += length;
         if (length || isElement(node)) shown.push(node);
       }
