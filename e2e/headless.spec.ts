@@ -114,7 +114,7 @@ test('Ctrl-C keeps the pages that were read', async () => {
   onHang = () => void command.child.kill('SIGINT');
   const { status, stdout, stderr } = await command.ended;
   expect([status, column(stdout, 'text')], stderr).toEqual([1, ['row 1', 'row 2']]);
-  expect(stderr).toContain('Traversal is incomplete');
+  expect(stderr).toContain('Result: Incomplete');
 });
 
 test('a program gets whole lists, only from granted sites, and hears of a browser that died', async () => {

@@ -15,7 +15,7 @@ export interface AuditEntry {
   /** Without any text that it typed. */
   action?: string;
   /** Absent while it runs. */
-  end?: { runId?: string; complete: boolean; problem?: Problem };
+  end?: { runId?: string; complete: boolean; unverified?: boolean; problem?: Problem };
 }
 
 /** `peer` is what the connected program calls itself. */

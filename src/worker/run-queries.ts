@@ -2,6 +2,7 @@
 import { exportChanges } from '../engine/diff/export.ts';
 import { diffRuns, type Diff } from '../engine/diff/diff.ts';
 import { exportFileName } from '../engine/export/export.ts';
+import { allFindings, decideVerdict } from '../engine/run/verdict.ts';
 import { countChanges, listChanges } from '../engine/diff/list.ts';
 import { RowFinder } from '../engine/history/query.ts';
 import { numberIn } from '../engine/history/trend.ts';
@@ -73,7 +74,8 @@ export const runQueryHandlers: Handlers<TopicCalls<'runQueries'>> = {
   },
   async exportChanges({ format, ...pair }) {
     const [before, after] = [await storedHeader(pair.before), await storedHeader(pair.after)];
-    const about = { complete: before.complete && after.complete, batches: [{ observedAt: after.startedAt }] };
+    const { verdict } = decideVerdict(allFindings([before.verdict, after.verdict]));
+    const about = { verdict, batches: [{ observedAt: after.startedAt }] };
     return {
       blob: await exportChanges(await diffOf(pair), format),
       fileName: exportFileName(`Changes ${after.name}`, about, format),

@@ -5,7 +5,7 @@ import { attempt, fail, unwrap, type Result } from '../../model/result.ts';
 import { writeAuditEntry, type AuditEntry } from '../../store/apps.ts';
 import { type PairedApp } from '../../model/paired-app.ts';
 import { deleteReceipt, readReceipt } from '../../store/receipts.ts';
-import { deleteRun, readRun } from '../../store/runs/runs.ts';
+import { deleteRun, readRun, readRunHeader } from '../../store/runs/runs.ts';
 import { readSnapshotJson } from '../../store/snapshots.ts';
 import { ownId, runAtAddress, type Watcher } from './app-tab.ts';
 
@@ -25,12 +25,21 @@ async function withRun(capture: Capture, wantsSnapshots: boolean): Promise<AppCa
   return { ...filled, snapshots };
 }
 
-function endOf(result: Result<CommandResult>): AuditEntry['end'] {
+async function endOf(result: Result<CommandResult>): Promise<AuditEntry['end']> {
   if (!result.ok) return { complete: false, problem: result.problem };
   const captures = Object.values(result.value._capture);
   const runId = captures.find((capture) => capture.ok)?.runId;
   const problem = runId ? undefined : captures.find((capture) => !capture.ok)?.problem;
-  return { runId, problem, complete: captures.every((capture) => capture.ok && capture.complete) };
+  const runs = await Promise.all(
+    captures.flatMap((capture) => (capture.ok ? readRunHeader(capture.runId) : [])),
+  );
+  const unverified = runs.some((run) => run?.verdict.result === 'unverified');
+  return {
+    runId,
+    problem,
+    unverified,
+    complete: captures.every((capture) => capture.ok && capture.complete),
+  };
 }
 
 export async function runForApp(app: PairedApp, command: AppCommand, watcher: Watcher): Promise<AppResult> {
@@ -45,7 +54,7 @@ export async function runForApp(app: PairedApp, command: AppCommand, watcher: Wa
   const result = await navigator.locks.request(`errand:${ownId(app, id)}`, async () => {
     await writeAuditEntry(app, deed);
     const ended = await attempt(() => runAtAddress(app, command, watcher));
-    await writeAuditEntry(app, { ...deed, end: endOf(ended) });
+    await writeAuditEntry(app, { ...deed, end: await endOf(ended) });
     return unwrap(ended);
   });
   const captures = Object.entries(result._capture).map(

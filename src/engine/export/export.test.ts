@@ -91,8 +91,8 @@ describe('text from a page', () => {
     expect(exportFileName('../Bücher: "a|b"?\u202e.exe', run, 'csv')).toBe(
       'Bücher-a-b-exe-2027-03-02-incomplete.csv',
     );
-    expect(exportFileName('…', { complete: true, batches: [] }, 'md')).toBe('factpin.md');
-    expect(exportFileName('CON', { complete: true, batches: [] }, 'md')).toBe('CON-rows.md');
+    expect(exportFileName('…', { verdict: { result: 'complete' }, batches: [] }, 'md')).toBe('factpin.md');
+    expect(exportFileName('CON', { verdict: { result: 'complete' }, batches: [] }, 'md')).toBe('CON-rows.md');
   });
 });
 

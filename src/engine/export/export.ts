@@ -1,6 +1,7 @@
 // Results as files. Everything here runs in Node and in a Worker.
 import { tablesOf, type RowTable } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
+import type { Verdict } from '../run/verdict.ts';
 import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
 import { jsonLines, jsonPieces } from './json.ts';
@@ -76,14 +77,15 @@ const MAX_NAME_LENGTH = 50;
 /** Such as `Orders-2027-03-02-incomplete.csv`: only letters, digits and hyphens, whatever the name holds. */
 export function exportFileName(
   name: string,
-  run: { complete: boolean; batches: readonly { observedAt: string }[] },
+  run: { verdict: Pick<Verdict, 'result'>; batches: readonly { observedAt: string }[] },
   format: ExportFormat,
 ): string {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const start = Array.from(name.normalize()).slice(0, MAX_NAME_LENGTH).join('');
   const day = run.batches[0]?.observedAt.slice(0, 10) ?? '';
+  const { result } = run.verdict;
   const words = wordsOf(
-    `${wordsOf(start).length > 0 ? start : 'factpin'} ${day} ${run.complete ? '' : 'incomplete'}`,
+    `${wordsOf(start).length > 0 ? start : 'factpin'} ${day} ${result === 'complete' ? '' : result}`,
   );
   // Windows reserves CON.csv and the like for devices.
   return `${words.join('-').replace(/^(?:con|prn|aux|nul|com\d|lpt\d)$/i, '$&-rows')}.${format}`;

@@ -1,8 +1,8 @@
 // A run as sheets: its rows, the evidence and problems behind them, and its verdicts.
 import type { Evidence, Location, Resolution } from '../plan/batch.ts';
 import { type Cell, problemsOutsideRows, type RowTable } from '../run/rows.ts';
-import type { Run } from '../run/run.ts';
-import { RESULT_WORDS } from '../run/verdict.ts';
+import type { Issue, Run } from '../run/run.ts';
+import { RESULT_WORDS, type Verdict } from '../run/verdict.ts';
 import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
 
 const nameOf = (table: RowTable): string => table.name ?? 'Rows';
@@ -93,6 +93,11 @@ function* cellEvidence(
   if (resolution && resolution.state !== 'not_applicable') yield* problemRows(where, resolution, page);
 }
 
+/** The verdict only counts the values that failed. Each is named by its own resolution. */
+export function issuesBesideValues({ issues }: Verdict): Issue[] {
+  return issues.filter(({ code }) => code !== 'value_problems');
+}
+
 /** What no row shows comes first, where it cannot be overlooked. */
 function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
   const lost = (url: string, problem: string): Value[] => [
@@ -106,7 +111,8 @@ function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
     null,
     problem,
   ];
-  for (const { url, code, message } of run.traversal.failures) yield lost(url, `${code}: ${message}`);
+  for (const { url, code, message } of issuesBesideValues(run.verdict))
+    yield lost(url, `${code}: ${message}`);
   for (const batch of run.batches) {
     for (const url of batch.unreadFrames ?? []) yield lost(url, 'This frame could not be read.');
     for (const problem of problemsOutsideRows(run.columns, batch))
@@ -126,26 +132,32 @@ function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
 
 const MAX_NAMED_PROBLEMS = 10;
 
-function problemVerdicts({ batches, traversal }: Run): [string, string][] {
+function problemVerdicts({ batches, verdict }: Run): [string, string][] {
   const named = new Set<string>();
   let count = 0;
   const add = (where: string, reason: string): void => {
     count++;
     if (named.size < MAX_NAMED_PROBLEMS) named.add(`${where}: ${reason}`);
   };
-  for (const { url, message } of traversal.failures) add(url, message);
+  for (const { url, message } of issuesBesideValues(verdict)) add(url, message);
   for (const { resolutions } of batches)
     for (const { field, state, reason } of resolutions) if (state !== 'not_applicable') add(field, reason);
   return [['Problems', String(count)], ...Array.from(named, (text): [string, string] => ['Problem', text])];
+}
+
+/** The result in its one word, and the doubts and checks behind it. */
+export function resultLines({ result, doubts, checks }: Verdict): [string, string][] {
+  const lines = (label: string, findings: { message: string }[]): [string, string][] =>
+    Array.from(new Set(findings.map(({ message }) => message)), (message) => [label, message]);
+  return [['Result', RESULT_WORDS[result]], ...lines('Doubt', doubts), ...lines('Check', checks)];
 }
 
 function verdictsOf(run: Run): [string, string][] {
   const { verdict, traversal, coverage, definition, batches } = run;
   const expected = coverage.expected === null ? 'no count to check against' : `${coverage.expected} expected`;
   return [
-    ['Result', RESULT_WORDS[verdict.result]],
-    ...(run.drift ?? []).map(({ reason }): [string, string] => ['The site may have changed', reason]),
-    ['Traversal', `${traversal.complete ? 'Complete' : 'Incomplete'}. ${traversal.stop}`],
+    ...resultLines(verdict),
+    ['Traversal', traversal.stop],
     ['Coverage', `${coverage.verdict}: ${coverage.observed} read, ${expected}`],
     ['Definition', `${definition.parser_id}, version ${definition.version}`],
     ['Read', batches[0] ? `${batches[0].observedAt}, ${batches[0].url}` : 'No page'],

@@ -1,10 +1,9 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { SaxesParser } from 'saxes';
-import { batchOf } from '../formats/testing.ts';
-import { runOfBatch } from '../run/run.ts';
+import { runOf as runOfBody } from '../formats/testing.ts';
 
 export const runOf = (definition: object, html: string) =>
-  runOfBatch(batchOf({ factpin: 1, locale: 'en-GB', ...definition }, html));
+  runOfBody({ factpin: 1, locale: 'en-GB', ...definition }, html);
 
 /** Each sheet's rows by its name. Text is a string, any other cell its stored number or boolean. */
 export async function readWorkbook(blob: Blob) {

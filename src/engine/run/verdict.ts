@@ -35,6 +35,15 @@ export function decideVerdict({ checks = [], doubts = [], issues = [] }: Partial
   return { verdict: { result, checks, doubts, issues }, complete: result !== 'incomplete' };
 }
 
+/** For a result that is made of several runs. */
+export function allFindings(each: readonly Findings[]): Findings {
+  return {
+    checks: each.flatMap(({ checks }) => checks),
+    doubts: each.flatMap(({ doubts }) => doubts),
+    issues: each.flatMap(({ issues }) => issues),
+  };
+}
+
 export const driftCode = (kind: Drift['kind']): `drift_${Drift['kind']}` => `drift_${kind}`;
 
 /**

@@ -4,6 +4,7 @@ import { appendFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
+import { issuesBesideValues } from '../../engine/export/run-sheets.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { ONE_PAGE, type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
@@ -11,7 +12,7 @@ import { inFile } from '../io/files.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
 import { assembleRun } from '../../engine/run/builder.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
-import { decideVerdict } from '../../engine/run/verdict.ts';
+import { decideVerdict, RESULT_WORDS } from '../../engine/run/verdict.ts';
 
 export const EXIT = { incomplete: 1, refused: 2 } as const;
 
@@ -36,9 +37,7 @@ export async function writeOutput(content: Blob, out: string | undefined): Promi
 }
 
 function problemsOf({ batches, verdict }: Run): string[] {
-  const problems = verdict.issues
-    .filter(({ code }) => code !== 'value_problems')
-    .map(({ url, message }) => `${url}: ${message}`);
+  const problems = issuesBesideValues(verdict).map(({ url, message }) => `${url}: ${message}`);
   // A followed page speaks of a record that an earlier batch holds.
   const labels = new Map(
     batches
@@ -81,13 +80,11 @@ export async function writeRun(
 }
 
 /** How a run of several pages ended. */
-export function sayHowItEnded({ traversal, coverage }: Run): void {
+export function sayHowItEnded({ traversal, verdict }: Run): void {
   if (!traversal.report) return;
   for (const warning of traversal.report.warnings) say(`Warning: ${warning}`);
-  say(
-    `${traversal.stop.replace(/\.?$/, '.')} ` +
-      `Traversal is ${traversal.complete ? 'complete' : 'incomplete'}; coverage is ${coverage.verdict}.`,
-  );
+  const checks = verdict.result === 'complete' ? verdict.checks.map(({ message }) => message) : [];
+  say([traversal.stop.replace(/\.?$/, '.'), `Result: ${RESULT_WORDS[verdict.result]}.`, ...checks].join(' '));
 }
 
 /** Whatever would be refused when the result is written is refused now, before any page is fetched. */

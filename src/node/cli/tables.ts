@@ -4,7 +4,13 @@ import { exportWorkbook, jsonBlob } from '../../engine/export/export.ts';
 import { unreadPages } from '../../engine/documents/pdf/unread.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
-import { tableRuns, tablesWorkbook, type TableRun } from '../../engine/infer/tables/runs.ts';
+import {
+  issuesOfTables,
+  tableIssues,
+  tableRuns,
+  tablesWorkbook,
+  type TableRun,
+} from '../../engine/infer/tables/runs.ts';
 import { MIME_TYPES } from '../../engine/documents/open.ts';
 import { buildTree, type Tree } from '../../engine/tree/tree.ts';
 import { withinDeadline } from '../io/deadline.ts';
@@ -53,7 +59,11 @@ function scannedPages(tree: Tree): Omit<TableProblem, 'source'>[] {
 function rowFaults(runs: readonly TableRun[]): Omit<TableProblem, 'source'>[] {
   return runs.flatMap(({ tableId, run }) => {
     const problem = run.batches[0]!.resolutions.find(({ code }) => code !== 'no_text');
-    return problem ? { code: problem.code ?? problem.state, message: `${tableId}: ${problem.reason}` } : [];
+    const ofValue = problem ? [{ code: problem.code ?? problem.state, message: problem.reason }] : [];
+    return [...tableIssues(run), ...ofValue].map(({ code, message }) => ({
+      code,
+      message: `${tableId}: ${message}`,
+    }));
   });
 }
 
@@ -80,6 +90,8 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
         );
         results.push({ source, mimeType: MIME_TYPES[snapshot.kind], tables });
         ids = tables.map(({ tableId }) => tableId);
+        for (const { tableId, code, message } of withinDeadline(() => issuesOfTables(tree, ids)))
+          faults.push({ code, message: `${tableId}: ${message}` });
       } else {
         const origin = { sourceId: source, sourceVersion: hash, observedAt: new Date() };
         const prefix = sources.length > 1 ? `${basename(source)} ` : '';
@@ -114,7 +126,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
     const summary = { inputs: sources.length, tables: count, errors: errors.length };
     await writeOutput(jsonBlob({ results, errors, summary }), options.out);
   } else if (read) {
-    const problems = errors.map(({ source, message }) => `${source}: ${message}`);
+    const problems = errors.map(({ source, ...problem }) => ({ ...problem, url: source }));
     await writeOutput(await exportWorkbook(tablesWorkbook(runs, format, problems), format), options.out);
   }
   if (errors.length) process.exitCode = read ? EXIT.incomplete : EXIT.refused;

@@ -6,6 +6,7 @@ import { unreadPages } from '../../engine/documents/pdf/unread.ts';
 import { type Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
+import { issuesOfTables } from '../../engine/infer/tables/runs.ts';
 import { readPageTexts } from '../../engine/documents/page-texts.ts';
 import type { DocumentKind } from '../../engine/tree/snapshot.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
@@ -54,7 +55,7 @@ async function read(document: Document, kind?: DocumentKind): Promise<DocumentFi
   return { snapshot, hash: createHash('sha256').update(JSON.stringify(document.pages)).digest('hex') };
 }
 
-/** Runs a definition on one document. Check the run's `complete`: a bad value does not throw. */
+/** Runs a definition on one document. Check the run's `verdict`: a bad value does not throw. */
 export async function extract(
   definition: Definition,
   document: Document,
@@ -66,7 +67,7 @@ export async function extract(
 
 export interface FoundTables {
   tables: FoundTable[];
-  /** False if a part of the document could not be read. `problems` then says which. */
+  /** False if a part of the document could not be read, or a table goes on. `problems` then says which. */
   complete: boolean;
   problems: string[];
 }
@@ -75,11 +76,18 @@ export interface FoundTables {
 export async function tables(document: Document): Promise<FoundTables> {
   const tree = buildTree((await read(document)).snapshot);
   const unread = unreadPages(tree);
-  return {
-    tables: withinDeadline(() => findTables(tree)),
-    complete: !unread,
-    problems: unread ? [unread] : [],
-  };
+  const found = withinDeadline(() => findTables(tree));
+  const issues = withinDeadline(() =>
+    issuesOfTables(
+      tree,
+      found.map(({ tableId }) => tableId),
+    ),
+  );
+  const problems = [
+    ...(unread ? [unread] : []),
+    ...issues.map(({ tableId, message }) => `${tableId}: ${message}`),
+  ];
+  return { tables: found, complete: !problems.length, problems };
 }
 
 /** Definitions for the document's lists, tables or subject, the best first. It may find none. */

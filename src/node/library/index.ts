@@ -27,6 +27,7 @@ export type { RuleType } from '../../engine/formats/compat/rules/sources.ts';
 export type { Suggestion } from '../../engine/infer/suggest.ts';
 export type { Batch, Evidence, Fact, FactBatch, Identity, Resolution } from '../../engine/plan/batch.ts';
 export type { Run } from '../../engine/run/run.ts';
+export type { Verdict } from '../../engine/run/verdict.ts';
 export type { FoundTable } from '../../engine/infer/tables/find.ts';
 export type { Tree, TreeNode } from '../../engine/tree/tree.ts';
 export type { Operation } from '../../engine/values/transforms.ts';

@@ -25,7 +25,7 @@ function labelsOf(runs: RunHeader[]): string[] {
       titleOf(run.startedAt),
       counted(rowCount(run), 'row'),
       versions && versionOf(run.definition),
-      !run.complete && 'incomplete',
+      run.verdict.result !== 'complete' && run.verdict.result,
       pages && run.url.replace(/^\w+:\/\//, ''),
     ]
       .filter(Boolean)

@@ -12,7 +12,11 @@ import { STATE_NAMES } from '../table/cell-text.ts';
 export const KINDS: Record<ChangeKind, { word: string; tone: Tone; meaning: string }> = {
   changed: { word: 'Changed', tone: 'info', meaning: '' },
   added: { word: 'Added', tone: 'good', meaning: 'Only the later run has this.' },
-  removed: { word: 'Removed', tone: 'bad', meaning: 'The later run is complete, and does not have this.' },
+  removed: {
+    word: 'Removed',
+    tone: 'bad',
+    meaning: 'The later run does not have this, and is not incomplete.',
+  },
   notSeen: {
     word: 'Not seen',
     tone: 'warn',

@@ -24,10 +24,11 @@ type Move = [label: string, work: () => Promise<unknown>];
 const SHOWN_MOVES = 3;
 const WALLS: Pause['reason'][] = ['login', 'challenge', 'elsewhere'];
 
-function sentenceOf({ crawl, traversal }: CrawlHeader): string {
+function sentenceOf({ crawl, traversal, verdict }: CrawlHeader): string {
   const { state, pause, progress } = crawl;
   if (pause?.reason === 'asked') return `${counted(progress.waiting, 'page')} still to read.`;
   if (pause) return pause.message;
+  if (verdict.result === 'complete') return verdict.checks.map(({ message }) => message).join(' ');
   if (state !== 'running') return traversal.stop.replace(/\.?$/, '.');
   const failed = progress.failures ? `, ${counted(progress.failures, 'failure')}` : '';
   return `${counted(progress.waiting, 'page')} to go so far${failed}.`;

@@ -102,9 +102,7 @@ export function Report({ run, onClose }: { run: CrawlHeader; onClose: () => void
   const { value: report, error } = useLoaded(() => readReport(run.id), [run.crawl]);
   useLayoutEffect(() => dialog.current!.showModal(), []);
   const { complete, stop } = run.traversal;
-  const traversal: [Tone, string, string] = complete
-    ? ['good', 'Complete', stop]
-    : ['bad', 'Incomplete', stop];
+  const traversal: [Tone, string, string] = complete ? ['good', 'Yes', stop] : ['bad', 'No', stop];
   return (
     <dialog ref={dialog} class="confirm report stack" aria-labelledby={id} onClose={onClose}>
       <header class="line">

@@ -12,6 +12,8 @@ import { Menu } from '../kit/menu.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { shortAddress } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
+import { VerdictTag } from '../verdict/run-item.tsx';
+import { useRun, verdictOf } from '../verdict/stored-run.ts';
 import { outcomeInWords, timetableInWords } from './wording.ts';
 import './schedules.css';
 
@@ -21,6 +23,8 @@ function open(outcome: Outcome): void {
 }
 
 function News({ news, dismiss }: { news: Outcome; dismiss: () => void }): VNode {
+  const run = useRun(news.kind === 'doubtful' ? news.runId : '').value;
+  const [cause] = run ? [...run.verdict.issues, ...run.verdict.doubts] : [];
   if (news.kind === 'failed')
     return (
       <Notice tone="bad" title="Nothing was captured" onDismiss={dismiss}>
@@ -35,7 +39,7 @@ function News({ news, dismiss }: { news: Outcome; dismiss: () => void }): VNode 
   return (
     <Notice
       tone={changed ? 'info' : 'warn'}
-      title={changed ? 'Something changed' : 'The last run needs a look'}
+      title={changed ? 'Something changed' : run ? `The last run is ${verdictOf(run)[2]}` : 'The last run'}
       actions={
         <Button small onClick={look}>
           {changed ? 'See what changed' : 'Open the run'}
@@ -43,12 +47,13 @@ function News({ news, dismiss }: { news: Outcome; dismiss: () => void }): VNode 
       }
       onDismiss={dismiss}
     >
-      {changed ? outcomeInWords(news) : 'It is incomplete, or the site may have changed.'}
+      {changed ? outcomeInWords(news) : cause?.message}
     </Notice>
   );
 }
 
 function LastRun({ last }: { last: Outcome | undefined }): VNode {
+  const run = useRun(last && 'runId' in last ? last.runId : '').value;
   if (!last) return <>Not yet</>;
   if (last.kind === 'failed') return <span title={last.problem.message}>{titleOf(last.at)} · failed</span>;
   return (
@@ -56,7 +61,8 @@ function LastRun({ last }: { last: Outcome | undefined }): VNode {
       {titleOf(last.at)} ·{' '}
       <button type="button" class="link" onClick={() => open(last)}>
         {last.kind === 'changed' ? 'changed' : outcomeInWords(last)}
-      </button>
+      </button>{' '}
+      {run && run.verdict.result !== 'complete' && <VerdictTag run={run} />}
     </>
   );
 }

@@ -12,7 +12,5 @@ export function timetableInWords({ every, weekday, hour, minute }: Timetable): s
 
 export function outcomeInWords(outcome: Outcome): string {
   if (outcome.kind === 'changed') return countsInWords(outcome.counts);
-  return { failed: 'failed', first: 'captured', doubtful: 'needs a look', same: 'nothing changed' }[
-    outcome.kind
-  ];
+  return { failed: 'failed', first: 'captured', doubtful: 'captured', same: 'nothing changed' }[outcome.kind];
 }

@@ -16,7 +16,8 @@ function verdictOf({ end }: AuditEntry): [Tone, string] {
   if (!end) return ['info', 'Running'];
   if (end.problem?.code === 'site_not_granted') return ['bad', 'Refused'];
   if (end.problem) return ['bad', 'Failed'];
-  return end.complete ? ['good', 'Complete'] : ['warn', 'Incomplete'];
+  if (!end.complete) return ['bad', 'Incomplete'];
+  return end.unverified ? ['warn', 'Unverified'] : ['good', 'Complete'];
 }
 
 function Deed({ app, deed }: { app: PairedApp; deed: AuditEntry }): VNode {

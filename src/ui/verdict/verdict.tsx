@@ -39,7 +39,8 @@ export function Grounds({ run }: { run: RunHeader }): VNode | null {
   const grounds = (result === 'complete' ? checks : doubts).filter(
     ({ code }) => code !== 'count_agrees' && !code.startsWith('drift_'),
   );
-  if (!grounds.length) return null;
+  // So does the bar of a crawl, of all its checks.
+  if (!grounds.length || (run.crawl && result === 'complete')) return null;
   return (
     <ul
       class="problems small"

@@ -40,8 +40,10 @@ const selectors = perTree((tree) => {
 });
 
 /** A column goes by its header where that is its own in every part, and else by its position. */
-function fieldsOf(parts: readonly DataTable[]): FactpinField[] {
-  const columns = [...new Set(parts.flatMap(({ grid }) => shownColumns(grid)))].sort((a, b) => a - b);
+function fieldsOf(parts: readonly DataTable[], most: number): FactpinField[] {
+  const columns = [...new Set(parts.flatMap(({ grid }) => shownColumns(grid)))]
+    .sort((a, b) => a - b)
+    .slice(0, most);
   if (columns.length > LIMITS.definitionFields) {
     const reason = `The table is over the limit of ${figure(LIMITS.definitionFields)} columns for rows.`;
     throw new Refusal('limit', `${reason} Take its cells as JSON.`, parts[0]!.tableId);
@@ -55,7 +57,12 @@ function fieldsOf(parts: readonly DataTable[]): FactpinField[] {
 }
 
 /** One record, called `name`, with a text field for each column. The parts of a PDF table are joined. */
-export function tableDefinition(tree: Tree, tableId: string, name = tableId): FactpinDefinition {
+export function tableDefinition(
+  tree: Tree,
+  tableId: string,
+  name = tableId,
+  mostColumns = Infinity,
+): FactpinDefinition {
   const parts = partsById(tree).get(tableId);
   if (!parts) throw new Refusal('unknown_table', `The document has no ${tableId}. List its tables again.`);
   const hasRecords = parts.some(({ dataRows }) => dataRows.length > 0);
@@ -63,6 +70,6 @@ export function tableDefinition(tree: Tree, tableId: string, name = tableId): Fa
   return {
     factpin: 1,
     name,
-    records: [{ name, table, ...(!hasRecords && { required: false }), fields: fieldsOf(parts) }],
+    records: [{ name, table, ...(!hasRecords && { required: false }), fields: fieldsOf(parts, mostColumns) }],
   };
 }

@@ -1,11 +1,13 @@
 // Found tables as rows. Each is run as a definition, so its export is like any other and has evidence.
 import type { RowFormat } from '../../export/export.ts';
-import { runWorkbook } from '../../export/run-sheets.ts';
+import { issuesBesideValues, resultLines, runWorkbook } from '../../export/run-sheets.ts';
 import { uniqueNames, type Sheet, type SheetCell, type Workbook } from '../../export/sheet.ts';
 import { compileDefinition } from '../../formats/compile.ts';
-import { extract, type Origin } from '../../plan/extract.ts';
+import { TRIAL, type Origin } from '../../plan/extract.ts';
 import { tablesOf } from '../../run/rows.ts';
-import { runOfBatch, type Run } from '../../run/run.ts';
+import { runOnPage } from '../../run/run-on-page.ts';
+import type { Issue, Run } from '../../run/run.ts';
+import { allFindings, decideVerdict } from '../../run/verdict.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { partsById } from '../../tables/data-tables.ts';
 import { tableDefinition } from './definition.ts';
@@ -19,7 +21,21 @@ export interface TableRun {
 export function tableRuns(tree: Tree, origin: Origin, namePrefix = ''): TableRun[] {
   return Array.from(partsById(tree).keys(), (tableId) => {
     const definition = compileDefinition(tableDefinition(tree, tableId, namePrefix + tableId));
-    return { tableId, run: runOfBatch(extract(definition, tree, origin)) };
+    return { tableId, run: runOnPage(definition, tree, origin) };
+  });
+}
+
+/** What the page shows to be missing from a table, such as its further pages. Another section is another table here. */
+export function tableIssues(run: Run): Issue[] {
+  return issuesBesideValues(run.verdict).filter(({ code }) => code !== 'unread_section');
+}
+
+/** The same for tables that are wanted as cells. One column is enough to find the rows, and so the signs around them. */
+export function issuesOfTables(tree: Tree, tableIds: readonly string[]): (Issue & { tableId: string })[] {
+  if (tree.snapshot.kind !== 'html') return [];
+  return tableIds.flatMap((tableId) => {
+    const definition = compileDefinition(tableDefinition(tree, tableId, tableId, 1));
+    return tableIssues(runOnPage(definition, tree, TRIAL)).map((issue) => ({ ...issue, tableId }));
   });
 }
 
@@ -44,18 +60,18 @@ function stacked(sheets: Sheet[], runs: readonly TableRun[]): Sheet[] {
   return [{ name: 'Rows', columns: [source, ...first.columns], rows: rowsOfAll(sheets, labelOf) }];
 }
 
-/** `problems` are written into the formats that have room for them. */
-export function tablesWorkbook(
-  runs: readonly TableRun[],
-  format: RowFormat,
-  problems: readonly string[],
-): Workbook {
+/** `problems` are all that stands against the result, those of the runs too. */
+export function tablesWorkbook(runs: readonly TableRun[], format: RowFormat, problems: Issue[]): Workbook {
   const books = runs.map(({ run }) => runWorkbook(run, tablesOf(run)));
   const tables = books.flatMap((book) => book.tables);
   const evidence = books.flatMap((book) => book.appendices ?? []);
+  const { verdict } = decideVerdict({ ...allFindings(runs.map(({ run }) => run.verdict)), issues: problems });
   return {
     tables: format === 'xlsx' || format === 'md' ? tables : stacked(tables, runs),
     appendices: evidence.slice(0, 1).map((sheet) => ({ ...sheet, rows: rowsOfAll(evidence) })),
-    verdicts: problems.map((problem) => ['Problem', problem]),
+    verdicts: [
+      ...resultLines(verdict),
+      ...problems.map(({ url, message }): [string, string] => ['Problem', `${url}: ${message}`]),
+    ],
   };
 }

@@ -12,7 +12,7 @@ function failureOf({ stage = '', url, branch = url, code, message, attempts = 1 
     code === 'source_error' ||
     code === 'count_mismatch' ||
     code === 'needs_browser' ||
-    code.startsWith('paused_');
+    /^(paused|drift)_/.test(code);
   const detail = code === 'retry_exhausted' ? `${code}: ${message}` : explained ? message : null;
   return { id: sha256([stage, branch, code].join('\0')), stage, branch, code, detail, attempts, url };
 }
@@ -42,7 +42,7 @@ export function crawlOutcome(
     sightings.map(({ location, ...sighting }): Sighted => ({ ...sighting, sourceUrl: url, location })),
   );
   const merged = mergedOf(records);
-  const failures = [...traversal.failures, ...(coverage.failures ?? [])];
+  const failures = run.verdict.issues.filter(({ code }) => code !== 'value_problems');
   return {
     records,
     failures: failures.map(failureOf),
