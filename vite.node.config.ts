@@ -11,6 +11,7 @@ export default defineConfig({
       input: {
         cli: 'src/node/cli/main.ts',
         index: 'src/node/library/index.ts',
+        'reader-thread': 'src/node/io/reader-thread.ts',
         queue: 'src/node/queue/index.ts',
       },
     },

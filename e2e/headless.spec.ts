@@ -1,5 +1,5 @@
 // The command with a browser of its own.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { startSite, type Site } from '../fixtures/site/server.ts';
@@ -70,6 +70,19 @@ test('a profile keeps its sign-in to itself, and another is told how to sign in'
     0o700, 0o600,
   ]);
   expect(own.stdout + own.stderr).not.toContain(cookie);
+});
+
+test('a profile that was locked on another machine opens', async () => {
+  const lock = join(process.env.FACTPIN_HOME!, 'profiles/default/browser/SingletonLock');
+  rmSync(lock, { force: true });
+  symlinkSync('another-machine-4242', lock);
+  const { status, stdout } = await factpin(
+    'capture',
+    definitionPath('orders'),
+    `${site.url}/orders`,
+    '--headless',
+  );
+  expect([status, JSON.parse(stdout).records.length]).toEqual([0, 12]);
 });
 
 test('a source and a stage that need a browser get one', async () => {

@@ -111,14 +111,17 @@ test('the package depends on what it imports, and loads the large packages only 
     Object.keys({ ...dependencies, ...optionalDependencies }).sort(),
   );
 
-  const atStart = new Set([resolve('dist/node/cli.js'), resolve('dist/node/index.js')]);
+  const program = files.find((name) => /\bprogram-/.test(name))!;
+  const atStart = new Set(['cli.js', program, 'index.js'].map((name) => resolve('dist/node', name)));
   for (const path of atStart)
     for (const name of path.startsWith(resolve('dist'))
       ? importsOf(path, /^import (?:[^"\n]* from )?"([^"]+)"/gm)
       : [])
       atStart.add(name.startsWith('.') ? resolve(dirname(path), name) : packageOf(name));
   expect(
-    ['zod', 'bullmq', 'ioredis', 'playwright-core', 'ws', 'pdfjs-dist'].filter((name) => atStart.has(name)),
+    ['zod', 'bullmq', 'ioredis', 'playwright-core', 'ws', 'pdfjs-dist', 'undici'].filter((name) =>
+      atStart.has(name),
+    ),
   ).toEqual(['zod']);
 });
 

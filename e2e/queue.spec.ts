@@ -2,9 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { Redis } from 'ioredis';
 import { startSite, type Site } from '../fixtures/site/server.ts';
 import { queueTransport, redisRegistry } from '../src/node/queue/index.ts';
-import { AppNode, ParserDefinitionConflictError, rows } from '../src/node/library/index.ts';
+import { AppNode, memoryRegistry, ParserDefinitionConflictError, rows } from '../src/node/library/index.ts';
 import {
   definitionText,
   factpin,
@@ -126,4 +127,32 @@ test('a worker that cannot reach Redis says so, without the password', async () 
   );
   expect([status, stderr]).toEqual([2, expect.stringContaining('could not be used')]);
   expect(stderr).not.toContain('made-up');
+});
+
+test('a result does not stay in the stream of events', async () => {
+  const client = new Redis(redis.url);
+  const events = 'bull:old:events';
+  await client.xadd(events, `${Date.now() - 120_000}-0`, 'event', 'completed', 'returnvalue', 'rows');
+  const worker = await startWorker(redis.url, '--queue', 'old');
+  try {
+    await expect.poll(() => client.xlen(events)).toBe(0);
+  } finally {
+    client.disconnect();
+    await worker.stop();
+  }
+});
+
+test('a signal and closing end the wait while Redis is down', async () => {
+  const doomed = await startRedis(home.folder);
+  const [shared, own] = [await redisRegistry({ redis: doomed.url }), memoryRegistry()];
+  const transport = await queueTransport({ redis: doomed.url });
+  const [{ ref }] = await Promise.all([shared.register(listDefinition()), own.register(listDefinition())]);
+  await doomed.stop();
+  for (const registry of [shared, own]) {
+    const waiting = new AppNode({ registry, transport }).capture(ref, site.url, {
+      signal: AbortSignal.timeout(200),
+    });
+    await expect(waiting).rejects.toMatchObject({ code: 'stopped' });
+  }
+  await Promise.all([transport.close(), shared.close()]);
 });

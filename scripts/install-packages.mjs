@@ -2,8 +2,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 
-const OLDEST_NODE = [20, 19];
-
 function isStale() {
   const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
   // npm writes this file last, so an install that was cut short has none.
@@ -16,11 +14,9 @@ function isStale() {
   });
 }
 
-const [major, minor] = process.versions.node.split('.').map(Number);
-if ((major - OLDEST_NODE[0] || minor - OLDEST_NODE[1]) < 0) {
-  console.error(
-    `Factpin needs Node ${OLDEST_NODE.join('.')} or later, and this is ${process.versions.node}.`,
-  );
+// Some dependencies `require` an ES module, which Node 21 and Node 22 before 22.12 cannot do.
+if (!process.features.require_module) {
+  console.error(`Factpin needs Node 20.19, or 22.12 or later, and this is ${process.versions.node}.`);
   process.exit(1);
 }
 

@@ -27,7 +27,7 @@ export interface Barred {
 
 const MAX_HOPS = 10;
 
-const isRedirect = (status: number): boolean => [301, 302, 303, 307, 308].includes(status);
+export const isRedirect = (status: number): boolean => [301, 302, 303, 307, 308].includes(status);
 
 export async function followRedirects(
   start: string,

@@ -6,7 +6,7 @@ import { pause, type AnswerOf, type Envelope, type RequestOf } from '../../proto
 import type { PanelCalls } from '../../protocol/calls/panel.ts';
 import type { Result } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
-import { findChrome } from './find.ts';
+import { findBrowsers, isRecentEnough, OLDEST_CHROME } from './find.ts';
 
 export interface LaunchOptions {
   /** The folder of the built extension. */
@@ -66,10 +66,25 @@ async function awaitServiceWorker(context: BrowserContext, id: string): Promise<
   throw new Error("The extension's service worker did not start.");
 }
 
+/** Starts the first browser that does start. If none does, the fault of the best one is thrown. */
 export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBrowser> {
-  const executablePath = findChrome();
-  if (!executablePath)
-    throw new Refusal('no_browser', 'No Chrome or Chromium was found. Install one, or set FACTPIN_CHROME.');
+  const faults: unknown[] = [];
+  for (const executablePath of findBrowsers()) {
+    const browser = await launchAt(executablePath, options).catch(
+      (error: unknown) => void faults.push(error),
+    );
+    if (browser) return browser;
+  }
+  throw (
+    faults[0] ??
+    new Refusal(
+      'no_browser',
+      `No Chrome or Chromium ${OLDEST_CHROME} or later was found. Install one, or set FACTPIN_CHROME.`,
+    )
+  );
+}
+
+async function launchAt(executablePath: string, options: LaunchOptions): Promise<ExtensionBrowser> {
   // Playwright then gives the side panel and the offscreen document as pages.
   process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
   const { headless = true, args = [] } = options;
@@ -85,6 +100,13 @@ export async function launchBrowser(options: LaunchOptions): Promise<ExtensionBr
     args: ['--enable-unsafe-extension-debugging', ...(headless ? [WITHOUT_TOOLBAR] : []), ...args],
   });
   try {
+    const version = context.browser()!.version();
+    if (!isRecentEnough(version))
+      throw new Refusal(
+        'no_browser',
+        `This is version ${version}, and Factpin needs ${OLDEST_CHROME} or later. Update it, or name another in FACTPIN_CHROME.`,
+        executablePath,
+      );
     // Branded Chrome ignores --load-extension.
     const session = await context.browser()!.newBrowserCDPSession();
     const { id } = await session.send('Extensions.loadUnpacked', { path: resolve(options.extension) });

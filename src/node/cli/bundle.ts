@@ -5,10 +5,10 @@ import type { BundleDifference } from '../../engine/bundle/format.ts';
 import { makeBundle, type BundleInput } from '../../engine/bundle/make.ts';
 import type { JobHost } from '../../engine/job/host.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { readDocument, type DocumentInput } from '../../engine/documents/open.ts';
+import type { DocumentInput } from '../../engine/documents/open.ts';
 import { withinDeadline } from '../io/deadline.ts';
 import { inFile } from '../io/files.ts';
-import { pdfAssets } from '../io/pdf-assets.ts';
+import { readSnapshot } from '../io/reader.ts';
 import { EXIT, say, writeOutput } from './output.ts';
 
 export interface BundleOptions {
@@ -48,7 +48,7 @@ export class Documents {
   }
 
   readonly snapshotOf: BundleInput['snapshotOf'] = ({ sourceVersion, url }: Batch) =>
-    readDocument({ ...this.#kept.get(sourceVersion + url)!, pdfAssets });
+    readSnapshot(this.#kept.get(sourceVersion + url)!);
 }
 
 export async function writeBundle(

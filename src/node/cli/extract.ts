@@ -19,6 +19,7 @@ import {
 } from './options.ts';
 import { writeRun } from './output.ts';
 import { runOnDocument } from '../io/job-host.ts';
+import { withPassword } from './secrets.ts';
 
 type Options = DocumentOptions &
   OutputOptions &
@@ -62,7 +63,9 @@ export const extractCommand = new Command('extract')
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (definitionPath: string, documentPath: string | undefined, options: Options) => {
-    const result = await read(definitionPath, documentPath, options);
+    const result = await withPassword(options.password, (password) =>
+      read(definitionPath, documentPath, { ...options, password }),
+    );
     await writeRun(result.run, result.definition, options);
     await writeBundle(result, options);
   });

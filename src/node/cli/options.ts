@@ -48,7 +48,13 @@ export const urlOption = (): Option =>
 export const encodingOption = (): Option =>
   new Option('--encoding <label>', "the document's encoding, such as windows-1252");
 export const passwordOption = (): Option =>
-  new Option('--password <password>', 'the password of a protected PDF');
+  new Option('--password <password>', 'the password of a protected PDF (default: ask)')
+    .env('FACTPIN_PASSWORD')
+    .argParser((password) => {
+      // `ps` shows the title in place of the arguments.
+      process.title = 'factpin';
+      return password;
+    });
 export const allowHostOption = (): Option =>
   new Option('--allow-host <host>', 'allow this host too; may be repeated').argParser(
     (host, hosts: string[] | undefined) => [...(hosts ?? []), host],

@@ -13,6 +13,7 @@ import {
   type OutputOptions,
 } from './options.ts';
 import { say, writeOutput } from './output.ts';
+import { withPassword } from './secrets.ts';
 
 function ask({ field, type, example, readings }: Question): string {
   const choices = readings.map(({ value, locale }) => `"locale": "${locale}" for ${value}`).join(', or ');
@@ -27,7 +28,9 @@ export const suggestCommand = new Command('suggest')
   .addOption(passwordOption())
   .addOption(outOption())
   .action(async (path: string, options: DocumentOptions & Pick<OutputOptions, 'out'>) => {
-    const { snapshot } = await readDocumentFile(path, options);
+    const { snapshot } = await withPassword(options.password, (password) =>
+      readDocumentFile(path, { ...options, password }),
+    );
     const [best] = withinDeadline(() => suggest(buildTree(snapshot), 1));
     if (!best) {
       const advice = 'If scripts draw the page, save it after it has loaded, or use the extension.';

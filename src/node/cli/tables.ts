@@ -25,6 +25,7 @@ import {
   type OutputOptions,
 } from './options.ts';
 import { EXIT, formatOf, say, writeOutput } from './output.ts';
+import { withPassword } from './secrets.ts';
 
 interface TablesOptions extends OutputOptions {
   encoding?: string;
@@ -79,7 +80,9 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
   let [read, count] = [0, 0];
   for (const source of sources) {
     try {
-      const { snapshot, hash } = await readSource(source, options);
+      const { snapshot, hash } = await withPassword(options.password, (password) =>
+        readSource(source, { ...options, password }),
+      );
       const tree = buildTree(snapshot);
       const faults = scannedPages(tree);
       let ids: string[];

@@ -6,10 +6,11 @@ import type { Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
 import { DEFINITION_MISSING, OUTPUT_KEY } from '../../protocol/command.ts';
-import { refusalOf } from '../../model/result.ts';
+import { refusalOf, unwrap } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import type { DefinitionRegistry } from './registry.ts';
-import type { SendOptions, Transport } from './transport.ts';
+import { untilAborted } from '../io/deadline.ts';
+import { STOPPED, type SendOptions, type Transport } from './transport.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 
 /** `inline` attaches the definitions. `cache_aware` attaches them only after the browser said that it lacks one. */
@@ -64,7 +65,11 @@ export class AppNode {
     { id = crypto.randomUUID(), ...request }: AppRequest,
     options: SendOptions = {},
   ): Promise<AppResult> {
-    const records = await Promise.all(request.parsers.map((parser) => this.#activeRecord(parser)));
+    // A registry in Redis waits for as long as Redis is down.
+    const reading = Promise.all(request.parsers.map((parser) => this.#activeRecord(parser)));
+    const records = await untilAborted(reading, options.signal).catch((error: unknown) =>
+      options.signal?.aborted ? unwrap(STOPPED) : Promise.reject(error),
+    );
     // With its hash, a browser that knows another body under the identity refuses, and does not run that one.
     const parsers = request.parsers.map((parser, at) => ({ ...parser, hash: records[at]?.ref.hash }));
     const command: AppCommand = { outcomes: true, ...request, id, parsers };

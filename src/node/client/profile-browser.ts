@@ -40,6 +40,7 @@ export class ProfileBrowser {
 
 export async function openProfile(profile: Profile, headless: boolean): Promise<ProfileBrowser> {
   const [state, { launchBrowser }] = await Promise.all([profile.read(), import('../browser/launch.ts')]);
+  await profile.clearForeignLock();
   const root = dirname(createRequire(import.meta.url).resolve('factpin/package.json'));
   const extension = await launchBrowser({
     extension: join(root, 'dist', 'extension'),

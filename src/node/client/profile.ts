@@ -7,8 +7,9 @@
  *                 users/PID     who has it open
  *                 workers/N/    a worker's copy, laid out alike
  */
-import { cp, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, readdir, readlink, rm, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
@@ -84,6 +85,16 @@ export class Profile {
     } finally {
       if (!isAlone) await this.release();
     }
+  }
+
+  /**
+   * Chromium clears a stale lock of its own machine, but never one that names another, as that of a copied folder or
+   * of an earlier container does. Only the process that has taken the profile may call this.
+   */
+  async clearForeignLock(): Promise<void> {
+    const lock = join(this.browserFolder, 'SingletonLock');
+    const owner = await readlink(lock).catch(() => '');
+    if (owner.replace(/-\d+$/, '') !== hostname()) await rm(lock, { force: true });
   }
 
   async release(): Promise<void> {

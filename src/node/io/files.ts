@@ -8,11 +8,10 @@ import { type Definition } from '../../engine/run/definition.ts';
 import { checkLimit, type Limit } from '../../engine/limits.ts';
 import { messageOf, Refusal } from '../../engine/refusal.ts';
 import { decodeText } from '../../engine/documents/decode.ts';
-import { mimeTypeOfName, readDocument, type DocumentInput } from '../../engine/documents/open.ts';
+import { mimeTypeOfName, type DocumentInput } from '../../engine/documents/open.ts';
 import type { Snapshot } from '../../engine/tree/snapshot.ts';
-import { openingDeadline } from './deadline.ts';
 import { parseJsonBytes } from './json-bytes.ts';
-import { pdfAssets } from './pdf-assets.ts';
+import { readSnapshot } from './reader.ts';
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'There is no such file or folder. Check the path.',
@@ -63,7 +62,7 @@ function adviseEncoding(error: unknown): never {
 
 export async function readDocumentBytes(input: DocumentInput): Promise<DocumentFile> {
   return {
-    snapshot: await readDocument({ ...input, pdfAssets }, openingDeadline()).catch(adviseEncoding),
+    snapshot: await readSnapshot(input).catch(adviseEncoding),
     hash: createHash('sha256').update(input.bytes).digest('hex'),
   };
 }

@@ -8,6 +8,7 @@ import { DEFINITION_MISSING, REUSED_ID } from '../../protocol/command.ts';
 import { failure, lost, STOPPED, type Delivery, type Transport } from '../client/transport.ts';
 import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
 import { connect, nameOf, type RedisOptions } from './redis.ts';
+import { untilAborted } from '../io/deadline.ts';
 
 /** Redis trims its stream of events, so one may be missed. */
 const LOOK_AGAIN_MS = 10_000;
@@ -39,8 +40,11 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
   events.on('progress', ({ jobId, data }) => news.emit(`progress ${jobId}`, data));
   await Promise.all([queue.waitUntilReady(), events.waitUntilReady()]);
 
+  const stopOf = ({ signal }: Delivery): AbortSignal =>
+    AbortSignal.any([closing.signal, ...(signal ? [signal] : [])]);
+
   async function finished(jobId: string, delivery: Delivery): Promise<Job<JobData, JobResult> | undefined> {
-    const signal = AbortSignal.any([closing.signal, ...(delivery.signal ? [delivery.signal] : [])]);
+    const signal = stopOf(delivery);
     for (;;) {
       signal.throwIfAborted();
       const turn = new AbortController();
@@ -78,6 +82,8 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
     const jobId = jobIdOf(command.id, !!command.capture);
     const keep = { age: KEEP_SECONDS };
     const data: JobData = { jobVersion: 1, command, readOnly: delivery.readOnly };
+    // Redis may have been away for longer than the caller waited.
+    stopOf(delivery).throwIfAborted();
     // This job has already waited its turn. At the front, it also fills a worker's cache before the jobs behind it find that cold.
     await queue.add('command', data, { jobId, lifo: hasTwin, removeOnComplete: keep, removeOnFail: keep });
     return resultOf(jobId, command, delivery);
@@ -87,7 +93,8 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
   return {
     async send(command, delivery) {
       if (isStopped(delivery)) return STOPPED;
-      return send(command, delivery).catch((error: unknown) => {
+      // A call to Redis waits for as long as Redis is down.
+      return untilAborted(send(command, delivery), stopOf(delivery)).catch((error: unknown) => {
         if (isStopped(delivery)) return LEFT;
         throw error;
       });

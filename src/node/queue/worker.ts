@@ -14,6 +14,9 @@ import { connect, nameOf, type RedisOptions } from './redis.ts';
 /** How often a read-only job may crash its worker or its browser before it fails for good. */
 const MAX_LOSSES = 2;
 
+/** A program that misses an event finds the result in its job. */
+const KEEP_EVENTS_MS = 60_000;
+
 export interface WorkerOptions extends RedisOptions {
   concurrency: number;
   /** A worker that has been silent for this long is taken for dead. */
@@ -56,6 +59,12 @@ export async function startWorker(browser: Transport, options: WorkerOptions): P
     return result;
   }
 
+  /** BullMQ copies each result into its stream of events, and trims that by length alone. */
+  async function trimEvents(): Promise<void> {
+    const [seconds] = await connection.time();
+    await connection.xtrim(worker.toKey('events'), 'MINID', Number(seconds) * 1000 - KEEP_EVENTS_MS);
+  }
+
   const worker = new Worker<JobData, JobResult>(name, run, {
     connection,
     concurrency: options.concurrency,
@@ -70,8 +79,12 @@ export async function startWorker(browser: Transport, options: WorkerOptions): P
   });
   worker.on('error', options.onError);
   await worker.waitUntilReady();
+  const trim = (): void => void trimEvents().catch(options.onError);
+  const trimming = setInterval(trim, KEEP_EVENTS_MS);
+  trim();
   return {
     async close() {
+      clearInterval(trimming);
       await worker.close();
       connection.disconnect();
     },

@@ -44,6 +44,8 @@ export function translateQuery(query: string, nested: boolean): Query | Unresolv
     const plain =
       step
         .replace(/:(iframe|shadow-root|visible)$/, '')
+        // jQuery allows empty brackets after a pseudo-class that takes no argument.
+        .replace(/(:(?:(?:first|last|only)(?:-child|-of-type)?|even|odd|empty|checked))\(\s*\)/g, '$1')
         .replace(/:contains\(([^"'()\\]*)\)/g, ':contains("$1")') || '*';
     const [, subject, position] = POSITION.exec(plain) ?? [];
     if (position === undefined) return plain;

@@ -104,6 +104,26 @@ test('the fork and the cloud wrapper are read', () => {
   ]);
 });
 
+test.each(['YOUR URL HERE', 'https://<your shop>/orders', 'URL: paste it here', ''])(
+  'the placeholder "%s" leaves the start open',
+  (startUrl) => {
+    const { definition, notes } = importSitemap(sitemap([row('_root'), NAME], { startUrl }));
+    expect([definition.url, definition.records!.length]).toEqual([undefined, 1]);
+    expect(notes).toContainEqual(expect.objectContaining({ subject: 'startUrl', outcome: 'skipped' }));
+  },
+);
+
+test.each([
+  ['b:first-child()', 'a'],
+  ['b:last-child( )', 'c'],
+  ['b:last()', 'c'],
+])('%s is read as jQuery reads it', async (query, text) => {
+  const { definition } = importSitemap(sitemap([row('_root'), node('name', 'Text', 'row', query)]));
+  expect(rowsOf(await new Rig(definition, { '/1': '<li><b>a</b><b>b</b><b>c</b></li>' }).run())).toEqual([
+    [text],
+  ]);
+});
+
 test('whatever is left out is named', () => {
   const selectors = [
     row('_root', 'Element', { elementLimit: 5 }),

@@ -28,7 +28,12 @@ export function startOf(
     note('approximated', 'The user name and password in the address were discarded. Sign in yourself.');
   const range = RANGE.exec(address);
   const url = URL.parse(range ? address.replace(RANGE, range[1]!) : address);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+  // Sitemaps that are shared for others to use have words such as "YOUR URL HERE" in this place.
+  if (!url || (!/^https?:$/.test(url.protocol) && !/^[\w+.-]+:\S/.test(address))) {
+    note('skipped', 'It is not an address. Run the definition on an open page, or add "url".');
+    return {};
+  }
+  if (!/^https?:$/.test(url.protocol) || url.username || url.password)
     throw badSitemap('Only http and https addresses can be imported.', 'startUrl');
   if (/\[date</.test(address) || RANGE.test(address.replace(RANGE, '')))
     note('skipped', 'Date ranges and a second range are not carried over. Correct "url" by hand.');
