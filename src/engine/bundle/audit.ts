@@ -1,17 +1,27 @@
 // The checks of a run against its pages, one page at a time. Making a bundle and verifying one both go through here.
 import type { Definition } from '../run/definition.ts';
 import type { Batch } from '../plan/batch.ts';
-import { type Coverage } from '../run/run.ts';
+import type { BuilderState } from '../run/builder.ts';
+import { digestOf } from '../run/digests.ts';
+import {
+  checkCoverage,
+  checkVerdict,
+  lowerOf,
+  outcomesOf,
+  overclaims,
+  type Objections,
+  type Outcomes,
+} from './claims.ts';
 import { placeEvidence } from '../plan/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import { differences, isSame, namerOf, quoted } from './compare.ts';
-import { FILES, type BundleDifferences, type BundleHeader } from './format.ts';
+import { FILES, type BundleDifferences, type BundleHeader, type RunHead } from './format.ts';
 import { GOES_ON, SavedViews, type SavedView } from '../job/saved-views.ts';
 import type { PageResult } from '../run/crawl-plan.ts';
 import { UnsavedViews, withoutRunProblems } from './version-1.ts';
 import { reportOf } from './report/report.ts';
 import { Sample } from './report/sample.ts';
-import { impliedVerdict } from '../run/verdict.ts';
+import { impliedVerdict, RESULT_WORDS } from '../run/verdict.ts';
 import { renameRecords } from '../run/join.ts';
 
 export interface Counts {
@@ -33,6 +43,9 @@ export class Audit {
   readonly #sample: Sample;
   readonly #ids = new Set<string>();
   #batchesComplete = true;
+  #signsDigest = '';
+  #state: BuilderState | undefined;
+  #outcomes: Outcomes | undefined;
 
   constructor(
     definition: Definition,
@@ -58,6 +71,7 @@ export class Audit {
     const position = this.counts.pages++;
     const file = FILES.batch(position);
     for (const difference of this.#join(position, batch, result)) this.faults.add('values', file, difference);
+    this.#signsDigest = digestOf([this.#signsDigest, result.signs]);
     this.#checkQuotes(file, batch, tree);
     for (const { id, parent } of batch.records) {
       if (this.#ids.has(id)) this.faults.add('values', file, `Two records have the id ${quoted(id)}.`);
@@ -69,22 +83,54 @@ export class Audit {
     this.#sample.add(batch, tree);
   }
 
-  /** Checks what the run says of itself, and gives the report. */
-  end(): Iterable<string> {
-    const { run } = this.subject;
+  /** A digest of the signs of more rows in the pages so far. */
+  get signsDigest(): string {
+    return this.#signsDigest;
+  }
+
+  /** For a bundle that is being made. Its pages may show more than the run knew of, or less once they are redacted. */
+  lowerVerdict(): RunHead {
+    const [{ run }, { verdict }] = [this.subject, this.#end().withSigns];
+    const reasons = overclaims(run.verdict, verdict);
+    const lowered = { ...run, ...lowerOf(run.verdict, verdict) };
+    if (lowered.verdict.result !== run.verdict.result)
+      this.notes.push(
+        `By its pages, the bundle calls the run ${RESULT_WORDS[lowered.verdict.result]}. ${reasons.join(' ')}`,
+      );
+    return lowered;
+  }
+
+  /** Checks what the run says of itself. `signsDigest` is that of the bundle's maker. */
+  checkRun(run: RunHead, signsDigest: string | undefined): void {
     const fault = (message: string): void => this.faults.add('values', FILES.run, message);
-    for (; this.#view; this.#view = this.#views.next().value)
-      fault(`The page ${this.#view.page.url} is not in the bundle.`);
-    const { coverage, traversal } = this.#saved.outcome();
+    const outcomes = this.#end();
     if (!isSame(run.columns, this.#saved.plan.columns)) fault('The columns are not those of the definition.');
     if (run.complete && !impliedVerdict(run, Number(!this.#batchesComplete), '').complete)
       fault('The run is marked as complete, but it has problems.');
     if (run.traversal.complete !== !run.traversal.failures.length)
       fault('The verdict on the traversal does not agree with its failures.');
-    for (const { url, message } of run.traversal.complete ? traversal.failures : [])
-      if (message !== GOES_ON.message) fault(`The linked page ${url} is not in the bundle.`);
-    this.#checkCoverage(coverage, fault);
-    return reportOf(this.subject, this.#sample, this.counts, this.faults);
+    for (const { code, message, url } of run.traversal.complete ? outcomes.withSigns.traversal.failures : [])
+      if (code === 'not_saved' && message !== GOES_ON.message)
+        fault(`The linked page ${url} is not in the bundle.`);
+    const take = ({ faults, notes }: Objections): void => {
+      faults.forEach(fault);
+      this.notes.push(...notes);
+    };
+    take(checkCoverage(run, outcomes, this.counts.records));
+    const makersSigns =
+      signsDigest === undefined ? 'none' : signsDigest === this.#signsDigest ? 'same' : 'other';
+    // The verdict of a run that is at fault differs as a matter of course.
+    if (!this.faults.count) take(checkVerdict(run.verdict, outcomes, this.#saved, makersSigns));
+  }
+
+  report(run: RunHead): Iterable<string> {
+    return reportOf({ ...this.subject, run }, this.#sample, this.counts, this.faults);
+  }
+
+  #end(): Outcomes {
+    for (; this.#view; this.#view = this.#views.next().value)
+      this.faults.add('values', FILES.run, `The page ${this.#view.page.url} is not in the bundle.`);
+    return (this.#outcomes ??= outcomesOf(this.#saved, this.#state));
   }
 
   #viewAt(position: number): SavedView | undefined {
@@ -96,7 +142,8 @@ export class Audit {
     const view = this.#viewAt(position);
     if (!view) return ['The definition does not lead to this page.'];
     const leftOut = this.#unsaved.fillBefore(view.visit, held, result);
-    const { batch } = this.#saved.add(view, result);
+    const { batch, state } = this.#saved.add(view, result);
+    this.#state = state;
     this.#view = this.#views.next().value;
     if (leftOut) return ['It leaves out records that no earlier page has.'];
     // A view without new rows may or may not have kept the values of its page.
@@ -104,24 +151,6 @@ export class Audit {
     const hasValues = held.facts.length + held.resolutions.length > 0 && view.visit.owner === null;
     const given = isIdle && hasValues ? renameRecords(result.batch, () => undefined) : batch;
     return given ? differences(withoutRunProblems(held, given), given) : ['It repeats the page before it.'];
-  }
-
-  #checkCoverage(given: Coverage, fault: (message: string) => void): void {
-    const held = this.subject.run.coverage;
-    const said = ({ verdict, observed, expected }: Coverage): string =>
-      `${observed} records of ${expected ?? 'an unknown number'} (${verdict})`;
-    if (said(held) === said(given)) return;
-    if (
-      !this.subject.run.traversal.report &&
-      held.verdict === 'unconfirmed' &&
-      held.observed === this.counts.records
-    )
-      return;
-    // The count may have stood in a comment, or in a last view that added no rows. Snapshots have neither.
-    const uncounted = given.expected === null && held.expected !== null && given.verdict !== 'failed';
-    if (uncounted && held.observed <= given.observed)
-      this.notes.push(`The site's count of ${held.expected} is not in the saved pages, and was not checked.`);
-    else fault(`The run says ${said(held)}, but its pages give ${said(given)}.`);
   }
 
   /** Evidence without an offset is a value that was computed, which only the definition can bear out. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { JoinMode } from '../run/join.ts';
 import type { Run } from '../run/run.ts';
 
-export const BUNDLE_VERSION = 1;
+export const BUNDLE_VERSION = 2;
 
 export const FILES = {
   manifest: 'manifest.json',
@@ -18,12 +18,12 @@ export const FILES = {
 const hash = z.string().regex(/^[\da-f]{64}$/);
 
 export const manifestSchema = z.object({
-  bundleVersion: z.literal(BUNDLE_VERSION),
+  bundleVersion: z.literal([1, BUNDLE_VERSION]),
   /** The definition's name. */
   name: z.string(),
   blanked: z.boolean(),
-  /** See report-editions.ts. */
-  reportEdition: z.int().min(1),
+  /** A digest of the signs of more rows that its maker found in the bundled pages. Version 1 has none. */
+  signsDigest: z.string().optional(),
   /** How the batches were joined, where that was not the work of a crawl. */
   join: z.enum(['page', 'overlap', 'visit']).optional(),
   /** For each batch, the `sourceVersion` that it has in the run itself. */
@@ -39,7 +39,6 @@ export type RunHead = Omit<Run, 'batches' | 'drift'>;
 export interface BundleHeader {
   name: string;
   blanked: boolean;
-  reportEdition: number;
   join?: JoinMode;
   batchCount: number;
   run: RunHead;

@@ -14,10 +14,10 @@ import { Audit } from './audit.ts';
 import { redactorOf } from './redact/redact.ts';
 import { isSame, isSameBatch } from './compare.ts';
 import { BUNDLE_VERSION, BundleDifferences, FILES, type BundleDifference, type Manifest } from './format.ts';
-import { fullMask, wordMask } from './redact/masks.ts';
+import { fullMask, wordMask, type Mask } from './redact/masks.ts';
 import { checkRunHead } from './parts.ts';
 import type { PageResult } from '../run/crawl-plan.ts';
-import { REPORT_TEMPLATES } from './report/templates.ts';
+import { comparableSigns, linksTo, pagerNodes } from './redact/pager.ts';
 import { Tokens } from './redact/tokens.ts';
 
 export interface BundleInput {
@@ -59,25 +59,38 @@ function unplacedWords({ batch, count }: PageResult, evidences: Evidence[]): str
   ];
 }
 
-/** Blanks the page fully, or else as far as the definition can bear. */
+/** Blanks as much of the page as leaves its values and its signs of more rows as they were. */
 function redacted(
   whole: Prepared,
   tokens: Tokens,
-  body: unknown,
+  { definition, run }: BundleInput,
   read: (tree: Tree) => PageResult,
 ): Prepared {
+  const { tree: original, reading: wanted } = whole;
   // Records that an earlier batch holds are cited too: without their keys they would not be known again.
-  const evidences = evidencesOf(whole.reading.batch);
-  const blank = redactorOf(whole.tree, evidences, tokens);
-  const prepare = (snapshot: Snapshot): Prepared => {
-    const tree = buildTree(snapshot);
+  const evidences = evidencesOf(wanted.batch);
+  const links = run.traversal.report ? linksTo(original, wanted) : new Set<number>();
+  const blank = redactorOf(original, evidences, tokens, links);
+  const prepare = (mask: Mask, pager?: Set<number>): Prepared => {
+    const tree = buildTree(blank(mask, pager));
     return { tree, reading: read(tree) };
   };
-  const isFaithful = ({ reading: { batch, count, sightings } }: Prepared): boolean =>
-    isSameBatch({ ...batch, unreadFrames: whole.reading.batch.unreadFrames }, whole.reading.batch) &&
-    isSame([count, sightings], [whole.reading.count, whole.reading.sightings]);
-  const fully = prepare(blank(fullMask));
-  return isFaithful(fully) ? fully : prepare(blank(wordMask(body, unplacedWords(whole.reading, evidences))));
+  const hasValues = ({ reading: { batch, count, sightings } }: Prepared): boolean =>
+    isSameBatch({ ...batch, unreadFrames: wanted.batch.unreadFrames }, wanted.batch) &&
+    isSame([count, sightings], [wanted.count, wanted.sightings]);
+  const hasSigns = ({ reading }: Prepared): boolean =>
+    isSame(comparableSigns(reading), comparableSigns(wanted));
+  const byWords = (): Mask => wordMask(definition.body, unplacedWords(wanted, evidences));
+  const fully = prepare(fullMask);
+  const mask = hasValues(fully) ? fullMask : byWords();
+  const least = mask === fullMask ? fully : prepare(mask);
+  if (hasSigns(least)) return least;
+  const pager = pagerNodes(original, wanted);
+  for (const wider of mask === fullMask ? [mask, byWords()] : [mask]) {
+    const withPager = prepare(wider, pager);
+    if (hasSigns(withPager) && hasValues(withPager)) return withPager;
+  }
+  return least;
 }
 
 function tokenWarnings(batch: Batch, tokens: Tokens): string[] {
@@ -119,7 +132,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { batches, ...head } = inOrderOfReading(input.run);
   checkLimit('bundlePages', batches.length);
   const run = checkRunHead(head);
-  const about = { name: definition.name, blanked: !keepHidden, reportEdition: REPORT_TEMPLATES.length, join };
+  const about = { name: definition.name, blanked: !keepHidden, join };
   const [archive, faults, warnings] = [new ArchiveWriter(), new BundleDifferences(), new Set<string>()];
   const audit = new Audit(definition, { ...about, batchCount: batches.length, run }, faults);
 
@@ -128,7 +141,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     const original = buildTree(await input.snapshotOf(stored));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new Tokens(original);
-    const { tree, reading } = tokens ? redacted(whole, tokens, definition.body, read) : whole;
+    const { tree, reading } = tokens ? redacted(whole, tokens, input, read) : whole;
     for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
     const snapshot = await bytesOf(byLines(tree.snapshot));
     const sourceVersion = await hashOf(snapshot);
@@ -139,12 +152,15 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     await archive.add(FILES.batch(position), await bytesOf(byLines(batch)));
   }
 
-  await archive.add(FILES.report, await bytesOf(audit.end()));
+  const judged = audit.lowerVerdict();
+  audit.checkRun(judged, audit.signsDigest);
+  await archive.add(FILES.report, await bytesOf(audit.report(judged)));
   await archive.add(FILES.definition, await bytesOf(jsonPieces(definition.body)));
-  await archive.add(FILES.run, await bytesOf(jsonPieces(run)));
+  await archive.add(FILES.run, await bytesOf(jsonPieces(judged)));
   const manifest: Manifest = {
     bundleVersion: BUNDLE_VERSION,
     ...about,
+    signsDigest: audit.signsDigest,
     captured: batches.map(({ sourceVersion }) => sourceVersion),
     files: Array.from(archive.hashes, ([path, sha256]) => ({ path, sha256 })),
   };

@@ -6,7 +6,6 @@ import { readBatch, readRun } from '../run/read.ts';
 import { decideVerdict } from '../run/verdict.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
-import { REPORT_TEMPLATES } from './report/templates.ts';
 
 const count = z.int().min(0);
 
@@ -49,14 +48,14 @@ export function checkManifest(json: unknown): Manifest {
       'not_a_bundle',
       'This is not the manifest of an evidence bundle. Choose a zip that Factpin made.',
     );
-  if (version !== BUNDLE_VERSION)
+  if (version !== 1 && version !== BUNDLE_VERSION)
     throw new Refusal(
       'bad_bundle',
-      `Only bundles of version ${BUNDLE_VERSION} can be checked. Update Factpin.`,
+      `Only bundles up to version ${BUNDLE_VERSION} can be checked. Update Factpin.`,
     );
   const manifest = check(manifestSchema, json, 'bad_bundle');
-  if (manifest.reportEdition > REPORT_TEMPLATES.length)
-    throw new Refusal('bad_bundle', 'Its report is that of a later release. Update Factpin.');
+  if (manifest.bundleVersion > 1 && manifest.signsDigest === undefined)
+    throw new Refusal('bad_bundle', 'It lacks "signsDigest". Ask for the bundle as it was made.');
   return manifest;
 }
 

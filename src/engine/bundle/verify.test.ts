@@ -1,11 +1,10 @@
 import { zipSync } from 'fflate';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { rowsAt } from '../../../fixtures/pdf.ts';
 import { withinDeadline } from '../../node/io/deadline.ts';
 import { compileDefinition } from '../formats/compile.ts';
 import { fileTree, xlsx } from '../documents/office/testing.ts';
 import { pdfTree } from '../documents/pdf/testing.ts';
-import { REPORT_TEMPLATES } from './report/templates.ts';
 import { bundleOf, faultsOf, rehashed, snapshotPath, zipped } from './testing.ts';
 import { verifyBundle } from './verify.ts';
 
@@ -90,19 +89,30 @@ test('the report, the definition and the verdicts are checked too', async () => 
     expect(await faultsOf(rehashed(edited(path, from, to)))).toEqual([expect.stringContaining(`${path}: `)]);
 });
 
-test('a bundle outlives a new wording and style, and neither can be passed off as its own', async () => {
-  REPORT_TEMPLATES.push({ ...REPORT_TEMPLATES[0], kind: 'Proof', style: 'td{color:red}' });
-  onTestFinished(() => void (REPORT_TEMPLATES.length = 1));
-  const later = await bundleOf(ORDERS, PAGE);
-  expect(later.files['report.html']).toContain('>Proof<');
-  expect([await faultsOf(files), later.verified.faults]).toEqual([[], []]);
-  for (const altered of [
-    { ...files, 'report.html': later.files['report.html'] },
-    edited('report.html', '</style>', 'tr+tr{display:none}</style>'),
+test('a report in other words or another style is sound with a note, as long as it states the same', async () => {
+  expect(verified.notes).toEqual([]);
+  for (const [from, to] of [
+    ['>Evidence report<', '>Proof<'],
+    ['</style>', 'td{color:red}</style>'],
   ])
-    expect(await faultsOf(rehashed(altered))).toEqual([expect.stringContaining('report.html: ')]);
-  REPORT_TEMPLATES.length = 1;
-  await expect(verifyBundle(later.bytes)).rejects.toThrow('Update Factpin');
+    expect(await verifyBundle(zipped(rehashed(edited('report.html', from, to))))).toMatchObject({
+      faults: [],
+      notes: [expect.stringContaining('not worded or styled as this release would')],
+    });
+  for (const [from, to] of [
+    ['>Unverified<', '>Complete<'],
+    ['without looking', 'by looking'],
+    ['<h1>Orders', '<h1>Refunds'],
+    ['>total</th>', '>tax</th>'],
+    ['<tr><th scope="row">2', '<tr hidden><th scope="row">2'],
+    ['<mark>7<', '<mark>8<'],
+    ['</main>', '<script></script></main>'],
+    ['href="#e1"', 'href="https://shop.example/"'],
+    ["default-src 'none'", 'default-src *'],
+  ])
+    expect(await faultsOf(rehashed(edited('report.html', from, to)))).toEqual([
+      expect.stringContaining('report.html: '),
+    ]);
 });
 
 test('a missing, extra or unreadable file is named', async () => {
@@ -124,7 +134,7 @@ test('what is no bundle, or is cut off, is refused', async () => {
   await expect(verifyBundle(zipped({ 'a.txt': 'a' }))).rejects.toThrow('no manifest.json');
   await expect(verifyBundle(bytes.slice(0, -30))).rejects.toThrow('cut off');
   await expect(
-    verifyBundle(zipped(edited('manifest.json', '"bundleVersion":1', '"bundleVersion":2'))),
+    verifyBundle(zipped(edited('manifest.json', '"bundleVersion":2', '"bundleVersion":3'))),
   ).rejects.toThrow('Update Factpin');
 });
 

@@ -11,6 +11,8 @@ import { ArchiveReader, bytesOf } from './archive.ts';
 import { Audit, type Counts } from './audit.ts';
 import { BundleDifferences, FILES, type BundleDifference, type Manifest, type RunHead } from './format.ts';
 import { checkBatch, checkManifest, checkRunHead, jsonOf } from './parts.ts';
+import { reportDifference } from './report/statements.ts';
+import type { Verdict } from '../run/verdict.ts';
 
 export interface VerifyOptions extends Partial<Extensions> {
   guard?: Watchdog;
@@ -23,8 +25,10 @@ export interface Verification {
   name: string;
   /** The SHA-256 of the zip, to compare with the one that its maker has. */
   sha256: string;
-  /** Whether the run itself was complete. A sound bundle may hold an incomplete one. */
+  /** False if the run is Incomplete. A sound bundle may hold such a run. */
   complete: boolean;
+  /** The run's own, if it could be read. */
+  verdict: Verdict | null;
   /** The first page's address and time. */
   source: { url: string; observedAt: string } | null;
   checked: Counts & { files: number };
@@ -33,6 +37,9 @@ export interface Verification {
   faultCount: number;
   notes: string[];
 }
+
+const OTHER_WORDING =
+  'The report is not worded or styled as this release would. Its verdict, values and quotes were checked, but not the rest of it.';
 
 const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
@@ -65,18 +72,33 @@ class Verifier {
     let whole = !!audit;
     for (const position of this.manifest.captured.keys())
       whole = await this.#page(position, whole ? audit : undefined);
-    const report = whole ? audit!.end() : undefined;
-    const isSoundSoFar = !this.faults.count;
-    await this.#open(FILES.report, () => undefined);
+    const { bundleVersion, signsDigest } = this.manifest;
+    if (whole) audit!.checkRun(run!, bundleVersion === 1 ? undefined : signsDigest);
+    const report = await this.#open(FILES.report, (_, bytes) => bytes);
     // The report of a run that is at fault differs as a matter of course.
-    if (
-      isSoundSoFar &&
-      !this.faults.count &&
-      (await hashOf(await bytesOf(report!))) !== this.#found.get(FILES.report)
-    )
-      this.faults.add('report', FILES.report, 'It is not the report that the rest of the bundle gives.');
+    if (!this.faults.count) await this.#checkReport(report!, audit!, run!);
     this.#strays();
     return { run, audit };
+  }
+
+  async #checkReport(held: Uint8Array, audit: Audit, run: RunHead): Promise<void> {
+    // A report of version 1 had two words for the verdict, and gave no reasons beside them.
+    const word = {
+      result: run.complete ? 'complete' : 'incomplete',
+      checks: [],
+      doubts: [],
+      issues: [],
+    } satisfies Verdict;
+    const given = await bytesOf(
+      audit.report(this.manifest.bundleVersion === 1 ? { ...run, verdict: word } : run),
+    );
+    if ((await hashOf(given)) === this.#found.get(FILES.report)) return;
+    const difference = await reportDifference(held, given).catch((error: unknown) => {
+      if (error instanceof Refusal && error.code !== 'limit') return error.message;
+      throw error;
+    });
+    if (difference) this.faults.add('report', FILES.report, difference);
+    else audit.notes.push(OTHER_WORDING);
   }
 
   #compile(text: string, { definition: identity }: RunHead): Definition {
@@ -113,7 +135,7 @@ class Verifier {
   }
 
   /** Checks a file's hash and reads it. What is wrong with it is a fault, but a limit refuses the bundle. */
-  async #open<T>(path: string, read: (text: string) => T): Promise<T | undefined> {
+  async #open<T>(path: string, read: (text: string, bytes: Uint8Array) => T): Promise<T | undefined> {
     const isFirst = !this.#found.has(path);
     const fault = (check: BundleDifference['check'], message: string): undefined => {
       if (isFirst) this.faults.add(check, path, message);
@@ -126,7 +148,7 @@ class Verifier {
       if (!this.#listed.has(path)) fault('files', 'The manifest does not list it.');
       else if (hash !== this.#listed.get(path))
         fault('hashes', 'It was changed: its hash is not the one in the manifest.');
-      return read(textOf(bytes));
+      return read(textOf(bytes), bytes);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code === 'limit') throw new Refusal(error.code, error.message, path);
@@ -164,6 +186,7 @@ export async function verifyBundle(bytes: Uint8Array, options: VerifyOptions = {
     name: manifest.name,
     sha256: await hashOf(bytes),
     complete: run?.complete ?? false,
+    verdict: run?.verdict ?? null,
     source,
     checked: { files: manifest.files.length, pages: 0, records: 0, values: 0, quotes: 0, ...audit?.counts },
     faults: faults.first,

@@ -8,11 +8,11 @@ import { faultLines } from './bundle.ts';
 import { outOption, type OutputOptions } from './options.ts';
 import { EXIT, say, writeOutput } from './output.ts';
 
-function verdictOf({ sound, complete, checked, faults, faultCount }: Verification): string {
+function verdictOf({ sound, verdict, checked, faults, faultCount }: Verification): string {
   if (!sound) return faultLines('The bundle fails:', faults, faultCount);
   return [
     `The bundle is consistent. Values: ${checked.values}; quotes: ${checked.quotes}; pages: ${checked.pages}.`,
-    ...(complete ? [] : ['The run that it holds is incomplete.']),
+    ...(verdict?.result === 'complete' ? [] : [`The run that it holds is ${verdict?.result}.`]),
     'This does not show that the site really served these pages.',
   ].join('\n');
 }

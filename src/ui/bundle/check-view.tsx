@@ -15,7 +15,7 @@ const SHOWN_FAULTS = 20;
 /** A hash in a file's name is recognised by its start. */
 const shortened = (text: string): string => text.replace(/([\da-f]{8})[\da-f]{56}/g, '$1…');
 
-function Verdict({ sound, complete, checked, faults, faultCount, notes }: Verification): VNode {
+function Verdict({ sound, verdict, checked, faults, faultCount, notes }: Verification): VNode {
   if (!sound) {
     return (
       <>
@@ -37,7 +37,9 @@ function Verdict({ sound, complete, checked, faults, faultCount, notes }: Verifi
     );
   }
   const doubts = [
-    ...(complete ? [] : ['The run that it holds is incomplete. Its report says why.']),
+    ...(verdict?.result === 'complete'
+      ? []
+      : [`The run that it holds is ${verdict?.result}. Its report says why.`]),
     ...notes,
   ];
   return (

@@ -10,6 +10,7 @@ export interface Mask {
 
 const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 const WORDS = /[\p{L}\p{N}\p{M}]+/gu;
+const PLAIN_WORD = /^(\d{1,6}|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,11})$/u;
 /** A shorter word of the definition is kept only where it stands alone. */
 const SHORTEST_PART = 3;
 
@@ -20,6 +21,10 @@ export const filled = (text: string, filler: string): string =>
 export const fullMask: Mask = Object.assign((text: string) => (isBlank(text) ? text : filled(text, '*')), {
   knows: () => false,
 });
+
+/** For a pager: it keeps punctuation, plain words and page numbers, and nothing that could be a token. */
+export const pagerMask = (text: string): string =>
+  text.replace(WORDS, (word) => (PLAIN_WORD.test(word) ? word : filled(word, 'x')));
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORDS) ?? [];
 

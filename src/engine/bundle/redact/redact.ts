@@ -9,19 +9,23 @@ import { FORM_VALUE_STEP } from '../../tree/path.ts';
 import type { Snapshot, SnapshotNode } from '../../tree/snapshot.ts';
 import { isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { redactJson } from './json.ts';
-import { filled, restore, type Mask } from './masks.ts';
+import { filled, pagerMask, restore, type Mask } from './masks.ts';
 import type { Tokens } from './tokens.ts';
 
 const STRUCTURE = new RegExp(
   '^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|' +
     '(xml:)?lang|xmlns(:.+)?|itemprop|property|hidden|disabled|' +
-    'aria-(disabled|hidden|current|selected|level|(col|row)(span|index|count)))$',
+    'aria-(disabled|hidden|current|selected|expanded|busy|level|setsize|posinset|(col|row)(span|index|count)))$',
 );
 const NAMING = /^(id|name|for)$/;
 /** Some frameworks send the token as the name of a field. */
 const looksRandom = (value: string): boolean => /[\w+/=-]{16}/.test(value) && /\d/.test(value);
 /** Text that a reader gets from a shown element. */
 const SHOWN = /^(alt|title|placeholder|aria-label)$/;
+/** A link with such an address is a button. */
+const NO_ADDRESS = /^(#|javascript:(void\(0\))?;?)$/;
+/** What a pager keeps its page numbers and the names of its icons in. */
+const OF_PAGER = /^((xlink:)?href|src|value|max|onclick|data-.+|aria-.+|alt|title)$/;
 /** Weight tells a table's header. The rest of a style may hold addresses. */
 const WEIGHT = /font(-weight)?\s*:\s*(bold(er)?|\d00)\b/gi;
 
@@ -43,12 +47,16 @@ function citedSpans(tree: Tree, evidences: Iterable<Evidence>): Cited {
   return cited;
 }
 
-/** Returns what blanks the snapshot with a given mask. */
+/**
+ * Returns what blanks the snapshot with a given mask, sparing the plain words of the nodes at `pager`. The elements
+ * at `links` keep their addresses.
+ */
 export function redactorOf(
   tree: Tree,
   evidences: Iterable<Evidence>,
   tokens: Tokens,
-): (mask: Mask) => Snapshot {
+  links: ReadonlySet<number>,
+): (mask: Mask, pager?: ReadonlySet<number>) => Snapshot {
   const { snapshot } = tree;
   const cited = citedSpans(tree, evidences);
   const isMarkup = snapshot.kind === 'html' || snapshot.kind === 'xml';
@@ -62,6 +70,7 @@ export function redactorOf(
       }));
       return weights.length ? restore(value, filled(value, ' '), weights) : undefined;
     }
+    if (name === 'href' && (links.has(element.index) || NO_ADDRESS.test(value))) return value;
     // Cited links are resolved against it.
     if (element.name === 'base' && name === 'href')
       return withoutQuery(value).padEnd(Array.from(value).length);
@@ -69,7 +78,15 @@ export function redactorOf(
     return !isHidden(element) && (isMarkup ? SHOWN.test(name) : name !== 'href') ? value : undefined;
   }
 
-  return (mask) => {
+  return (mask, pager) => {
+    function inPager(element: ElementNode, text: string, attribute?: string): string | undefined {
+      const isSecret =
+        /^(script|style|meta)$/.test(element.name) || (element.name === 'input' && isHidden(element));
+      const isSpared = pager?.has(element.index) && !isSecret && (!attribute || OF_PAGER.test(attribute));
+      // Tokens go first, since one with a part masked would not be known again.
+      return isSpared ? pagerMask(tokens.scrub(text)) : undefined;
+    }
+
     function blank(position: number, part: string, text: string, kept: string | undefined): string {
       const spans = cited.get(position)?.get(part) ?? [];
       return restore(text, tokens.scrub(kept ?? redactJson(text, spans, mask) ?? mask(text)), spans);
@@ -77,10 +94,11 @@ export function redactorOf(
 
     const nodes = tree.nodes.map((node): SnapshotNode => {
       if (node.kind === 'text')
-        return blank(node.index, '', node.text, isHidden(node) ? undefined : node.text);
+        return blank(node.index, '', node.text, isHidden(node) ? inPager(node.parent, node.text) : node.text);
       const attributes = node.attributes.map((text, at) => {
         const name = node.attributes[at - 1]!;
-        return at % 2 ? blank(node.index, name, text, keptAttribute(node, name, text)) : tokens.scrub(text);
+        if (at % 2 === 0) return tokens.scrub(text);
+        return blank(node.index, name, text, keptAttribute(node, name, text) ?? inPager(node, text, name));
       });
       return [node.name, node.flags, node.end, ...attributes];
     });

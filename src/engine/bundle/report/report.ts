@@ -1,75 +1,70 @@
 // One HTML file that opens anywhere. It is made from the rest of the bundle alone, so verifying can make it again.
 import type { Counts } from '../audit.ts';
-import type { BundleDifferences, RunHead, BundleHeader } from '../format.ts';
-import { REPORT_TEMPLATES, type ReportTemplate } from './templates.ts';
+import type { BundleDifferences, BundleHeader } from '../format.ts';
+import { RESULT_WORDS, type Verdict } from '../../run/verdict.ts';
+import { REPORT_STYLE } from './style.ts';
+import { say } from './words.ts';
 import { escaped, ReportRows, timeOf } from './rows.ts';
 import { MAX_LISTED, type Sample } from './sample.ts';
 
 // Should a page's text ever get past `escaped`, it could still run nothing and load nothing.
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+export const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-function listOf(say: ReportTemplate, items: string[], count = items.length): string {
+function listOf(items: string[], count = items.length, name = ''): string {
   const shown = items.slice(0, MAX_LISTED).map((item) => `<li>${escaped(item)}</li>`);
-  const more = count > shown.length ? `<li>${say.more(count - shown.length)}</li>` : '';
-  return shown.length ? `<ul>${shown.join('')}${more}</ul>` : '';
+  const more = count > shown.length ? `<li class="more">${say.more(count - shown.length)}</li>` : '';
+  return shown.length ? `<ul${name && ` class="${name}"`}>${shown.join('')}${more}</ul>` : '';
 }
 
-const notice = (title: string, body: string): string =>
-  `<div class="notice warn"><p><b>${title}</b></p>${body}</div>\n`;
+const notice = (title: string, body: string, tone = 'warn'): string =>
+  `<div class="notice ${tone}"><p><b>${title}</b></p>${body}</div>\n`;
 
-const coverageOf = (say: ReportTemplate, { coverage: { verdict, observed, expected } }: RunHead): string =>
-  verdict === 'unconfirmed' ? say.noCount : say.count(verdict === 'confirmed', observed, expected);
-
-function* summary(
-  say: ReportTemplate,
-  { name, run }: BundleHeader,
-  { pages }: Sample,
-  counts: Counts,
-): Generator<string> {
+function* summary({ name, run }: BundleHeader, { pages }: Sample, counts: Counts): Generator<string> {
   const times = pages.map(({ observedAt }) => observedAt).sort();
   const { parser_id, version } = run.definition;
   const records = run.columns.some(({ record }) => record !== null) ? counts.records : undefined;
   const { terms } = say;
+  const { result } = run.verdict;
   const facts = [
     [terms.source, pages[0] ? escaped(pages[0].url) : say.noSource],
     [terms.read, say.period([...new Set([times[0] ?? '', times.at(-1) ?? ''])].map(timeOf))],
     [terms.definition, say.definition(escaped(parser_id), escaped(version))],
     [terms.pages, escaped(run.traversal.stop)],
-    [terms.count, coverageOf(say, run)],
   ];
   yield `<p class="muted">${say.kind}</p><h1>${escaped(name)}</h1>\n`;
-  yield `<p><span class="verdict ${run.complete ? 'good' : 'warn'}">${say.verdict(run.complete)}</span> `;
+  yield `<p><span class="verdict ${result === 'complete' ? 'good' : 'warn'}">${RESULT_WORDS[result]}</span> `;
   yield `${say.counts(records, counts.values, counts.pages)}</p>\n<dl>`;
   for (const [term, text] of facts) yield `<dt>${term}</dt><dd>${text}</dd>`;
   yield '</dl>\n';
 }
 
-function* warnings(
-  say: ReportTemplate,
-  { run }: BundleHeader,
-  sample: Sample,
-  counts: Counts,
-  faults: BundleDifferences,
-): Generator<string> {
+function* findings(verdict: Verdict, source: string | undefined): Generator<string> {
+  for (const kind of ['issues', 'doubts', 'checks'] as const) {
+    const items = verdict[kind].map((each) =>
+      'url' in each && each.url !== source ? `${each.url}: ${each.message}` : each.message,
+    );
+    const list = listOf(items, items.length, 'findings');
+    if (items.length) yield notice(say.findings[kind], list, kind === 'checks' ? 'plain' : 'warn');
+  }
+}
+
+function* warnings(sample: Sample, counts: Counts, faults: BundleDifferences): Generator<string> {
   const messages = faults.first.map(({ message }) => message);
-  if (faults.count) yield notice(say.differences, listOf(say, messages, faults.count));
+  if (faults.count) yield notice(say.differences, listOf(messages, faults.count));
   const problems = [
-    ...[...run.traversal.failures, ...(run.coverage.failures ?? [])].map(
-      ({ url, message }) => `${url}: ${message}`,
-    ),
     ...sample.problems.map(({ field, reason }) => `${field}: ${reason}`),
     ...[...sample.unreadFrames].map((url) => `${url}: ${say.unreadFrame}`),
   ];
   const others = sample.problemCount - sample.problems.length;
   if (others > 0) problems.unshift(say.otherProblems(others));
-  if (problems.length) yield notice(say.problems, listOf(say, problems));
+  if (problems.length) yield notice(say.problems, listOf(problems));
   if (sample.values < counts.values)
     yield notice(say.sampled(sample.values, counts.values), `<p>${say.unsampled}</p>`);
 }
 
-function* closing(say: ReportTemplate, { blanked }: BundleHeader, { pages }: Sample): Generator<string> {
+function* closing({ blanked }: BundleHeader, { pages }: Sample): Generator<string> {
   const addresses = pages.slice(0, MAX_LISTED).map(({ url }) => url);
-  yield `<h2>${say.pages}</h2>\n${listOf(say, addresses, pages.length)}`;
+  yield `<h2>${say.pages}</h2>\n${listOf(addresses, pages.length)}`;
   yield `${say.meaning}<p>${blanked ? say.blanked : say.whole}</p>\n`;
 }
 
@@ -79,16 +74,16 @@ export function* reportOf(
   counts: Counts,
   faults: BundleDifferences,
 ): Generator<string> {
-  const say = REPORT_TEMPLATES[subject.reportEdition - 1]!;
   yield `<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n`;
   yield `<meta http-equiv="Content-Security-Policy" content="${POLICY}">\n`;
   yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n';
-  yield `<title>${say.title(escaped(subject.name))}</title>\n<style>${say.style}</style></head>\n<body><main>\n`;
-  yield* summary(say, subject, sample, counts);
-  yield* warnings(say, subject, sample, counts, faults);
-  const rows = new ReportRows(sample, say);
+  yield `<title>${say.title(escaped(subject.name))}</title>\n<style>${REPORT_STYLE}</style></head>\n<body><main>\n`;
+  yield* summary(subject, sample, counts);
+  yield* findings(subject.run.verdict, sample.pages[0]?.url);
+  yield* warnings(sample, counts, faults);
+  const rows = new ReportRows(sample);
   yield* rows.tables();
-  yield* closing(say, subject, sample);
+  yield* closing(subject, sample);
   yield* rows.cards;
   yield '</main></body></html>\n';
 }

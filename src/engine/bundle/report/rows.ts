@@ -4,7 +4,7 @@ import type { Column, Evidence, Fact } from '../../plan/batch.ts';
 import { tablesOf, type Cell, type RowTable } from '../../run/rows.ts';
 import { isNumeric } from '../../values/value.ts';
 import { clipped } from './excerpt.ts';
-import type { ReportTemplate } from './templates.ts';
+import { say } from './words.ts';
 import { MAX_LISTED, MAX_QUOTES, type Sample } from './sample.ts';
 
 const LONGEST_CELL = 200;
@@ -27,16 +27,13 @@ export class ReportRows {
   readonly #drawn = new Map<Cell, string>();
   #cells = 0;
 
-  constructor(
-    private readonly sample: Sample,
-    private readonly say: ReportTemplate,
-  ) {}
+  constructor(private readonly sample: Sample) {}
 
   *tables(): Generator<string> {
     for (const table of tablesOf(this.sample)) {
-      const name = table.name === null ? this.say.pageValues : escaped(table.name);
+      const name = table.name === null ? say.pageValues : escaped(table.name);
       yield `<h2>${name}</h2>\n`;
-      if (!table.rows.length) yield `<p class="muted">${this.say.noRows}</p>\n`;
+      if (!table.rows.length) yield `<p class="muted">${say.noRows}</p>\n`;
       else yield* this.#table(name, table);
     }
   }
@@ -44,7 +41,7 @@ export class ReportRows {
   *#table(name: string, { columns, rows }: RowTable): Generator<string> {
     const heads = columns.map((column) => `<th scope="col"${classOf(column)}>${escaped(column.id)}</th>`);
     yield `<div class="rows" tabindex="0" role="region" aria-label="${name}"><table>`;
-    yield `<thead><tr><th scope="col">${this.say.row}</th>${heads.join('')}</tr></thead><tbody>\n`;
+    yield `<thead><tr><th scope="col">${say.row}</th>${heads.join('')}</tr></thead><tbody>\n`;
     for (const [index, { cells }] of rows.entries()) {
       const drawn = cells.map(
         (cell, at) => `<td${classOf(columns[at]!)}>${this.#cell(cell, index + 1)}</td>`,
@@ -61,18 +58,13 @@ export class ReportRows {
     const links = facts
       .slice(0, MAX_LISTED)
       .map((fact) =>
-        this.#link(
-          formatValue(fact),
-          this.say.cell(escaped(fact.field), row),
-          formatValue(fact),
-          fact.evidences,
-        ),
+        this.#link(formatValue(fact), say.cell(escaped(fact.field), row), formatValue(fact), fact.evidences),
       );
-    if (facts.length > MAX_LISTED) links.push(`<span class="muted">${this.say.moreValues}</span>`);
+    if (facts.length > MAX_LISTED) links.push(`<span class="muted">${say.moreValues}</span>`);
     if (resolution && resolution.state !== 'not_applicable') {
       const { state, field, reason, evidences } = resolution;
-      const label = `<span class="verdict warn">${this.say.state(state)}</span>`;
-      links.push(this.#link(label, this.say.cell(escaped(field), row), escaped(reason), evidences));
+      const label = `<span class="verdict warn">${say.state(state)}</span>`;
+      links.push(this.#link(label, say.cell(escaped(field), row), escaped(reason), evidences));
     }
     return this.#drawn.set(cell, links.join('; ')).get(cell)!;
   }
@@ -81,13 +73,13 @@ export class ReportRows {
     const number = ++this.#cells;
     const more = evidences.length - MAX_QUOTES;
     this.cards.push(
-      `<div class="card" id="e${number}" tabindex="-1"><a class="close" href="#v${number}">${this.say.close}</a>` +
+      `<div class="card" id="e${number}" tabindex="-1"><a class="close" href="#v${number}">${say.close}</a>` +
         `<p><span class="muted">${where}:</span> <b>${what}</b></p>` +
         evidences
           .slice(0, MAX_QUOTES)
           .map((evidence) => this.#quote(evidence))
           .join('') +
-        (more > 0 ? `<p class="muted">${this.say.moreQuotes(more)}</p>` : '') +
+        (more > 0 ? `<p class="muted">${say.moreQuotes(more)}</p>` : '') +
         '</div>\n',
     );
     return `<a id="v${number}" href="#e${number}">${label}</a>`;
@@ -102,9 +94,7 @@ export class ReportRows {
       aside,
     } = this.sample.excerpts.get(evidence) ?? {};
     const where =
-      typeof aside === 'object'
-        ? this.say.inAttribute(escaped(aside.attribute))
-        : aside && this.say.asides[aside];
+      typeof aside === 'object' ? say.inAttribute(escaped(aside.attribute)) : aside && say.asides[aside];
     return (
       (where ? `<p class="muted">${where}</p>` : '') +
       `<blockquote dir="auto">${escaped(before)}<mark>${escaped(quote)}</mark>${escaped(after)}</blockquote>` +

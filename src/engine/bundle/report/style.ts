@@ -15,6 +15,7 @@ code,.place{font:12px/1.5 ui-monospace,Menlo,Consolas,monospace}
 .verdict{display:inline-block;margin-right:8px;padding:2px 10px;border-radius:99px;font-weight:600}
 .good{background:var(--good-ground);color:var(--good)}
 .warn{background:var(--warn-ground);color:var(--warn)}
+.plain{background:var(--sunk)}
 .notice{margin:16px 0;padding:8px 16px;border-radius:8px}
 dl{display:grid;grid-template-columns:max-content 1fr;gap:4px 24px;margin:20px 0}
 dd{margin:0}

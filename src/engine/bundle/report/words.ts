@@ -1,30 +1,24 @@
-/**
- * All that a report says and how it looks, apart from the run's own data. A bundle names its edition, and its report
- * is checked byte for byte against a rendering in that one: a changed style or sentence can mislead as well as a value.
- *
- * So a released edition never changes. To reword or restyle, add `{ ...FIRST, what differs }` to the end of the list.
- */
-import { REPORT_STYLE } from './style.ts';
+// The report's wording. Any release may change it, but for `state` and `moreValues`, which stand in the checked cells.
 
 const grouped = (count: number): string => count.toLocaleString('en-US');
 const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Markup, into which only numbers and escaped text are put. */
-const FIRST = {
-  style: REPORT_STYLE,
+export const say = {
   title: (name: string): string => `${name}: evidence report`,
   kind: 'Evidence report',
-  verdict: (complete: boolean): string => (complete ? 'Complete' : 'Incomplete'),
+  findings: {
+    issues: 'Why it is incomplete',
+    doubts: 'What could not be verified',
+    checks: 'What was checked',
+  },
   counts: (records: number | undefined, values: number, pages: number): string =>
     `${records === undefined ? '' : `${counted(records, 'record')} with `}${counted(values, 'value')} from ${counted(pages, 'page')}. ` +
     'Choose a value to see the words that it came from.',
-  terms: { source: 'Source', read: 'Read', definition: 'Definition', pages: 'Pages', count: 'Count' },
+  terms: { source: 'Source', read: 'Read', definition: 'Definition', pages: 'Pages' },
   noSource: 'No page was read.',
   period: (times: string[]): string => times.join(' to '),
   definition: (id: string, version: string): string => `${id}, version ${version}`,
-  noCount: 'The site gave no count to check the rows against.',
-  count: (confirmed: boolean, observed: number, expected: number | null): string =>
-    `${confirmed ? 'Confirmed' : 'Failed'}${expected === null ? '' : `: ${grouped(observed)} read, and the site counts ${grouped(expected)}`}.`,
   differences: 'The pages in this bundle do not give all of these results again',
   problems: 'Problems',
   unreadFrame: 'This frame could not be read.',
@@ -59,8 +53,3 @@ const FIRST = {
   },
   inAttribute: (name: string): string => `In the page’s code, as “${name}”`,
 };
-
-export type ReportTemplate = typeof FIRST;
-
-/** Edition 1 first. A new bundle gets the last. */
-export const REPORT_TEMPLATES: ReportTemplate[] = [FIRST];
