@@ -1,10 +1,16 @@
 // What earlier releases stored and wrote. A failure here means that an update would lose somebody's data.
 import { readdirSync, readFileSync } from 'node:fs';
+import { passWeek } from '../fixtures/site/data.ts';
+import { signIn } from '../fixtures/site/sign-in.ts';
 import { bundleOfRun, restore, rowsOfRun } from '../scripts/built.ts';
 import { writeRawStorage } from '../scripts/raw-storage.ts';
 import { verifyBundle } from '../src/engine/bundle/verify.ts';
+import { unwrap } from '../src/model/result.ts';
+import { orderRows, steer, storedRun } from './crawling.ts';
 import { wipe } from './harness.ts';
+import { storedRuns } from './history.ts';
 import { button, expect, test } from './panel.ts';
+import { valuesOf } from './stage.ts';
 
 for (const release of readdirSync('fixtures/profiles')) {
   const kept = (name: string) => readFileSync(`fixtures/profiles/${release}/${name}`);
@@ -45,5 +51,41 @@ for (const release of readdirSync('fixtures/profiles')) {
     await expectRows();
     const control = await extension.controlPage();
     expect(await control.evaluate(() => chrome.storage.local.get(null))).toMatchObject(raw.local);
+  });
+
+  test(`reads the runs of ${release} again, and resumes its paused crawl`, async ({
+    extension,
+    page,
+    site,
+  }) => {
+    await writeRawStorage(extension, raw);
+    for (const { id, definition } of await storedRuns(extension)) {
+      const again = unwrap(await extension.call('runAgain', { runId: id, definition }));
+      expect(await rowsOfRun(extension, again.runId)).toEqual(await rowsOfRun(extension, id));
+    }
+
+    // The crawl is moved to this site's port. Its saved page stays as it is.
+    const header = raw.records.find(([, value]) => value?.crawl?.state === 'paused')[1];
+    const moved = (value) =>
+      JSON.parse(JSON.stringify(value).replaceAll(new URL(header.url).origin, site.url));
+    const records = raw.records.map(([key, value]) => [
+      key,
+      key[0] === 'run' || key[2] === 'entry' ? moved(value) : value,
+    ]);
+    await wipe(extension);
+    await writeRawStorage(extension, { ...raw, records });
+    await extension.grantSite(site.url);
+    // The site as it stood when the profile was kept. Its session lapses only the first time that page 2 is asked for.
+    Object.assign(site.data, { orders: site.data.orders.slice(0, 4), ordersPerPage: 2 });
+    passWeek(site.data);
+    await signIn(page, site, '/history/expiring');
+    await page.goto(moved(header.crawl.pause.url));
+    await signIn(page, site, '/history/expiring');
+    expect(await steer(extension, header.id, 'resume')).toMatchObject({
+      crawl: { state: 'ended' },
+      verdict: { result: 'complete' },
+    });
+    expect(valuesOf(await storedRun(extension, header.id))).toEqual(orderRows(site.data));
+    expect((await verifyBundle(await bundleOfRun(extension, header.id))).faults).toEqual([]);
   });
 }
