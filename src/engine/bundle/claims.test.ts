@@ -32,7 +32,7 @@ test('the report prints the verdict with its reasons', async () => {
     [scrolled, 'Unverified'],
     [short, 'Incomplete'],
     [whole, 'Complete'],
-  ]) {
+  ] as const) {
     expect([verified.faults, verified.notes, warnings]).toEqual([[], [], []]);
     const { checks, doubts, issues } = verified.verdict;
     expect(files['report.html']).toContain(`>${word}</span>`);

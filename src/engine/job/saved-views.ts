@@ -180,7 +180,9 @@ export class SavedViews {
     const isExplained = ({ code, url }: Issue): boolean =>
       code === NOT_SAVED.code && (urls.has(url) || (this.#isSameDefinition && lost.length > 0));
     const fresh = found.filter((fault) => !keys.has(keyOf(fault)) && !isExplained(fault));
-    return standing.concat(fresh.map(({ doubt: _, ...failure }) => failure));
+    return standing.concat(
+      fresh.map(({ code, message, url, stage, branch }) => ({ code, message, url, stage, branch })),
+    );
   }
 
   *#viewOf(visit: Visit, page: PageReport): Generator<SavedView> {
