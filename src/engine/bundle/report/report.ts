@@ -63,8 +63,8 @@ function* warnings(sample: Sample, counts: Counts, faults: BundleDifferences): G
 }
 
 function* closing({ blanked }: BundleHeader, { pages }: Sample): Generator<string> {
-  const addresses = pages.slice(0, MAX_LISTED).map(({ url }) => url);
-  yield `<h2>${say.pages}</h2>\n${listOf(addresses, pages.length)}`;
+  const addresses = [...new Set(pages.map(({ url }) => url))];
+  yield `<h2>${say.pages}</h2>\n${listOf(addresses)}`;
   yield `${say.meaning}<p>${blanked ? say.blanked : say.whole}</p>\n`;
 }
 
