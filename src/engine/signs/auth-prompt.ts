@@ -21,7 +21,7 @@ const SESSION = anyOf(
   'session sitzung sesión sessão sessione sessie sesja istunto oturum\\p{L}* сесси[ия] сеанс\\p{L}* セッション 会话 登录 세션 login anmeldung',
 );
 const ENDED =
-  anyOf(`expired timed?[\\x20-]?out ended no_longer_valid abgelaufen beendet expirée? expirad[ao] expirou caducad[ao] scadut[ao]
+  anyOf(`expired timed?[\\x20-]?out has_(?:been_)?ended no_longer_valid abgelaufen beendet expirée? expirad[ao] expirou caducad[ao] scadut[ao]
   verlopen gått_ut utløpt udløbet wygasła vanhentunut doldu истек\\p{L}* завершен\\p{L}* 切れ タイムアウト 过期 超时 失效 만료`);
 /** That the visitor was signed in, and no longer is. */
 const LAPSED = new RegExp(

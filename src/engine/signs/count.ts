@@ -1,28 +1,23 @@
 // The page's own count of a list. It is told by its form and its place, since the rows may be called anything.
-import { attributeOf, closest, contains, isElement, type ElementNode } from '../tree/tree.ts';
-import { ESTIMATE, OF, OTHER_COUNT, TO, toCount, TOTAL, UNIT, WHOLE } from './count-words.ts';
-import { PAGER_NAME } from './pager.ts';
-import { PAGE, ROWS } from './pager-words.ts';
+import { attributeOf, closest, contains, isElement, type ElementNode, type TreeNode } from '../tree/tree.ts';
+import {
+  COUNTER,
+  countOf,
+  IS_OTHER,
+  IS_PAGE,
+  isYear,
+  number,
+  OF,
+  pattern,
+  toCount,
+  TOTAL,
+  word,
+  type FoundCount,
+} from './count-words.ts';
+import { meaningOfWords, PAGER_NAME, ROWS } from './pager-words.ts';
+import type { Range } from './range.ts';
 import type { Pager } from './signs.ts';
 import { innermost, type Line, type Surroundings } from './surroundings.ts';
-
-export interface FoundCount extends Line {
-  total: number;
-  /** Where the number starts in the text. */
-  at: number;
-}
-
-/** As in "21–40 of 230". */
-export interface Range extends Line {
-  /** It spans as many rows as the page has. */
-  isExact: boolean;
-  isAtStart: boolean;
-  isAtEnd: boolean;
-  /** Missing where it is a guess, or counts larger things than the rows. */
-  count?: FoundCount;
-  /** The total is a guess, and lies beyond the range. */
-  goesOn: boolean;
-}
 
 /** How far from the rows, in letters shown, a count may stand that is neither a range nor in a pager. */
 const FARTHEST = 600;
@@ -30,17 +25,6 @@ const FARTHEST = 600;
 /** How sure each tie between a number and the list is. */
 const MERIT = { share: 5, inPager: 4, noun: 2, title: 2, total: 1 };
 
-const pattern = (source: string): RegExp => new RegExp(source, 'diu');
-const word = (words: string): string => `(?<!\\p{L})(?:${words})(?!\\p{L})`;
-/** Not part of a decimal, a date, a time, a price or a code. */
-const number = (name: string): string =>
-  `(?<![\\d#$€£¥₹]|\\d[.,:'’\\u202f]|[$€£¥₹] |[a-z])(?<${name}>${WHOLE})(?!\\d|[.,:/]\\d)`;
-const COUNTER = '[件条條個个项項筆개건]';
-
-const SPAN = `(?<![\\d.,:/-])(?<from>${WHOLE}) ?${COUNTER}? ?(?:${TO}) ?(?<to>${WHOLE})(?!\\d|[.,:-]\\d)`;
-const RANGE = pattern(`${SPAN}(?<link>\\D{1,32}?)${number('total')}`);
-const TOTAL_FIRST = pattern(`${number('total')}(?<link>\\D{1,32}?)${SPAN}`);
-const LINKS_TOTAL = pattern(`${word(`${OF}|${TOTAL}|${ROWS}`)}|${COUNTER}|[共全中총]`);
 const SHARE = pattern(`${number('shown')}(?: \\p{L}+){0,2}? (?:${OF}) ${number('total')}`);
 const SHOWING = pattern(
   word(
@@ -59,66 +43,10 @@ const LABELLED = pattern(
   `^(?<noun>\\p{L}[\\p{L}\\p{M}' -]{1,40}?) ?(?<mark>[(:[]| )\\s?${number('total')} ?[)\\]]?$`,
 );
 
-const IS_GUESS = pattern(`(?<!\\p{L})(?:${ESTIMATE}) ?$`);
-const IS_MEASURE = pattern(`^ ?(?:\\+|(?:${UNIT}|${PAGE})(?!\\p{L}))`);
-const IS_OTHER = pattern(word(OTHER_COUNT));
-const IS_PAGE = pattern(`${word(PAGE)}[.:]? ?$`);
 const NAMES_ROWS = pattern(`${word(ROWS)}|${COUNTER}`);
 const IS_PAGE_SIZE = /^(show|display|view|top|last|first|next|latest|limit|max\w*)\b(?! all)/i;
+const STARTS_WITH_OF = pattern(`^(?:${OF}) \\d`);
 const COUNT_NAME = /\b(count|counter|results?|num|amount of|hits)\b/;
-
-const isYear = (digits: string): boolean => /^(19|20)\d\d$/.test(digits);
-
-function countOf(line: Line, match: RegExpExecArray): FoundCount | undefined {
-  const [at, end] = match.indices!.groups!.total!;
-  const digits = match.groups!.total!;
-  const isExact = !IS_GUESS.test(line.text.slice(0, at)) && !IS_MEASURE.test(line.text.slice(end));
-  return isExact && !/^0\d/.test(digits) ? { ...line, total: toCount(digits), at } : undefined;
-}
-
-function rangeIn(line: Line, rows: number): Range | undefined {
-  const fits = (match: RegExpExecArray | null): match is RegExpExecArray => {
-    const [from, to, total] = ['from', 'to', 'total'].map((name) => toCount(match?.groups![name] ?? ''));
-    if (!match || from! > to! || to! > total! || IS_PAGE.test(line.text.slice(0, match.index))) return false;
-    if (/^0\d/.test(match.groups!.from!)) return false;
-    const isLinked = LINKS_TOTAL.test(match.groups!.link! + line.text.slice(match.index + match[0].length));
-    // "March 1–31, 2026" has the same form.
-    if (isYear(match.groups!.total!))
-      return LINKS_TOTAL.test(match.groups!.link!) && to! - from! + 1 === rows;
-    return (
-      isLinked ||
-      to! - from! + 1 === rows ||
-      (/^ ?\/ ?$/.test(match.groups!.link!) && !isYear(match.groups!.from!))
-    );
-  };
-  const match = [RANGE.exec(line.text), TOTAL_FIRST.exec(line.text)].find(fits);
-  if (!match) return undefined;
-  const [from, to] = [toCount(match.groups!.from!), toCount(match.groups!.to!)];
-  const count = countOf(line, match);
-  const isMeasure = !count && !IS_GUESS.test(match.groups!.link!) && !line.text.includes('+');
-  if (isMeasure) return undefined;
-  // Some count from zero, and then end one short of their total.
-  const isExact = to - from + 1 === rows;
-  return {
-    ...line,
-    isExact,
-    isAtStart: from <= 1,
-    isAtEnd: to === count?.total && from > 0,
-    count: to - from + 2 >= rows ? count : undefined,
-    goesOn: !count,
-  };
-}
-
-export function findRange(around: Surroundings): Range | undefined {
-  const merit = ({ isExact, node }: Range): number => Number(isExact) + 1 / (2 + around.distance(node));
-  return innermost(around.lines.flatMap((line) => rangeIn(line, around.rows.length) ?? []))
-    .filter(({ isExact, node }) => isExact || around.distance(node) < FARTHEST)
-    .filter(({ element, node }) => !isInLink(element) && !around.isForeign(node))
-    .sort((one, other) => merit(other) - merit(one))[0];
-}
-
-const isInLink = (element: ElementNode): boolean =>
-  !!closest(element, (each) => each.name === 'a' && !!attributeOf(each, 'href'));
 
 const stemsOf = (text: string): string[] =>
   (text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).map((each) =>
@@ -157,7 +85,7 @@ class LooseCounts {
     const isInPager = around.isNamed(node, PAGER_NAME);
     if (!isInPager && (distance > FARTHEST || (isYear(total!) && !NAMES_ROWS.test(noun)))) return undefined;
     if (IS_PAGE.test(text.slice(0, shown ? match.index : count.at)) || this.#isSum(element)) return undefined;
-    if (isInLink(element) && !this.#isOpenTab(element)) return undefined;
+    if (this.#isChoice(line) && !this.#isOpenTab(element)) return undefined;
     const merit = shown ? this.#rateShare(line, toCount(shown)) : this.#rateTotal(count, match, isInPager);
     return merit ? { ...count, merit: merit + 0.9 / (1 + distance / 100) } : undefined;
   }
@@ -172,7 +100,8 @@ class LooseCounts {
   #rateTotal({ element, text, total }: FoundCount, match: RegExpExecArray, isInPager: boolean): number {
     const { around, pager } = this;
     const { noun = '', mark } = match.groups!;
-    if (IS_PAGE_SIZE.test(text)) return 0;
+    // In a pager, "of 12" before "Next" counts pages.
+    if (IS_PAGE_SIZE.test(text) || STARTS_WITH_OF.test(text) || (!mark && meaningOfWords(noun))) return 0;
     if (mark && (mark !== ' ' || element.children.some(isElement))) {
       if (this.#heading && contains(this.#heading, element) && mark !== ':') return MERIT.title;
       if (this.#isOpenTab(element)) return this.#fitsPages(total, mark === '(') ? MERIT.title : 0;
@@ -186,6 +115,20 @@ class LooseCounts {
     if (!isPart && (NAMES_ROWS.test(head) || this.#namesList(head))) return MERIT.noun + Number(isNamed);
     const isTotal = TOTALLED.some((form) => form.test(text));
     return (pager ? isTotal || isNamed : isTotal && text.includes('(')) ? MERIT.total : 0;
+  }
+
+  /** A number in a link or a field is a page size or a filter, as is one that stands in such a sentence. */
+  #isChoice({ node, element }: Line): boolean {
+    const { around } = this;
+    const isControl = (each: ElementNode): boolean =>
+      /^(a|button)$/.test(each.name) ||
+      /^(combobox|listbox|option|button|tab)$/.test(attributeOf(each, 'role') ?? '');
+    const isField = ({ index }: TreeNode): boolean => /\d/.test(around.tree.values.get(index) ?? '');
+    if (around.within(node, isControl) || around.tree.nodes.slice(node.index, node.end).some(isField))
+      return true;
+    const outer = node === element ? element.parent : element;
+    const isSentence = !!outer && !around.holdsRows(outer) && around.length(outer) < around.length(node) + 15;
+    return isSentence && IS_OTHER.test(around.text(outer));
   }
 
   #namesList(text: string): boolean {
@@ -231,9 +174,9 @@ export function findCount(
   const rows = around.rows.length;
   // Beside a pager, a number that the rows of one page reach is the size of a page.
   const hasOtherPages = !!(pager?.next ?? pager?.more ?? pager?.previous) || (pager?.last ?? 1) > 1;
-  const least = pager?.next
-    ? rows * Math.max(1, ((pager.last ?? 2) - 1) / 2) + 1
-    : rows + Number(hasOtherPages);
+  // A last page has few rows, but the pages before it had no fewer.
+  const fullPages = pager?.next ? ((pager.last ?? 2) - 1) / 2 : (pager?.current ?? 1);
+  const least = Math.max(rows + Number(hasOtherPages), pager?.more ? 0 : rows * fullPages);
   const [best] = innermost(around.lines.flatMap((line) => counts.rate(line) ?? []))
     .filter(({ total, node }) => total >= least && !around.isForeign(node))
     .sort((one, other) => other.merit - one.merit);

@@ -1,10 +1,9 @@
 // Where a page is not whole, or says that its list is not.
-import type { Tree } from '../tree/tree.ts';
-import { isElement } from '../tree/tree.ts';
+import { isElement, type Tree } from '../tree/tree.ts';
 import { quoted } from '../wording.ts';
-import type { Range } from './count.ts';
 import { toCount, WHOLE } from './count-words.ts';
 import { anyOf, ROWS } from './pager-words.ts';
+import type { Range } from './range.ts';
 import type { Omission, Pager } from './signs.ts';
 import type { Surroundings } from './surroundings.ts';
 

@@ -42,3 +42,10 @@ export function changesSubject(target: URL, here: URL | null): boolean {
   const isOtherDate = /\/(19|20)\d\d[/-]\d\d?\b/.test(target.pathname) && target.pathname !== here?.pathname;
   return isOtherDate || [...target.searchParams].some(isChanged);
 }
+
+export function hasOffset({ searchParams }: URL): boolean {
+  return [...searchParams.keys()].some((key) => isPageKey(key) && /offset|start|from|skip|pos/i.test(key));
+}
+
+/** Without its fragment, as the targets of links are. */
+export const addressOf = ({ url }: { url: string }): URL | null => URL.parse(url.split('#', 1)[0]!);

@@ -88,7 +88,10 @@ const PAGE_OF = new RegExp(
     `(?<![\\d–-] ?)(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE}) ?(?:${PAGE})(?!\\p{L}|:? ?\\d| size)`,
   'iu',
 );
-const BARE_OF = new RegExp(`^(${WHOLE})(?: \\p{L}+){0,2}? ?(?:${OF}|/) ?(${WHOLE})$`, 'iu');
+const BARE_OF = new RegExp(
+  `^[^\\p{L}\\d]*(${WHOLE})(?: \\p{L}+){0,2}? ?(?:${OF}|/) ?(${WHOLE})[^\\p{L}\\d]*$`,
+  'iu',
+);
 const OPTION = new RegExp(`^(?:(?:${PAGE}) ?)?(\\d+)(?: ?(?:${OF}|/) ?\\d+)?$`, 'iu');
 const SAYS_PAGE = new RegExp(`(?<!\\p{L})(?:${PAGE})(?!\\p{L})`, 'iu');
 

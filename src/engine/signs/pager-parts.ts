@@ -11,6 +11,8 @@ export interface Part {
   node: TreeNode;
   meaning?: Meaning;
   number?: number;
+  /** A page may be named by its rows, as in "11–20". */
+  span?: [from: number, to: number];
   /** "…", for the pages that are left out. */
   isGap?: boolean;
   /** It can be clicked, and is not disabled. */
@@ -28,6 +30,7 @@ const NUMBER = new RegExp(
   `^(?:(?:go to |current |第 ?)?(?:${PAGE})?:? ?)[[(|]? ?(\\d{1,3}(?:[,.]\\d{3})|\\d{1,6}) ?[\\])|,]?(?: ?(?:${PAGE}|\\(current\\)))?$`,
   'iu',
 );
+const SPAN = /^\[?(\d{1,6}) ?[-–] ?(\d{1,6})\]?$/;
 const GAP = /^(\.{2,}|…|•••|···)$/;
 const CURRENT = /(?<!\bnot? )\b(active|current|selected|this page|is on|cur)\b/;
 const ICON_SOURCE = /^(src|href|xlink:href|icon|data-page)$/;
@@ -92,13 +95,15 @@ function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boo
   const own = isElement(node) ? withWrappers(around, node) : [];
   const digits = NUMBER.exec(text)?.[1];
   const isGap = GAP.test(text);
+  const [, from, to] = SPAN.exec(text) ?? [];
+  const isPage = !!(digits ?? from);
   const meaning =
-    digits || isGap
+    isPage || isGap
       ? undefined
       : own.length
         ? meaningOf(around, own, text)
         : (meaningOfWords(text) ?? meaningOfArrow(text));
-  if (!digits && !isGap && !meaning) return undefined;
+  if (!isPage && !isGap && !meaning) return undefined;
   const isDisabled = own.some(looksDisabled);
   const isMarked = (each: ElementNode): boolean =>
     ['aria-current', 'aria-selected', 'aria-pressed'].some(
@@ -110,10 +115,11 @@ function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boo
     node,
     meaning,
     number: digits ? Number(digits.replace(/\D/g, '')) : undefined,
+    span: from ? [Number(from), Number(to)] : undefined,
     isGap,
     isUsable: (isControl || isScripted(own, meaning)) && !isDisabled,
     isDisabled,
-    isMarkedCurrent: !!digits && own.some(isMarked),
+    isMarkedCurrent: isPage && own.some(isMarked),
     url: url ? new URL(url) : undefined,
   };
 }
@@ -134,12 +140,16 @@ export function findParts(page: Page, around: Surroundings): Part[] {
       const texts = inner.filter((each) => !isElement(each) && around.length(each) > 0).length;
       const hasField = [node, ...inner].some(({ index }) => page.tree.values.has(index));
       // What is no control is looked at from its innermost element that has words, or else its outermost.
-      const isLeaf = !node.children.some((child) => isElement(child) && around.length(child) > 0);
+      const children = node.children.filter(isElement);
+      const isLeaf = children.length < 2 && !children.some((child) => around.length(child) > 0);
       if (!isControl && (hasField || texts > 1 || !isLeaf)) continue;
       passed = node.end;
     }
     const part = partAt(page, around, node, isControl);
     if (part) parts.push(part);
   }
-  return parts;
+  const size = parts.reduce((most, { span }) => Math.max(most, span ? span[1] - span[0] + 1 : 0), 0);
+  for (const part of parts)
+    if (part.span && part.span[0] % size === 1) part.number = Math.ceil(part.span[0] / size);
+  return parts.filter(({ span, number }) => !span || number);
 }

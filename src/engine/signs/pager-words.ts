@@ -150,3 +150,7 @@ export function meaningOfNames(names: string): Meaning | undefined {
   const found = NAMES.find(([pattern]) => pattern.test(names));
   return found && { direction: found[1], by: found[2] };
 }
+
+/** What a pager is called, as `namesOf` gives it. */
+export const PAGER_NAME =
+  /pagina[tcçz]|paginier|\b(pagers?|paging|pages|pagenav\w*|page (nav\w*|numbers?|links?|list|controls?|selector|bar)|seitennav\w*|blaettern)\b/;

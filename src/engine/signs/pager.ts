@@ -2,17 +2,15 @@
 import { isSignOut, linkTarget } from '../addresses.ts';
 import type { Page } from '../plan/page.ts';
 import { attributeOf, closest, isElement, type TreeNode } from '../tree/tree.ts';
-import { controlAt, type Control } from './controls.ts';
-import type { Range } from './count.ts';
-import { changesSubject, hasSamePath, isPageKey, namesPage, pageNumberIn } from './page-address.ts';
-import { findStatedPages, readNumbers, type PageNumbers, type StatedPage } from './page-numbers.ts';
+import type { Control } from './controls.ts';
+import { addressOf, changesSubject, hasSamePath, isPageKey, namesPage } from './page-address.ts';
+import { findStatedPages, readNumbers, type StatedPage } from './page-numbers.ts';
+import { controlFor, readGroup, type Group } from './pager-group.ts';
 import { findParts, type Part } from './pager-parts.ts';
-import type { Direction } from './pager-words.ts';
+import { PAGER_NAME } from './pager-words.ts';
+import type { Range } from './range.ts';
 import type { Pager } from './signs.ts';
 import type { Surroundings } from './surroundings.ts';
-
-export const PAGER_NAME =
-  /pagina[tcçz]|paginier|\b(pagers?|paging|pages|pagenav\w*|page (nav\w*|numbers?|links?|list|controls?|selector|bar)|seitennav\w*|blaettern)\b/;
 
 /** In letters shown: between two parts of a pager, and from the rows to a control that nothing else ties to them. */
 const LETTERS = { withinPager: 40, toLooseControl: 300, toMore: 300 } as const;
@@ -34,13 +32,6 @@ const CHANGES =
   /\b(delete|remove|destroy|cancel|confirm|approve|checkout|pay|purchase|save|wizard|step\d*)\b/i;
 const WIZARD = /\b(step|schritt|étape|paso|passo|stap|question|frage) \d+ ?(of|von|sur|de|di|van|\/) ?\d/i;
 
-/** Parts that stand together. */
-interface Group {
-  parts: Part[];
-  numbers?: PageNumbers;
-  score: number;
-}
-
 class PagerFinder {
   readonly #here: URL | null;
 
@@ -49,8 +40,7 @@ class PagerFinder {
     private readonly around: Surroundings,
     private readonly range: Range | undefined,
   ) {
-    this.#here = URL.parse(page.url);
-    if (this.#here) this.#here.hash = '';
+    this.#here = addressOf(page);
   }
 
   find(): Pager | undefined {
@@ -66,13 +56,14 @@ class PagerFinder {
       .map((each) => this.#scored(each, statedPages))
       .filter(({ score, parts }) => score >= SIGN.least && !around.isForeign(parts[0]!.node))
       .sort((one, other) => other.score - one.score)
-      .map((group) => this.#read(group));
+      .map((group) => readGroup(this.page, group));
     // A Previous may stand alone above the list, and its Next below.
     const best = pagers.find(({ next, isAtEnd, current }) => next ?? isAtEnd ?? current) ?? pagers[0];
-    const pager: Pager = { ...pagers[0], ...best };
+    const pager: Pager = { ...best };
+    if (!pager.current) pager.previous ??= pagers.find(({ previous }) => previous)?.previous;
     const more = parts.find((part) => this.#isMore(part));
     if (more?.isUsable)
-      pager[more.url && more.meaning!.by === 'word' ? 'next' : 'more'] ??= this.#control(more);
+      pager[more.url && more.meaning!.by === 'word' ? 'next' : 'more'] ??= controlFor(this.page, more);
     else if (more?.isDisabled && !pager.next) pager.isAtEnd = true;
     if (!best && !more) pager.next = this.#declaredNext(all);
     return this.#settled(pager, statedPages[0]);
@@ -132,7 +123,7 @@ class PagerFinder {
     return parts.some(({ node }) => this.#adjoin(node, other));
   }
 
-  #scored(all: Part[], statedPages: readonly StatedPage[]): Group {
+  #scored(all: Part[], statedPages: readonly StatedPage[]): Group & { score: number } {
     const { around, range } = this;
     const numbers = readNumbers(all, this.#here);
     const parts = all.filter((part) => part.number === undefined || numbers?.parts.includes(part));
@@ -251,84 +242,6 @@ class PagerFinder {
     return shown.some((part) => part.url?.href === url)
       ? undefined
       : { position: link.index, label: 'Next', url };
-  }
-
-  /** Where each control leads. Its address outweighs its words, since on many blogs "Previous" leads on. */
-  #directionOf({ meaning, url }: Part, { parts, numbers }: Group): Direction | undefined {
-    if (!meaning) return undefined;
-    const { direction, by, isByAge } = meaning;
-    if (direction !== 'next' && direction !== 'previous') return direction;
-    const isSingle = (other: Part): boolean =>
-      other.meaning?.direction === direction && other.meaning.by !== 'double';
-    if (by === 'double' && parts.some(isSingle)) return direction === 'next' ? 'last' : 'first';
-    const here = this.#here;
-    if (!url || !here || isByAge || numbers?.current) return direction;
-    const [from, to] = [pageNumberIn(here), pageNumberIn(url)];
-    if (from !== undefined && (to !== undefined || hasSamePath(url, here)))
-      return to === from || (to === undefined && namesPage(url))
-        ? direction
-        : (to ?? 0) > from
-          ? 'next'
-          : 'previous';
-    const isAlone = !parts.some(
-      (other) => other.meaning?.direction === 'next' && (other.isUsable || other.isDisabled),
-    );
-    return to === 2 && isAlone ? 'next' : direction;
-  }
-
-  #read(group: Group): Pager {
-    const { parts, numbers } = group;
-    const here = this.#here;
-    const toward = (direction: Direction): Part[] =>
-      parts
-        .filter((part) => this.#directionOf(part, group) === direction)
-        .sort(
-          (one, other) =>
-            Number(other.meaning!.direction === direction) - Number(one.meaning!.direction === direction),
-        );
-    // At its ends, many a pager links to the page itself.
-    const leadsAway = ({ isUsable, url, meaning }: Part): boolean =>
-      isUsable && !(url && url.href === here?.href && (meaning?.direction !== 'next' || namesPage(url)));
-    const usable = (direction: Direction): Part | undefined => toward(direction).find(leadsAway);
-    const { current, highest } = numbers ?? {};
-    const link = (number: number): Part | undefined =>
-      numbers?.parts.find((part) => part.number === number && part.isUsable);
-    // After the last number that is shown, "…" leads to the next ones.
-    const gap = (side: 1 | -1): Part | undefined => {
-      const edge = numbers!.parts.at(side > 0 ? -1 : 0)!;
-      const beyond = parts[parts.indexOf(edge) + side];
-      return edge.number === current && beyond?.isGap && beyond.isUsable ? beyond : undefined;
-    };
-    const step = (direction: Direction, side: 1 | -1): Part | undefined => {
-      const control = usable(direction);
-      if (!current) return control;
-      const [byNumber, own] = [link(current + side), link(current)];
-      if (control?.url && own?.url && control.url.href === own.url.href && namesPage(own.url))
-        return undefined;
-      // » may skip to the end, or ten pages on.
-      const maySkip = control?.url
-        ? control.url.href !== byNumber?.url?.href
-        : control?.meaning!.by === 'double';
-      return (maySkip ? (byNumber ?? control) : (control ?? byNumber)) ?? gap(side);
-    };
-    const [next, previous] = [step('next', 1), step('previous', -1)];
-    const first = usable('first') ?? (current ? link(1) : undefined);
-    const isAtStart = !previous && !current;
-    const hasEnded = current ? current === highest : toward('next').length > 0 || (!!previous && !numbers);
-    return {
-      ...(next && { next: this.#control(next) }),
-      ...(previous && { previous: this.#control(previous) }),
-      ...(first && !isAtStart && { first: this.#control(first) }),
-      ...(current && { current }),
-      ...(highest && { last: highest }),
-      ...(!next && hasEnded && !usable('last')?.url && { isAtEnd: true }),
-    };
-  }
-
-  #control({ element }: Part): Control {
-    const control = controlAt(this.page, element);
-    // Where the site keeps the place itself, every Next has the same address, and must be clicked.
-    return control.url === this.#here?.href ? { ...control, url: undefined } : control;
   }
 }
 

@@ -3,9 +3,11 @@
 import type { Page } from '../plan/page.ts';
 import { findAriaCount } from './aria-count.ts';
 import type { Control } from './controls.ts';
-import { findCount, findRange, type FoundCount } from './count.ts';
+import type { FoundCount } from './count-words.ts';
+import { findCount } from './count.ts';
 import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager.ts';
+import { findRange } from './range.ts';
 import { Surroundings } from './surroundings.ts';
 
 export interface Pager {

@@ -42,6 +42,13 @@ export function splitNames(names: string): string {
     .toLowerCase();
 }
 
+/** Tells the body of a table of data from that of one which lays a page out. */
+function hasHeaderCells(body: ElementNode): boolean {
+  const firstIn = (element?: ElementNode): ElementNode | undefined =>
+    element?.children.filter(isElement).find(({ name }) => !/^(caption|colgroup)$/.test(name));
+  return body.name === 'tbody' && firstIn(firstIn(firstIn(body.parent!)))?.name === 'th';
+}
+
 export const isHeading = (element: ElementNode): boolean =>
   /^(h[1-6]|caption|legend)$/.test(element.name) || attributeOf(element, 'role') === 'heading';
 
@@ -155,7 +162,9 @@ export class Surroundings {
       const node = this.tree.nodes[index]!;
       if (isHidden(node)) continue;
       const part = isElement(node) ? this.tree.values.get(index) : node.text;
-      if (part) parts.push(part.replace(/\s+/g, ' ').replace(/(?<=\d) (?=\d{3}(?!\d))/g, '\u202f'));
+      // A box that can be ticked has "true" or "false" for its value.
+      if (part && !(isElement(node) && /^(true|false)$/.test(part)))
+        parts.push(part.replace(/\s+/g, ' ').replace(/(?<=\d) (?=\d{3}(?!\d))/g, '\u202f'));
     }
     return parts
       .join(' ')
@@ -177,7 +186,7 @@ export class Surroundings {
     for (const node of this.nodes) {
       if (isElement(node) || this.length(node) > LINE_LETTERS || !/\d/.test(node.text)) continue;
       // In a pager, "230 invoices" may be loose text after the page numbers.
-      let text = /\p{L}/u.test(node.text) && node.parent.children.length > 1 ? this.text(node) : '';
+      let text = /[\p{L}/]/u.test(node.text) && node.parent.children.length > 1 ? this.text(node) : '';
       if (text) lines.push({ node, element: node.parent, text });
       for (
         let element: ElementNode | null = node.parent;
@@ -214,7 +223,8 @@ export class Surroundings {
     this.#otherLists ??= this.nodes.filter(isElement).filter((element) => this.#isList(element));
     const branch = this.within(node, ({ parent }) => !parent || this.holdsRows(parent));
     return this.#otherLists.some((other) => {
-      if (contains(other, node) || contains(node, other)) return false;
+      if (contains(other, node) || contains(node, other))
+        return contains(other, node) && hasHeaderCells(other);
       const isTogether = !!branch && contains(branch, other);
       const precedes = other.index < node.index;
       const isBeside = (precedes ? this.between(other, node) : this.between(node, other)) < BESIDE;
@@ -236,7 +246,7 @@ export class Surroundings {
   }
 
   #isList(element: ElementNode): boolean {
-    if (element.children.length < 2 || this.length(element) < RECORD_LETTERS) return false;
+    if (element.children.length < 2 || this.length(element) < 8) return false;
     const items = element.children.filter(isElement).filter((item) => this.length(item) > 0);
     if (element.name === 'tbody')
       return items.filter(({ children }) => children.filter(isElement).length > 1).length > 1;
