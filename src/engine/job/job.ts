@@ -210,7 +210,8 @@ export class Job {
     if (mayRestart && this.#frontier.restarts < MAX_RESTARTS) return this.#restart();
 
     const step = new StepBuilder(this.#context, visit);
-    if ('changed' in loaded || rowsMoved) step.changed();
+    if (rowsMoved) step.rowsMoved();
+    if ('changed' in loaded) step.changed();
     else if ('ended' in loaded) step.ended(loaded.ended);
     else if (isView(loaded)) step.read(loaded);
     else step.failed(loaded.fault, loaded.status);

@@ -122,6 +122,14 @@ export class StepBuilder {
     this.#stop('the list changed while it was being read');
   }
 
+  /** The count keeps changing, however often the run starts again. The rows that can be had are still read. */
+  rowsMoved(): void {
+    const message =
+      "The site's count changed while the list was being read, so a row may have been passed over. Run it again.";
+    if (!this.context.frontier.losses.some(({ code }) => code === CHANGED.code))
+      this.fault({ code: CHANGED.code, message });
+  }
+
   /** The page, or its next view, could not be had. */
   failed(fault: PageIssue, status?: number): void {
     const { visit } = this;

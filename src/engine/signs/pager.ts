@@ -1,7 +1,7 @@
 // The pager of a list. It is found anew on each page, outside the rows, and by what it says, never by position.
 import { isSignOut, linkTarget } from '../addresses.ts';
 import type { Page } from '../plan/page.ts';
-import { attributeOf, closest, isElement, type TreeNode } from '../tree/tree.ts';
+import { attributeOf, closest, contains, isElement, type TreeNode } from '../tree/tree.ts';
 import type { Control } from './controls.ts';
 import { addressOf, changesSubject, hasSamePath, isPageKey, namesPage } from './page-address.ts';
 import { findStatedPages, readNumbers, type StatedPage } from './page-numbers.ts';
@@ -46,7 +46,10 @@ class PagerFinder {
   find(): Pager | undefined {
     const { around } = this;
     const all = findParts(this.page, around);
-    const parts = all.filter((part) => !this.#leadsElsewhere(part));
+    // The numbers of a range may each have an element, and a page size beside them may count up with them by chance.
+    const isOfRange = ({ number, node, isUsable }: Part): boolean =>
+      number !== undefined && !isUsable && !!this.range && contains(this.range.node, node);
+    const parts = all.filter((part) => !isOfRange(part) && !this.#leadsElsewhere(part));
     const steps = parts.filter(({ meaning }) => meaning && meaning.direction !== 'more');
     const statedPages = findStatedPages(around, (node) => this.#isBeside(node, steps))
       .filter(({ node }) => !around.isForeign(node))
