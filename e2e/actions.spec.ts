@@ -1,3 +1,4 @@
+import { halted, startCrawl } from './crawling.ts';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as after } from 'node:timers/promises';
@@ -96,12 +97,26 @@ test('`ready` is waited for, and a page read without it is incomplete', async ({
 
 test('a page that never settles is read in the end, and its run says so', async ({ stage }) => {
   await stage.open(
-    `${listOf('a')}<p></p><script>setInterval(() => (document.querySelector('p').textContent += '.'), 10)</script>`,
+    `${listOf('a')}<script>setInterval(() => document.querySelector('ul').insertAdjacentHTML('beforeend', '<li>b</li>'), 10)</script>`,
   );
   const run = await stage.capture(listDefinition(), { action: { type: 'wait' }, limits: { waitMs: 250 } });
-  expect(valuesOf(run)).toEqual([['a']]);
+  expect(valuesOf(run)[0]).toEqual(['a']);
   expect(run).toMatchObject({ complete: false, traversal: { failures: [{ code: 'unsettled' }] } });
 });
+
+for (const [what, script, result] of [
+  ['a ticking clock', `setInterval(() => (p.textContent = new Date().toISOString()), 50)`, 'complete'],
+  ['a ticker beside the list', `setInterval(() => p.append(document.createElement('br')), 50)`, 'complete'],
+  ['a long poll', `fetch('/stage/poll')`, 'unverified'],
+])
+  test(`${what} costs neither the whole wait nor a false alarm`, async ({ stage }) => {
+    stage.serve('/stage/poll', () => new Promise(() => {}));
+    const url = stage.serve('/stage/list', `${listOf('a')}<p id="p"></p><script>${script}</script>`);
+    // A run that waited as long as it may would outlast the test.
+    const runId = await startCrawl(stage.extension, listDefinition(), { url, waitMs: 120_000 });
+    expect((await halted(stage.extension, runId)).verdict).toMatchObject({ result, issues: [] });
+    expect(valuesOf(await stage.storedRun(runId))).toEqual([['a']]);
+  });
 
 test('rows that come over a WebSocket or after a long timer are waited for, behind a spinner too', async ({
   stage,

@@ -13,7 +13,6 @@ import { demoDefinition, halted, orderRows, startCrawl, steer, storedRun, tabsOf
 import { killServiceWorker, launch } from './harness.ts';
 import { valuesOf } from './stage.ts';
 
-const SEEDS = Number(process.env.FACTPIN_SEEDS ?? 3);
 const FAULTS = ['worker killed', 'tab closed', 'browser restarted', 'login expired'] as const;
 const PAGES = 3;
 
@@ -24,6 +23,9 @@ const LISTS = [
   ['history-scroll', '/history/scroll'],
   ['history-parameter', '/history/numbered'],
 ] as const;
+
+/** By default, one for each kind of paging. */
+const SEEDS = Number(process.env.FACTPIN_SEEDS ?? LISTS.length);
 
 /** Each fault strikes at the next request for rows or the one after: while it is open, or a moment later. */
 const strikes = fc.shuffledSubarray([...FAULTS], { minLength: FAULTS.length }).chain((faults) =>

@@ -5,13 +5,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import { expect, test } from '@playwright/test';
+import { expect, test as plainTest } from '@playwright/test';
 import { history } from '../fixtures/site/pages/history.ts';
-import { startSite } from '../fixtures/site/server.ts';
+import { startSite, type Site } from '../fixtures/site/server.ts';
 import { findChrome } from '../src/node/browser/find.ts';
 import { demoDefinition, orderRows } from './crawling.ts';
 import { OFFLINE } from './harness.ts';
-import { valuesOf } from './stage.ts';
+import { listDefinition, valuesOf } from './stage.ts';
 
 function startChromium(profile: string) {
   const flags = [
@@ -64,38 +64,88 @@ function startChromium(profile: string) {
   return { send, open, close };
 }
 
-test('a hidden tab pauses the scrolling, which goes on when the tab is shown', async () => {
-  const site = await startSite(history.map((route) => ({ ...route, open: true })));
-  const profile = mkdtempSync(join(tmpdir(), 'factpin-hidden-'));
-  const chromium = startChromium(profile);
-  try {
-    const { id } = await chromium.send('Extensions.loadUnpacked', { path: resolve('dist/extension') });
-    const settings = await chromium.open('chrome://extensions/', 'chrome.developerPrivate');
-    await settings(`chrome.developerPrivate.addHostPermission('${id}', 'http://127.0.0.1/*')`);
-    const control = await chromium.open(`chrome-extension://${id}/control.html`, 'chrome.permissions');
-    await control(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
-    const call = (name: string, request: object, more = '') =>
-      control(
-        `chrome.runtime.sendMessage(${JSON.stringify({ channel: 'panel', name, request })}).then(({ value }) => value${more})`,
-      );
-    const text = JSON.stringify({ ...demoDefinition('history-scroll'), expectedCount: undefined });
-    await expect.poll(() => call('importDefinition', { text })).toHaveProperty('ref');
-    const definition = await call('importDefinition', { text }, '.ref');
-    const runId = 'hidden';
-    await call('startCrawl', { runId, definition, url: `${site.url}/history/scroll`, waitMs: 1500 });
-
-    const { crawl, complete } = await call('awaitCrawl', { runId });
-    expect(crawl).toMatchObject({ state: 'paused', pause: { reason: 'hidden' }, progress: { rows: 12 } });
-    expect(complete).toBe(false);
-
-    await control(`chrome.tabs.update(${crawl.pause.tabId}, { active: true })`);
-    await expect.poll(() => call('awaitCrawl', { runId }, '.crawl.state'), { timeout: 40_000 }).toBe('ended');
-    const run = JSON.parse(await call('buildExport', { runId, format: 'run' }, '.blob.text()'));
-    expect(valuesOf(run)).toEqual(orderRows(site.data));
-    expect(run.complete).toBe(true);
-  } finally {
-    await chromium.close();
-    await site.close();
-    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+const drawing = (schedule: string) => `<!doctype html><ul id="list"></ul><script>
+  function draw() {
+    for (let row = 0; row < 20; row++) list.append(Object.assign(document.createElement('li'), { textContent: list.children.length }));
+    if (list.children.length < 200) ${schedule};
   }
+  draw();
+</script>`;
+const DRAWN = { frames: drawing('requestAnimationFrame(draw)'), timers: drawing('setTimeout(draw, 30)') };
+
+const test = plainTest.extend<{ browsing: Awaited<ReturnType<typeof browse>> }>({
+  async browsing({}, use) {
+    const routes = Object.entries(DRAWN).map(([name, body]) => ({
+      path: new RegExp(`^/${name}$`),
+      reply: () => ({ body }),
+    }));
+    const site = await startSite([...history, ...routes].map((route) => ({ ...route, open: true })));
+    const profile = mkdtempSync(join(tmpdir(), 'factpin-hidden-'));
+    const chromium = startChromium(profile);
+    await browse(chromium, site)
+      .then(use)
+      .finally(async () => {
+        await chromium.close();
+        await site.close();
+        rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+      });
+  },
+});
+
+async function browse(chromium: ReturnType<typeof startChromium>, site: Site) {
+  const { id } = await chromium.send('Extensions.loadUnpacked', { path: resolve('dist/extension') });
+  const settings = await chromium.open('chrome://extensions/', 'chrome.developerPrivate');
+  await settings(`chrome.developerPrivate.addHostPermission('${id}', 'http://127.0.0.1/*')`);
+  const control = await chromium.open(`chrome-extension://${id}/control.html`, 'chrome.permissions');
+  await control(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
+  const call = (name: string, request: object, more = '') =>
+    control(
+      `chrome.runtime.sendMessage(${JSON.stringify({ channel: 'panel', name, request })}).then(({ value }) => value${more})`,
+    );
+  async function define(body: object) {
+    const text = JSON.stringify(body);
+    await expect.poll(() => call('importDefinition', { text })).toHaveProperty('ref');
+    return call('importDefinition', { text }, '.ref');
+  }
+  const stored = async (runId: string) =>
+    JSON.parse(await call('buildExport', { runId, format: 'run' }, '.blob.text()'));
+  return { site, control, call, define, stored };
+}
+
+test('a hidden tab pauses the scrolling, which goes on when the tab is shown', async ({ browsing }) => {
+  const { site, control, call, define, stored } = browsing;
+  const definition = await define({ ...demoDefinition('history-scroll'), expectedCount: undefined });
+  const tabId = await control(
+    `chrome.tabs.create({ url: '${site.url}/history/scroll', active: false }).then(({ id }) => id)`,
+  );
+  await expect.poll(() => control(`chrome.tabs.get(${tabId}).then(({ status }) => status)`)).toBe('complete');
+  const runId = 'hidden';
+  await call('startCrawl', { runId, definition, tabId, waitMs: 1500 });
+
+  const { crawl, complete } = await call('awaitCrawl', { runId });
+  expect(crawl).toMatchObject({
+    state: 'paused',
+    pause: { reason: 'hidden', tabId },
+    progress: { rows: 12 },
+  });
+  expect(complete).toBe(false);
+
+  await control(`chrome.tabs.update(${tabId}, { active: true })`);
+  await expect.poll(() => call('awaitCrawl', { runId }, '.crawl.state'), { timeout: 40_000 }).toBe('ended');
+  const run = await stored(runId);
+  expect(valuesOf(run)).toEqual(orderRows(site.data));
+  expect(run.complete).toBe(true);
+});
+
+test('a page that draws its rows in portions is read whole in a hidden tab', async ({ browsing }) => {
+  const { site, control, call, define, stored } = browsing;
+  const definition = await define(listDefinition());
+  for (const runId of Object.keys(DRAWN)) {
+    await call('startCrawl', { runId, definition, url: `${site.url}/${runId}` });
+    expect(await call('awaitCrawl', { runId }, '.verdict.result')).toBe('complete');
+    expect(valuesOf(await stored(runId)).flat()).toEqual(
+      Array.from({ length: 200 }, (_, row) => String(row)),
+    );
+  }
+  await expect.poll(() => control('chrome.scripting.getRegisteredContentScripts()')).toEqual([]);
 });

@@ -46,7 +46,8 @@ for (const [name, path, stop] of KINDS)
     });
     expect(await run.rows()).toEqual(orderRows(stage.site.data));
     expect(await tabs()).toEqual(before);
-    if (!path.endsWith('scroll')) await expect(page.locator('li.order')).toHaveCount(12);
+    // Rows that a list has added stay, and a page that was turned is turned back.
+    if (!/scroll|more/.test(path)) await expect(page.locator('li.order')).toHaveCount(12);
   });
 
 test('gathers a recycled list of 5,000 rows, equal ones included', async ({ stage }) => {
@@ -73,8 +74,8 @@ test('a command fetches the list and its detail pages, once however often it is 
     site.data.orders.map((order) => [order.number, carrierOf(order)]),
   );
   expect(run.complete).toBe(true);
-  // No tab was opened, which would have asked for the style sheet.
-  expect(site.requests.filter((request) => !request.includes('favicon'))).toHaveLength(7);
+  // Two list pages and five detail pages. One of those is shown in a tab too, to prove that fetching is as good.
+  expect(site.requests.filter((request) => request.includes('/history/'))).toHaveLength(8);
 });
 
 test('a lapsed login pauses the run, which goes on once the user has signed in', async ({

@@ -32,6 +32,8 @@ const EFFECT_MS = 5000;
 const ANIMATED_AFTER = 8;
 /** An element whose content is swapped for as much again more often than this, with no action between, is a clock. */
 const TICKING_AFTER = 3;
+/** In characters. */
+const LONGEST_CLOCK = 80;
 
 let roots: Root[] = [document];
 let watcher: Watcher | undefined;
@@ -39,9 +41,17 @@ let watcher: Watcher | undefined;
 const saysBusy = (root: Root): boolean =>
   [...root.querySelectorAll('[aria-busy=true]')].some((element) => checkVisibility(element));
 
+/** Has the probe run the callbacks that Chrome is holding back. */
+function tick(): void {
+  for (const root of roots)
+    if (nodeType(root) === Node.DOCUMENT_NODE)
+      windowOf(root as Document)?.dispatchEvent(new Event(PROBE_EVENTS.tick));
+}
+
 /** A hidden tab draws no frames, and has one timer a second. Messages are not held back. */
 function nextFrame(): Promise<unknown> {
-  if (!document.hidden) return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+  if (!document.hidden) return Promise.race([new Promise(requestAnimationFrame), pause(60).then(tick)]);
+  tick();
   const end = performance.now() + 16;
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
@@ -76,7 +86,7 @@ class Watcher {
   readonly #observer = new MutationObserver((records) => records.forEach((each) => this.#note(each)));
   #attributeChanges = new WeakMap<Node, number>();
   #openWork = 0;
-  #swaps = new WeakMap<Node, number>();
+  #swaps = new WeakMap<Node, { count: number; length: number }>();
   #lastWork = 0;
   #lastChange = performance.now();
   #changes = 0;
@@ -98,6 +108,7 @@ class Watcher {
     const { signal } = this.#ending;
     addEventListener('pagehide', ({ isTrusted }) => isTrusted && stopWatching(), { signal });
     this.#cover();
+    dispatchEvent(new Event(PROBE_EVENTS.watching));
   }
 
   noteReading(): void {
@@ -106,18 +117,24 @@ class Watcher {
     this.#cover();
   }
 
-  async settle({ quietMs, timeoutMs, ignoresWork }: RequestOf<PageCalls, 'settle'>): Promise<PageActivity> {
+  async settle({
+    quietMs,
+    waitedMs,
+    timeoutMs,
+    ignoresWork,
+  }: RequestOf<PageCalls, 'settle'>): Promise<PageActivity> {
     const start = performance.now();
     for (;;) {
-      await (quietMs < 100 ? nextFrame() : pause(CHECK_MS));
+      if (document.hidden) await Promise.resolve(tick());
+      else await (quietMs < 100 ? nextFrame() : pause(CHECK_MS).then(tick));
       const now = performance.now();
       if (this.#openWork > 0 || readyState(document) !== 'complete') this.#lastWork = now;
       const stillMs = now - this.#lastChange;
       // What was done to the page just before this call has had no time to show.
       const isStill =
-        Math.min(stillMs, now - start) >= Math.min(quietMs, timeoutMs) && !roots.some(looksBusy);
+        Math.min(stillMs, waitedMs + now - start) >= Math.min(quietMs, timeoutMs) && !roots.some(looksBusy);
       const isWorking = now - this.#lastWork < quietMs;
-      if ((isStill && (ignoresWork || !isWorking)) || now - start >= timeoutMs)
+      if ((isStill && (ignoresWork || !isWorking)) || now - start >= timeoutMs || document.hidden)
         return { isWorking, isStill, stillMs };
     }
   }
@@ -166,7 +183,7 @@ class Watcher {
 
   async awaitChange(timeoutMs: number): Promise<void> {
     const start = performance.now();
-    while (!this.#changed && performance.now() - start < timeoutMs) await pause(CHECK_MS);
+    while (!this.#changed && performance.now() - start < timeoutMs) await pause(CHECK_MS).then(tick);
   }
 
   end(): void {
@@ -186,12 +203,18 @@ class Watcher {
     }
   }
 
+  #isTicking(target: Node): boolean {
+    const swaps = this.#swaps.get(target) ?? { count: 0, length: 0 };
+    this.#swaps.set(target, swaps);
+    if (++swaps.count < TICKING_AFTER) return false;
+    const { length } = textContent(target) ?? '';
+    if (swaps.count === TICKING_AFTER) swaps.length = length;
+    return swaps.count > TICKING_AFTER && length <= LONGEST_CLOCK && Math.abs(length - swaps.length) <= 3;
+  }
+
   #note({ target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord): void {
-    if (attributeName === null && addedNodes.length === removedNodes.length) {
-      const count = (this.#swaps.get(target) ?? 0) + 1;
-      this.#swaps.set(target, count);
-      if (count > TICKING_AFTER) return;
-    }
+    if (attributeName === null && addedNodes.length === removedNodes.length && this.#isTicking(target))
+      return;
     if (attributeName !== null) {
       if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') rememberSecret(target);
       const count = (this.#attributeChanges.get(target) ?? 0) + 1;

@@ -78,8 +78,16 @@ export interface PageCalls {
   act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
   /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
   watch(request: { on: boolean }): void;
-  /** Answers as soon as the frame is still and, unless it `ignoresWork`, has nothing under way. */
-  settle(request: { quietMs: number; timeoutMs: number; ignoresWork: boolean }): PageActivity;
+  /**
+   * Answers as soon as the frame is still and, unless it `ignoresWork`, has nothing under way. A hidden one answers at
+   * once, since its timers are held back and the caller's are not. The caller has waited for `waitedMs` already.
+   */
+  settle(request: {
+    quietMs: number;
+    waitedMs: number;
+    timeoutMs: number;
+    ignoresWork: boolean;
+  }): PageActivity;
   /** Clicks a pager's control at most once for a step, and watches the list. */
   turnPage(request: { step: string; snapshot: SnapshotRef; target: number; list?: number }): Turned;
   /** For a page that has settled after an action: waits while its answer may be yet to come. */
@@ -118,6 +126,10 @@ export const PROBE_EVENTS = {
   /** Its detail is a status, `REDIRECTED` or `UNANSWERED`, then a space and the address that was asked for. */
   answered: 'factpin:answered',
   click: 'factpin:click',
+  /** A new watcher is listening. */
+  watching: 'factpin:watching',
+  /** Stands in for a frame, which a hidden tab does not get. */
+  tick: 'factpin:tick',
   ping: 'factpin:ping',
   remove: 'factpin:remove',
 } as const;

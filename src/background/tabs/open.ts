@@ -4,12 +4,14 @@ import { pause } from '../../protocol/rpc.ts';
 import { readSession, writeActivity, writeSession } from '../../store/session.ts';
 import { getTab } from './access.ts';
 import { restrictSites } from './site-restrictions.ts';
+import { unregisterProbes } from './early-probe.ts';
 
 const BLANK = 'about:blank';
 const CHECK_MS = 20;
+const OWNER = 'own-tab:';
 
 /** Who a tab of ours was opened for. What happens in such a tab is not the user signing in. */
-const ownerKey = (tabId: number): string => `own-tab:${tabId}`;
+const ownerKey = (tabId: number): string => OWNER + tabId;
 export const isOwnTab = async (tabId: number): Promise<boolean> => !!(await readSession(ownerKey(tabId)));
 
 async function create(visible: boolean): Promise<number> {
@@ -49,4 +51,6 @@ export async function closeTab(tabId: number): Promise<void> {
     restrictSites(tabId, undefined),
   ]);
   await Promise.all([writeSession(`opened:${id}`, undefined), writeSession(ownerKey(tabId), undefined)]);
+  if (!(await chrome.storage.session.getKeys()).some((key) => key.startsWith(OWNER)))
+    await unregisterProbes();
 }

@@ -8,7 +8,8 @@ import { DISCONNECTED, pause, type RequestOf } from '../../protocol/rpc.ts';
 import { PROBE_EVENTS, type PageActivity, type PageCalls } from '../../protocol/page.ts';
 import { getTab, isOnSite, requireSite } from './access.ts';
 import { callPage, fromPage, runInFrames, sendToPage } from './pages.ts';
-import { probe } from './probe.ts';
+// oxlint-disable-next-line import/default -- only the name of the built file
+import probeScript from '../../content/probe/probe-script.ts?script&iife';
 import type { PageState } from '../../engine/job/host.ts';
 
 const CHECK_MS = 25;
@@ -32,6 +33,8 @@ class TabWatch {
   readonly #armed = new Set<string>();
   /** The page is known to keep a request open, so that is not waited for again. */
   #isPolling = false;
+  /** The page is known never to keep still, so that is not waited for again either. */
+  #isRestless = false;
   /** The request for the latest page. */
   #navigation = '';
   requestCount = 0;
@@ -40,7 +43,7 @@ class TabWatch {
     // If access goes with the old page, we never hear how its requests ended.
     if (type === 'main_frame') {
       this.#openRequests.clear();
-      this.#isPolling = false;
+      this.#isPolling = this.#isRestless = false;
       this.#navigation = requestId;
     }
     this.#openRequests.add(requestId);
@@ -87,12 +90,7 @@ class TabWatch {
     await Promise.all(
       [...this.#frameIds].map((id) => callPage({ tabId, frameId: id }, 'watch', { on: true })),
     );
-    await runInFrames({
-      target: { tabId, allFrames: true },
-      world: 'MAIN',
-      func: probe as () => void,
-      args: [PROBE_EVENTS],
-    });
+    await runInFrames({ target: { tabId, allFrames: true }, world: 'MAIN', files: [probeScript] });
   }
 
   /** The frames of a page go with it. */
@@ -127,6 +125,7 @@ class TabWatch {
       if (!isArmed) await this.arm();
       const page = await this.#activity({
         quietMs,
+        waitedMs: Date.now() - start,
         timeoutMs: Math.min(left(), LOOK_AGAIN_MS),
         ignoresWork: this.#isPolling,
       });
@@ -141,8 +140,10 @@ class TabWatch {
         isWorking && page.isStill && Math.min(page.stillMs, Date.now() - start) >= POLLING_MS;
       if (this.#isPolling && page.isStill) return 'polling';
       if (isWorking) lastWork = Date.now();
-      if (!left() || Date.now() - lastWork >= RESTLESS_MS)
+      if (!left() || Date.now() - lastWork >= (this.#isRestless ? LOOK_AGAIN_MS : RESTLESS_MS)) {
+        this.#isRestless ||= !isWorking;
         return !isWorking ? 'changing' : page.isStill ? 'polling' : 'loading';
+      }
       await pause(CHECK_MS);
     }
   }

@@ -10,6 +10,8 @@ import { applyActions, journalKey } from './acting.ts';
 import { navigate, type Heard } from './navigate.ts';
 import { fromPage, readTab, sendToPage } from './pages.ts';
 import { watchTab, stopWatchingTab } from './settling.ts';
+import { isOwnTab } from './open.ts';
+import { registerProbe } from './early-probe.ts';
 
 /** One thing at a time is done with a tab, in the order of asking. */
 export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
@@ -53,6 +55,7 @@ async function settleAndRead(request: StepRequest, from: string, quick = false):
 
 async function load(request: StepRequest, url: string): Promise<StepAnswer | null> {
   if (!(await isGranted(url))) return null;
+  if (await isOwnTab(request.tabId)) await registerProbe(sitePatternOf(url));
   watchTab(request.tabId).forgetFrames();
   const heard: Heard = {};
   const outcome = await navigate(request.tabId, url, heard);

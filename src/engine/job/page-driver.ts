@@ -119,7 +119,14 @@ export class PageDriver {
   /** Clicks the list's control once, or scrolls until other rows show. */
   async advance(): Promise<Loaded> {
     const { type } = this.#pageType.control!;
-    return type === 'scroll' ? this.#scroll() : this.click(({ target }) => target, this.#waitForMore(true));
+    if (type === 'scroll') return this.#scroll();
+    const from = this.shown!.result.signs?.pager?.current;
+    const view = await this.click(({ target }) => target, this.#waitForMore(true));
+    const to = isView(view) ? view.result.signs?.pager?.current : undefined;
+    // The pager says that a page was passed over, as when the user turned one at the same moment.
+    return type === 'next' && from !== undefined && to !== undefined && to > from + 1
+      ? { changed: true }
+      : view;
   }
 
   /** Clicks what `targetOf` finds in the view, and waits at most `waitMs` for other rows. */
@@ -230,9 +237,19 @@ export class PageDriver {
     const start = host.now();
     for (let view = first; ;) {
       const ms = isView(view) ? start + Math.min(waitMsOf(view), this.tab.waitMs) - host.now() : 0;
-      if (ms <= 0) return view;
+      if (ms <= 0)
+        return isView(view) && view.tab!.state === 'changing' ? this.#checkRowsKeepStill(view) : view;
       view = await this.#judge(await this.#step({ type: 'wait', ms }));
     }
+  }
+
+  /** A ticker or an advertisement may never rest. It is the rows that must. */
+  async #checkRowsKeepStill(first: View): Promise<View | Setback> {
+    if (this.#pageType.ready !== undefined || first.result.empty || !this.tab.waitMs) return first;
+    const second = await this.#judge(await this.#step({ type: 'wait', ms: 0 }));
+    if (isView(second) && second.tab!.state === 'changing' && this.#showsSameRows(second, first))
+      second.tab!.state = 'settled';
+    return second;
   }
 
   #lacksReady({ result, source }: View): boolean {

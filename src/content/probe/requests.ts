@@ -1,10 +1,9 @@
-import type { PROBE_EVENTS } from '../../protocol/page.ts';
+import { PROBE_EVENTS as events } from '../../protocol/page.ts';
+import { REDIRECTED, UNANSWERED } from '../../engine/job/host.ts';
+import { wrap as wrapUntil, type Around, type Call } from './wrap.ts';
 
-/**
- * Runs in the page's own world, where its requests can be seen whatever host they go to, and reports when each
- * starts and ends. It is sent there as text, so it may use nothing outside itself. It takes itself out again.
- */
-export function probe(events: typeof PROBE_EVENTS): void {
+/** Reports when each request of the page starts and ends, whatever host it goes to. */
+export function reportRequests(signal: AbortSignal): void {
   // A timer that an event handler sets is the action's delayed effect, such as a debounced search.
   const LONGEST_TIMER_MS = 2000;
   // A longer one may as well hide a notice, and a socket's message may get no answer.
@@ -12,44 +11,28 @@ export function probe(events: typeof PROBE_EVENTS): void {
   const USER_EVENTS = /^(click|input|change|submit|scroll|key|pointer(down|up)|mouse(down|up))/;
 
   const send = (type: string): boolean => dispatchEvent(new Event(type, { cancelable: true }));
-  if (!send(events.ping)) return;
-  const removal = new AbortController();
-  const { signal } = removal;
-  addEventListener(events.ping, (event) => event.preventDefault(), { signal });
-  for (const type of [events.remove, 'pagehide']) addEventListener(type, () => removal.abort(), { signal });
+  const wrap = (owner: object, name: string, around: Around): void => wrapUntil(signal, owner, name, around);
 
+  let openCount = 0;
   const begin = (isSure = true): (() => void) => {
-    let open = send(isSure ? events.started : events.expected);
+    let isOpen = true;
+    if (isSure) openCount++;
+    send(isSure ? events.started : events.expected);
     return () => {
-      if (open) send(isSure ? events.ended : events.arrived);
-      open = false;
+      if (isOpen && isSure) openCount--;
+      if (isOpen) send(isSure ? events.ended : events.arrived);
+      isOpen = false;
     };
   };
-  type Call = (callArguments: unknown[]) => unknown;
-  const wrap = (
-    owner: object,
-    name: string,
-    around: (call: Call, given: unknown[], self: unknown) => unknown,
-  ): void => {
-    const original = Reflect.get(owner, name) as () => unknown;
-    const wrapper = new Proxy(original, {
-      apply(target, self, given: unknown[]) {
-        const call: Call = (callArguments) => Reflect.apply(target, self, callArguments);
-        return signal.aborted ? call(given) : around(call, given, self);
-      },
-    });
-    Reflect.set(owner, name, wrapper);
-    signal.addEventListener(
-      'abort',
-      () => Reflect.get(owner, name) === wrapper && Reflect.set(owner, name, original),
-    );
-  };
+  // A watcher that comes later than the probe is told of what is under way.
+  const repeatOpen = (): void => Array.from({ length: openCount }).forEach(() => send(events.started));
+  addEventListener(events.watching, repeatOpen, { signal });
 
   const untilAnswered = (call: Call, given: unknown[]): unknown => {
     const answer = call(given);
     return answer instanceof Promise ? answer.finally(begin()) : answer;
   };
-  const [REDIRECTED, UNANSWERED] = [300, 0];
+
   const tell = (status: number, url: string): boolean =>
     dispatchEvent(new CustomEvent(events.answered, { detail: `${status} ${url}` }));
   wrap(window, 'fetch', (call, given) => {
