@@ -25,8 +25,6 @@ function note({ detail }: CustomEventInit<unknown>): void {
 export function hearAnswers(on: boolean): void {
   if (on) return addEventListener(PROBE_EVENTS.answered, note as EventListener);
   removeEventListener(PROBE_EVENTS.answered, note as EventListener);
-  refusals.clear();
-  usual = undefined;
 }
 
 export function pageStatus(): number | undefined {

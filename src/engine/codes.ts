@@ -193,6 +193,39 @@ export type ResolutionCode =
   | 'unread_pages'
   | 'value_check';
 
+/** What stands against a run as a whole, or casts doubt on it: the `code` of an `Issue`. */
+export type IssueCode =
+  | 'action_failed'
+  | 'count_mismatch'
+  | 'count_missing'
+  | 'cut_off'
+  | 'empty_page'
+  | 'end_unproven'
+  | 'identity_conflict'
+  | 'invalid_expected_count'
+  | 'list_changed'
+  | 'needs_browser'
+  | 'no_effect'
+  | 'no_progress'
+  | 'not_ready'
+  | 'not_saved'
+  | 'possible_gap'
+  | 'prior_count_threshold'
+  | 'retry_exhausted'
+  | 'source_error'
+  | 'total_mismatch'
+  | 'unfinished'
+  | 'unread_columns'
+  | 'unread_details'
+  | 'unread_pages'
+  | 'unread_rows'
+  | 'unread_section'
+  | 'unsettled'
+  | 'value_problems'
+  | `${'click' | 'duration' | 'item' | 'page'}_limit_exhausted`
+  | `drift_${'constant' | 'empty' | 'fallback' | 'fewer_rows'}`
+  | `paused_${'asked' | 'challenge' | 'elsewhere' | 'hidden' | 'login' | 'rate_limit' | 'user_acted'}`;
+
 export function isTransient(code: RefusalCode): boolean {
   return TRANSIENT_CODES.some((transient) => transient === code);
 }

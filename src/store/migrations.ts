@@ -4,9 +4,9 @@ import type { RunHeader } from '../model/run-header.ts';
 import { driftOf } from '../model/run-history.ts';
 
 /** A run's header had no verdict. */
-type HeaderVersion1 = Omit<RunHeader, 'runVersion' | 'verdict'> & { runVersion: 1; batchesComplete: boolean };
+type HeaderVersion1 = Omit<RunHeader, 'runVersion' | 'verdict'> & { runVersion: 1 };
 
-function migrateHeader({ batchesComplete: _, ...old }: HeaderVersion1): RunHeader {
+function migrateHeader(old: HeaderVersion1): RunHeader {
   const header = { ...old, runVersion: 2 as const, ...impliedVerdict(old, old.problemCount, old.url) };
   return { ...header, ...withDrift(header.verdict, driftOf(header), header.url) };
 }

@@ -46,7 +46,7 @@ export interface Progress {
 /** How many detail pages are remembered for other rows that link to them. */
 const REMEMBERED_PAGES = 128;
 
-const halted = (code: string, what: string, limit: string): Halt => ({
+const halted = (code: 'item' | 'page' | 'duration', what: string, limit: string): Halt => ({
   code: `${code}_limit_exhausted`,
   message: `The limit of ${what} was reached. Raise limits.${limit}.`,
 });
@@ -169,7 +169,7 @@ export class Job {
   outcome(): RunOutcome & Pick<TraversalAccount, 'batchOrder'> {
     const { frontier, builder } = this.#context;
     const check = builder.checkCoverage(frontier.startUrl);
-    const stopped = {
+    const stopped: Halt = {
       code: `paused_${this.#pause?.reason ?? 'asked'}`,
       message: this.#pause?.message ?? STOPPED,
     };

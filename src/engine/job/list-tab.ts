@@ -103,6 +103,8 @@ export class ListTab {
     [this.#isFresh, this.firstView] = [false, undefined];
     const found = await this.#driver.open(first, !isFresh);
     if (!isView(found)) return isFresh ? found : undefined;
+    // A page whose request for rows was refused may never ask again.
+    if (!isFresh && found.tab!.refusedStatus !== undefined) return undefined;
     const { view, steps } = await this.#rewind(found);
     if (isFresh) {
       const { batch, signs } = found.result;
@@ -160,7 +162,7 @@ export class ListTab {
     const hasAddress = shown.result.batch.url !== found.url;
     // A list that is left on its last page, with no way back, would pass for a short one at the next capture.
     if (clicks === Infinity ? hasAddress || !previous : hasAddress && clicks > MAX_RESTORE_CLICKS)
-      return void (await this.tab.step({ type: 'load', url: found.url }));
+      return this.tab.step({ type: 'load', url: found.url }).then(() => undefined);
     await this.#rewind(shown);
     for (let passed = 0; passed < found.pagesBefore && driver.shown; passed++)
       await driver.click((result) => result.target ?? result.signs?.pager?.next?.position, REWIND_WAIT_MS);

@@ -139,19 +139,19 @@ export class Loader {
     if (shortcut.isProven === false) return this.#render(visit, signal);
     // A body that cannot be decoded may be one that the browser shows without complaint.
     const fetched = await this.#fetch(visit, signal).catch((error: unknown) => {
-      if (error instanceof Refusal) return undefined;
+      if (isFinal(error)) return undefined;
       throw error;
     });
     const view = fetched && isView(fetched) ? fetched : undefined;
     if (view && shortcut.accepts(view) && !needsTab(pageType, view.result)) return view;
     // A tab cannot be held back from a host that is not allowed, and has nothing to add about a page that does not exist.
-    const isFinal =
+    const isSettled =
       fetched &&
       !isView(fetched) &&
       ('pause' in fetched
         ? fetched.pause.reason === 'elsewhere'
         : fetched.status === undefined || shortcut.isProven);
-    if (isFinal) return fetched;
+    if (isSettled) return fetched;
     if (view?.result.empty && shortcut.isProven && pageType.numbering && !view.result.authPrompt) return view;
     const rendered = await this.#render(visit, signal);
     if (isView(rendered) && !rendered.result.empty) shortcut.compare(rendered, view);

@@ -1,7 +1,7 @@
 // The one page driver: it takes a tab through steps, and decides when a view is the page that was meant.
 import { isSignIn } from '../addresses.ts';
 import { matchesUrl } from '../formats/match.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal, isFinal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
 import { firstShown } from '../select/css.ts';
 import { closest, contains } from '../tree/tree.ts';
@@ -88,7 +88,7 @@ export class PageDriver {
       try {
         view = await this.#judge(await this.#step({ type: 'act', actions, doneIfShown }));
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!isFinal(error)) throw error;
         // A lapsed session may show only when a step asks the site for something.
         const now =
           options.attended || options.actions

@@ -2,10 +2,11 @@
 import { type CrawlReport, type PageReport, type Traversal, type Issue, ONE_PAGE } from '../run/run.ts';
 import type { CrawlPlan, CoverageCheck, RunPlan } from '../run/crawl-plan.ts';
 import type { Frontier } from './frontier.ts';
+import type { IssueCode } from '../codes.ts';
 
 /** Why visits are left waiting. */
 export interface Halt {
-  code: string;
+  code: IssueCode;
   message: string;
 }
 
@@ -87,7 +88,7 @@ export function accountOf(
   const failures: Issue[] = [
     ...standing.filter(({ isMild }) => !isMild).map(plain),
     ...(detectsRepeats && !countConfirmed ? empty : []).map(({ url, stage }) => ({
-      code: 'empty_page',
+      code: 'empty_page' as const,
       message: 'This page is empty, but later ones are not.',
       url,
       stage,

@@ -43,7 +43,7 @@ export class Rig {
   readonly host: TestHost;
 
   constructor(body: unknown, pages: SavedPages, overrides: (rig: Rig) => Partial<TestHost> = () => ({})) {
-    const definition = (this.definition = compileDefinition(body));
+    this.definition = compileDefinition(body);
     this.site = replayOf(
       Object.fromEntries(Object.entries(pages).map(([path, page]) => [new URL(path, SITE).href, page])),
       openDocument,

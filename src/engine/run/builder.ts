@@ -13,6 +13,7 @@ import {
   type Findings,
   type Judged,
 } from './verdict.ts';
+import type { IssueCode } from '../codes.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {
@@ -108,7 +109,8 @@ export class RunBuilder {
       doubts: [...(traversal.doubts ?? []), ...end.doubts],
       issues: [...traversal.failures, ...end.issues, ...(coverage.failures ?? [])],
     };
-    const note = (list: Issue[], code: string, message: string): unknown => list.push({ code, message, url });
+    const note = (list: Issue[], code: IssueCode, message: string): unknown =>
+      list.push({ code, message, url });
     if (problems) findings.issues.push(problemsIssue(problems, url));
     // Many sites print no count while the list fits on one page.
     if (countMissing)

@@ -7,6 +7,7 @@ import type { Batch, Column, FactBatch } from '../plan/batch.ts';
 import { failureIdOf } from '../plan/resolution.ts';
 import { countProblems, runOfBatch, type Run } from './run.ts';
 import { decideVerdict, impliedVerdict } from './verdict.ts';
+import type { IssueCode } from '../codes.ts';
 
 const filled = z.string().min(1);
 const nonBlank = z.string().refine((text) => !isBlank(text), 'This must not be blank.');
@@ -135,7 +136,13 @@ const batchSchema = z
       });
   });
 
-const issues = z.array(z.looseObject({ code: filled, message: z.string(), url: z.string() }));
+const issues = z.array(
+  z.looseObject({
+    code: filled.transform((code) => code as IssueCode),
+    message: z.string(),
+    url: z.string(),
+  }),
+);
 const verdictSchema = z.object({
   checks: z.array(z.object({ code: filled, message: z.string() })),
   doubts: issues,

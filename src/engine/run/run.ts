@@ -1,9 +1,10 @@
 import type { Batch, Column, DefinitionRef } from '../plan/batch.ts';
 import { type Judged, impliedVerdict } from './verdict.ts';
+import type { IssueCode } from '../codes.ts';
 
 /** Something that stands against a run as a whole, such as a lost page or a count that does not agree. */
 export interface Issue {
-  code: string;
+  code: IssueCode;
   message: string;
   url: string;
   stage?: string;

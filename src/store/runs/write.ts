@@ -10,6 +10,7 @@ import { driftOf } from '../../model/run-history.ts';
 import { under, type Transaction } from '../database.ts';
 import { appendBatch } from './append.ts';
 import { baselineOf } from './baseline.ts';
+import type { Issue } from '../../engine/run/run.ts';
 
 /** `startedAt` is for a run that is dated as an earlier one. */
 export type NewRun = Pick<RunHeader, 'id' | 'name' | 'definition' | 'columns' | 'url' | 'join' | 'againOf'> &
@@ -33,11 +34,24 @@ export interface WholeRun extends NewRun {
 
 /** Until the engine has given its verdict, a run has an issue, so that nothing can take it for complete. */
 export function unfinished(url: string, message = 'The run was still going.'): Omit<RunOutcome, 'coverage'> {
-  const issues = [{ code: 'unfinished', message, url }];
+  const issues: Issue[] = [{ code: 'unfinished', message, url }];
   return { traversal: { complete: false, stop: message, failures: issues }, ...decideVerdict({ issues }) };
 }
 
-export function withoutRows({ columns }: Pick<RunHeader, 'columns'>) {
+type RowSummary = Pick<
+  RunHeader,
+  | 'batchCount'
+  | 'tables'
+  | 'problemCount'
+  | 'problemsOutsideRows'
+  | 'wrongTotals'
+  | 'unreadFrames'
+  | 'bytes'
+  | 'coverage'
+  | 'profile'
+>;
+
+export function withoutRows({ columns }: Pick<RunHeader, 'columns'>): RowSummary {
   return {
     batchCount: 0,
     tables: emptyTables(columns).map(({ name }) => ({ name, rowCount: 0 })),
@@ -48,7 +62,7 @@ export function withoutRows({ columns }: Pick<RunHeader, 'columns'>) {
     bytes: 0,
     coverage: { verdict: 'unconfirmed', expected: null, observed: 0 },
     profile: addToProfile(undefined, { columns, records: [], facts: [] }),
-  } satisfies Partial<RunHeader>;
+  };
 }
 
 export async function newHeader(transaction: Transaction, run: NewRun): Promise<RunHeader> {

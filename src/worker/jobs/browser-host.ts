@@ -108,6 +108,12 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
     });
   };
 
+  /** This host, with the place where one job's steps go. */
+  savingTo(save: JobHost['save']): JobHost {
+    const { now, sleep, guard, fetch, openDocument, openTab } = this;
+    return { now, sleep, guard, fetch, openDocument, openTab, save };
+  }
+
   usersTab(tabId: number): BrowserTab {
     const tab: BrowserTab = new BrowserTab(this, tabId, true, async () => {
       if (tab.steps) await callBrowser('leaveTab', { tabId, close: false });

@@ -129,26 +129,20 @@ class CommandRun {
     const input: Input = { url, view: tab.view, tab: isAtHand ? undefined : lent };
     const steps: SavedStep[] = [];
     const save = async (step: SavedStep): Promise<void> => void steps.push(step);
-    const job = new Job(
-      definitionOf(summary),
-      { ...this.host, save },
-      {
-        input:
-          this.#isPrepared && !isAtHand ? { ...input, tab: { ...lent, waitMs: 0, isUsers: true } } : input,
-        scope: append ? 'recording' : 'page',
-        join: append?.join,
-        checkpoints: earlier.value,
-        policy: this.host.policy,
-        delayMs: 0,
-        actions: this.#isPrepared ? [] : command.action || jobs.length > 1 ? actions : undefined,
-        ready: jobs.flatMap(
-          ({ definition }) =>
-            (definition && matchesUrl(definition.match.urls, url) && definition.ready) || [],
-        ),
-        attended: !unattended,
-        origin: { sourceId: request.parser_id },
-      },
-    );
+    const job = new Job(definitionOf(summary), this.host.savingTo(save), {
+      input: this.#isPrepared && !isAtHand ? { ...input, tab: { ...lent, waitMs: 0, isUsers: true } } : input,
+      scope: append ? 'recording' : 'page',
+      join: append?.join,
+      checkpoints: earlier.value,
+      policy: this.host.policy,
+      delayMs: 0,
+      actions: this.#isPrepared ? [] : command.action || jobs.length > 1 ? actions : undefined,
+      ready: jobs.flatMap(
+        ({ definition }) => (definition && matchesUrl(definition.match.urls, url) && definition.ready) || [],
+      ),
+      attended: !unattended,
+      origin: { sourceId: request.parser_id },
+    });
     const ran = await attempt(() => job.run(this.stop.signal));
     // Where the tab gave a view, it was this definition that could not be evaluated on it.
     if (!ran.ok && tab.view?.page && !ran.problem.code.match(/^(target_missing|action_failed)$/)) {

@@ -63,22 +63,18 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
       progress,
     );
   };
-  const job = new Job(
-    definition,
-    { ...host, save },
-    {
-      input: { url, tab: await usersTab(host, settings) },
-      fromUsersTab: tabId !== undefined,
-      policy: host.policy,
-      checkpoints: await readCheckpoints(runId),
-      delayMs,
-      concurrency,
-      onProgress(now) {
-        progress = now;
-        announcing ??= setTimeout(announce, ANNOUNCE_MS);
-      },
+  const job = new Job(definition, host.savingTo(save), {
+    input: { url, tab: await usersTab(host, settings) },
+    fromUsersTab: tabId !== undefined,
+    policy: host.policy,
+    checkpoints: await readCheckpoints(runId),
+    delayMs,
+    concurrency,
+    onProgress(now) {
+      progress = now;
+      announcing ??= setTimeout(announce, ANNOUNCE_MS);
     },
-  );
+  });
   return { job, host };
 }
 
