@@ -195,6 +195,8 @@ export type ResolutionCode =
 
 /** What stands against a run as a whole, or casts doubt on it: the `code` of an `Issue`. */
 export type IssueCode =
+  // An input that could not be read keeps the code of its refusal.
+  | RefusalCode
   | 'action_failed'
   | 'count_mismatch'
   | 'count_missing'

@@ -6,6 +6,7 @@ import { readBatch, readRun } from '../run/read.ts';
 import { decideVerdict } from '../run/verdict.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { BUNDLE_VERSION, manifestSchema, type Manifest, type RunHead } from './format.ts';
+import type { Issue } from '../run/run.ts';
 
 const count = z.int().min(0);
 
@@ -68,7 +69,7 @@ export function checkRunHead(json: unknown): RunHead {
   if ((said.complete && !complete) || (said.verdict?.result ?? verdict.result) !== verdict.result)
     throw new Refusal('bad_bundle', 'The run’s result does not follow from its own checks and issues.');
   // A run of version 1 has no verdict, and what made it incomplete may stand in its batches.
-  const issues = [{ code: 'value_problems', message: 'The run has problems.', url: '' }];
+  const issues: Issue[] = [{ code: 'value_problems', message: 'The run has problems.', url: '' }];
   return { ...head, ...(complete && !said.complete ? decideVerdict({ issues }) : { verdict, complete }) };
 }
 

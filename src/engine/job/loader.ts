@@ -1,5 +1,5 @@
 // Gets the next view of a visit: from a tab, or by a fetch where there is no browser or that has proved as good.
-import { Refusal } from '../refusal.ts';
+import { Refusal, isFinal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
 import type { Input } from './host.ts';
 import { ListTab } from './list-tab.ts';

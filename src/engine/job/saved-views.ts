@@ -35,7 +35,7 @@ export interface SavedView {
 
 type Target = Pick<Visit, 'from' | 'stage' | 'url' | 'owner' | 'number'>;
 
-const NOT_SAVED = { code: 'not_saved', message: 'This linked page was not saved.' };
+const NOT_SAVED: PageIssue = { code: 'not_saved', message: 'This linked page was not saved.' };
 /** A count that agrees shows that nothing lay beyond. */
 export const GOES_ON: PageIssue = {
   code: 'not_saved',

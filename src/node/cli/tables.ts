@@ -26,6 +26,7 @@ import {
 } from './options.ts';
 import { EXIT, formatOf, say, writeOutput } from './output.ts';
 import { withPassword } from './secrets.ts';
+import type { IssueCode } from '../../engine/codes.ts';
 
 interface TablesOptions extends OutputOptions {
   encoding?: string;
@@ -41,7 +42,7 @@ interface Result {
 
 interface TableProblem {
   source: string;
-  code: string;
+  code: IssueCode;
   message: string;
 }
 
@@ -60,7 +61,9 @@ function scannedPages(tree: Tree): Omit<TableProblem, 'source'>[] {
 function rowFaults(runs: readonly TableRun[]): Omit<TableProblem, 'source'>[] {
   return runs.flatMap(({ tableId, run }) => {
     const problem = run.batches[0]!.resolutions.find(({ code }) => code !== 'no_text');
-    const ofValue = problem ? [{ code: problem.code ?? problem.state, message: problem.reason }] : [];
+    const ofValue = problem
+      ? [{ code: (problem.code ?? problem.state) as IssueCode, message: problem.reason }]
+      : [];
     return [...tableIssues(run), ...ofValue].map(({ code, message }) => ({
       code,
       message: `${tableId}: ${message}`,
