@@ -3,8 +3,8 @@ import { compileCss } from '../select/css.ts';
 import { visibleText } from '../tree/mapped-text.ts';
 import { normalise } from '../tree/spaces.ts';
 import { closest, isElement, isHidden, textContent, type ElementNode, type Tree } from '../tree/tree.ts';
-import { anyOf } from './pager-words.ts';
 import { namesOf } from './surroundings.ts';
+import { anyOf, pattern } from './patterns.ts';
 
 export type AuthPrompt = 'login' | 'challenge';
 
@@ -24,21 +24,19 @@ const ENDED =
   anyOf(`expired timed?[\\x20-]?out has_(?:been_)?ended no_longer_valid abgelaufen beendet expirée? expirad[ao] expirou caducad[ao] scadut[ao]
   verlopen gått_ut utløpt udløbet wygasła vanhentunut doldu истек\\p{L}* завершен\\p{L}* 切れ タイムアウト 过期 超时 失效 만료`);
 /** That the visitor was signed in, and no longer is. */
-const LAPSED = new RegExp(
+const LAPSED = pattern(
   `(?:${SESSION})[^.!?]{0,30}?(?:${ENDED})|` +
     anyOf(`you(?:_have|'ve|’ve|_were|_are)(?:_been|_now)?(?:_\\p{L}+ly)?_(?:logged|signed)_(?:out|off) (?:sign|log)_?in_again
       (?:wurden|sind)(?:_\\p{L}+)?_abgemeldet (?:erneut|neu|wieder)_an(?:melden|\\b) été_déconnectée? reconnecte[rz]
       vuelv[ae]_a_iniciar_sesión opnieuw_(?:in|aan) 重新登录 再度?ログイン 다시_로그인`),
-  'iu',
 );
 /** Many pages invite their visitors in these words, so they count only where there is little else. */
-const INVITED = new RegExp(
+const INVITED = pattern(
   anyOf(`please_(?:sign|log)_?[io]n (?:must|need_to|have_to)_(?:be_)?(?:sign|log)(?:ged|ed)?_?in not_(?:logged|signed)_in
     (?:sign|log)_?in_(?:to_(?:continue|view|see|access)|(?:is_)?required) authentication_(?:is_)?required
     melden_sie_sich nicht_angemeldet anmeldung_erforderlich veuillez_vous_(?:connecter|identifier) devez_être_connecté
     inici[ae]_sesión_para debes?_iniciar_sesión faça_(?:o_)?login effettua(?:re)?_(?:il_login|l.accesso) log_in_om
     zaloguj_się,?_aby войдите необходимо_(?:войти|авторизоваться) 请先?登录 ログインしてください 로그인이_필요`),
-  'iu',
 );
 /** In letters shown: a notice, and a page that holds little but one. */
 const LETTERS = { notice: 300, barePage: 500 };

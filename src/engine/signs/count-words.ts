@@ -1,6 +1,7 @@
 // The words and number forms in which a page counts the rows of a list.
-import { anyOf, PAGE } from './pager-words.ts';
+import { PAGE } from './pager-words.ts';
 import type { Line } from './surroundings.ts';
+import { anyOf, pattern, word } from './patterns.ts';
 
 export interface FoundCount extends Line {
   total: number;
@@ -45,8 +46,6 @@ const UNIT =
 /** What follows a number of things in Chinese, Japanese and Korean. */
 export const COUNTER = '[件条條個个项項筆개건]';
 
-export const pattern = (source: string): RegExp => new RegExp(source, 'diu');
-export const word = (words: string): string => `(?<!\\p{L})(?:${words})(?!\\p{L})`;
 /** A group for a whole number that is not part of a decimal, a date, a time, a price or a code. */
 export const number = (name: string): string =>
   `(?<![\\d#$€£¥₹]|\\d[.,:'’\\u202f]|[$€£¥₹] |[a-z])(?<${name}>${WHOLE})(?!\\d|[.,:/]\\d)`;

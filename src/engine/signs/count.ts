@@ -8,16 +8,15 @@ import {
   isYear,
   number,
   OF,
-  pattern,
   toCount,
   TOTAL,
-  word,
   type FoundCount,
 } from './count-words.ts';
 import { meaningOfWords, PAGER_NAME, ROWS } from './pager-words.ts';
 import type { Range } from './range.ts';
 import type { Pager } from './signs.ts';
 import { innermost, type Line, type Surroundings } from './surroundings.ts';
+import { pattern, word } from './patterns.ts';
 
 /** How far from the rows, in letters shown, a count may stand that is neither a range nor in a pager. */
 const FARTHEST = 600;
@@ -37,10 +36,10 @@ const TOTALLED = [
   pattern(`(?:[共全총]|合計|总计|總計) ?${number('total')} ?${COUNTER}`),
 ];
 const COUNTED = pattern(
-  `^(?:[\\p{L}' ]{0,24}[ (:])?${number('total')} ?(?<noun>${COUNTER}|(?<= )\\p{L}{2,}(?: \\p{L}+)?)`,
+  `^(?:(?:\\p{L}|[' ]){0,24}[ (:])?${number('total')} ?(?<noun>${COUNTER}|(?<= )\\p{L}{2,}(?: \\p{L}+)?)`,
 );
 const LABELLED = pattern(
-  `^(?<noun>\\p{L}[\\p{L}\\p{M}' -]{1,40}?) ?(?<mark>[(:[]| )\\s?${number('total')} ?[)\\]]?$`,
+  `^(?<noun>\\p{L}(?:\\p{L}|[' -]){1,40}?) ?(?<mark>[(:[]| )\\s?${number('total')} ?[)\\]]?$`,
 );
 
 const NAMES_ROWS = pattern(`${word(ROWS)}|${COUNTER}`);

@@ -2,31 +2,27 @@
 import { isElement, type Tree } from '../tree/tree.ts';
 import { quoted } from '../wording.ts';
 import { toCount, WHOLE } from './count-words.ts';
-import { anyOf, ROWS } from './pager-words.ts';
+import { ROWS } from './pager-words.ts';
 import type { Range } from './range.ts';
 import type { Omission, Pager } from './signs.ts';
 import type { Surroundings } from './surroundings.ts';
+import { anyOf, pattern } from './patterns.ts';
 
 /** How far from the rows, in letters shown, such a notice may stand. */
 const FARTHEST = 600;
 
-const CAPPED = new RegExp(
+const CAPPED = pattern(
   `(?:${anyOf(`only_(?:\\p{L}+_){0,3}?(?:first|last|latest|top|newest|most_recent) (?:show|display|list)\\p{L}*_(?:only_)?(?:the_)?first
     (?:show|display)\\p{L}*_only (?:limited|truncated|capped|restricted)_(?:to|at)(?:_the_first)?
     nur_die_(?:ersten|letzten|neuesten) seule?s_les s[oó]lo_(?:se_muestran_)?l[ao]s_primer[ao]s solo_i_primi
     apenas_[ao]s_primeir[ao]s alleen_de_eerste только_первые`)}) (${WHOLE})(?! ?(?:days|months|years|characters|tage|jours))`,
-  'iu',
 );
-const TRUNCATED = new RegExp(
+const TRUNCATED = pattern(
   anyOf(`(?:${ROWS}|list|output)_(?:(?:was|were|is|are|has_been|have_been)_)?truncated too_many_(?:${ROWS})
     not_all_(?:${ROWS})_(?:are|can_be|could_be)_(?:shown|displayed) zu_viele_(?:${ROWS}) trop_de_(?:${ROWS})
     demasiados_(?:${ROWS})`),
-  'iu',
 );
-const AT_LEAST = new RegExp(
-  `^(?:(?:more than|over|about) (${WHOLE})|(${WHOLE})\\+) (?:${ROWS})(?!\\p{L})`,
-  'iu',
-);
+const AT_LEAST = pattern(`^(?:(?:more than|over|about) (${WHOLE})|(${WHOLE})\\+) (?:${ROWS})(?!\\p{L})`);
 
 export function findCutOff({ snapshot }: Tree): Omission[] {
   const message =

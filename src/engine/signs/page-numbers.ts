@@ -12,6 +12,7 @@ import { isPageKey, pageNumberIn } from './page-address.ts';
 import type { Part } from './pager-parts.ts';
 import { PAGE } from './pager-words.ts';
 import { innermost, type Surroundings } from './surroundings.ts';
+import { pattern } from './patterns.ts';
 
 export interface PageNumbers {
   /** Ascending. */
@@ -83,17 +84,15 @@ export interface StatedPage {
   last: number;
 }
 
-const PAGE_OF = new RegExp(
+const PAGE_OF = pattern(
   `(?<!(?:per|pro|par|por|/) ?)(?<!\\p{L})(?:${PAGE})[.:]? ?(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE})(?![\\d+]| ?[-–])|` +
     `(?<![\\d–-] ?)(${WHOLE}) ?(?:${OF}|/) ?(${WHOLE}) ?(?:${PAGE})(?!\\p{L}|:? ?\\d| size)`,
-  'iu',
 );
-const BARE_OF = new RegExp(
-  `^[^\\p{L}\\d]*(${WHOLE})(?: \\p{L}+){0,2}? ?(?:${OF}|/) ?(${WHOLE})[^\\p{L}\\d]*$`,
-  'iu',
+const BARE_OF = pattern(
+  `^(?:(?!\\p{L})\\D)*(${WHOLE})(?: \\p{L}+){0,2}? ?(?:${OF}|/) ?(${WHOLE})(?:(?!\\p{L})\\D)*$`,
 );
-const OPTION = new RegExp(`^(?:(?:${PAGE}) ?)?(\\d+)(?: ?(?:${OF}|/) ?\\d+)?$`, 'iu');
-const SAYS_PAGE = new RegExp(`(?<!\\p{L})(?:${PAGE})(?!\\p{L})`, 'iu');
+const OPTION = pattern(`^(?:(?:${PAGE}) ?)?(\\d+)(?: ?(?:${OF}|/) ?\\d+)?$`);
+const SAYS_PAGE = pattern(`(?<!\\p{L})(?:${PAGE})(?!\\p{L})`);
 
 function pageMenu(around: Surroundings, menu: ElementNode): StatedPage | undefined {
   const numberOf = (text = ''): number => Number(OPTION.exec(text.trim())?.[1]);

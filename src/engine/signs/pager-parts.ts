@@ -4,6 +4,7 @@ import { attributeOf, isElement, textContent, type ElementNode, type TreeNode } 
 import { isClickable, looksDisabled, targetUrl } from './controls.ts';
 import { meaningOfArrow, meaningOfNames, meaningOfWords, PAGE, type Meaning } from './pager-words.ts';
 import { splitNames, type Surroundings } from './surroundings.ts';
+import { pattern } from './patterns.ts';
 
 export interface Part {
   element: ElementNode;
@@ -26,9 +27,8 @@ export interface Part {
 const MAX_LETTERS = 60;
 const MAX_NODES = 30;
 
-const NUMBER = new RegExp(
+const NUMBER = pattern(
   `^(?:(?:go to |current |第 ?)?(?:${PAGE})?:? ?)[[(|]? ?(\\d{1,3}(?:[,.]\\d{3})|\\d{1,6}) ?[\\])|,]?(?: ?(?:${PAGE}|\\(current\\)))?$`,
-  'iu',
 );
 const SPAN = /^\[?(\d{1,6}) ?[-–] ?(\d{1,6})\]?$/;
 const GAP = /^(\.{2,}|…|•••|···)$/;
@@ -48,6 +48,10 @@ function withWrappers(around: Surroundings, element: ElementNode): ElementNode[]
 
 function meaningOf(around: Surroundings, own: ElementNode[], text: string): Meaning | undefined {
   const [element] = own as [ElementNode];
+  // An icon font is given the icon's name as text.
+  const isIconName = /^[a-z]+(_[a-z]+)+$/.test(text);
+  // Shown words outweigh a tooltip or a class: a link with the class "next" may lead to the next article.
+  if (!isIconName && /\p{L}/u.test(text) && !meaningOfWords(text)) return undefined;
   const inner = around.tree.nodes.slice(element.index + 1, element.end).filter(isElement);
   const all = [...own, ...inner];
   const labelledBy = attributeOf(element, 'aria-labelledby') && element.parent;
@@ -59,13 +63,9 @@ function meaningOf(around: Surroundings, own: ElementNode[], text: string): Mean
     // Words for screen readers may be hidden, or stand beside a bare button.
     textContent(labelledBy && !text && around.length(labelledBy) < MAX_LETTERS ? labelledBy : element).trim(),
   ].filter((label) => /\p{L}/u.test(label));
-  // An icon font is given the icon's name as text.
-  const isIconName = /^[a-z]+(_[a-z]+)+$/.test(text);
   const worded = (isIconName ? labels.filter((label) => label !== text) : labels).map(meaningOfWords);
-  // Shown words outweigh a tooltip or a class: a link with the class "next" may lead to the next article.
-  if (labels[0] === text && !isIconName && !worded[0]) return undefined;
   const isOfOtherThing = labels.some(
-    (label) => /^(next|prev(ious)?) \p{L}/iu.test(label) && !meaningOfWords(label),
+    (label) => /^(next|prev(ious)?) [a-z]/i.test(label) && !meaningOfWords(label),
   );
   const said =
     worded.find((each) => each?.by === 'page') ?? (isOfOtherThing ? undefined : worded.find(Boolean));
@@ -92,6 +92,8 @@ function isScripted([element, wrapper]: ElementNode[], meaning: Meaning | undefi
 function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boolean): Part | undefined {
   const element = isElement(node) ? node : node.parent;
   const text = around.text(node);
+  if (!text && !isControl && !/next|prev|first|last|right|left/i.test(attributeOf(element, 'class') ?? ''))
+    return undefined;
   const own = isElement(node) ? withWrappers(around, node) : [];
   const digits = NUMBER.exec(text)?.[1];
   const isGap = GAP.test(text);
@@ -133,16 +135,17 @@ export function findParts(page: Page, around: Surroundings): Part[] {
       continue;
     let isControl = false;
     if (isElement(node)) {
-      const inner = page.tree.nodes.slice(node.index + 1, node.end);
       isControl = isClickable(node);
-      const isOwnControl = node.name === 'a' || node.name === 'button';
-      if (!isOwnControl && inner.some((each) => isElement(each) && isClickable(each))) continue;
-      const texts = inner.filter((each) => !isElement(each) && around.length(each) > 0).length;
-      const hasField = [node, ...inner].some(({ index }) => page.tree.values.has(index));
       // What is no control is looked at from its innermost element that has words, or else its outermost.
       const children = node.children.filter(isElement);
-      const isLeaf = children.length < 2 && !children.some((child) => around.length(child) > 0);
-      if (!isControl && (hasField || texts > 1 || !isLeaf)) continue;
+      if (!isControl && (children.length > 1 || children.some((child) => around.length(child) > 0))) continue;
+      const inner = page.tree.nodes.slice(node.index + 1, node.end);
+      const isOwnControl = node.name === 'a' || node.name === 'button';
+      if (!isOwnControl && inner.some((each) => isElement(each) && isClickable(each))) continue;
+      const isMixed = (): boolean =>
+        inner.filter((each) => !isElement(each) && around.length(each) > 0).length > 1 ||
+        [node, ...inner].some(({ index }) => page.tree.values.has(index));
+      if (!isControl && isMixed()) continue;
       passed = node.end;
     }
     const part = partAt(page, around, node, isControl);

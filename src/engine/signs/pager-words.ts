@@ -1,4 +1,5 @@
 // What the controls of a pager say: in words, arrows, icons and class names.
+import { anyOf, pattern, type Pattern } from './patterns.ts';
 
 export type Direction = 'next' | 'previous' | 'first' | 'last' | 'more';
 
@@ -12,9 +13,6 @@ export interface Meaning {
   /** "Older" leads on and "Newer" back, however the pages are numbered. */
   isByAge?: boolean;
 }
-
-/** Alternatives parted by spaces. An underscore is a space within one. */
-export const anyOf = (words: string): string => words.trim().split(/\s+/).join('|').replaceAll('_', ' ');
 
 export const PAGE = anyOf(`pages? pg seiten? p[áàa]gin[ae]s? p[áa]g pagina's sid[ae]n? sivu(?:lle)? stron[aęy]
   str[áa]n(?:k?[auy]|ica) oldal sayfa halaman trang страниц[аеуы] стр сторінк[аиу] σελίδα صفحة الصفحة עמוד דף
@@ -53,16 +51,14 @@ const FILLER =
   anyOf(`go goto to the show view see load set of zur zum gehe? aller à la ir a para vai alla ga naar
   till gå на к в перейти の へ に 件 を表示 로 으로`);
 
-const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`, 'u');
-/** Longer words go first, as Chinese and Japanese have no spaces to tell their ends by. */
-const AROUND = `(?:(?:${PAGE}|${ROWS}|${POSTS}|${FILLER}) ?)`;
-const DIRECTIONS = Object.entries(WORDS).map(
-  ([key, words]) =>
-    [key as keyof typeof WORDS, whole(`${AROUND}{0,4}(?:${anyOf(words)}) ?${AROUND}{0,4}`)] as const,
-);
-const OF_PAGES = new RegExp(`${PAGE}|${ROWS}|${POSTS}`, 'u');
+const whole = (source: string): Pattern => pattern(`^(?:${source})$`);
+/** Chinese and Japanese have no spaces between their words. */
+const AROUND = `(?:(?:${PAGE}|${ROWS}|${POSTS}|${FILLER}) ?){0,4}`;
+const DIRECTIONS = Object.entries(WORDS).map(([key, words]) => `(?<${key}>${anyOf(words)})`);
+const DIRECTED = whole(`${AROUND}(?:${DIRECTIONS.join('|')}) ?${AROUND}`);
+const OF_PAGES = pattern(`${PAGE}|${ROWS}|${POSTS}`);
 /** "Next 5 pages" skips some. */
-const JUMP = /\d+ (pages|seiten|páginas|pagine)|向[前后後] ?\d/iu;
+const JUMP = /\d+ (pages|seiten|páginas|pagine)|向[前后後] ?\d/i;
 
 const MORE = whole(
   anyOf(String.raw`(?:load|show|view|see|display|fetch|get)_(?:more|older|earlier|additional)(?:_\p{L}+){0,2} load_next(?:_\p{L}+)?
@@ -100,7 +96,8 @@ export function meaningOfWords(label: string): Meaning | undefined {
   if (!words) return undefined;
   if (MORE.test(words)) return NOT_ROWS.test(words) ? undefined : { direction: 'more', by: 'page' };
   if (BARE_MORE.test(words)) return { direction: 'more', by: words.includes(' ') ? 'page' : 'word' };
-  const [key] = DIRECTIONS.find(([, pattern]) => pattern.test(words)) ?? [];
+  const groups = DIRECTED.exec(words)?.groups;
+  const key = groups && (Object.keys(WORDS) as (keyof typeof WORDS)[]).find((each) => groups[each]);
   if (!key) return undefined;
   const by = OF_PAGES.test(words) || /\d/.test(label) ? 'page' : 'word';
   if (key !== 'older' && key !== 'newer') return { direction: key, by };
@@ -109,7 +106,7 @@ export function meaningOfWords(label: string): Meaning | undefined {
 
 export function meaningOfArrow(text: string): Meaning | undefined {
   const arrow = text.replace(/[\s[\]\p{M}]/gu, '');
-  const found = ARROWS.find(([pattern]) => pattern.test(arrow));
+  const found = ARROWS.find(([form]) => form.test(arrow));
   return found && { direction: found[1], by: found[2] };
 }
 
@@ -147,7 +144,7 @@ const NAMES: [RegExp, Direction, Meaning['by']][] = [
 export function meaningOfNames(names: string): Meaning | undefined {
   if (/\b(jump|month|year|week|day|slide|step(?! (forward|backward))|article|post|tab)\b/.test(names))
     return undefined;
-  const found = NAMES.find(([pattern]) => pattern.test(names));
+  const found = NAMES.find(([form]) => form.test(names));
   return found && { direction: found[1], by: found[2] };
 }
 

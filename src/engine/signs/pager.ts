@@ -28,6 +28,9 @@ const SIGN = {
   least: 3,
 };
 
+/** Parts are compared with each other, so a wall of icons is taken in pieces. */
+const MAX_PARTS = 500;
+
 const CHANGES =
   /\b(delete|remove|destroy|cancel|confirm|approve|checkout|pay|purchase|save|wizard|step\d*)\b/i;
 const WIZARD = /\b(step|schritt|étape|paso|passo|stap|question|frage) \d+ ?(of|von|sur|de|di|van|\/) ?\d/i;
@@ -109,7 +112,7 @@ class PagerFinder {
         before &&
         this.#adjoin(before.node, part.node) &&
         this.around.isInWidget(before.node) === this.around.isInWidget(part.node);
-      if (isTogether) groups.at(-1)!.push(part);
+      if (isTogether && groups.at(-1)!.length < MAX_PARTS) groups.at(-1)!.push(part);
       else groups.push([part]);
     }
     return groups;

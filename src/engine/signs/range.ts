@@ -10,16 +10,15 @@ import {
   isYear,
   number,
   OF,
-  pattern,
   TO,
   toCount,
   TOTAL,
   WHOLE,
-  word,
   type FoundCount,
 } from './count-words.ts';
 import { ROWS } from './pager-words.ts';
 import { innermost, type Line, type Surroundings } from './surroundings.ts';
+import { pattern, word } from './patterns.ts';
 
 export interface Range extends Line {
   /** It spans as many rows as the page has. */

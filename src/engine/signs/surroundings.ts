@@ -38,7 +38,7 @@ export function namesOf({ name, attributes }: ElementNode): string {
 export function splitNames(names: string): string {
   return names
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .replace(/[^\p{L}\p{M}]+/gu, ' ')
+    .replace(/[^a-z\u00c0-\u1fff]+/gi, ' ')
     .toLowerCase();
 }
 
