@@ -59,6 +59,7 @@ test.each([
   `<p>Total: 500.00</p>${NEXT}`,
   `<p>Total 500 kg</p>${NEXT}`,
   `${table().replace('</table>', '<tfoot><tr><td>Total<td>500</table>')}${NEXT}`,
+  `<p>9 items</p>${times(3, (n) => `<p class="row">Lamp <b>Qty: ${n + 2}</b></p>`)}`,
   '<p>50 items per page</p>',
   '<p><b>50 items</b> per page</p>',
   `<label>${sizes} rows</label>`,

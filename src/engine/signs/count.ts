@@ -1,5 +1,13 @@
 // The page's own count of a list. It is told by its form and its place, since the rows may be called anything.
-import { attributeOf, closest, contains, isElement, type ElementNode, type TreeNode } from '../tree/tree.ts';
+import {
+  attributeOf,
+  closest,
+  contains,
+  isElement,
+  isHidden,
+  type ElementNode,
+  type TreeNode,
+} from '../tree/tree.ts';
 import {
   COUNTER,
   countOf,
@@ -45,6 +53,7 @@ const LABELLED = pattern(
 const NAMES_ROWS = pattern(`${word(ROWS)}|${COUNTER}`);
 const IS_PAGE_SIZE = /^(show|display|view|top|last|first|next|latest|limit|max\w*)\b(?! all)/i;
 const STARTS_WITH_OF = pattern(`^(?:${OF}) \\d`);
+const QUANTITY = /^(?:\D{1,12} |[x×])?(\d{1,6})(?: ?[x×])?$/;
 const COUNT_NAME = /\b(count|counter|results?|num|amount of|hits)\b/;
 
 const stemsOf = (text: string): string[] =>
@@ -163,6 +172,23 @@ class LooseCounts {
   }
 }
 
+/** More rows than these are no order whose quantities a page adds up. */
+const MAX_SUMMED_ROWS = 200;
+
+/** Whether a column of the rows adds up to the number, as the quantities of an order do to its "12 items". */
+function isSumOfRows({ rows, tree }: Surroundings, total: number): boolean {
+  if (total === rows.length || rows.length > MAX_SUMMED_ROWS) return false;
+  const numbersIn = (row: ElementNode): number[] =>
+    tree.nodes.slice(row.index, row.end).flatMap((node) => {
+      const text = isHidden(node) ? '' : isElement(node) ? tree.values.get(node.index) : node.text;
+      return Number(QUANTITY.exec(text?.trim() ?? '')?.[1]) || [];
+    });
+  const columns = rows.map(numbersIn);
+  return columns[0]!.some(
+    (_, at) => columns.reduce((sum, numbers) => sum + (numbers[at] ?? NaN), 0) === total,
+  );
+}
+
 export function findCount(
   around: Surroundings,
   range: Range | undefined,
@@ -179,5 +205,6 @@ export function findCount(
   const [best] = innermost(around.lines.flatMap((line) => counts.rate(line) ?? []))
     .filter(({ total, node }) => total >= least && !around.isForeign(node))
     .sort((one, other) => other.merit - one.merit);
-  return best;
+  const mayBeSum = best && best.merit < MERIT.inPager && (!pager || best.merit < MERIT.noun);
+  return mayBeSum && isSumOfRows(around, best.total) ? undefined : best;
 }
