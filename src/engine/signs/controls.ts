@@ -7,7 +7,7 @@ import { visibleText } from '../tree/mapped-text.ts';
 import { meaningOfWords } from './pager-words.ts';
 
 // Whole class names only: `disabled:opacity-50` styles a state that the element need not be in.
-const DISABLED_CLASS = /(?:^|\s)(?:[\w-]*[-_])?(?<!not[-_])(?:disabled|unavailable)(?:\s|$)/i;
+const DISABLED_CLASS = /(?:^|\s)(?:[\w-]*[-_])?(?<!not[-_])(?:disabled?|unavailable)(?:\s|$)/i;
 
 export const looksDisabled = (element: ElementNode): boolean =>
   (attributeOf(element, 'disabled') ?? 'false') !== 'false' ||

@@ -11,6 +11,7 @@ test.each([
   [12_500, '<p>Résultats 11 à 20 sur 12\u00a0500</p>'],
   [230, '<p>Showing rows 50 - 59 (230 total, Query took 0.0002 seconds.)</p>{list}'],
   [230, '<span>(1-10/230)</span>'],
+  [100, '<span>Page 1 of 10 (100 items)</span>'],
   [230, '<span>1..10 out of 230</span>'],
   [230, '<p>230件中 1～10件を表示</p>'],
   [230, '<p>Rivit 1–10 kaikkiaan 230</p>'],

@@ -44,7 +44,7 @@ const TOTALLED = [
   pattern(`(?:[共全총]|合計|总计|總計) ?${number('total')} ?${COUNTER}`),
 ];
 const COUNTED = pattern(
-  `^(?:(?:\\p{L}|[' ]){0,24}[ (:])?${number('total')} ?(?<noun>${COUNTER}|(?<= )\\p{L}{2,}(?: \\p{L}+)?)`,
+  `^(?:.*\\d \\(|(?:\\p{L}|[' ]){0,24}[ (:])?${number('total')} ?(?<noun>${COUNTER}|(?<= )\\p{L}{2,}(?: \\p{L}+)?)`,
 );
 const LABELLED = pattern(
   `^(?<noun>\\p{L}(?:\\p{L}|[' -]){1,40}?) ?(?<mark>[(:[]| )\\s?${number('total')} ?[)\\]]?$`,
@@ -83,7 +83,8 @@ class LooseCounts {
   rate(line: Line): (FoundCount & { merit: number }) | undefined {
     const { around } = this;
     const { element, node, text } = line;
-    const share = SHARE.exec(text);
+    const counted = SHARE.exec(text);
+    const share = counted && !IS_PAGE.test(text.slice(0, counted.index)) ? counted : undefined;
     const forms = share ? [share] : [COUNTED, ...TOTALLED, LABELLED].map((form) => form.exec(text));
     const match = forms.find((each) => each && countOf(line, each));
     if (!match || IS_OTHER.test(text)) return undefined;
@@ -92,7 +93,7 @@ class LooseCounts {
     const distance = around.distance(node);
     const isInPager = around.isNamed(node, PAGER_NAME);
     if (!isInPager && (distance > FARTHEST || (isYear(total!) && !NAMES_ROWS.test(noun)))) return undefined;
-    if (IS_PAGE.test(text.slice(0, shown ? match.index : count.at)) || this.#isSum(element)) return undefined;
+    if (IS_PAGE.test(text.slice(0, count.at)) || this.#isSum(element)) return undefined;
     if (this.#isChoice(line) && !this.#isOpenTab(element)) return undefined;
     const merit = shown ? this.#rateShare(line, toCount(shown)) : this.#rateTotal(count, match, isInPager);
     return merit ? { ...count, merit: merit + 0.9 / (1 + distance / 100) } : undefined;

@@ -56,6 +56,7 @@ function currentOf(parts: readonly Part[], here: URL | null): number | undefined
     only(({ isUsable }) => !isUsable) ??
     (parts.length > 2 ? only(({ url }) => !url) : undefined) ??
     only(({ url }) => url && (url.href === here?.href || pageNumberIn(url) === (inAddress ?? NaN))) ??
+    (parts.length > 2 ? only(({ isEmphasised }) => isEmphasised) : undefined) ??
     // An address without a number is that of the first page, which need not be shown.
     (inAddress === undefined &&
     parts[0]!.number! <= 2 &&

@@ -20,6 +20,8 @@ export interface Part {
   isUsable: boolean;
   isDisabled: boolean;
   isMarkedCurrent: boolean;
+  /** Its classes give it a colour or a weight, which may be all that marks the current page. */
+  isEmphasised: boolean;
   url?: URL;
 }
 
@@ -33,6 +35,8 @@ const NUMBER = pattern(
 const SPAN = /^\[?(\d{1,6}) ?[-–] ?(\d{1,6})\]?$/;
 const GAP = /^(\.{2,}|…|•••|···)$/;
 const CURRENT = /(?<!\bnot? )\b(active|current|selected|this page|is on|cur)\b/;
+const EMPHASIS = /highlight|primary|bold|solid|(?:^| )bg-(?!white|transparent)/;
+const MAY_POINT = /next|prev|first|last|right|left/i;
 const ICON_SOURCE = /^(src|href|xlink:href|icon|data-page)$/;
 
 /** The element, and those around it that hold nothing else, as a list item does. */
@@ -46,6 +50,15 @@ function withWrappers(around: Surroundings, element: ElementNode): ElementNode[]
   return all;
 }
 
+/** A tooltip that labels a button stands near it. */
+function labelFor({ tree }: Surroundings, element: ElementNode): TreeNode | undefined {
+  const id = attributeOf(element, 'aria-labelledby');
+  const near = id ? tree.nodes.slice(Math.max(element.index - MAX_NODES, 0), element.end + MAX_NODES) : [];
+  return near.find(
+    (each) => isElement(each) && each.end - each.index < MAX_NODES && attributeOf(each, 'id') === id,
+  );
+}
+
 function meaningOf(around: Surroundings, own: ElementNode[], text: string): Meaning | undefined {
   const [element] = own as [ElementNode];
   // An icon font is given the icon's name as text.
@@ -54,18 +67,17 @@ function meaningOf(around: Surroundings, own: ElementNode[], text: string): Mean
   if (!isIconName && /\p{L}/u.test(text) && !meaningOfWords(text)) return undefined;
   const inner = around.tree.nodes.slice(element.index + 1, element.end).filter(isElement);
   const all = [...own, ...inner];
-  const labelledBy = attributeOf(element, 'aria-labelledby') && element.parent;
   const labels = [
     text,
     ...all.flatMap((each) =>
       ['aria-label', 'title', 'alt', 'data-bs-original-title'].map((key) => attributeOf(each, key) ?? ''),
     ),
     // Words for screen readers may be hidden, or stand beside a bare button.
-    textContent(labelledBy && !text && around.length(labelledBy) < MAX_LETTERS ? labelledBy : element).trim(),
+    textContent(labelFor(around, element) ?? element).trim(),
   ].filter((label) => /\p{L}/u.test(label));
   const worded = (isIconName ? labels.filter((label) => label !== text) : labels).map(meaningOfWords);
   const isOfOtherThing = labels.some(
-    (label) => /^(next|prev(ious)?) [a-z]/i.test(label) && !meaningOfWords(label),
+    (label) => /^(next|prev(ious)?) \w/i.test(label) && !meaningOfWords(label),
   );
   const said =
     worded.find((each) => each?.by === 'page') ?? (isOfOtherThing ? undefined : worded.find(Boolean));
@@ -92,10 +104,11 @@ function isScripted([element, wrapper]: ElementNode[], meaning: Meaning | undefi
 function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boolean): Part | undefined {
   const element = isElement(node) ? node : node.parent;
   const text = around.text(node);
-  if (!text && !isControl && !/next|prev|first|last|right|left/i.test(attributeOf(element, 'class') ?? ''))
+  if (!text && !isControl && !['class', 'id'].some((key) => MAY_POINT.test(attributeOf(element, key) ?? '')))
     return undefined;
   const own = isElement(node) ? withWrappers(around, node) : [];
-  const digits = NUMBER.exec(text)?.[1];
+  // A number may be said again for screen readers, as in "3 Page 3".
+  const digits = NUMBER.exec(text.replace(/^(\d+) (?=\D+ \1$)/, ''))?.[1];
   const isGap = GAP.test(text);
   const [, from, to] = SPAN.exec(text) ?? [];
   const isPage = !!(digits ?? from);
@@ -108,7 +121,7 @@ function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boo
   if (!isPage && !isGap && !meaning) return undefined;
   const isDisabled = own.some(looksDisabled);
   const isMarked = (each: ElementNode): boolean =>
-    ['aria-current', 'aria-selected', 'aria-pressed'].some(
+    ['aria-current', 'aria-selected', 'aria-pressed', 'data-active'].some(
       (key) => !/^(false)?$/.test(attributeOf(each, key) ?? ''),
     ) || CURRENT.test(splitNames((attributeOf(each, 'class') ?? '').replace(/\S*:\S*/g, '')));
   const url = isControl ? targetUrl(page, element) : undefined;
@@ -121,6 +134,7 @@ function partAt(page: Page, around: Surroundings, node: TreeNode, isControl: boo
     isGap,
     isUsable: (isControl || isScripted(own, meaning)) && !isDisabled,
     isDisabled,
+    isEmphasised: isPage && own.some((each) => EMPHASIS.test(attributeOf(each, 'class') ?? '')),
     isMarkedCurrent: isPage && own.some(isMarked),
     url: url ? new URL(url) : undefined,
   };
@@ -154,5 +168,11 @@ export function findParts(page: Page, around: Surroundings): Part[] {
   const size = parts.reduce((most, { span }) => Math.max(most, span ? span[1] - span[0] + 1 : 0), 0);
   for (const part of parts)
     if (part.span && part.span[0] % size === 1) part.number = Math.ceil(part.span[0] / size);
+  // Pages may also be named by the rows before them: 0, 10, 20.
+  const numbered = parts.filter(({ number }) => number !== undefined);
+  const step = numbered[0]?.number === 0 ? numbered[1]?.number : undefined;
+  const isByOffset =
+    step && step >= around.rows.length && numbered.every(({ number }) => number! % step === 0);
+  for (const part of isByOffset ? numbered : []) part.number = part.number! / step! + 1;
   return parts.filter(({ span, number }) => !span || number);
 }

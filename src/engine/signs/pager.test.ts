@@ -77,6 +77,19 @@ test.each([
     '<p>Page: <b>1</b> <a is="next" href="?page=1">2</a> <a href="?page=2">3</a> <a href="?page=3">4</a> <a href="?page=3">last</a>',
   ],
   ['1/3', '<p class="pages"><b>1-10</b> <a is="next" href="?o=10">11-20</a> <a href="?o=20">21-25</a>'],
+  ['2/3', '<p><a is="first previous" href="?from=0">0</a> | <b>10</b> | <a is="next" href="?from=20">20</a>'],
+  [
+    '2/3',
+    '<div><button is="first previous">1</button><button class="bg-blue-600">2</button><button is="next">3</button></div>',
+  ],
+  [
+    '1/2',
+    '<a href="#" aria-current="page">1 <i>Page 1</i></a><a is="next" href="?page=1">2 <i>Page 2</i></a>',
+  ],
+  [
+    '1/9',
+    '<ul class="pager"><li class="active">1<li>2<li aria-label="Next 5 pages" tabindex="0"><li>9</ul><button is="next" aria-label="Next page"></button>',
+  ],
 ])('numbers: %s in %s', (place, html, url?) => expect(pagerOf(html, url)).toBe(place));
 
 test.each([
@@ -136,6 +149,11 @@ test.each([
   ['', '<button is="more">Weitere Rechnungen anzeigen</button>'],
   ['', '<a is="next" href="?p=2">More</a>'],
   ['end', '<button disabled>Show more</button>'],
+  ['', '<div><button is="next" aria-labelledby="tip"></button></div><span id="tip" hidden>Next page</span>'],
+  [
+    '1/4',
+    '<table><tr><td id="prev_p" title="Previous Page"><td>Page <input value="1"> of 4<td is="next" id="next_p" title="Next Page"></table>',
+  ],
 ])('controls: %s in %s', (place, html, url?) => expect(pagerOf(html, url)).toBe(place));
 
 test.each([
