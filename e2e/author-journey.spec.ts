@@ -19,53 +19,51 @@ import { launch } from './harness.ts';
 import { HOME, PARTNER } from './stage.ts';
 import { sheetOf } from './workbook.ts';
 
-test('gives a spreadsheet of the orders in three clicks, as a stored run', async ({
+test('gives a spreadsheet of all the orders in three clicks, as a stored run', async ({
   extension,
   page,
   stage,
 }) => {
   const { site } = stage;
-  const orders = site.data.orders.slice(0, site.data.ordersPerPage);
+  const { orders, ordersPerPage } = site.data;
   await signIn(page, site);
 
   const panel = await extension.clickToolbar(page);
   await expect(panel.getByRole('heading', { name: 'No list here yet' })).toBeVisible();
   await button(page, 'Show orders').click();
-  const { name, bytes } = await downloadBy(panel, 'Excel');
+  await expect(panel.getByRole('region', { name: 'Preview' }).getByRole('status')).toContainText(
+    '12 of 30 rows',
+  );
+  await expectAccessible(panel, 'suggestion');
 
-  expect(name).toMatch(/^Orders.*\.xlsx$/i);
+  // The lesser choice needs no access to the site, and its file says that it is a part.
+  const part = await downloadBy(panel, 'Only these rows');
+  expect(part.name).toMatch(/^Orders.*-incomplete\.xlsx$/i);
+  expect(sheetOf(part.bytes)).toHaveLength(ordersPerPage + 1);
+  await expect(page.locator('body')).toHaveAttribute('data-clicks', '1');
+  const [run] = await stage.stored('run');
+  expect((await stage.storedRun(run.id)).batches[0].facts[0].evidence.wording).toBe(orders[0].number);
+
+  await extension.grantSite(site.url);
+  const { name, bytes } = await downloadBy(panel, 'Excel');
+  expect(name).toMatch(/^Orders-[\d-]+\.xlsx$/i);
   const excelDay = (date) => Date.parse(date) / 86_400_000 + 25_569;
   expect(sheetOf(bytes).slice(1)).toEqual(
     orders.map((o) => [o.number, excelDay(o.placed), o.item, o.quantity, Number(o.total), 'EUR', o.status]),
   );
-  await expect(page.locator('body')).toHaveAttribute('data-clicks', '1');
-  const [run] = await stage.stored('run');
-  expect((await stage.storedRun(run.id)).batches[0].facts[0].evidence.wording).toBe(orders[0].number);
+  await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts');
   expect(await savedDefinitions(panel)).toEqual([]);
-  await expect(panel.getByText('This is 12 of 30 rows.')).toBeVisible();
-  await expectAccessible(panel, 'suggestion');
+  await expectAccessible(panel, 'whole list');
 
-  // The click that brought the rows is a part of what is saved.
+  // The click that brought the rows, the paging and the count are all a part of what is saved.
   await button(panel, 'Save').click();
   await expect(button(panel, 'Capture')).toBeVisible();
+  expect(await savedDefinitions(panel)).toMatchObject([
+    { paging: { type: 'next' }, actions: [{ type: 'click' }] },
+  ]);
   await page.reload();
   await capture(panel);
-  await expect(verdict(panel)).toHaveText('Part of the list 12 of 30 rows');
-  await expectAccessible(panel, 'part of a list');
-
-  // One click reads the rest, and so does every later capture.
-  await extension.grantSite(site.url);
-  await button(panel, 'Read every page').click();
-  await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts', { timeout: 40_000 });
-  expect((await savedDefinitions(panel)).filter(({ paging }) => paging)).toHaveLength(1);
-
-  // A suggestion needs no saving for that.
-  await page.getByRole('link', { name: 'History' }).click();
-  await expect(panel.getByText('This is 12 of 30 rows.')).toBeVisible();
-  await button(panel, 'Read every page').click();
   await expect(verdict(panel)).toHaveText('Complete 30 rows, as the site counts');
-  expect(sheetOf((await downloadBy(panel, 'Excel')).bytes)).toHaveLength(31);
-  expect(await savedDefinitions(panel)).toHaveLength(2);
   await panel.evaluate(() => chrome.permissions.remove({ origins: ['http://127.0.0.1/*'] }));
 });
 
@@ -164,10 +162,10 @@ test('writes paging, the count and linked pages by clicks alone', async ({ page,
   const panel = await panelOn(`<h1>Lamps</h1><p class="results">Showing 1–5 of 1,227</p>${lampList()}
     <nav class="pager"><a rel="next" href="/stage?page=2">Next</a></nav>`);
   await button(panel, 'Edit').click();
-  await button(panel, 'Add the other pages').click();
-  await expect(button(panel, 'Read every page')).toBeVisible();
+  await expect(button(panel, 'Only these rows')).toBeVisible();
   await button(panel, 'Pages').click();
   await button(panel, 'Remove: By its Next button').click();
+  await expect(button(panel, 'Add the other pages')).toBeVisible();
   await button(panel, 'Remove: As many rows as the page counts').click();
 
   await button(panel, 'Choose how').click();

@@ -125,8 +125,8 @@ test('a forgotten column is read from old pages, which are kept as long as was a
   site.requests.length = 0;
   await button(panel, 'History').click();
   await expect(runItems(panel)).toHaveText([
-    /Today.* 12 rows · \d+ kB\s*1 page/,
-    /12 rows · \d+ kB\s*1 page/,
+    /Today.* 12 rows · \d+ kB\s*Complete/,
+    /12 rows · \d+ kB\s*Complete/,
   ]);
   await expectAccessible(panel, 'history of runs');
   await button(panel, 'Read 2 captures again with version 2').click();
@@ -173,18 +173,19 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
   await captureAnew(extension, panel);
   site.data.ordersPerPage = 6;
   await captureAnew(extension, panel);
-  await expect(verdict(panel)).toHaveText('Needs a look 6 of 30 rows');
+  await expect(verdict(panel)).toHaveText('Unverified 6 rows from 1 page');
   await expect(panel.getByText('"Orders" fell from 12 to 6 rows.')).toBeVisible();
   await expectAccessible(panel, 'drift');
   expect(await readFile(await exportAs(panel, 'Markdown', info.outputDir), 'utf8')).toContain(
     'fell from 12 to 6',
   );
   await button(panel, 'This is right').click();
-  await expect(verdict(panel)).toHaveText(/^Part of the list/);
+  await expect(verdict(panel)).toHaveText(/^Complete/);
 
   site.data.redesigned = true;
   await captureAnew(extension, panel);
   await expect(panel.getByText('"Status" is empty. It was filled in 6 of 6 rows before.')).toBeVisible();
+  await expect(verdict(panel)).toHaveText(/^Incomplete/);
   await button(panel, 'Find a repair').click();
   await expect(panel.getByRole('list', { name: 'Repairs' }).getByRole('listitem')).toHaveText([
     /Total .total.*amount/,
@@ -200,11 +201,11 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
     );
   expect(await versions()).toBe(1);
   await button(panel, 'Save as a new version').click();
-  await expect(verdict(panel)).toHaveText('Part of the list 6 of 30 rows');
+  await expect(verdict(panel)).toHaveText('Complete 6 rows from 1 page');
   expect(await versions()).toBe(2);
   await button(panel, 'Back').click();
   await captureAnew(extension, panel);
-  await expect(verdict(panel)).toHaveText('Part of the list 6 of 30 rows');
+  await expect(verdict(panel)).toHaveText('Complete 6 rows from 1 page');
 });
 
 test('a total that the rows do not make is named with the difference', async ({ extension, openOn }) => {

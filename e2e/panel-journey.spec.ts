@@ -31,7 +31,10 @@ test('signs in, captures after a click, shows evidence and exports', async ({
   await expect(page.locator('li.order')).toHaveCount(0);
 
   await capture(panel);
-  await expect(verdict(panel)).toHaveText('Part of the list 12 of 30 rows');
+  await expect(verdict(panel)).toHaveText('Complete 12 rows from 1 page');
+  await expect(panel.getByRole('list', { name: 'Checks' })).toHaveText(
+    'The definition asks for this page alone.',
+  );
   await expect.poll(() => shownRows(panel)).toEqual(orders.map(asShown));
   await expect(page.locator('body')).toHaveAttribute('data-clicks', '1');
 

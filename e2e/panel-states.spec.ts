@@ -134,7 +134,7 @@ test('everything can be done from the keyboard', async ({ extension, page, site 
   await press('Escape');
   await expect(button(panel, 'More ways to export')).toBeFocused();
 
-  await expect(button(panel, 'Read every page')).toBeVisible();
+  await expect(panel.getByRole('list', { name: 'Checks' })).toBeVisible();
   await press('Tab', 'Tab', 'Tab', 'Tab', 'Tab');
   await expect(cursor(panel)).toHaveText('004871');
   await press('ArrowDown', 'ArrowRight', 'ArrowRight');

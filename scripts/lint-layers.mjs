@@ -31,11 +31,11 @@ const LAYERS = {
     'tables',
     'structure',
     'pick',
-    'paging repair',
+    'paging repair settle',
   ],
   'engine/bundle': ['redact report'],
   store: ['runs', 'definitions', 'backup'],
-  background: ['tabs', 'jobs', 'authoring clients schedules'],
+  background: ['tabs', 'jobs', 'authoring', 'clients schedules'],
   content: ['snapshot', 'actions picker probe'],
   node: ['io browser', 'client', 'queue library', 'cli'],
   ui: [

@@ -22,6 +22,8 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   tables: { name: string | null; rowCount: number }[];
   /** The resolutions that make the run incomplete, in cells or not. */
   problemCount: number;
+  /** Their codes, each once. */
+  problemCodes?: string[];
   /** The first few of those that no cell shows. */
   problemsOutsideRows: Resolution[];
   /** Why the first few totals that the page prints do not agree with the rows. */
@@ -63,4 +65,6 @@ export interface CrawlSettings extends Partial<Pace> {
   allowed: string[];
   /** For a program's run: the only sites that it may read. */
   sites?: string[];
+  /** For the first whole run of a provisional definition, which settles it. */
+  settling?: 'due' | 'done';
 }

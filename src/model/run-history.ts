@@ -52,6 +52,10 @@ export function previousRun(runs: readonly RunHeader[], run: RunContext): RunHea
 export const isOpen = (run?: RunHeader | null): boolean =>
   run?.crawl?.state === 'running' || run?.crawl?.state === 'paused';
 
+/** Whether its rows may yet change, because its definition is to be settled over them. One with pages to retry waits for those. */
+export const awaitsSettling = ({ crawl }: RunHeader): boolean =>
+  crawl?.settings.settling === 'due' && crawl.state === 'ended' && !crawl.canRetry;
+
 /** What a crawl has yet to read, or was stopped from reading, says nothing about the site. */
 const isCutOff = ({ crawl }: Pick<RunHeader, 'crawl'>): boolean => !!crawl && crawl.state !== 'ended';
 

@@ -5,6 +5,7 @@ import { importSitemap } from '../engine/formats/compat/sitemap/sitemap.ts';
 import { renamed, understandClick, understood } from '../engine/infer/pick/clicks.ts';
 import { findOffers, tryOn } from '../engine/infer/paging/completeness-hints.ts';
 import { pickControl, stepAt } from '../engine/infer/pick/pick-control.ts';
+import { findUnread } from '../engine/infer/structure/unread.ts';
 import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
 import { Unresolved, Refusal } from '../engine/refusal.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
@@ -63,11 +64,7 @@ export function authoringHandlers(
       const suggestions = all[0] && isOnlyHeading(all[0]) ? [] : all.filter((each) => !isOnlyHeading(each));
       return {
         snapshot,
-        guesses: suggestions.map(({ definition, label, questions, paging, expectedCount }) => ({
-          definition: { ...(paging && { paging, expectedCount }), ...definition },
-          label,
-          questions,
-        })),
+        guesses: suggestions.map(({ definition, label, questions }) => ({ definition, label, questions })),
         blank: blankDefinition(tree),
         unreadFrames: tree.snapshot.frames.flatMap(({ read, position, url }) =>
           read || isHidden(tree.nodes[position]!) ? [] : url,
@@ -109,6 +106,8 @@ export function authoringHandlers(
     },
     findOffers: async ({ text, snapshot }) =>
       findOffers(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
+    findUnread: async ({ text, snapshot }) =>
+      findUnread(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
     convertSitemap: ({ text }) => importSitemap(parseDefinitionText(text)),
   };
 }

@@ -1,9 +1,11 @@
 // Definitions run on saved pages: for new runs, to try a version, and to find a repair.
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
-import { sha256 } from '../engine/hash.ts';
+import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
+import { canonicalJson, sha256 } from '../engine/hash.ts';
 import { reextract, type EarlierRun } from '../engine/history/reextract.ts';
 import { versionDifference } from '../engine/history/trial.ts';
 import { proposeRepairs } from '../engine/infer/repair/repair.ts';
+import { fitToPages, settle } from '../engine/infer/settle/settle.ts';
 import { tablesOf } from '../engine/run/rows.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
@@ -11,6 +13,7 @@ import type { Handlers } from '../protocol/rpc.ts';
 import type { Trial } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
 import { readSavedPages } from '../store/retention.ts';
+import { setSettled } from '../store/runs/crawls.ts';
 import { listRuns, readBatchInfo, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
 import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-history.ts';
@@ -75,6 +78,22 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
     });
     emit({ topic: 'runs', runId });
     return { runId };
+  },
+  async fitDefinition({ runId, text, isFirstRun }) {
+    const definition = JSON.parse(text) as FactpinDefinition;
+    const fitted = await (isFirstRun ? settle : fitToPages)(definition, {
+      run: await runAsRead(runId),
+      treeOf: ({ sourceVersion }) => treeOf(sourceVersion),
+    });
+    return canonicalJson(fitted) === canonicalJson(definition)
+      ? null
+      : JSON.stringify({ ...fitted, provisional: undefined });
+  },
+  async replaceRows({ runId, definition }) {
+    await setSettled(
+      runId,
+      await reextract(definitionOf(definition), await savedOf(await storedHeader(runId))),
+    );
   },
   async tryVersion({ text, against }) {
     const [before, after] = [definitionOf(against), compileDefinition(parseDefinitionText(text))];

@@ -12,21 +12,33 @@ import {
 } from '../../protocol/command.ts';
 import type { CrawlCalls } from '../../protocol/calls/panel.ts';
 import { crawlLock, type CrawlRequest, type Steering } from '../../protocol/crawl.ts';
-import { type CrawlSettings } from '../../model/run-header.ts';
+import type { CrawlSettings, RunHeader } from '../../model/run-header.ts';
 import { fail, refusalOf } from '../../model/result.ts';
 import { startOf } from '../../protocol/site.ts';
 import { readCrawl } from '../../store/runs/crawl-state.ts';
 import { type CrawlHeader } from '../../model/run-header.ts';
 import { findInterrupted } from '../../store/runs/crawls.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
-import { readRunHeader } from '../../store/runs/runs.ts';
-import { driftOf } from '../../model/run-history.ts';
+import { listRuns, readRunHeader } from '../../store/runs/runs.ts';
+import { driftOf, runsOf } from '../../model/run-history.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import { isSaved } from '../../model/versions.ts';
 import { writeActivity } from '../../store/session.ts';
 import { isGranted, requireAccess } from '../tabs/access.ts';
 import { callJob } from '../engine.ts';
 import type { ParserJob } from '../../protocol/job.ts';
 
 const LONGEST_WAIT_MS = 240_000;
+
+/** A guess that has held in a whole run keeps its text, so it is that run which shows it to be settled. */
+async function isToBeSettled(definition: DefinitionRecord): Promise<boolean> {
+  if (definition.ref.engine !== 'factpin' || !(JSON.parse(definition.text) as FactpinDefinition).provisional)
+    return false;
+  const hasSettled = ({ crawl, complete }: RunHeader): boolean =>
+    crawl?.settings.settling === 'done' && complete;
+  return !isSaved(definition) || !runsOf(await listRuns(), definition.ref).some(hasSettled);
+}
 
 /** If this fails, nothing was requested and no run was made.  */
 export async function startCrawl(
@@ -50,7 +62,9 @@ export async function startCrawl(
       'Press Capture in the panel, and allow the site.',
     );
   // The list is read in the user's tab if that is where it starts.
-  const settings = { ...request, url, tabId: url === open ? tabId : undefined, ...bounds };
+  const settings: CrawlSettings = { ...request, url, tabId: url === open ? tabId : undefined, ...bounds };
+  // A program gets the columns of the very version that it named.
+  if (!bounds.sites && (await isToBeSettled(definition))) settings.settling = 'due';
   await callJob('startCrawl', { runId, definition, settings });
   if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
 }

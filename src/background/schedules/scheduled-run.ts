@@ -8,6 +8,7 @@ import { listRuns } from '../../store/runs/runs.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import type { Outcome, Schedule } from '../../model/schedule.ts';
 import { isAlike, latestOf, previousRun, type DefinitionId } from '../../model/run-history.ts';
+import { settleRun } from '../authoring/settling.ts';
 import { captureAt, type Blocked } from './capture-at.ts';
 import { callEngine } from '../engine.ts';
 
@@ -23,6 +24,7 @@ const isDoubtful = ({ complete, verdict }: RunHeader): boolean =>
   !complete || verdict.doubts.some(({ code }) => code.startsWith('drift_'));
 
 async function judge(runId: string, { news }: Schedule): Promise<Outcome> {
+  await settleRun(runId);
   const runs = await listRuns();
   const run = runs.find(({ id }) => id === runId) ?? fail('run_missing', 'The run was deleted.', '');
   const about = { at: run.startedAt, runId };

@@ -13,6 +13,7 @@ import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
 import { findPaging, listSignsOf, type PagingOffer } from './paging/paging.ts';
 import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
 import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
+import { asProvisional } from './settle/provisional.ts';
 import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables/table-records.ts';
 import { typeColumns, type Question } from './columns/column-types.ts';
 
@@ -72,7 +73,13 @@ function recordSuggestion(
   const otherPages = [signs.pager?.first, signs.pager?.next].flatMap((control) => control?.url ?? []);
   const blank = blankDefinition(tree, false, rows, otherPages);
   return {
-    definition: { ...blank, ...(locale && { locale }), ...more, records: [record], ...offer },
+    definition: asProvisional(tree, {
+      ...blank,
+      ...(locale && { locale }),
+      ...more,
+      records: [record],
+      ...offer,
+    }),
     label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
     rowCount: rows.length,
     rows: rows.map(({ index }) => index),

@@ -135,6 +135,10 @@ const AUTHORING_CALLS = {
   },
   /** Starts the whole list of an unsaved definition from this tab, as `startCrawl` does for a saved one. */
   crawlDraft: { request: tab.extend({ runId: text.max(200), text }), limitMs: 140_000 },
+  /** Settles the definition of a run that awaits that, and reads the run again if the definition has changed. */
+  settleRun: { request: z.object({ runId: text }), limitMs: 1_000_000 },
+  /** Makes a version that fits the values and columns of the run, and reads the run again with it. */
+  fitToRun: { request: z.object({ runId: text }), answer: typed<{ runId: string }>(), limitMs: 1_000_000 },
   saveDefinition: {
     request: anyText.extend({ name: text, successorOf: text.optional() }),
     answer: typed<DefinitionRecord>(),

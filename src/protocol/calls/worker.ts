@@ -10,6 +10,7 @@ import type { FileLink } from '../../engine/infer/file-links.ts';
 import type { ListedTable } from '../../engine/infer/list-tables.ts';
 import type { Offers } from '../../engine/infer/paging/completeness-hints.ts';
 import type { ControlPurpose, PickedControl } from '../../engine/infer/pick/pick-control.ts';
+import type { Unread } from '../../engine/infer/structure/unread.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { Row } from '../../engine/run/rows.ts';
@@ -91,6 +92,8 @@ const authoring = {
     answer: typed<PickedControl>(),
   },
   findOffers: { request: ofSnapshot.extend({ text }), answer: typed<Offers>(), relayed: true },
+  /** What the rows show and the definition does not read. */
+  findUnread: { request: ofSnapshot.extend({ text }), answer: typed<Unread[]>(), relayed: true },
   convertSitemap: {
     request: typed<{ text: string }>(),
     answer: typed<{ definition: FactpinDefinition; notes: ImportNote[] }>(),
@@ -203,6 +206,19 @@ const reextract = {
     answer: typed<{ runId: string }>(),
     limitMs: 480_000,
     ...onStoredRuns,
+  },
+  /** The definition as the run's saved pages call for it, or null if it fits them. */
+  fitDefinition: {
+    request: typed<{ runId: string; text: string; isFirstRun: boolean }>(),
+    answer: typed<string | null>(),
+    limitMs: 480_000,
+    queue: 'history',
+  },
+  /** Reads the run's saved pages with its settled definition, in place of its rows. */
+  replaceRows: {
+    request: typed<{ runId: string; definition: DefinitionSummary }>(),
+    limitMs: 480_000,
+    queue: 'history',
   },
   /** Runs both versions on the latest captures that still have their pages. Nothing is stored. */
   tryVersion: {

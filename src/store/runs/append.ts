@@ -96,6 +96,9 @@ export async function appendBatch(
     ofFiles: (!batchCount || !!before.ofFiles) && !!batch.facts[0] && isFromFile(batch.facts[0].evidence),
     tables: before.tables.map(({ name }) => ({ name, rowCount: rowsIn(name) })),
     problemCount: before.problemCount + problems.length,
+    problemCodes: [
+      ...new Set([...(before.problemCodes ?? []), ...problems.flatMap(({ code }) => code ?? [])]),
+    ],
     problemsOutsideRows: before.problemsOutsideRows.concat(outside).slice(0, LISTED),
     wrongTotals: before.wrongTotals.concat(wrongTotals).slice(0, LISTED),
     unreadFrames: [...new Set(before.unreadFrames.concat(batch.unreadFrames ?? []))].slice(0, LISTED),

@@ -1,6 +1,6 @@
 // Writes a crawl's run: each step with its rows, and the verdict once it has halted.
 import { readingOrderOf } from '../../engine/job/report.ts';
-import { type CrawlReport } from '../../engine/run/run.ts';
+import type { CrawlReport, Run } from '../../engine/run/run.ts';
 import { crawlLock } from '../../protocol/crawl.ts';
 import { type CrawlSettings } from '../../model/run-header.ts';
 import { appendBatch } from './append.ts';
@@ -134,6 +134,30 @@ export async function setHalted(
     };
     return { ...halted, ...withOutcome(transaction, halted, { ...outcome, traversal }) };
   });
+}
+
+/** With `again`, which another definition has read from the run's saved pages, that takes the place of its rows. */
+export async function setSettled(runId: string, again?: Run): Promise<void> {
+  await write(async (transaction) => {
+    const { crawl, ...header } = await headerOf(transaction, runId);
+    let run: RunHeader = header;
+    if (again) {
+      const { definition, columns, batches } = again;
+      const heads = await transaction.values<BatchHead>(under('data', runId, 'batch'));
+      const unused = new Set(heads.map(({ batch }) => batch.sourceVersion));
+      for (const { sourceVersion } of batches) unused.delete(sourceVersion);
+      await releaseSnapshots(transaction, runId, unused);
+      transaction.delete(['data', runId, 'order']);
+      run = deleteRows(transaction, { ...run, definition, columns });
+      for (const batch of batches) run = await appendBatch(transaction, run, { batch });
+      run = withOutcome(transaction, run, {
+        ...again,
+        traversal: { ...again.traversal, stop: header.traversal.stop },
+      });
+    }
+    put(transaction, { ...run, crawl: { ...crawl, settings: { ...crawl.settings, settling: 'done' } } });
+  });
+  emit({ topic: 'runs', runId });
 }
 
 /** For a run that could not give its verdict. It can be resumed from its last step. */

@@ -56,6 +56,7 @@ export function withoutRows({ columns }: Pick<RunHeader, 'columns'>): RowSummary
     batchCount: 0,
     tables: emptyTables(columns).map(({ name }) => ({ name, rowCount: 0 })),
     problemCount: 0,
+    problemCodes: [],
     problemsOutsideRows: [],
     wrongTotals: [],
     unreadFrames: [],

@@ -117,7 +117,9 @@ export function removeField(definition: FactpinDefinition, [at, index]: FieldPla
   const orNone = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
   return edited(definition, (holders, copy) => {
     const { kind, own, record, outer } = holders[at]!;
-    const { id } = own.fields!.splice(index, 1)[0]!;
+    const { id, column } = own.fields!.splice(index, 1)[0]!;
+    if (typeof column === 'string' && !own.fields!.some((other) => other.column === column))
+      record?.skippedColumns?.push(column);
     setKeys(
       record,
       keysOf(record).filter((key) => key !== id),
@@ -128,6 +130,18 @@ export function removeField(definition: FactpinDefinition, [at, index]: FieldPla
     const around = outer.own as Branching;
     if (kind === 'detail') around.follow = undefined;
     else around.records = orNone(around.records!.filter((each) => each !== record));
+  });
+}
+
+export function addField(
+  definition: FactpinDefinition,
+  recordName: string,
+  field: FactpinField,
+): FactpinDefinition {
+  return edited(definition, (holders) => {
+    const record = holders.find((holder) => holder.record?.name === recordName)!.record!;
+    record.fields.push(field);
+    record.skippedColumns &&= record.skippedColumns.filter((header) => header !== field.column);
   });
 }
 

@@ -8,6 +8,7 @@ import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Icon } from '../kit/icon.tsx';
 import { isOpen, textOf } from './edits.ts';
+import { LeftOut } from './left-out.tsx';
 
 interface Props {
   definition: FactpinDefinition;
@@ -98,6 +99,7 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
           <strong>{total.column}</strong> adds up to the page’s {total.printed}.
         </Offer>
       )}
+      {snapshot && <LeftOut definition={definition} snapshot={snapshot} onChange={onChange} />}
     </>
   );
 }

@@ -37,8 +37,10 @@ function closed(runId: string): Promise<RunHeader | undefined> {
 export async function exportOnceRead(runId: string, format: string): Promise<void> {
   note(runId, { format });
   try {
-    if ((await closed(runId))?.crawl?.state === 'ended')
+    if ((await closed(runId))?.crawl?.state === 'ended') {
+      await ask('settleRun', { runId });
       await deliverRows(() => ask('buildExport', { runId, format }), format);
+    }
     note(runId, undefined);
   } catch (error) {
     note(runId, { format, error });

@@ -5,7 +5,7 @@ import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
 import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { readRunHeader } from '../../store/runs/runs.ts';
-import { isOpen } from '../../model/run-history.ts';
+import { awaitsSettling, isOpen, latestOf } from '../../model/run-history.ts';
 import { readActivity, writeActivity } from '../../store/session.ts';
 import { DefinitionMenu } from '../author/entrances.tsx';
 import { Reach } from '../crawl/reach.tsx';
@@ -57,14 +57,18 @@ export function CaptureView({ tab, offered }: Props): VNode {
     const activity = await readActivity(tab.id);
     return { activity, run: activity?.state === 'done' ? await readRunHeader(activity.runId) : undefined };
   });
-  const { activity, run } = latest ?? {};
+  const { activity, run: begun } = latest ?? {};
+  const live = useRun(begun?.id ?? '').value;
+  const run = live && live.id === begun?.id ? live : begun;
   const offeredAs = (id?: string): DefinitionRecord | undefined =>
     offered.find(({ ref }) => identityKey(ref) === id);
-  const ranId = run && identityKey(run.definition);
+  // A first run is about to pass to the version that it settles.
+  const settled = run && awaitsSettling(run) ? latestOf(offered, run.definition) : undefined;
+  const ranId = run && identityKey(settled?.ref ?? run.definition);
   const definition = offeredAs(chosenId) ?? offeredAs(ranId) ?? offered[0]!;
   const id = identityKey(definition.ref);
   const busy = task.busy || activity?.state === 'acting' || activity?.state === 'reading';
-  const crawling = isOpen(useRun(run?.id ?? '').value) && ranId === id;
+  const crawling = isOpen(run) && ranId === id;
   const error = activity?.state === 'failed' ? refusalOf(activity.problem) : task.error;
 
   useEffect(() => {

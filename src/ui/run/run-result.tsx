@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type { RunHeader } from '../../model/run-header.ts';
-import { isOpen } from '../../model/run-history.ts';
+import { awaitsSettling, isOpen } from '../../model/run-history.ts';
 import { readRecording } from '../../store/session.ts';
 import { ChangesButton } from './changes-button.tsx';
 import { ask, useStored } from '../extension.ts';
@@ -10,6 +10,7 @@ import { DriftNotice } from './drift-notice.tsx';
 import { SearchBar, SortHeader } from '../search/search-bar.tsx';
 import { useSearch } from '../search/search.ts';
 import { Button } from '../kit/button.tsx';
+import { Waiting } from '../kit/empty-state.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
@@ -17,6 +18,7 @@ import { IS_FULL_TAB } from '../kit/navigation.ts';
 import { Rows } from '../evidence/rows.tsx';
 import { AwaitedExport } from '../export/awaited-export.tsx';
 import { ExportMenu, type ExportFormat } from '../export/export-menu.tsx';
+import { FitOffer } from './fit-offer.tsx';
 import { Problems } from './problems.tsx';
 import { RestOfList } from '../verdict/rest-of-list.tsx';
 import { originOfRun } from '../verdict/stored-run.ts';
@@ -30,8 +32,28 @@ const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 const FLAT_FORMATS = ['csv', 'tsv', 'jsonl'];
 const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
 
-/** A stored run: its verdict, problems, exports, rows and evidence. Give it the run's id as its `key`. */
+/** A stored run. Give it the run's id as its `key`. A first run is held back until its columns are settled. */
 export default function RunResult({ run }: { run: RunHeader }): VNode {
+  const isDue = awaitsSettling(run);
+  const settling = useTask();
+  useEffect(() => {
+    if (isDue) settling.start(() => ask('settleRun', { runId: run.id }));
+  }, [isDue]);
+  if (isDue && !settling.error) return <Waiting title="Checking the columns on every page" />;
+  return (
+    <>
+      <Failed
+        title="The columns were checked on one page only"
+        error={settling.error}
+        onDismiss={settling.dismiss}
+      />
+      <SettledRun key={run.definition.hash} run={run} />
+    </>
+  );
+}
+
+/** Its verdict, problems, exports, rows and evidence. */
+function SettledRun({ run }: { run: RunHeader }): VNode {
   const runId = run.id;
   const search = useSearch(run);
   const origin = useMemo(() => originOfRun(runId), [runId]);
@@ -66,6 +88,7 @@ export default function RunResult({ run }: { run: RunHeader }): VNode {
             {run.crawl && <CrawlBar run={{ ...run, crawl: run.crawl }} />}
             {!recording && <RestOfList run={run} />}
             <Problems run={run} nextButton={nextButton} />
+            {!isGrowing && !IS_FULL_TAB && <FitOffer run={run} />}
             {!isGrowing && <Grounds run={run} />}
           </div>
           <AwaitedExport runId={runId} />

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { isOpen } from '../../model/run-history.ts';
+import { awaitsSettling, isOpen } from '../../model/run-history.ts';
 import { SaveDraft } from './save-draft.tsx';
 import { RunMenu } from './run-menu.tsx';
 import { Screen } from '../kit/screen.tsx';
@@ -12,7 +12,7 @@ export default function RunView({ runId }: { runId: string }): VNode {
   return (
     <Screen title={run?.name ?? 'Rows'} detail={run && runDetail(run)} actions={run && <RunMenu run={run} />}>
       <RunBody {...loaded} />
-      {run?.crawl && !isOpen(run) && <SaveDraft run={run} />}
+      {run?.crawl && !isOpen(run) && !awaitsSettling(run) && <SaveDraft run={run} />}
     </Screen>
   );
 }

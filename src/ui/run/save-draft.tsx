@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { RunHeader } from '../../model/run-header.ts';
 import { isSaved } from '../../model/versions.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
+import { readRunHeader } from '../../store/runs/runs.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
@@ -9,8 +10,22 @@ import { navigate } from '../kit/navigation.ts';
 import { Failed } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
 
-export async function saveDraft(text: string, name: string): Promise<void> {
-  const record = await ask('saveDefinition', { text, name });
+/** The run of each draft whose whole list was read while this panel was open, by the draft's text. */
+export const runsOfDrafts = new Map<string, string>();
+
+/** The draft as its run has left it. */
+async function settledText(text: string, runId = runsOfDrafts.get(text)): Promise<string> {
+  const run = runId === undefined ? undefined : await readRunHeader(runId);
+  const record = run && (await definitions.get(run.definition));
+  if (!record) return text;
+  const isSettled = run.crawl?.settings.settling === 'done' && run.complete;
+  return isSettled
+    ? JSON.stringify({ ...(JSON.parse(record.text) as object), provisional: undefined })
+    : record.text;
+}
+
+export async function saveDraft(text: string, name: string, runId?: string): Promise<void> {
+  const record = await ask('saveDefinition', { text: await settledText(text, runId), name });
   toast(`Saved “${record.name}”. It will be offered on this page.`);
   navigate('page');
 }
@@ -28,7 +43,7 @@ export function SaveDraft({ run }: { run: RunHeader }): VNode | null {
         <Button
           kind="primary"
           busy={task.busy}
-          onClick={() => task.start(() => saveDraft(record.text, record.name))}
+          onClick={() => task.start(() => saveDraft(record.text, record.name, run.id))}
         >
           Save
         </Button>

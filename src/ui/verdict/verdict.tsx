@@ -15,7 +15,7 @@ interface Props {
 function extentOf(run: RunHeader): string {
   const rows = counted(rowCount(run), 'row');
   if (run.coverage.verdict === 'confirmed') return `${rows}, as the site counts`;
-  const pages = counted(run.crawl?.progress.pages ?? run.batchCount, run.ofFiles ? 'file' : 'page');
+  const pages = counted(run.crawl?.progress.pages || run.batchCount, run.ofFiles ? 'file' : 'page');
   return shareInWords(run.coverage) ?? `${rows} from ${pages}`;
 }
 

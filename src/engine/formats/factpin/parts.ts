@@ -15,8 +15,10 @@ import {
   type Reader,
 } from '../../plan/sources.ts';
 import { columnSource, tableScopes } from '../../plan/table-source.ts';
+import { withNewColumns } from '../../plan/unread-columns.ts';
 import { at, Unresolved } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';
+import { quoted } from '../../wording.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
 import type { Extensions } from '../format.ts';
 import { invalid } from '../../schema.ts';
@@ -70,6 +72,21 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   return column === undefined ? sources : sources.map((source) => columnSource(column, source));
 }
 
+/** A number would drop the zero of a code such as 05521. An `integer` is a count, where 08 does mean 8. */
+function refusingCodes(field: FieldPlan): FieldPlan {
+  const { type, convert } = field;
+  if (type !== 'number' || field.transforms.length) return field;
+  const advice = 'which a number would lose. Make the column text, or an integer if it is a count.';
+  field.convert = (inputs, page) =>
+    convert!(inputs, page).map((result, index) => {
+      const { text } = inputs[index]!;
+      return /^0\d+$/.test(text)
+        ? new Unresolved('leading_zero', `${quoted(text)} begins with a zero, ${advice}`)
+        : result;
+    });
+  return field;
+}
+
 export function compileField(
   spec: FactpinField,
   owner: { spec: FactpinRecord; plan: RecordPlan } | undefined,
@@ -82,7 +99,7 @@ export function compileField(
     throw invalid('A key holds one value, so it cannot be a list.', 'cardinality');
   // Without its key a record could not be recognised next time.
   const required = spec.required ?? (owner?.spec.key === id && !owner.spec.keyIsGuess);
-  return {
+  return refusingCodes({
     id,
     record: owner?.plan ?? null,
     ...placedSources(spec, owner?.spec, required, settings),
@@ -103,7 +120,7 @@ export function compileField(
     key,
     keyIsGuess: key && owner?.spec.keyIsGuess,
     required,
-  };
+  });
 }
 
 function jsonLocators(
@@ -142,7 +159,14 @@ export function locatorsOf(
     return findersOf('selector', spec.selector, settings).map((find) => locatorOf(find, shownScopes));
   if (!spec.table) throw invalid('A record needs a "selector" or a "table".');
   const headers = spec.fields.flatMap(({ column }) => (typeof column === 'string' ? column : []));
+  const known = spec.skippedColumns && [
+    ...spec.skippedColumns,
+    ...spec.fields.flatMap(({ column }) => column ?? []),
+  ];
   return findersOf('table', spec.table, settings).map((find) =>
-    locatorOf(find, (page, tables) => tableScopes(page, tables, headers)),
+    locatorOf(find, (page, tables) => {
+      const scopes = tableScopes(page, tables, headers);
+      return known ? withNewColumns(scopes, known) : scopes;
+    }),
   );
 }

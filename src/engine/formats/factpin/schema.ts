@@ -58,6 +58,10 @@ const recordSchema = z
       .boolean()
       .optional()
       .describe('The key pairs rows in a diff, but never merges or faults them'),
+    skippedColumns: z
+      .array(text)
+      .optional()
+      .describe('With "table": the headers that are left out. Any other that has values is reported.'),
     required: z.boolean().optional(),
     fields: z.array(fieldSchema),
     get records() {
@@ -88,6 +92,10 @@ export const factpinSchema = z.strictObject({
   id: text.optional(),
   version: z.union([text, z.number()]).optional(),
   name: text.optional(),
+  provisional: z
+    .boolean()
+    .optional()
+    .describe('Guessed from one page: the first run of the whole list settles the columns and types'),
   match: z.strictObject({ urls: z.array(text).optional(), selectors: z.array(text).optional() }).optional(),
   locale: text.optional().describe('How numbers and dates are written, such as de-DE'),
   namespaces: namespacesSchema.optional(),

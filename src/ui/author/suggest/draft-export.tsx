@@ -7,6 +7,7 @@ import { ask } from '../../extension.ts';
 import { useTask, type Task } from '../../kit/hooks.ts';
 import { Failed } from '../../kit/notice.tsx';
 import { allowList, captureDraftList } from '../../kit/start-crawl.ts';
+import { runsOfDrafts } from '../../run/save-draft.tsx';
 import { pagedDefinition } from '../../verdict/paged-definition.ts';
 import { isAboutUnreadPages } from '../../verdict/wording.ts';
 import { textOf } from '../edits.ts';
@@ -35,7 +36,9 @@ export function DraftExport({ tab, definition, run, task }: Props): VNode {
   async function deliverWhole(_: unknown, format: string): Promise<void> {
     await allowList(tab.url, definition.allowedHosts);
     const whole = await pagedDefinition(definition, run.verdict, run.batches[0]!.sourceVersion);
-    void exportOnceRead(await captureDraftList(whole, tab), format);
+    const runId = await captureDraftList(whole, tab);
+    runsOfDrafts.set(textOf(definition), runId);
+    void exportOnceRead(runId, format);
   }
 
   if (!run.verdict.issues.some(isAboutUnreadPages)) return <ExportMenu build={build} task={task} />;

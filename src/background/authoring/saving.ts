@@ -1,0 +1,59 @@
+// Registers the definitions that are made in the panel: as versions in the library, or only so that a draft can run.
+import { canonicalJson, sha256 } from '../../engine/hash.ts';
+import type { Identity } from '../../engine/plan/batch.ts';
+import type { DefinitionRecord, DefinitionSummary } from '../../model/registry.ts';
+import { fail } from '../../model/result.ts';
+import { groupVersions, nextVersion, UNSAVED } from '../../model/versions.ts';
+import type { SaveRequest } from '../../protocol/authoring.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { callEngine } from '../engine.ts';
+
+/** The body of a definition in our own format, without the keys that saving fills in. */
+function contentOf({ text }: DefinitionSummary): object {
+  const { id: _id, version: _version, ...content } = JSON.parse(text) as Record<string, unknown>;
+  return content;
+}
+
+async function save({ text, name, successorOf }: SaveRequest): Promise<DefinitionRecord> {
+  const summary = await callEngine('compile', { text, name });
+  const lineages = groupVersions(await definitions.list());
+  const versionsOf = (id: string): DefinitionRecord[] | undefined =>
+    lineages.find(([{ ref }]) => ref.engine === summary.ref.engine && ref.parser_id === id);
+  if (summary.ref.engine !== 'factpin') {
+    // The other formats state their identity in their own ways, which are left to their author.
+    if (!successorOf && versionsOf(summary.ref.parser_id))
+      fail(
+        'name_taken',
+        `The library has "${summary.ref.parser_id}" already.`,
+        'Give this one another id or name.',
+      );
+    return definitions.register(summary);
+  }
+  let id = successorOf ?? summary.name;
+  for (let copy = 2; !successorOf && versionsOf(id); copy++) id = `${summary.name} ${copy}`;
+  const versions = versionsOf(id) ?? [];
+  const content = contentOf(summary);
+  const [latest] = versions;
+  if (latest && canonicalJson(contentOf(latest)) === canonicalJson(content))
+    return definitions.register(latest);
+  const named = { ...content, name: successorOf ? summary.name : id };
+  const body = { factpin: 1, id, version: nextVersion(versions), ...named };
+  return definitions.register(await callEngine('compile', { text: JSON.stringify(body) }));
+}
+
+export const saveInTurn = (request: SaveRequest): Promise<DefinitionRecord> =>
+  navigator.locks.request('saving', () => save(request));
+
+/** A run needs a registered definition. The draft is archived afterwards, which hides it but lets the run export and resume. */
+export async function withDraft<T>(written: string, work: (identity: Identity) => Promise<T>): Promise<T> {
+  const draft = await callEngine('compile', { text: written });
+  const text = JSON.stringify(contentOf(draft));
+  const version = sha256(text).slice(0, 12);
+  const identity = { engine: 'factpin', parser_id: `${draft.name} (unsaved)`, version } as const;
+  await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
+  try {
+    return await work(identity);
+  } finally {
+    await definitions.archive(identity);
+  }
+}

@@ -1,0 +1,57 @@
+// Fits a definition to the saved pages of a run: by itself after the first whole run, and later at the user's click.
+import type { Identity } from '../../engine/plan/batch.ts';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import { fail } from '../../model/result.ts';
+import type { RunHeader } from '../../model/run-header.ts';
+import { awaitsSettling, latestOf } from '../../model/run-history.ts';
+import { isSaved } from '../../model/versions.ts';
+import { definitions } from '../../store/definitions/definitions.ts';
+import { setSettled } from '../../store/runs/crawls.ts';
+import { readRunHeader } from '../../store/runs/runs.ts';
+import { callEngine } from '../engine.ts';
+import { saveInTurn, withDraft } from './saving.ts';
+
+/** The run's definition, unless it was edited or archived since: a successor of it would undo that. */
+async function presentDefinition({ definition }: RunHeader): Promise<DefinitionRecord | undefined> {
+  const record = await definitions.get(definition);
+  if (record?.ref.hash !== definition.hash) return undefined;
+  const isLatest = latestOf(await definitions.list(), definition)?.ref.hash === definition.hash;
+  return isLatest || !isSaved(record) ? record : undefined;
+}
+
+/** A saved definition gets a new version, and a draft stays a draft. */
+async function successorOf(record: DefinitionRecord, text: string): Promise<DefinitionRecord> {
+  if (isSaved(record)) return saveInTurn({ text, name: record.name, successorOf: record.ref.parser_id });
+  return withDraft(text, async (identity: Identity) => (await definitions.get(identity))!);
+}
+
+export function settleRun(runId: string): Promise<void> {
+  return navigator.locks.request(`settling:${runId}`, async () => {
+    const run = await readRunHeader(runId);
+    if (!run || !awaitsSettling(run)) return;
+    try {
+      const record = run.batchCount ? await presentDefinition(run) : undefined;
+      const text =
+        record && (await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: true }));
+      if (text) await callEngine('replaceRows', { runId, definition: await successorOf(record, text) });
+    } finally {
+      // After a failure the run stays as it was read, with the verdict that says what did not fit.
+      await setSettled(runId);
+    }
+  });
+}
+
+export async function fitToRun(runId: string): Promise<{ runId: string }> {
+  const run = (await readRunHeader(runId)) ?? fail('run_missing', 'This run was deleted.', '');
+  const record =
+    (await presentDefinition(run)) ??
+    fail(
+      'definition_changed',
+      'The definition has changed since this run.',
+      'Choose “Read saved pages again” in the run’s menu.',
+    );
+  const text =
+    (await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: false })) ??
+    fail('nothing_to_suggest', 'No type or column fits these values better.', 'Edit the definition instead.');
+  return callEngine('runAgain', { runId, definition: await successorOf(record, text) });
+}

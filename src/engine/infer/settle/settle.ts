@@ -1,0 +1,148 @@
+// Page one decides nothing for good: the columns, types and key of a guess, held against all the pages of a run.
+import { compileDefinition } from '../../formats/compile.ts';
+import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
+import { addTo } from '../../grouping.ts';
+import { unwatched, type Watchdog } from '../../limits.ts';
+import type { Batch } from '../../plan/batch.ts';
+import { extractPage, pageAt, TRIAL } from '../../plan/extract.ts';
+import type { Run } from '../../run/run.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { languageOf } from '../columns/columns.ts';
+import { pageIndexOf } from '../page-index/page-index.ts';
+import { columnKey, mapRecords, recordsIn, textsDefinition } from './fields.ts';
+import { MISFIT_CODES } from './misfits.ts';
+import { notePlaces, withNewColumns } from './new-columns.ts';
+import { retype } from './retype.ts';
+
+export interface SavedPages {
+  /** What the definition made of them. */
+  run: Pick<Run, 'batches' | 'traversal'>;
+  treeOf(batch: Batch): Promise<Tree>;
+  guard?: Watchdog;
+}
+
+/** Inference runs on this many pages that show something new, and then on one page in `LATER_SHARE` at most. */
+const INFERRED_PAGES = 20;
+const LATER_SHARE = 50;
+
+interface Survey {
+  /** With the new columns. */
+  definition: FactpinDefinition;
+  texts: Map<string, string[]>;
+  onFirstPage: Map<string, number>;
+  language?: string;
+}
+
+const recordNames = (batches: readonly Batch[]): Map<string | null | undefined, string> =>
+  new Map(batches.flatMap(({ records }) => records.map(({ id, name }) => [id, name] as const)));
+
+function listPages({ batches, traversal: { report } }: SavedPages['run']): Batch[] {
+  if (!report) return batches;
+  const { stage } = report.pages[0]!;
+  return report.pages.flatMap((page) => (page.stage === stage && batches[page.batch ?? -1]) || []);
+}
+
+/** One pass over the pages, which holds only the first and the present one. */
+async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Survey> {
+  const { run, guard = unwatched } = pages;
+  const found: Survey = { definition: start, texts: new Map(), onFirstPage: new Map() };
+  const places = new Set<string>();
+  let reader = compileDefinition(textsDefinition(start));
+  let first: Tree | undefined;
+  let inferred = 0;
+  for (const [number, saved] of listPages(run).entries()) {
+    const tree = await pages.treeOf(saved);
+    first ??= tree;
+    const page = pageAt(tree, TRIAL);
+    let batch = guard(() => extractPage(reader, page, TRIAL));
+    const mayInfer = inferred < INFERRED_PAGES + number / LATER_SHARE;
+    const hasNewPlace = mayInfer && notePlaces(page.rows, places) && number > 0;
+    const hasNewHeader = saved.resolutions.some(
+      ({ code, reason }) => code === 'new_column' && !places.has(reason) && places.add(reason),
+    );
+    if (hasNewPlace || hasNewHeader) {
+      inferred++;
+      found.definition = guard(() => withNewColumns(found.definition, tree, first!));
+      reader = compileDefinition(textsDefinition(found.definition));
+      batch = guard(() => extractPage(reader, pageAt(tree, TRIAL), TRIAL));
+    }
+    const names = recordNames([batch]);
+    for (const { groupKey, field, value } of batch.facts)
+      addTo(found.texts, columnKey(names.get(groupKey), field), value);
+    if (number) continue;
+    for (const [key, { length }] of found.texts) found.onFirstPage.set(key, length);
+    found.language = languageOf(pageIndexOf(tree));
+  }
+  return found;
+}
+
+/** The codes of each column's problems. A row without any value is no row of the list, and says nothing of its columns. */
+function problemsOf({ batches }: SavedPages['run']): Map<string, Set<string>> {
+  const names = recordNames(batches);
+  const problems = new Map<string, Set<string>>();
+  for (const { facts, resolutions } of batches) {
+    const filled = new Set(resolutions.length ? facts.map(({ groupKey }) => groupKey) : []);
+    for (const { groupKey, field, code = '' } of resolutions) {
+      if (code === 'required' && !filled.has(groupKey ?? undefined)) continue;
+      const key = columnKey(names.get(groupKey), field);
+      problems.set(key, (problems.get(key) ?? new Set<string>()).add(code));
+    }
+  }
+  return problems;
+}
+
+/** The definition with the columns and types that the run's pages call for. The repair of a later run, too. */
+export async function fitToPages(
+  definition: FactpinDefinition,
+  pages: SavedPages,
+): Promise<FactpinDefinition> {
+  const { definition: grown, texts, onFirstPage, language } = await survey(definition, pages);
+  const problems = problemsOf(pages.run);
+  const known = new Set(
+    recordsIn(definition).flatMap(({ name, fields }) => fields.map(({ id }) => columnKey(name, id))),
+  );
+  // A column that is added up must stay a number, or the check would go with it.
+  const summed = new Set(definition.totals?.flatMap(({ sum, equals }) => [sum, equals]));
+  return mapRecords(grown, (record) => {
+    const columns = record.fields.map((field) => {
+      const key = columnKey(record.name, field.id);
+      return {
+        field,
+        texts: summed.has(field.id) ? [] : (texts.get(key) ?? []),
+        onFirstPage: onFirstPage.get(key) ?? 0,
+        isNew: !known.has(key),
+        hasMisfits: !summed.has(field.id) && MISFIT_CODES.some((code) => problems.get(key)?.has(code)),
+      };
+    });
+    return { ...record, fields: retype(columns, { page: language, written: definition.locale }) };
+  });
+}
+
+function isKeyUnique({ name }: FactpinRecord, { batches }: SavedPages['run']): boolean {
+  const own = batches.flatMap(({ records }) => records.filter((record) => record.name === name));
+  return (
+    new Set(own.flatMap(({ key, parent }) => (key === null ? [] : `${parent}\0${key}`))).size === own.length
+  );
+}
+
+/**
+ * A provisional definition after its first whole run. Only then is a missing or repeated value taken for a trait of
+ * the list: later, it is a sign that the site has changed. Returns an equal definition if the guess has held.
+ */
+export async function settle(definition: FactpinDefinition, pages: SavedPages): Promise<FactpinDefinition> {
+  const problems = problemsOf(pages.run);
+  return mapRecords(await fitToPages(definition, pages), (record) => {
+    const losesKey = record.keyIsGuess && !isKeyUnique(record, pages.run);
+    const single = [losesKey ? [] : record.key, record.follow?.field].flat();
+    const fields = record.fields.map((field): FactpinField => {
+      const codes = problems.get(columnKey(record.name, field.id));
+      const { required: _required, ...optional } = field;
+      const fitted = codes?.has('required') ? optional : field;
+      return codes?.has('conflict') && !single.includes(field.id)
+        ? { ...fitted, cardinality: 'list' }
+        : fitted;
+    });
+    const { key: _key, keyIsGuess: _keyIsGuess, ...keyless } = record;
+    return { ...(losesKey ? keyless : record), fields };
+  });
+}
