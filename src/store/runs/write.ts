@@ -43,6 +43,7 @@ type RowSummary = Pick<
   | 'batchCount'
   | 'tables'
   | 'problemCount'
+  | 'problemCodes'
   | 'problemsOutsideRows'
   | 'wrongTotals'
   | 'unreadFrames'

@@ -11,7 +11,7 @@ import { withSkippedColumns } from './provisional.ts';
 
 /** A cell goes by its position, and anything else by its first class, without the digits that number rows. */
 function stepTo(element: ElementNode, position: number): string {
-  const isCell = /^t[dh]$/.test(element.name) || /cell$/.test(attributeOf(element, 'role') ?? '');
+  const isCell = /^t[dh]$/.test(element.name) || attributeOf(element, 'role')?.endsWith('cell');
   if (isCell) return `/${position}`;
   return `/${element.name}.${/[^\s\d]*/.exec(attributeOf(element, 'class') ?? '')![0]}`;
 }
