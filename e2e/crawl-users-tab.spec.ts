@@ -65,7 +65,7 @@ test('a list that the user changes in mid-run pauses it, and no foreign row gets
   await page.fill('#filter', 'a');
   const runId = await start(stage);
   await expect.poll(() => stage.site.requests).toContain('GET /stage/slow');
-  await page.locator('#filter').press('Backspace');
+  await page.fill('#filter', 'b');
   release();
   expect((await halted(extension, runId)).crawl).toMatchObject({
     state: 'paused',
@@ -100,4 +100,37 @@ test('a row that is deleted in mid-run has the list read again', async ({ stage,
   await page.goto(url);
   const runId = await start(stage, { ...PAGED, expectedCount: { selector: 'p' } });
   expect(await resultOf(stage, runId)).toEqual(['b,c,d,e,f', 'complete']);
+});
+
+test('a filter that the server keeps for the session is not reset by a fetch of the first page', async ({
+  stage,
+  page,
+}) => {
+  let wanted = '';
+  const url = serve(stage, (visit) => {
+    // Asking for the bare address clears the filter, as it does in many older applications.
+    if (!visit.url.searchParams.has('page')) wanted = visit.method === 'POST' ? 'a' : '';
+    const rows = ['a1', 'b1', 'a2', 'b2', 'a3', 'b3'].filter((row) => row.includes(wanted));
+    const at = pageOf(visit);
+    return {
+      body: `<form method="post"><button>Only a</button></form>${listOf(rows[at - 1]!)}${links(at, rows.length)}`,
+    };
+  });
+  await page.goto(url);
+  await page.click('button');
+  await expect(page.locator('li')).toHaveText(['a1']);
+  expect(await resultOf(stage, await start(stage))).toEqual(['a1,a2,a3', 'complete']);
+});
+
+test('a maintenance page in place of a clicked page is tried again', async ({ stage, page }) => {
+  let isDown = true;
+  const url = serve(stage, (visit) => {
+    const at = pageOf(visit);
+    if (at === 2 && isDown) return ((isDown = false), { body: '<h1>Back in a minute</h1>' });
+    const next = `<button name="page" value="${at + 1}" ${at === 3 ? 'disabled' : ''}>Next</button>`;
+    return { body: `${listOf(`row ${at}`)}<form class="pagination">${next}</form>` };
+  });
+  await page.goto(url);
+  const runId = await startCrawl(stage.extension, PAGED, { tabId: stage.tabId, waitMs: 1000 });
+  expect(await resultOf(stage, runId)).toEqual(['row 1,row 2,row 3', 'complete']);
 });

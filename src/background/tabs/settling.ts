@@ -38,12 +38,14 @@ class TabWatch {
   /** The request for the latest page. */
   #navigation = '';
   requestCount = 0;
+  /** The connection broke while the page was coming. Chrome shows what had arrived, as if that were all. */
+  isCutOff = false;
 
   readonly #onStart = ({ requestId, type }: { requestId: string; type: string }): undefined => {
     // If access goes with the old page, we never hear how its requests ended.
     if (type === 'main_frame') {
       this.#openRequests.clear();
-      this.#isPolling = this.#isRestless = false;
+      this.#isPolling = this.#isRestless = this.isCutOff = false;
       this.#navigation = requestId;
     }
     this.#openRequests.add(requestId);
@@ -52,6 +54,11 @@ class TabWatch {
   readonly #onEnd = ({ requestId }: { requestId: string }): void => {
     if (this.#openRequests.delete(requestId)) this.#endedRequests++;
   };
+  readonly #onError = ({ requestId, error }: { requestId: string; error: string }): void => {
+    // A load that was merely stopped or replaced is no failure of the site.
+    if (requestId === this.#navigation) this.isCutOff = error !== 'net::ERR_ABORTED';
+  };
+
   // A stream of events never ends, and is not something to wait for.
   readonly #onHeaders = (details: chrome.webRequest.OnResponseStartedDetails): void => {
     const isStream = ({ name, value = '' }: chrome.webRequest.HttpHeader): boolean =>
@@ -70,6 +77,7 @@ class TabWatch {
     chrome.webRequest.onResponseStarted.addListener(this.#onHeaders, filter, ['responseHeaders']);
     // A redirect to a host that we may not see has no visible end. One that we may see starts anew.
     for (const event of this.#endings) event.addListener(this.#onEnd, filter);
+    chrome.webRequest.onErrorOccurred.addListener(this.#onError, filter);
   }
 
   get #endings() {
@@ -153,6 +161,7 @@ class TabWatch {
     chrome.webRequest.onBeforeRequest.removeListener(this.#onStart);
     chrome.webRequest.onResponseStarted.removeListener(this.#onHeaders);
     for (const event of this.#endings) event.removeListener(this.#onEnd);
+    chrome.webRequest.onErrorOccurred.removeListener(this.#onError);
     const remove = (type: string): boolean => dispatchEvent(new Event(type));
     await Promise.all([
       ...[...this.#frameIds].map((frameId) => sendToPage({ tabId, frameId }, 'watch', { on: false })),

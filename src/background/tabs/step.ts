@@ -49,12 +49,14 @@ async function settleAndRead(request: StepRequest, from: string, quick = false):
     if (!state.ok && state.problem.code !== 'left_site') throw refusalOf(state.problem);
     url = await urlOf(tabId);
     if (!isAllowed(request, url)) return { url, state: 'settled' };
+    if (watchTab(tabId).isCutOff) fail('page_unavailable', 'The page did not arrive whole.', '');
     if (state.ok) return readView(tabId, state.value, hold);
   }
 }
 
 async function load(request: StepRequest, url: string): Promise<StepAnswer | null> {
   if (!(await isGranted(url))) return null;
+  watchTab(request.tabId).isCutOff = false;
   if (await isOwnTab(request.tabId)) await registerProbe(sitePatternOf(url));
   watchTab(request.tabId).forgetFrames();
   const heard: Heard = {};

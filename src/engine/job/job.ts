@@ -233,6 +233,7 @@ export class Job {
   async #restart(): Promise<void> {
     await Promise.allSettled(this.#loads.values());
     this.#loads.clear();
+    this.#loader.forgetShortcuts();
     await this.#save({
       kind: 'restart',
       url: this.#frontier.firstUrl ?? this.#frontier.startUrl,

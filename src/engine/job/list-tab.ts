@@ -1,7 +1,7 @@
 // The tab that a list is paged in: it goes back to the first page, finds its place after a mishap, and is handed back as it was.
 import type { PageResult, Visit } from '../run/crawl-plan.ts';
 import type { Tab, TabView } from './host.ts';
-import { PageDriver } from './page-driver.ts';
+import { PageDriver, USER_ACTED } from './page-driver.ts';
 import { isView, type JobContext, type Loaded, type View } from './view.ts';
 
 /** Some pagers leave Previous enabled on their first page, so a click on it is not waited on for long. */
@@ -78,6 +78,7 @@ export class ListTab {
     const isFresh = this.#isFresh;
     let view = isFirst && this.tab.isUsers ? await this.#inUsersTab(visit) : undefined;
     if (!view) {
+      if (await driver.wasTakenOver()) return USER_ACTED;
       await this.context.retrier.pace(visit.url, signal);
       view = await driver.open({ type: 'load', url: visit.url }, !isFirst || visit.step > 0);
       if (isFirst && isView(view)) view = (await this.#rewind(view)).view;
@@ -161,8 +162,10 @@ export class ListTab {
     const clicks = (first ? 1 : previous ? current - 1 : Infinity) + found.pagesBefore;
     const hasAddress = shown.result.batch.url !== found.url;
     // A list that is left on its last page, with no way back, would pass for a short one at the next capture.
-    if (clicks === Infinity ? hasAddress || !previous : hasAddress && clicks > MAX_RESTORE_CLICKS)
-      return this.tab.step({ type: 'load', url: found.url }).then(() => undefined);
+    if (clicks === Infinity ? hasAddress || !previous : hasAddress && clicks > MAX_RESTORE_CLICKS) {
+      if (!(await driver.wasTakenOver())) await this.tab.step({ type: 'load', url: found.url });
+      return;
+    }
     await this.#rewind(shown);
     for (let passed = 0; passed < found.pagesBefore && driver.shown; passed++)
       await driver.click((result) => result.target ?? result.signs?.pager?.next?.position, REWIND_WAIT_MS);

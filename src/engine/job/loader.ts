@@ -62,6 +62,12 @@ export class Loader {
     });
   }
 
+  /** For a run that starts again. The tab is moved once more, so that it can go back to a first page that is up to date. */
+  forgetShortcuts(): void {
+    this.#shortcuts.clear();
+    this.#firstLoads.clear();
+  }
+
   /** Closes the tab of a linked page whose visit is over. */
   async leave(): Promise<void> {
     const linked = this.#linked;
@@ -86,7 +92,9 @@ export class Loader {
   /** An error page, or a page that was cut short, has no rows or no pager. So has many a last page. */
   #isDoubtfulEnd(visit: Visit, { empty, control, signs, batch }: PageResult): boolean {
     if (!this.input.view && signs?.omissions.some(({ code }) => code === 'cut_off')) return true;
-    if (visit.from === null || visit.step > 0 || !this.#isOfList(visit)) return false;
+    if (!this.#isOfList(visit) || (visit.from === null && !visit.step)) return false;
+    // A page that was clicked to has been waited for, and can be had again only by clicking through the list.
+    if (visit.step > 0) return empty && this.#pageType(visit).control?.type === 'next';
     const { expected, observed } = this.context.builder.checkCoverage(visit.url).coverage;
     if (expected === observed + batch.records.length) return false;
     return empty || (control === 'gone' && !signs?.pager);
@@ -122,16 +130,25 @@ export class Loader {
     return loading;
   }
 
-  /** The page that the tab shows anyway is the proof, so that the tab need not be moved. */
+  /**
+   * The page that the tab shows anyway is the proof, where the list is known by its address. The user's tab may show
+   * the answer to a form, and asking for that address again could reset a filter that the site keeps for the session.
+   * There the next page is both clicked and fetched.
+   */
   async #proveOnShownPage(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<void> {
     const shown = this.#list?.shown;
-    if (shortcut.isProven !== undefined || !shown) return;
+    if (
+      shortcut.isProven !== undefined ||
+      !shown ||
+      (this.#list!.isUsers && !this.#pageType(visit).numbering)
+    )
+      return;
     const fetched = await this.#fetch({ ...visit, url: shown.result.batch.url }, signal).catch(
       () => undefined,
     );
     signal.throwIfAborted();
     shortcut.compare(shown, fetched && isView(fetched) ? fetched : undefined);
-    this.context.frontier.isAddressProven = !!shortcut.isProven;
+    this.context.frontier.isAddressProven ||= !!shortcut.isProven;
   }
 
   async #fetchOrRender(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<Loaded> {
@@ -154,7 +171,12 @@ export class Loader {
     if (isSettled) return fetched;
     if (view?.result.empty && shortcut.isProven && pageType.numbering && !view.result.authPrompt) return view;
     const rendered = await this.#render(visit, signal);
-    if (isView(rendered) && !rendered.result.empty) shortcut.compare(rendered, view);
+    if (!isView(rendered) || rendered.result.empty) return rendered;
+    shortcut.compare(rendered, view);
+    // A browser closes the tags of a document that is cut off, so only its source shows that.
+    const cuts =
+      (shortcut.isProven && view?.result.signs?.omissions.filter(({ code }) => code === 'cut_off')) || [];
+    rendered.result.signs?.omissions.push(...cuts);
     return rendered;
   }
 

@@ -29,7 +29,7 @@ export const HIDDEN = pauseFor(
   'The tab is hidden, so the list cannot load more.',
   'Show the tab, then resume.',
 );
-const USER_ACTED = pauseFor(
+export const USER_ACTED = pauseFor(
   'user_acted',
   'The page was used while its list was being read.',
   'Put the list back as it was, then resume.',
@@ -159,6 +159,16 @@ export class PageDriver {
       return { ended: 'stuck' };
     view.issue = this.#flawOf(view, before);
     return view;
+  }
+
+  /** Whether the user has gone to another page in their tab, or used this one, since its last view. */
+  async wasTakenOver(): Promise<boolean> {
+    const { shown } = this;
+    if (!this.tab.isUsers || !shown) return false;
+    const { url, userActed } = await this.tab.step({ type: 'wait', ms: 0 });
+    // The nodes of the last view are no longer held, so nothing may be clicked by it.
+    this.shown = undefined;
+    return !!userActed || url !== shown.tab!.url;
   }
 
   /** Goes back to the head of a list that is scrolled. */

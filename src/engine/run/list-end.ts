@@ -22,6 +22,8 @@ export interface ListState {
   last?: ListView;
   /** The highest page number that any pager has shown. */
   promisedPages: number;
+  /** A page after the first has had a pager that leads back, so the last page should have one too. */
+  hasLedBack?: boolean;
   /** What any view has shown to be missing, once for each code. */
   omissions: Issue[];
 }
@@ -44,13 +46,17 @@ export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: P
     first: state.first ?? view,
     // A page that is retried is read after those that follow it.
     last: state.last && state.last.visit > visit.id ? state.last : view,
+    hasLedBack: state.hasLedBack || !!signs?.pager?.previous,
     promisedPages: Math.max(state.promisedPages, signs?.pager?.last ?? 0),
     omissions: state.omissions.concat(omissions),
   };
 }
 
 /** Why rows may lie before the first view or after the last, if the pages show that. */
-function unreadPages({ first, last, views, promisedPages }: ListState, plan: RunPlan): Issue | undefined {
+function unreadPages(
+  { first, last, views, promisedPages, hasLedBack }: ListState,
+  plan: RunPlan,
+): Issue | undefined {
   const issue = (message: string, { url } = last!): Issue => ({ code: 'unread_pages', message, url });
   const { control, numbering } = plan.pageTypes.get(plan.start)!;
   const [before, after] = [first!.signs?.pager, last!.signs?.pager];
@@ -67,6 +73,10 @@ function unreadPages({ first, last, views, promisedPages }: ListState, plan: Run
   const back = before?.previous ?? before?.first;
   if (back) return issue('The list has earlier pages, which were not read. Start on its first page.', first);
   const turnsPages = control?.type === 'next' || !!numbering || views === 1;
+  if (turnsPages && hasLedBack && !after && !last!.leadsOn)
+    return issue(
+      'The last page that was read has no pager, although those before it had. It may have been cut short.',
+    );
   if (turnsPages && promisedPages > (after?.current ?? views))
     return issue(
       `The pager shows ${promisedPages} pages, but ${views} ${views === 1 ? 'was' : 'were'} read.`,
