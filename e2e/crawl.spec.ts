@@ -74,8 +74,8 @@ test('a command fetches the list and its detail pages, once however often it is 
     site.data.orders.map((order) => [order.number, carrierOf(order)]),
   );
   expect(run.complete).toBe(true);
-  // Two list pages and five detail pages. One of those is shown in a tab too, to prove that fetching is as good.
-  expect(site.requests.filter((request) => request.includes('/history/'))).toHaveLength(8);
+  // The second list page and the first of five detail pages are both shown and fetched, and the tab is turned back.
+  expect(site.requests.filter((request) => request.includes('/history/'))).toHaveLength(9);
 });
 
 test('a lapsed login pauses the run, which goes on once the user has signed in', async ({
