@@ -4,6 +4,9 @@ import type { DefinitionRecord } from './registry.ts';
 /** The metadata of a definition that was registered only so that an unsaved draft could run. */
 export const UNSAVED = { unsaved: 'true' };
 
+/** Ends the `parser_id` of such a draft, so that its runs are known too. */
+export const UNSAVED_SUFFIX = ' (unsaved)';
+
 export const isSaved = ({ metadata }: DefinitionRecord): boolean => !metadata.unsaved;
 
 /** The versions of one definition, the latest first. */

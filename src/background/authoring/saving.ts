@@ -3,7 +3,7 @@ import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { DefinitionRecord, DefinitionSummary } from '../../model/registry.ts';
 import { fail } from '../../model/result.ts';
-import { groupVersions, nextVersion, UNSAVED } from '../../model/versions.ts';
+import { groupVersions, nextVersion, UNSAVED, UNSAVED_SUFFIX } from '../../model/versions.ts';
 import type { SaveRequest } from '../../protocol/authoring.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { callEngine } from '../engine.ts';
@@ -49,7 +49,7 @@ export async function withDraft<T>(written: string, work: (identity: Identity) =
   const draft = await callEngine('compile', { text: written });
   const text = JSON.stringify(contentOf(draft));
   const version = sha256(text).slice(0, 12);
-  const identity = { engine: 'factpin', parser_id: `${draft.name} (unsaved)`, version } as const;
+  const identity = { engine: 'factpin', parser_id: draft.name + UNSAVED_SUFFIX, version } as const;
   await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
   try {
     return await work(identity);
