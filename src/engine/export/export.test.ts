@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { decideVerdict } from '../run/verdict.ts';
 import { exportFileName, exportRows, exportWorkbook, jsonBlob, type RowFormat } from './export.ts';
 import { jsonPieces } from './json.ts';
 import { pipeTable } from './markdown.ts';
@@ -94,6 +95,15 @@ describe('text from a page', () => {
     expect(exportFileName('…', { verdict: { result: 'complete' }, batches: [] }, 'md')).toBe('factpin.md');
     expect(exportFileName('CON', { verdict: { result: 'complete' }, batches: [] }, 'md')).toBe('CON-rows.md');
   });
+});
+
+it('prints an Unverified result with its doubt, in the name too', async () => {
+  const doubts = [{ code: 'end_unproven' as const, message: 'No end was shown.', url: '' }];
+  const unverified = { ...run, ...decideVerdict({ doubts }) };
+  expect(await (await exportRows(unverified, 'md')).text()).toContain(
+    '- **Result:** Unverified\n- **Doubt:** No end was shown.\n',
+  );
+  expect(exportFileName('Orders', unverified, 'csv')).toBe('Orders-2027-03-02-unverified.csv');
 });
 
 describe('JSON', () => {

@@ -12,7 +12,7 @@ export interface EarlierRun extends Pick<Run, 'definition' | 'traversal'> {
   batches: Pick<Batch, 'sourceVersion' | 'observedAt'>[];
   /** How the views of a recording were joined. */
   join?: JoinMode;
-  treeOf(sourceVersion: string): Promise<Tree>;
+  treeOf(sourceVersion: string, position: number): Promise<Tree>;
 }
 
 export async function reextract(definition: Definition, earlier: EarlierRun): Promise<Run> {
@@ -27,7 +27,10 @@ export async function reextract(definition: Definition, earlier: EarlierRun): Pr
   for (const view of saved.views()) {
     const { sourceVersion, observedAt } = earlier.batches[view.position]!;
     const origin = { sourceId: definition.ref.parser_id, sourceVersion, observedAt: new Date(observedAt) };
-    const { batch } = saved.add(view, saved.read(view, await earlier.treeOf(sourceVersion), origin));
+    const { batch } = saved.add(
+      view,
+      saved.read(view, await earlier.treeOf(sourceVersion, view.position), origin),
+    );
     if (batch) read.push(batch);
   }
   const { batchOrder, ...outcome } = saved.outcome();

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../engine/documents/html/read.ts';
 import { crawlCommand } from './crawl.ts';
@@ -77,6 +78,43 @@ describe('crawl', () => {
   test('follows the pages', async () => {
     const { output, status } = await crawl(paged, { ...first, [`${SITE}2`]: list('Mug 6') }, '-f', 'csv');
     expect([output, status]).toEqual(['\ufeffname,price\r\nTea,3\r\nMug,6\r\n', 0]);
+  });
+
+  test('settles a provisional definition over its pages, and faults a settled one', async () => {
+    const pages = { ...first, [`${SITE}2`]: list('Mug 05521') };
+    const settled = file('settled.json', '');
+    const { output, status } = await crawl(
+      { ...paged, provisional: true },
+      pages,
+      '-f',
+      'csv',
+      '--settled',
+      settled,
+    );
+    expect([output, status]).toEqual(['\ufeffname,price\r\nTea,3\r\nMug,05521\r\n', 0]);
+    expect((await crawl(JSON.parse(readFileSync(settled, 'utf8')), pages, '-f', 'csv')).output).toBe(output);
+    expect(await crawl(paged, pages)).toMatchObject({
+      status: 1,
+      said: expect.stringContaining('begins with a zero'),
+    });
+  });
+
+  test('one page of a list that goes on is Incomplete, and removes no row in a diff', async () => {
+    const before = await extract(LIST, list('Tea 3', 'Mug 6'));
+    const goesOn = `<ul>${list('Tea 3')}</ul><a rel=next href="${SITE}2">Next</a>`;
+    const after = await extract(LIST, goesOn);
+    expect([before.status, after.status, JSON.parse(after.output).verdict.result]).toEqual([
+      0,
+      1,
+      'incomplete',
+    ]);
+    expect((await extract({ ...LIST, paging: { type: 'none' } }, goesOn)).status).toBe(0);
+    const { output } = await run(
+      diffCommand,
+      file('before.json', before.output),
+      file('after.json', after.output),
+    );
+    expect(JSON.parse(output)).toMatchObject({ removed: [], notSeen: [{ key: 'Mug' }] });
   });
 
   test('names the page and the record of a bad value', async () => {

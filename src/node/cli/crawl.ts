@@ -25,6 +25,8 @@ import {
 } from './options.ts';
 import { checkOutput, say, sayHowItEnded, writeRun } from './output.ts';
 import { interruption, showProgress, showStatus } from './progress.ts';
+import { isProvisional, settled } from './settle.ts';
+import { Refusal } from '../../engine/refusal.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 
 interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions {
@@ -34,6 +36,7 @@ interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions 
   allowHost?: string[];
   headless?: boolean;
   profile?: string;
+  settled?: string;
 }
 
 async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
@@ -56,7 +59,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
     : commandPolicy(url, { allowHost: granted, typed });
   const documents = new Documents();
   const node = nodeHost(pages ? undefined : options.encoding);
-  const openDocument = await documents.keeping(node.openDocument, options);
+  const openDocument = await documents.keeping(node.openDocument, options, isProvisional(definition));
   const host = {
     ...node,
     openDocument,
@@ -80,7 +83,8 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
     say(
       `Another host needs --allow-host HOST${allowedHosts.length ? ', and a place in "allowedHosts"' : ''}.`,
     );
-  return { run, definition, snapshotOf: documents.snapshotOf };
+  const result = { run, definition, snapshotOf: documents.snapshotOf };
+  return isProvisional(definition) ? settled(result, options.settled) : result;
 }
 
 export const crawlCommand = new Command('crawl')
@@ -102,13 +106,25 @@ export const crawlCommand = new Command('crawl')
   .addOption(formatOption())
   .addOption(recordsOption())
   .addOption(outOption())
+  .addOption(
+    new Option('--settled <file>', 'write a provisional definition as all its pages call for it').conflicts([
+      'headless',
+      'profile',
+    ]),
+  )
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (path: string, options: CrawlCommandOptions) => {
     const definition = await readDefinitionFile(path);
+    if (options.settled !== undefined && !isProvisional(definition))
+      throw new Refusal(
+        'bad_option',
+        'The definition is settled already. Add "provisional": true to settle it again.',
+        '--settled',
+      );
     await checkOutput(definition, options);
     const result = await crawl(definition, options);
-    await writeRun(result.run, definition, options);
+    await writeRun(result.run, result.definition, options);
     await writeBundle(result, options);
     sayHowItEnded(result.run);
   });

@@ -35,6 +35,14 @@ test('a bad input is listed, and the others are still read', async () => {
   expect((await run(signIn)).status).toBe(2);
 });
 
+test.each(['json', 'md'])('a table that goes on at a next page is incomplete in %s', async (format) => {
+  const paged = file('paged.html', `${PRICES}<a rel="next" href="https://shop.example/?page=2">Next</a>`);
+  const { output, status } = await run(paged, '--format', format);
+  expect(output).toContain(format === 'md' ? '**Result:** Incomplete' : 'unread_pages');
+  expect(status).toBe(1);
+  expect((await run(page, '--format', format)).status).toBe(0);
+});
+
 test('a flat format joins tables with the same columns, and refuses others', async () => {
   const { output } = await run(page, sheet, '--records', 'table-1', '--format', 'jsonl');
   expect(

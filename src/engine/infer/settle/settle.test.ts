@@ -103,6 +103,15 @@ test('a later day shows which number is the month, and a value that some rows la
   expect(again.complete).toBe(true);
 });
 
+test('a required column that no row has stays an issue', async () => {
+  const withLost = (guess) => {
+    guess.records[0].fields.push({ id: 'Lost', selector: '.lost', required: true });
+    return guess;
+  };
+  const { again } = await firstRun([FIRST, table(HEAD, 'A-104|41051||$8.00')], withLost);
+  expect(again.verdict.result).toBe('incomplete');
+});
+
 test('a badge of a later card is a column, and a column that the user removed stays out', async () => {
   const cards = (...rows: string[][]) =>
     `<ul class="products">${rows

@@ -131,13 +131,16 @@ function isKeyUnique({ name }: FactpinRecord, { batches }: SavedPages['run']): b
  */
 export async function settle(definition: FactpinDefinition, pages: SavedPages): Promise<FactpinDefinition> {
   const problems = problemsOf(pages.run);
+  // A column that no row has is a sign of a redesign since the guess was made.
+  const filled = new Set<string>();
+  for (const { facts } of pages.run.batches) for (const { field } of facts) filled.add(field);
   return mapRecords(await fitToPages(definition, pages), (record) => {
     const losesKey = record.keyIsGuess && !isKeyUnique(record, pages.run);
     const single = [losesKey ? [] : record.key, record.follow?.field].flat();
     const fields = record.fields.map((field): FactpinField => {
       const codes = problems.get(columnKey(record.name, field.id));
       const { required: _required, ...optional } = field;
-      const fitted = codes?.has('required') ? optional : field;
+      const fitted = codes?.has('required') && filled.has(field.id) ? optional : field;
       return codes?.has('conflict') && !single.includes(field.id)
         ? { ...fitted, cardinality: 'list' }
         : fitted;
