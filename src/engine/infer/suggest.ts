@@ -1,20 +1,24 @@
 // The definitions that a page most likely wants, best first.
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../formats/factpin/schema.ts';
+import type { FactpinDefinition, FactpinField } from '../formats/factpin/schema.ts';
 import { dataTables } from '../tables/data-tables.ts';
 import type { ElementNode, Tree } from '../tree/tree.ts';
 import { definitionName } from './definition-name.ts';
 import { urlPatterns } from './url-patterns.ts';
-import { columnsOf, languageOf, type Column } from './columns/columns.ts';
-import { finishRecord, settleIds } from './columns/record.ts';
+import { languageOf } from './columns/columns.ts';
+import { settleIds } from './columns/record.ts';
 import { feedColumns, findFeeds, Prefixes } from './lists/feed.ts';
-import { countIn } from './page-index/relations.ts';
+import { proposeGroups } from './lists/groups.ts';
+import { withAllRows } from './lists/marked-rows.ts';
+import { innerItems } from './structure/inner-items.ts';
+import { levelsOf, recordOf, type Level } from './structure/layout.ts';
+import { countIn, holdsAny } from './page-index/relations.ts';
 import { rankLists } from './lists/lists.ts';
 import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
 import { findPaging, listSignsOf, type PagingOffer } from './paging/paging.ts';
 import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
 import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
 import { asProvisional } from './settle/provisional.ts';
-import { groupTables, headedTableOf, tableColumns, tablesIn } from './tables/table-records.ts';
+import { groupTables, headedTableOf, tablesIn } from './tables/table-records.ts';
 import { typeColumns, type Question } from './columns/column-types.ts';
 
 export type { Question };
@@ -58,18 +62,20 @@ function labelOf(what: string, fields: readonly FactpinField[]): string {
 
 function recordSuggestion(
   pageIndex: PageIndex,
-  start: Omit<FactpinRecord, 'fields'>,
-  columns: Column[],
-  rows: readonly ElementNode[],
+  levels: readonly Level[],
   more: Pick<FactpinDefinition, 'namespaces'> = {},
 ): Suggestion | undefined {
-  if (!columns.length) return undefined;
-  settleIds(columns, new Set([start.name]));
-  const { locale, questions } = typeColumns(columns, languageOf(pageIndex));
-  const record = finishRecord(start, columns, rows.length);
+  if (!levels.at(-1)!.columns.length) return undefined;
+  const { record, fields, locale, questions } = recordOf(levels, languageOf(pageIndex));
+  const rows = levels[0]!.elements;
+  const items = levels.at(-1)!.elements;
+  // A card without items is a row too.
+  const rowCount = items.length + (rows === items ? 0 : rows.filter((card) => !holdsAny(card, items)).length);
   const { tree } = pageIndex;
   const signs = listSignsOf(tree, [...rows]);
   const offer = findPaging(tree, [...rows], signs);
+  // The site may count its orders or their items, and the verdict takes either where the definition names neither.
+  if (rows !== items) delete offer.expectedCount;
   const otherPages = [signs.pager?.first, signs.pager?.next].flatMap((control) => control?.url ?? []);
   const blank = blankDefinition(tree, false, rows, otherPages);
   return {
@@ -80,23 +86,16 @@ function recordSuggestion(
       records: [record],
       ...offer,
     }),
-    label: labelOf(rows.length === 1 ? '1 row' : `${rows.length} rows`, record.fields),
-    rowCount: rows.length,
+    label: labelOf(rowCount === 1 ? '1 row' : `${rowCount} rows`, fields),
+    rowCount,
     rows: rows.map(({ index }) => index),
     questions,
     ...offer,
   };
 }
 
-function rowsSuggestion({ record, scope, tables }: Rows): Suggestion | undefined {
-  const columns = tables ? tableColumns(scope.pageIndex, tables) : columnsOf(scope);
-  return recordSuggestion(
-    scope.pageIndex,
-    record,
-    columns,
-    scope.items.map(([first]) => first!),
-  );
-}
+const rowsSuggestion = (rows: Rows): Suggestion | undefined =>
+  recordSuggestion(rows.scope.pageIndex, levelsOf(rows));
 
 function subjectSuggestion(pageIndex: PageIndex, subject: DetailPage): Suggestion | undefined {
   const columns = subject.columns();
@@ -116,11 +115,18 @@ function subjectSuggestion(pageIndex: PageIndex, subject: DetailPage): Suggestio
 type Guess = () => Suggestion | undefined;
 
 function pageGuesses(pageIndex: PageIndex): Guess[] {
-  const lists = rankLists(pageIndex);
+  const groups = proposeGroups(pageIndex);
+  const lists = rankLists(pageIndex, groups);
   const subject = describeDetailPage(pageIndex, lists[0]);
   const scored = lists.map((list) => ({
     score: list.score,
-    guess: () => rowsSuggestion(rowsOfItems(pageIndex, list.items)),
+    guess: () =>
+      rowsSuggestion(
+        rowsOfItems(
+          pageIndex,
+          withAllRows(pageIndex, innerItems(pageIndex, list.items, groups) ?? list.items),
+        ),
+      ),
   }));
   scored.push({ score: subject.score, guess: () => subjectSuggestion(pageIndex, subject) });
   // A table with one row is no list yet, but will be.
@@ -144,13 +150,8 @@ function feedGuesses(pageIndex: PageIndex): Guess[] {
   return findFeeds(pageIndex, prefixes).map((feed) => () => {
     const columns = feedColumns(pageIndex, feed, prefixes);
     const more = prefixes.namespaces.size ? { namespaces: Object.fromEntries(prefixes.namespaces) } : {};
-    return recordSuggestion(
-      pageIndex,
-      { name: feed.name, selector: { xpath: feed.xpath } },
-      columns,
-      feed.elements,
-      more,
-    );
+    const start = { name: feed.name, selector: { xpath: feed.xpath } };
+    return recordSuggestion(pageIndex, [{ start, columns, elements: feed.elements }], more);
   });
 }
 

@@ -101,7 +101,9 @@ export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): F
   if (!first || !last) return findings;
   const { url } = last;
   findings.issues = state.omissions.filter(
-    ({ code }) => code !== 'unread_rows' || !(isCounted || plan.isOnePageWanted),
+    ({ code }) =>
+      !(code === 'unread_rows' && isCounted) &&
+      !(/^unread_(rows|section)$/.test(code) && plan.isOnePageWanted),
   );
   if (plan.scope !== 'list' && last.hasDetailLinks) {
     const message =

@@ -8,6 +8,7 @@ import { findCount } from './count.ts';
 import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager.ts';
 import { findRange } from './range.ts';
+import { unreadSections } from './sections.ts';
 import { Surroundings } from './surroundings.ts';
 
 export interface Pager {
@@ -69,5 +70,6 @@ export function findListSigns(page: Page): ListSigns {
 /** For a page that has been evaluated. */
 export function findSigns(page: Page): Signs {
   const { pager, count, omissions } = findListSigns(page);
-  return { pager, count, omissions: [...omissions, ...findCutOff(page.tree)] };
+  const sections = page.tree.snapshot.kind === 'html' ? unreadSections(page.tree, page.rows) : [];
+  return { pager, count, omissions: [...omissions, ...sections, ...findCutOff(page.tree)] };
 }

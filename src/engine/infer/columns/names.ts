@@ -134,10 +134,11 @@ export function nameOf(
   if (best?.sure) return best;
   if (/(^|_)(stars?|sternen?|étoiles?|estrellas?|(of|von|sur)_5)(_|$)/.test(unit))
     return { name: 'rating', sure: true };
+  const caption = captionBefore(pageIndex, elements, item);
+  if (caption) return { name: caption, sure: true };
   if (unit.length > 1 && !/\d/.test(unit) && !/^[A-Z]{3}$/.test(around!.prefix || around!.suffix))
     return { name: unit.replace(/^(m²)_(.+)/u, '$2_$1'), sure: true };
-  const caption = captionBefore(pageIndex, elements, item);
-  return caption ? { name: caption, sure: true } : best;
+  return best;
 }
 
 /** In `<span>Beds</span><span>3</span>` and `Order <b>A-12</b>`, the words that never change name the value. */
@@ -164,13 +165,13 @@ export function isInHeading(element: ElementNode, item: ElementNode): boolean {
   return !!heading && (heading !== item || /^(h[1-6]|dt)$/.test(item.name));
 }
 
-export function recordName(pageIndex: PageIndex, item: ElementNode): string {
+export function recordName(pageIndex: PageIndex, item: ElementNode, otherwise = 'item'): string {
   for (const element of [item, item.parent, item.children.find(isElement)]) {
-    const words = element ? pageIndex.anchors(element).flatMap(({ name }) => wordsOf(name)) : [];
+    const words = element ? pageIndex.anchors(element).flatMap(({ name }) => wordsOf(name).slice(0, 3)) : [];
     const word = [...RECORD_WORDS].find((each) => words.includes(each) || words.includes(`${each}s`));
     if (word) return word;
   }
-  return 'item';
+  return otherwise;
 }
 
 /** The name, with a number if it is taken. A money column also takes the name of its currency. */

@@ -7,6 +7,7 @@ import type { PageIndex } from '../page-index/page-index.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import type { Member } from '../page-index/slots.ts';
 import { PARTS } from '../weights.ts';
+import { examine } from './type-candidates.ts';
 
 const textOf = (pageIndex: PageIndex, { nodes }: TextPart): string =>
   nodes.map((node) => pageIndex.text(node)).join(' ');
@@ -52,6 +53,12 @@ export function findParts(pageIndex: PageIndex, members: readonly Member[]): Par
     pageIndex.textNodeCount(element) <= PARTS.mostTexts &&
     textParts(element).length > 1;
   if (shareOf(sampleOf(members, PARTS.sampled), isSeveral) < PARTS.severalShare) return undefined;
+  // A day and its time may stand on two lines.
+  const whole = examine(
+    sampleOf(members, PARTS.sampled).map(({ element }) => pageIndex.text(element)),
+    undefined,
+  );
+  if (whole.type && !whole.shaping.pattern) return undefined;
   const found = members.flatMap(({ element }) => textParts(element).map(({ label }) => ({ label, element })));
   // Words before a colon that few rows share belong to a title, and one field cannot read a label that stands twice.
   const labels = [...groupBy(found, ({ label }) => label)].flatMap(([label, uses]) =>

@@ -15,6 +15,8 @@ export interface Feed {
 }
 
 const ENTRY = /^(item|entry|url|sitemap)$/;
+/** Attributes of RSS and Atom that say how a value is written, or that its column's name has already. */
+const TECHNICAL = /^(rel|type|isPermaLink)$/;
 const MAX_COLUMNS = 40;
 const MAX_LEVELS = 4;
 
@@ -38,6 +40,26 @@ export class Prefixes {
     this.namespaces.set(prefix, namespace);
     return `${prefix}:${local}`;
   }
+}
+
+/** The lines of orders, or the rates of days: one kind of child that repeats, has several values, and that all have. */
+function itemsIn(elements: readonly ElementNode[]): ElementNode[] | undefined {
+  if (ENTRY.test(withoutPrefix(elements[0]!.name))) return undefined;
+  const valuesIn = ({ children, attributes }: ElementNode): number =>
+    new Set(children.filter(isElement).map(({ name }) => name)).size + attributes.length / 2;
+  const search = (parents: readonly ElementNode[], level: number): ElementNode[][] =>
+    [
+      ...groupBy(
+        parents.flatMap(({ children }) => children.filter(isElement)),
+        ({ name }) => name,
+      ).values(),
+    ].flatMap((kind) => {
+      if (new Set(kind.map(({ parent }) => parent)).size < parents.length) return [];
+      if (kind.length > parents.length) return kind.every((each) => valuesIn(each) > 1) ? [kind] : [];
+      return level ? [] : search(kind, 1);
+    });
+  const kinds = search(elements, 0);
+  return kinds.length === 1 ? kinds[0] : undefined;
 }
 
 /** Best first. */
@@ -67,31 +89,71 @@ export function findFeeds(pageIndex: PageIndex, prefixes: Prefixes): Feed[] {
   return found
     .sort((one, other) => other.score - one.score)
     .slice(0, 2)
-    .map(({ elements }) => ({
+    .map(({ elements }) => itemsIn(elements) ?? elements)
+    .map((elements) => ({
       name: withoutPrefix(elements[0]!.name),
       xpath: pathTo(elements[0]!),
       elements,
     }));
 }
 
-export function feedColumns(
+/** The values of the elements around the rows, the outermost first, and then the rows' own. */
+export function feedColumns(pageIndex: PageIndex, { elements, name }: Feed, prefixes: Prefixes): Column[] {
+  let columns = ownColumns(pageIndex, elements, name, prefixes);
+  let [above, steps] = [elements, '..'];
+  for (; above[0]!.parent?.parent; steps += '/..') {
+    const inner = above[0]!.name;
+    above = above.map(({ parent }) => parent!);
+    const groups = [...new Set(above)];
+    const positions = new Map(groups.map((group, at) => [group, at]));
+    // The title and the address of a whole feed belong to no entry, but the one day of a list of rates does.
+    const isOwn = (child: ElementNode): boolean => groups.length > 1 && child.name !== inner;
+    const own = ownColumns(pageIndex, groups, withoutPrefix(groups[0]!.name), prefixes, isOwn).map(
+      (column) => {
+        const byGroup = groupBy(column.members.entries(), ([, { row }]) => row);
+        const found = above.flatMap((group, row) =>
+          (byGroup.get(positions.get(group)!) ?? []).map(([at, { element }]) => ({
+            row,
+            element,
+            value: column.values[at]!,
+          })),
+        );
+        const { id, selector, ...rest } = column.field;
+        const xpath = [steps, ...(selector ? [(selector as { xpath: string }).xpath] : [])].join('/');
+        const isTaken = columns.some(({ field }) => field.id === id);
+        const field = {
+          id: isTaken ? `${withoutPrefix(groups[0]!.name)}_${id}` : id,
+          selector: { xpath },
+          ...rest,
+        };
+        return {
+          ...column,
+          field,
+          members: found,
+          values: found.map(({ value }) => value),
+          filled: new Set(found.map(({ row }) => row)).size,
+        };
+      },
+    );
+    columns = [...own, ...columns];
+  }
+  return columns;
+}
+
+function ownColumns(
   pageIndex: PageIndex,
-  { elements, name: record }: Feed,
+  elements: readonly ElementNode[],
+  record: string,
   prefixes: Prefixes,
+  isOwn: (child: ElementNode) => boolean = () => true,
 ): Column[] {
   const columns: Column[] = [];
   const add = (all: Member[], names: string[], steps: string[], attribute?: string): void => {
     const members = all.filter(({ element }) => pageIndex.read(element, attribute));
     const values = members.map(({ element }) => pageIndex.read(element, attribute));
     const filled = new Set(members.map(({ row }) => row)).size;
-    if (
-      !filled ||
-      (elements.length > 2 &&
-        filled > 1 &&
-        new Set(values).size === 1 &&
-        (attribute || filled === elements.length))
-    )
-      return;
+    const isEqual = elements.length > 2 && filled > 1 && new Set(values).size === 1;
+    if (!filled || (isEqual && attribute && TECHNICAL.test(attribute))) return;
     const isAddress = values.every((value) => /^https?:\/\/\S+$/.test(value) && URL.canParse(value));
     const parts = attribute && !(isAddress && names.length) ? [...names, withoutPrefix(attribute)] : names;
     const plain = parts.slice(attribute ? -2 : -1).join('_') || record;
@@ -102,16 +164,31 @@ export function feedColumns(
     if (attribute) field.attribute = attribute;
     if (isAddress) field.type = 'url';
     if (members.length > filled) field.cardinality = 'list';
-    columns.push({ field, values, members, filled, role: isAddress ? 'link' : 'text', named: true });
+    columns.push({
+      field,
+      values,
+      members,
+      filled,
+      role: isAddress ? 'link' : 'text',
+      named: true,
+      isOptional: isEqual,
+    });
   };
   const descend = (members: Member[], names: string[], steps: string[]): void => {
     const below = members.flatMap(({ row, element }) =>
-      element.children.filter(isElement).map((child) => ({ row, element: child })),
+      element.children
+        .filter(isElement)
+        .filter((child) => steps.length || isOwn(child))
+        .map((child) => ({ row, element: child })),
     );
     const mixed = members.some(({ element }) =>
       element.children.some((child) => !isElement(child) && pageIndex.textLength(child)),
     );
-    if (mixed) add(members, names, steps);
+    if (
+      mixed &&
+      (steps.length || members.every(({ element }) => element.children.filter(isElement).every(isOwn)))
+    )
+      add(members, names, steps);
     const attributes = new Set(
       members.flatMap(({ element }) => element.attributes.filter((_, at) => at % 2 === 0)),
     );
@@ -140,6 +217,10 @@ export function feedColumns(
     [],
     [],
   );
+  // Feeds give an entry's address twice. Other values may be equal by chance.
   const seen = new Set<string>();
-  return columns.filter(({ values }) => elements.length < 2 || seen.size < seen.add(values.join('\n')).size);
+  return columns.filter(
+    ({ values, role }) =>
+      role !== 'link' || elements.length < 2 || seen.size < seen.add(values.join('\n')).size,
+  );
 }

@@ -1,5 +1,7 @@
 // How likely one list is, taken by itself, to be what a visitor came for.
 import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
+import { LIST } from '../weights.ts';
+import { isDatedRow } from './outliers.ts';
 import { itemsOf } from './groups.ts';
 import { COST } from '../page-index/anchors.ts';
 import {
@@ -11,63 +13,8 @@ import {
   type Item,
 } from '../page-index/relations.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
-import type { Region, Regions } from '../page-index/regions.ts';
+import type { Regions } from '../page-index/regions.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-
-/** A list's score is the product of these. */
-export const WEIGHT = {
-  /** Below 1, so that a long menu does not win by length; above `textPower`, so that cards beat their rows. */
-  countPower: 0.75,
-  /** Past this, each further item counts for much less. */
-  manyItems: 60,
-  /** Two or three like blocks are more often a layout than a list. */
-  fewItems: [0, 0, 0.3, 0.7, 0.9],
-  /** Of the text that differs between items, up to `mostLetters`: a teaser is no better for being longer. */
-  textPower: 0.5,
-  mostLength: 260,
-  /** By the number of parts that most items have and that differ between them. A menu entry has one. */
-  parts: [0.03, 0.12, 0.45, 0.75, 0.9, 1],
-  /** Shorter parts count for less: the weeks of a calendar have seven. */
-  partLength: 5,
-  /** A lone link with this many letters is a headline and no menu entry, and counts as two parts. */
-  headlineLength: 30,
-  /** A shorter one is a menu entry, or with a count a filter, whether or not the page marks it as one. */
-  menuEntry: 0.3,
-  /** On the share of text that stands in such parts: page sections have little in common. */
-  regularityPower: 1,
-  region: { main: 1.3, plain: 1, aside: 0.12, boilerplate: 0.04 } satisfies Record<Region, number>,
-  /** Each for a list whose every item has one. */
-  link: 2.2,
-  heading: 1.25,
-  image: 1.25,
-  figure: 1.4,
-  /** For a link, an image and a figure together. */
-  card: 1.25,
-  /** The rows of a table with a header, with or without links. */
-  tableRow: 4.5,
-  /** Each item is a heap of short links, as in a menu that nothing marks as one. */
-  linkHeap: 0.08,
-  /** Content comes after the page's main heading. */
-  beforeHeading: 0.5,
-  /** For a list that starts within `nearLetters` of it. */
-  underHeading: 1.3,
-  nearLength: 150,
-  /** Every item stands twice, once for small screens and once for large. */
-  doubled: 0.15,
-  /** What a page is about comes first: the weight of a list after one that has `rivalShare` of its score. */
-  afterRival: 0.55,
-  rivalShare: 0.35,
-  /** Running text has paragraphs, not records. */
-  paragraph: 0.2,
-  /** The items are parts of the items of another good list, as the features in each card. */
-  part: 0.25,
-  /** The items only bundle those of another good list, as the rows of a grid. */
-  bundle: 0.3,
-  /** A list that holds all the items of another needs only this share of its score to take its place. */
-  larger: 0.5,
-  /** Breaks the tie between a card and its wrapper. */
-  named: 1.1,
-} as const;
 
 const FIGURE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|kr|zł|円|元)|\d[:./-]\d\d|\d.{0,12} 20\d\d\b/u;
 
@@ -89,19 +36,18 @@ export interface Measured extends List {
 }
 
 function countWeight(count: number): number {
-  const capped = Math.min(count, WEIGHT.manyItems);
-  return capped ** WEIGHT.countPower * (count / capped) ** 0.35 * (WEIGHT.fewItems[count] ?? 1);
+  const capped = Math.min(count, LIST.manyItems);
+  return capped ** LIST.countPower * (count / capped) ** 0.35 * (LIST.fewItems[count] ?? 1);
 }
 
 const partsWeight = (parts: number): number =>
-  WEIGHT.parts[Math.min(Math.round(parts), WEIGHT.parts.length - 1)]!;
-const textWeight = (textLength: number): number =>
-  Math.min(textLength, WEIGHT.mostLength) ** WEIGHT.textPower;
+  LIST.parts[Math.min(Math.round(parts), LIST.parts.length - 1)]!;
+const textWeight = (textLength: number): number => Math.min(textLength, LIST.mostLength) ** LIST.textPower;
 const mean = <Value>(values: readonly Value[], of: (value: Value) => number): number =>
   values.reduce((sum, value) => sum + of(value), 0) / values.length;
 
 export function regionWeight(regions: Regions, elements: readonly ElementNode[]): number {
-  return mean(sampleOf(elements, 3), ({ parent }) => WEIGHT.region[regions.of(parent)]);
+  return mean(sampleOf(elements, 3), ({ parent }) => LIST.region[regions.of(parent)]);
 }
 
 export function roughScore(pageIndex: PageIndex, group: ElementNode[]): number {
@@ -116,12 +62,17 @@ export function roughScore(pageIndex: PageIndex, group: ElementNode[]): number {
   return (
     countWeight(group.length) *
     textWeight(textLength) *
-    partsWeight(leads ? 4 : Math.max(textNodeCount, textLength > WEIGHT.headlineLength ? 2 : 0))
+    partsWeight(leads ? 4 : Math.max(textNodeCount, textLength > LIST.headlineLength ? 2 : 0))
   );
 }
 
 /** The texts of the sampled items, by the place that they have in an item. */
-function textsByPlace(pageIndex: PageIndex, sample: readonly Item[], rows: number): Map<number, string[]> {
+function textsByPlace(
+  pageIndex: PageIndex,
+  sample: readonly Item[],
+  rows: number,
+  byCell: boolean,
+): Map<number, string[]> {
   const places = new Map<number, string[]>();
   for (const [row, item] of sample.entries()) {
     let budget = 150;
@@ -142,7 +93,7 @@ function textsByPlace(pageIndex: PageIndex, sample: readonly Item[], rows: numbe
             (!lead && (parts < 6 || element === item[0]) && child.name !== 'li' && child.name !== 'a');
           const kind = lead ?? pageIndex.index.tag(child.name);
           const step = kind.elements[0]!.index * 7 + kind.css.length + (ordered ? cell * 1009 : 0);
-          visit(child, (Math.imul(place, 31) + step + 1) | 0);
+          visit(child, byCell && element.name !== 'tr' ? place : (Math.imul(place, 31) + step + 1) | 0);
         } else {
           budget--;
           const texts = places.get(place) ?? places.set(place, []).get(place)!;
@@ -201,11 +152,10 @@ function isUnderHeader(pageIndex: PageIndex, row: ElementNode): boolean {
 function placeWeight(pageIndex: PageIndex, elements: readonly ElementNode[]): number {
   const { heading } = pageIndex;
   if (!heading) return 1;
-  if (heading.index > elements.at(-1)!.end) return WEIGHT.beforeHeading;
+  if (heading.index > elements.at(-1)!.end) return LIST.beforeHeading;
   const isNear =
-    heading.end <= elements[0]!.index &&
-    pageIndex.textLengthBetween(heading, elements[0]!) < WEIGHT.nearLength;
-  return isNear ? WEIGHT.underHeading : 1;
+    heading.end <= elements[0]!.index && pageIndex.textLengthBetween(heading, elements[0]!) < LIST.nearLength;
+  return isNear ? LIST.underHeading : 1;
 }
 
 /** Whether the items repeat in pairs, or the second half of the list repeats the first. */
@@ -225,9 +175,11 @@ export function measure(pageIndex: PageIndex, regions: Regions, elements: Elemen
   const sample = sampleOf(items, 8);
   let [parts, varying, regular, all] = [0, 0, 0, 1];
   const figures = new Set<number>();
-  for (const sparse of textsByPlace(pageIndex, sample, items.length).values()) {
+  const areDated = shareOf(sample, ([row]) => isDatedRow(pageIndex, row!)) > LIST.datedShare;
+  const isHeaded = isUnderHeader(pageIndex, elements[0]!);
+  for (const sparse of textsByPlace(pageIndex, sample, items.length, areDated && !isHeaded).values()) {
     const texts = sparse.filter(Boolean);
-    const length = texts.reduce((sum, text) => sum + Math.min(text.length, WEIGHT.mostLength), 0);
+    const length = texts.reduce((sum, text) => sum + Math.min(text.length, LIST.mostLength), 0);
     all += length;
     sparse.forEach((text, row) => text.length < 60 && FIGURE.test(text) && figures.add(row));
     if (texts.length < 2 || texts.length < sample.length * 0.4) continue;
@@ -250,36 +202,36 @@ export function measure(pageIndex: PageIndex, regions: Regions, elements: Elemen
   const first = elements[0]!;
   const linked = shareWith('a');
   const textLength = mean(sample, (item) => item.reduce((sum, each) => sum + pageIndex.textLength(each), 0));
-  const isHeadline = linked > 0.8 && (textLength * varying) / all > WEIGHT.headlineLength;
+  const isHeadline = linked > 0.8 && (textLength * varying) / all > LIST.headlineLength;
   const isMenuEntry =
-    textLength < WEIGHT.headlineLength &&
+    textLength < LIST.headlineLength &&
     (parts < 1.5
       ? linked > 0.8
       : parts < 2.2 && first.name !== 'tr' && sample.every(([each]) => FILTER.test(pageIndex.text(each!))));
-  const isTableRow = isUnderHeader(pageIndex, first);
+  const isTableRow = isHeaded || areDated;
   // A table's cells may be short, but not as short as the days of a calendar.
   const fullParts =
-    isTableRow && textLength > parts * 2.2 ? parts : Math.min(parts, textLength / WEIGHT.partLength);
+    isTableRow && textLength > parts * 2.2 ? parts : Math.min(parts, textLength / LIST.partLength);
   const score =
     countWeight(elements.length) *
     textWeight((textLength * varying) / all) *
     partsWeight(Math.max(fullParts, isHeadline ? 2 : 0)) *
-    (regular / all) ** WEIGHT.regularityPower *
+    (regular / all) ** LIST.regularityPower *
     regionWeight(regions, elements) *
-    (isTableRow ? WEIGHT.tableRow : bonus(WEIGHT.link, linked)) *
+    (isTableRow ? LIST.tableRow : bonus(LIST.link, linked)) *
     bonus(
-      WEIGHT.linkHeap,
+      LIST.linkHeap,
       shareOf(sample, ([element]) => isLinkHeap(pageIndex, element!)),
     ) *
     placeWeight(pageIndex, elements) *
-    (isDoubled(pageIndex, elements) ? WEIGHT.doubled : 1) *
-    bonus(WEIGHT.heading, shareWith('h2', 'h3', 'h4', 'h5')) *
-    bonus(WEIGHT.image, shareWith('img')) *
-    bonus(WEIGHT.figure, figures.size / sample.length) *
-    bonus(WEIGHT.card, Math.min(linked, shareWith('img'), figures.size / sample.length)) *
-    (isMenuEntry ? WEIGHT.menuEntry : 1) *
-    (first.name === 'p' ? WEIGHT.paragraph : 1) *
-    (isNamed(pageIndex, elements) ? WEIGHT.named : 1);
+    (isDoubled(pageIndex, elements) ? LIST.doubled : 1) *
+    bonus(LIST.heading, shareWith('h2', 'h3', 'h4', 'h5')) *
+    bonus(LIST.image, shareWith('img')) *
+    bonus(LIST.figure, figures.size / sample.length) *
+    bonus(LIST.card, Math.min(linked, shareWith('img'), figures.size / sample.length)) *
+    (isMenuEntry ? LIST.menuEntry : 1) *
+    (first.name === 'p' ? LIST.paragraph : 1) *
+    (isNamed(pageIndex, elements) ? LIST.named : 1);
   return {
     items,
     elements,

@@ -3,17 +3,10 @@ import { contains, type ElementNode } from '../../tree/tree.ts';
 import { inOnePlace, itemsOf, proposeGroups } from './groups.ts';
 import { COST } from '../page-index/anchors.ts';
 import { firstFrom, holdsAny, sampleOf, shareOf, type Item } from '../page-index/relations.ts';
-import {
-  isNamed,
-  measure,
-  regionWeight,
-  roughScore,
-  WEIGHT,
-  type List,
-  type Measured,
-} from './list-score.ts';
+import { isNamed, measure, regionWeight, roughScore, type List, type Measured } from './list-score.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
 import { regionsOf } from '../page-index/regions.ts';
+import { LIST } from '../weights.ts';
 import { withoutOutliers } from './outliers.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 
@@ -50,7 +43,7 @@ function completed(pageIndex: PageIndex, list: Measured, all: readonly Measured[
     return anchors.filter(({ cost }) => cost <= COST.attribute).length || Number(anchors.length > 1) / 2;
   };
   for (const other of all) {
-    if (other.items.length <= list.items.length || other.score < list.score * WEIGHT.larger) continue;
+    if (other.items.length <= list.items.length || other.score < list.score * LIST.larger) continue;
     const whole = { ...other, ...wholeItems(pageIndex, other), score: list.score };
     const holdsList = list.elements.every(
       (element) => whole.elements[firstFrom(whole.elements, element.index)] === element,
@@ -78,14 +71,14 @@ function nestingWeight(list: Measured, all: readonly Measured[]): number {
       inner.parts >= 1.8 &&
       inner.linked > outer.linked - 0.5 &&
       inner.regularity > outer.regularity * 0.7;
-    if (bundled && list === outer) weight = Math.min(weight, WEIGHT.bundle);
+    if (bundled && list === outer) weight = Math.min(weight, LIST.bundle);
     if (
       !bundled &&
       list === inner &&
       outer.items.length > 2 &&
       shareOf(sampleOf(outer.items, 12), (item) => item.some((part) => holdsAny(part, inner.elements))) > 0.5
     )
-      weight = Math.min(weight, WEIGHT.part);
+      weight = Math.min(weight, LIST.part);
   }
   return weight;
 }
@@ -168,13 +161,13 @@ export function rankLists(
       (other) =>
         other.elements.length > 2 &&
         other.parts > 1.7 &&
-        (other.parts > 2.5 || other.textLength > other.elements.length * WEIGHT.headlineLength) &&
+        (other.parts > 2.5 || other.textLength > other.elements.length * LIST.headlineLength) &&
         (other.linked > 0.5 || other.elements[0]!.name === 'tr') &&
-        other.score > list.score * WEIGHT.rivalShare &&
+        other.score > list.score * LIST.rivalShare &&
         other.elements.at(-1)!.end <= list.elements[0]!.index &&
         other.elements[0]!.index > (pageIndex.heading?.index ?? 0),
     );
   return kept
-    .map((list) => ({ items: list.items, score: list.score * (followsRival(list) ? WEIGHT.afterRival : 1) }))
+    .map((list) => ({ items: list.items, score: list.score * (followsRival(list) ? LIST.afterRival : 1) }))
     .sort((one, other) => other.score - one.score);
 }

@@ -1,5 +1,7 @@
 // Weeds out what only stands among the items of a list: headers, advertisements, pagers.
 import { groupBy } from '../../grouping.ts';
+import { kindOf } from '../../tables/lines.ts';
+import { GROUPS, LIST } from '../weights.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
 import { COST, type Anchor } from '../page-index/anchors.ts';
 import { countIn, holdsAny, maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
@@ -55,12 +57,33 @@ function isHeaderRow(pageIndex: PageIndex, [first, ...others]: readonly ElementN
   return others.every((each) => holds(each, 'a')) || others.every((each) => /\d/.test(pageIndex.text(each)));
 }
 
+/** A table's row with a day in a cell of its own, as in a statement or a log. */
+export function isDatedRow(pageIndex: PageIndex, row: ElementNode): boolean {
+  const cells = row.name === 'tr' ? row.children.filter((cell) => pageIndex.textLength(cell)) : [];
+  return (
+    cells.length > 1 &&
+    cells
+      .slice(0, 3)
+      .some(
+        (cell) => pageIndex.textLength(cell) < GROUPS.dayLength && kindOf(pageIndex.text(cell)) === 'date',
+      )
+  );
+}
+
 function rowsOnly(pageIndex: PageIndex, rows: ElementNode[]): ElementNode[] {
   const width = (row: ElementNode): number => row.children.filter(isElement).length;
   const usual = width(maxBy(groupBy(sampleOf(rows, 30), width).values(), ({ length }) => length)![0]!);
+  const tables = new Set(rows.filter((row) => width(row) === usual).map(({ parent }) => parent));
+  // A row that only holds a table belongs to the row above.
+  const isInsert = (row: ElementNode): boolean =>
+    holdsAny(row, pageIndex.tagged('table')) &&
+    row.children.filter((cell) => pageIndex.textLength(cell)).length === 1;
+  const mostAreInserts = shareOf(sampleOf(rows, 30), isInsert) > 0.5;
   return rows.filter(
     (row) =>
       holdsCell(row) &&
+      tables.has(row.parent) &&
+      (mostAreInserts || !isInsert(row)) &&
       !/^t(head|foot)$/.test(row.parent!.name) &&
       (width(row) * 2 > usual || width(row) > 2),
   );
@@ -69,15 +92,23 @@ function rowsOnly(pageIndex: PageIndex, rows: ElementNode[]): ElementNode[] {
   }
 }
 
+export const isAdvertisement = (anchors: readonly Anchor[]): boolean =>
+  anchors.some(({ name }) => ADVERTISEMENT.test(name));
+
+/** The kinds of element in which most of the items have a text. */
+export function usualKinds(pageIndex: PageIndex, sample: readonly ElementNode[]): number[] {
+  const counts = new Map<number, number>();
+  for (const element of sample)
+    for (const kind of new Set(pageIndex.textKinds(element))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return [...counts.keys()].filter((kind) => counts.get(kind)! * 2 > sample.length);
+}
+
 /** Tells an element whose texts stand in other kinds of element than those of most items. No name is needed for it. */
 function builtOtherwise(
   pageIndex: PageIndex,
   sample: readonly ElementNode[],
 ): (element: ElementNode) => boolean {
-  const counts = new Map<number, number>();
-  for (const element of sample)
-    for (const kind of new Set(pageIndex.textKinds(element))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  const usual = [...counts.keys()].filter((kind) => counts.get(kind)! * 2 > sample.length);
+  const usual = usualKinds(pageIndex, sample);
   if (!usual.length) return () => false;
   return (element) => {
     const kinds = pageIndex.textKinds(element);
@@ -88,13 +119,8 @@ function builtOtherwise(
 
 /** Without the headings, advertisements and pagers that stand among the items. */
 export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): ElementNode[] {
-  const isAdvertisement = pageIndex.perAnchors((anchors) =>
-    anchors.some(({ name }) => ADVERTISEMENT.test(name)),
-  );
-  let elements =
-    shareOf(sampleOf(group, 30), isAdvertisement) < 0.5
-      ? group.filter((each) => !isAdvertisement(each))
-      : group;
+  const isAd = pageIndex.perAnchors(isAdvertisement);
+  let elements = shareOf(sampleOf(group, 30), isAd) < 0.5 ? group.filter((each) => !isAd(each)) : group;
   if (elements[0]?.name === 'tr') elements = rowsOnly(pageIndex, elements);
   if (elements.length < 3) return elements;
   const sample = sampleOf(elements, 16);
@@ -135,7 +161,9 @@ export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): Ele
     !holdsAny(element, links) &&
     pageIndex.textLength(element) < pageIndex.textNodeCount(element) * 10 &&
     !/\d/.test(pageIndex.text(element));
+  const areDated = shareOf(sample, (element) => isDatedRow(pageIndex, element)) > LIST.datedShare;
   return elements.filter((element) => {
+    if (areDated && isDatedRow(pageIndex, element)) return true;
     if (isBuiltOtherwise(element) || (mostAreLinked && element.name !== 'tr' && isHeader(element)))
       return false;
     const named = shareOf(names, (anchor) => pageIndex.anchors(element).includes(anchor));

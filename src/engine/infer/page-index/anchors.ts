@@ -57,7 +57,7 @@ const TEST_ID =
 const NAMING_ATTRIBUTE =
   /^(role|rel|name|slot|headers|property|data-(label|title|th|field|col|column|type|kind|role|layout|name|stat))$/;
 // Their values differ from row to row, but only rows have them.
-const IDENTITY_ATTRIBUTE = /^data-([a-z]+-?)?(id|key|sku|asin)$/;
+const IDENTITY_ATTRIBUTE = /^data-([a-z]+-?)?(id|key|sku)$/;
 
 export function cssString(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replace(/[\n\r\f]/g, (each) => `\\${each.charCodeAt(0).toString(16)} `)}"`;

@@ -1,5 +1,6 @@
 // Which part of a page an element stands in: its content, or the boilerplate around it.
 import { perTree } from '../../select/per-tree.ts';
+import { ASIDE_HEADING } from '../../signs/sections.ts';
 import {
   attributeOf,
   closest,
@@ -20,23 +21,14 @@ const BOILERPLATE_TAG = /^(nav|footer|header|select|dialog|menu)$/;
 const BOILERPLATE_ROLE = /^(navigation|menu|menubar|banner|contentinfo|dialog|tablist|listbox)$/;
 const BOILERPLATE_WORD = new RegExp(
   String.raw`^(nav|navbar|navigation|subnav|topnav|\w*menu|footer|masthead|breadcrumbs?|pagination|` +
-    'pager|paging|dropdown|cookies?|consent|modal|popup|flyout|drawer|toc|navbox|references|' +
-    'reflist|footnotes)$',
+    'pager|paging|dropdown|cookies?|consent|modal|popup|flyout|drawer|toc|references|footnotes)$',
 );
 const ASIDE_WORD = new RegExp(
   String.raw`^(header|sidebar|aside|rail|carousel|slider|swiper|slick|splide|owl|related|recommend\w*|` +
     'similar|recently|trending|popular|upsell|crosssell|faqs?|testimonials?|seo)$',
 );
 /** These also name the box around a list that is filtered or folded. */
-const CONTROL_WORD = /^(facets?|filters?|filtres?|refinements?|accordion)$/;
-const ASIDE_HEADING = new RegExp(
-  '^((references|notes|sources|bibliography|further reading|external links|see also|' +
-    String.raw`einzelnachweise)(\[|$)|(\p{L}+ ){1,2}for you$|(your )?recently viewed|` +
-    'you (may|might) (also )?like|related|similar|recommended|customers (also|who)|people also|' +
-    'most (read|popular)|trending|frequently asked|zuletzt angesehen|ähnliche|das könnte|' +
-    'meistgelesen|vous aimerez|también te|productos relacionados)',
-  'iu',
-);
+const CONTROL_WORD = /^(facets?|filters?|accordion)$/;
 // `has-sidebar` and `filter-results` name the content by what stands beside it.
 const NOT_A_REGION = /^(has|with|without|no|is|show|hide|layout|page|main|results|content)$/;
 

@@ -6,7 +6,15 @@ import { textParts } from '../../tree/text-parts.ts';
 import { closest, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
 import { COST } from '../page-index/anchors.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-import { depthOf, firstFrom, holdsAny, maxBy, shareOf, siblingElement } from '../page-index/relations.ts';
+import {
+  countIn,
+  depthOf,
+  firstFrom,
+  holdsAny,
+  maxBy,
+  shareOf,
+  siblingElement,
+} from '../page-index/relations.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { byCost, cssOf } from '../selectors/paths.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
@@ -109,17 +117,32 @@ class ListShape {
   }
 
   within(cards: ElementNode[]): Grouping {
-    const { css, elements } = selectorFor(this.pageIndex, cards);
+    const { pageIndex } = this;
+    const anchors = pageIndex.anchors(cards[0]!);
+    // A cancelled order may have no items, and is still a card.
+    const twins = anchors.some(({ name }) => name)
+      ? cellsIn(cards[0]!.parent ?? cards[0]!).filter(
+          (each) => pageIndex.anchors(each) === anchors && pageIndex.textLength(each),
+        )
+      : [];
+    const { css, elements } = selectorFor(
+      pageIndex,
+      unique([...cards, ...twins]).sort((a, b) => a.index - b.index),
+    );
     const found = new Set(elements);
     return groupingOf(
       { within: css },
       this.rows.map((row) => closest(row, (each) => found.has(each))),
+      elements,
     );
   }
 }
 
-function groupingOf(place: Grouping['place'], above: readonly (ElementNode | undefined)[]): Grouping {
-  const groups = unique(above.flatMap((each) => each ?? []));
+function groupingOf(
+  place: Grouping['place'],
+  above: readonly (ElementNode | undefined)[],
+  groups = unique(above.flatMap((each) => each ?? [])),
+): Grouping {
   const positions = new Map(groups.map((group, at) => [group, at]));
   return { place, groups, groupOf: above.map((group) => (group ? positions.get(group)! : -1)) };
 }
@@ -176,7 +199,9 @@ function headingsAmong(
       const isShort =
         pageIndex.textLength(each) <= GROUPS.headingLength &&
         pageIndex.textNodeCount(each) <= GROUPS.headingTexts;
-      if (pageIndex.textLength(each) && isShort) found.push(each);
+      const namesColumns =
+        isShort && countIn(each, pageIndex.tagged('th')) > 1 && !/\d/.test(pageIndex.text(each));
+      if (pageIndex.textLength(each) && isShort && !namesColumns) found.push(each);
       if (found.length === GROUPS.headingsTried) break;
     }
     return found;
@@ -206,10 +231,9 @@ function headingsAmong(
         (child) => isElement(child) && child.name === 'thead' && child.end <= example.index,
       );
     const isDay =
-      areDates &&
       example.name !== 'h1' &&
-      (areMarked || isBanner || branches[0] === list.rows[0]) &&
-      kindOf(pageIndex.text(example)) === 'date';
+      kindOf(pageIndex.text(example)) === 'date' &&
+      pageIndex.textLength(example) < GROUPS.dayLength;
     return isDay || isBelowHeader ? list.under(headings) : undefined;
   }
   const differ = new Set(used.map((each) => pageIndex.text(each))).size > 1;
@@ -230,15 +254,21 @@ export function findGroupings(scope: Scope): Grouping[] {
   const lengthOf = (elements: readonly ElementNode[]): number =>
     elements.reduce((sum, each) => sum + pageIndex.textLength(each), 0);
   let [branches, inner] = [rows, scope.items.flat()];
-  for (let level = 0; level < GROUPS.levels; level++) {
+  for (let [level, lone] = [0, 0]; level < GROUPS.levels; level++) {
     const parents = parentsOf(branches);
     const headings = headingsAmong(list, branches, parents.length);
     if (headings) groupings.push(headings);
     if (headings) inner = [...inner, ...headings.groups];
-    const isOne = parents.length < 2 || parents.some((each, at) => each.index < (parents[at - 1]?.end ?? 0));
-    if (isOne) break;
+    // A page may have one day's rows only, with the day above their box.
+    const isTangled = parents.some((each, at) => each.index < (parents[at - 1]?.end ?? 0));
+    if (
+      isTangled ||
+      !parents.length ||
+      (parents.length === 1 && (groupings.length > 0 || ++lone > GROUPS.loneLevels))
+    )
+      break;
     // Of the wrappers around the same rows, the outermost holds all that the card says.
-    if (parentsOf(parents).length < parents.length) {
+    if (parents.length > 1 && parentsOf(parents).length < parents.length) {
       if (lengthOf(parents) > lengthOf(inner)) groupings.push(list.within(parents));
       inner = parents;
     }

@@ -3,7 +3,8 @@ import type { FactpinDefinition, FactpinRecord } from '../../formats/factpin/sch
 import { compileCss } from '../../select/css.ts';
 import { compileXPath } from '../../select/xpath.ts';
 import { isTable } from '../../tables/grid.ts';
-import { contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
+import { headingOf } from '../../signs/sections.ts';
+import { attributeOf, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { firstFrom, holdsAny, type Item } from '../page-index/relations.ts';
 import { itemsOf } from '../lists/groups.ts';
@@ -73,8 +74,29 @@ export function rowsOfRecord(
   return undefined;
 }
 
+/** A table's rows go by its caption or heading, or else by what its markup or the page calls them. */
+function tableName(pageIndex: PageIndex, tables: readonly LaidTable[]): string {
+  const [{ grid }] = tables as [LaidTable];
+  const heading =
+    tables.length === 1
+      ? headingOf(pageIndex.tree, { element: grid.table, rows: rowsOf(tables) })
+      : undefined;
+  const titles = [
+    heading,
+    attributeOf(grid.table, 'aria-label'),
+    pageIndex.heading && pageIndex.text(pageIndex.heading),
+  ];
+  // A heading with a figure, such as a date or a count, will be another next time.
+  const title = titles.find((words) => words && /^\p{L}[^\d]{1,39}$/u.test(words));
+  return title ?? recordName(pageIndex, grid.table);
+}
+
 export function rowsOfTables(pageIndex: PageIndex, tables: LaidTable[]): Rows {
-  return tableRows(pageIndex, { name: 'row', table: tableSelector(pageIndex, tables), fields: [] }, tables);
+  return tableRows(
+    pageIndex,
+    { name: tableName(pageIndex, tables), table: tableSelector(pageIndex, tables), fields: [] },
+    tables,
+  );
 }
 
 /** A `table` record reads every data row, so those that are no items must at least fill the columns. */

@@ -1,0 +1,45 @@
+// Striped, featured and otherwise marked rows have other names than the rest, and are still rows of the same list.
+import { findUnreadSections } from '../../signs/sections.ts';
+import { ANY_TOTAL } from '../../tables/total-words.ts';
+import { isElement, type ElementNode } from '../../tree/tree.ts';
+import type { PageIndex } from '../page-index/page-index.ts';
+import { sampleOf, shareOf, type Item } from '../page-index/relations.ts';
+import { LIKENESS } from '../weights.ts';
+import { itemsOf } from './groups.ts';
+import { isAdvertisement, usualKinds } from './outliers.ts';
+
+/** The siblings of the elements that are built as they are. */
+function markedSiblings(pageIndex: PageIndex, elements: readonly ElementNode[]): ElementNode[] {
+  const sample = sampleOf(elements, 16);
+  const usual = usualKinds(pageIndex, sample);
+  if (usual.length < 2) return [];
+  const known = new Set(elements);
+  const names = new Set(elements.map((element) => pageIndex.anchors(element)));
+  const hasDigit = (element: ElementNode): boolean => /\d/.test(pageIndex.text(element));
+  const isAlike = (sibling: ElementNode): boolean => {
+    // One that has the rows' own names was left out for what it holds.
+    if (sibling.name !== elements[0]!.name || known.has(sibling) || names.has(pageIndex.anchors(sibling)))
+      return false;
+    const kinds = pageIndex.textKinds(sibling);
+    return (
+      shareOf(usual, (kind) => kinds.includes(kind)) >= LIKENESS.marked &&
+      shareOf(kinds, (kind) => usual.includes(kind)) >= LIKENESS.ownKinds &&
+      !isAdvertisement(pageIndex.anchors(sibling)) &&
+      !pageIndex.anchors(sibling).some(({ name }) => /sponsor/i.test(name)) &&
+      !ANY_TOTAL.test(pageIndex.text(sibling)) &&
+      (hasDigit(sibling) || !sampleOf(sample, 4).every(hasDigit))
+    );
+  };
+  return [...new Set(elements.map(({ parent }) => parent!))].flatMap(({ children }) =>
+    children.filter(isElement).filter(isAlike),
+  );
+}
+
+/** The items with their marked siblings, and with those of every further section of the same shape. */
+export function withAllRows(pageIndex: PageIndex, items: Item[]): Item[] {
+  const inOrder = (elements: ElementNode[]): ElementNode[] => elements.sort((a, b) => a.index - b.index);
+  const own = items.map(([first]) => first!);
+  const marked = inOrder([...own, ...markedSiblings(pageIndex, own)]);
+  const all = inOrder([...marked, ...findUnreadSections(pageIndex.tree, marked).flatMap(({ rows }) => rows)]);
+  return all.length === own.length ? items : itemsOf(pageIndex, all);
+}
