@@ -67,6 +67,13 @@ function typeAsAddress(pageIndex: PageIndex, field: FactpinField, values: readon
   return !field.pattern || field.pattern.length < 20;
 }
 
+/** Keeps as text what would be read as a number without its words, such as "Week 12". */
+export function withWholeWords(column: Column): Column {
+  const { type, shaping } = column.typing ?? {};
+  if (type !== 'number' || !shaping?.pattern || /[:：] \?/.test(shaping.pattern)) return column;
+  return { ...column, typing: { shaping: {}, texts: [], byLocale: new Map() } };
+}
+
 export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: FactpinField): Column {
   const { role, members } = draft;
   const values = members.map(({ element }) => readValue(pageIndex, element, draft));
@@ -93,7 +100,8 @@ export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: Fa
     column.machine = draft.attribute === 'content' || draft.attribute === 'datetime';
     column.typing = examine(values, column.machine ? 'en' : languageOf(pageIndex));
   }
-  return column;
+  // Only a number that varies shows which words stand around it.
+  return values.length > 1 && values.every((value) => value === values[0]) ? withWholeWords(column) : column;
 }
 
 function worth({ pageIndex, items: { length: rows } }: Scope, column: Column): number {
@@ -193,12 +201,9 @@ export function columnsOf(
     const draft = drafts[all.indexOf(column)]!;
     if (draft.isExtra && ++extras > COLUMNS.mostExtras) continue;
     const located = locate(scope, draft);
-    // Where a few rows have something in some place, other rows may have something else there.
-    if (
-      !located ||
-      (draft.isExtra && located.positional && column.filled < scope.items.length && !column.typing?.type)
-    )
-      continue;
+    // Where nothing but its place tells a rare or unvarying value, other pages may have something else there.
+    const isPlaced = /^t[dh]$/.test(draft.members[0]!.element.name) || column.typing?.type === 'money';
+    if (!located || (draft.isExtra && located.positional && !isPlaced)) continue;
     const found = withSelector(pageIndex, column, draft, located);
     const mine = comparable(found);
     const same = (other: Column): boolean =>

@@ -3,7 +3,7 @@ import { findUnreadSections } from '../../signs/sections.ts';
 import { ANY_TOTAL } from '../../tables/total-words.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-import { sampleOf, shareOf, type Item } from '../page-index/relations.ts';
+import { holdsAny, sampleOf, shareOf, type Item } from '../page-index/relations.ts';
 import { LIKENESS } from '../weights.ts';
 import { itemsOf } from './groups.ts';
 import { isAdvertisement, usualKinds } from './outliers.ts';
@@ -26,6 +26,7 @@ function markedSiblings(pageIndex: PageIndex, elements: readonly ElementNode[]):
       shareOf(kinds, (kind) => usual.includes(kind)) >= LIKENESS.ownKinds &&
       !isAdvertisement(pageIndex.anchors(sibling)) &&
       !pageIndex.anchors(sibling).some(({ name }) => /sponsor/i.test(name)) &&
+      !holdsAny(sibling, elements) &&
       !ANY_TOTAL.test(pageIndex.text(sibling)) &&
       (hasDigit(sibling) || !sampleOf(sample, 4).every(hasDigit))
     );

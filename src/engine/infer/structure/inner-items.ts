@@ -35,6 +35,7 @@ export function innerItems(
     const full = maxBy(byCard, ({ length }) => length)!;
     if (full.length < 2 || byCard.length < 2 || lengthOf(group) < whole * GROUPS.innerShare) return false;
     const [one, other] = full.map((each) => pageIndex.textKinds(each)) as [number[], number[]];
+    if (pageIndex.text(full[0]!) === pageIndex.text(full[1]!)) return false;
     const isTable = group[0]!.name === 'tr';
     // The lines "Subtotal", "Tax" and "Total" of each card are its fields, and the sizes of a product are no items.
     const areLabels =

@@ -2,7 +2,7 @@
 import type { FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import { kindOf } from '../../tables/lines.ts';
 import { contains, type ElementNode } from '../../tree/tree.ts';
-import { columnsOf, type Column } from '../columns/columns.ts';
+import { columnsOf, withWholeWords, type Column } from '../columns/columns.ts';
 import { typeColumns } from '../columns/column-types.ts';
 import { freeName, recordName } from '../columns/names.ts';
 import { finishRecord, settleIds } from '../columns/record.ts';
@@ -70,11 +70,15 @@ function asHeadings(scope: Scope, grouping: Grouping, columns: readonly Column[]
   return first && 'under' in first.place && holdsAll(first) ? first : grouping;
 }
 
-function named(columns: Column[], { place }: Grouping): Column[] {
-  const [first] = columns.filter(isShown);
-  const isPlain = first && (!first.named || first.field.id === 'title');
-  if (isPlain) first.field.id = 'under' in place || columns.length < 3 ? 'section' : first.field.id;
-  return columns;
+/** A heading is read whole, and where the page has no name for it, it is the section. */
+function named(columns: Column[]): Column[] {
+  const first = columns.find(isShown);
+  return columns.map((column) => {
+    if (column !== first || columns.length >= GROUPS.cardValues) return column;
+    const whole = withWholeWords(column);
+    if (whole !== column || !column.named || column.field.id === 'title') whole.field.id = 'section';
+    return whole;
+  });
 }
 
 /** The outermost record first. */
@@ -104,7 +108,7 @@ export function levelsOf(rows: Rows): Level[] {
     }
     const grouping = asHeadings(list, found, columns);
     const above = grouping === found ? columns : columnsOfGroups(list, grouping, inner);
-    level.columns.unshift(...named(above, grouping).map((column) => forEachRow(column, grouping)));
+    level.columns.unshift(...named(above).map((column) => forEachRow(column, grouping)));
     inner.push(found);
   }
   return levels;
