@@ -4,7 +4,7 @@ import type { Checkpoint } from '../../engine/job/frontier.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import type { RunOutcome } from '../../engine/run/builder.ts';
 import { emptyTables } from '../../engine/run/rows.ts';
-import { decideVerdict, withDrift } from '../../engine/run/verdict.ts';
+import { decideVerdict, problemsIssue, withDrift } from '../../engine/run/verdict.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { driftOf } from '../../model/run-history.ts';
 import { under, type Transaction } from '../database.ts';
@@ -90,7 +90,14 @@ export function withOutcome(transaction: Transaction, run: RunHeader, outcome: R
   const { report, ...traversal } = outcome.traversal;
   if (report) transaction.put(['data', run.id, 'report'], report);
   const judged = { ...run, traversal, coverage: outcome.coverage };
-  return { ...judged, ...withDrift(outcome.verdict, driftOf(judged), run.url) };
+  // Checkpoints of version 1 do not say what problems their rows had, so a run that goes on from them has not counted those.
+  const { issues } = outcome.verdict;
+  const isUncounted = run.problemCount > 0 && !issues.some(({ code }) => code === 'value_problems');
+  const verdict = {
+    ...outcome.verdict,
+    issues: isUncounted ? [...issues, problemsIssue(run.problemCount, run.url)] : issues,
+  };
+  return { ...judged, ...withDrift(verdict, driftOf(judged), run.url) };
 }
 
 export async function putRun(
