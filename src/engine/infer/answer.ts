@@ -4,13 +4,14 @@ import type { Question } from './columns/column-types.ts';
 
 type Branch = Partial<Pick<FactpinRecord, 'fields' | 'records' | 'follow'>>;
 
-/** The definition with the question's column typed, and read in the chosen locale. Without one, it stays text. */
+/** The definition with the question's column typed, and read in the chosen way. Without one, it stays text. */
 export function answerQuestion(
   definition: FactpinDefinition,
   question: Question,
-  locale?: string,
+  reading?: Omit<Question['readings'][number], 'value'>,
 ): FactpinDefinition {
-  const own = locale && locale !== definition.locale ? { locale } : {};
+  const { locale, century } = reading ?? {};
+  const own = { ...(locale && locale !== definition.locale && { locale }), ...(century && { century }) };
   const answer = (field: FactpinField): FactpinField =>
     field.id === question.field && !field.type
       ? { ...field, type: locale ? question.type : 'string', ...own }

@@ -106,7 +106,7 @@ describe('types', () => {
     [['(12)', '(7)', '(30)'], 'en', ['12', '7', '30']],
     [['(12.00)', '7.00', '–'], 'en', ['-12.00', '7.00', '']],
     [['1 review', '12 reviews', '3 reviews'], 'en', ['1', '12', '3']],
-    [['$12k', '$15k', '$20k'], 'en', ['$12k', '$15k', '$20k']],
+    [['$12k', '$15k', '$20k'], 'en', ['12000', '15000', '20000']],
     [['A-10', 'A-12', 'A-15'], 'en', ['A-10', 'A-12', 'A-15']],
     [['12€95', '8€50', '1 200€00'], 'fr', ['12.95', '8.50', '1200.00']],
   ])('%j on a page in "%s"', (column, lang, values) => {
@@ -117,10 +117,14 @@ describe('types', () => {
   });
 
   test('raised cents do not multiply a price by a hundred', () => {
-    const [{ definition }] = suggest(
-      tableOf([['$12<sup>99</sup>', '$8<sup>50</sup>', '$7<sup>00</sup>']], 'en'),
-    );
-    expect(definition.records![0]!.fields.filter(({ type }) => type)).toEqual([]);
+    const raised = tableOf([['$12<sup>99</sup>', '$8<sup>50</sup>', '$7<sup>00</sup>']], 'en');
+    expect(read(suggest(raised)[0]!.definition, raised).rows.map(({ A }) => A)).toEqual([
+      '12.99',
+      '8.50',
+      '7.00',
+    ]);
+    const unmarked = tableOf([['$12<b>99</b>', '$8<b>50</b>', '$7<b>00</b>']], 'en');
+    expect(suggest(unmarked)[0]!.definition.records![0]!.fields.filter(({ type }) => type)).toEqual([]);
   });
 
   test('a column with two readings stays text until its question is answered', () => {
@@ -151,7 +155,7 @@ describe('types', () => {
     ]);
     expect(read(definition, tree).rows[0]).toMatchObject({ A: '3.350', B: '03/04/2027' });
     const answered = questions.reduce(
-      (each, question) => answerQuestion(each, question, question.readings[1]!.locale),
+      (each, question) => answerQuestion(each, question, question.readings[1]),
       definition,
     );
     expect(read(answered, tree).rows[0]).toMatchObject({ A: '3350', B: '2027-03-04' });

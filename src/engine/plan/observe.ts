@@ -1,6 +1,8 @@
 // The read, capture, transform and convert steps, for one field over all the records of a page.
 import { Unresolved } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
+import { addDecimals, negated } from '../values/decimal.ts';
+import { readAmounts } from './amounts.ts';
 import type { Evidence } from './batch.ts';
 import type { Page } from './page.ts';
 import type { ConversionInput, FieldPlan, NoValue, TextMatch, Scope, FieldSource } from './plan.ts';
@@ -44,8 +46,15 @@ function observe(
     machine ||= !!transform.machine;
   }
   if (text !== rawInput && isBlank(text)) return error(EMPTIED, evidences);
+  if (field.isEmpty?.(text)) return undefined;
+  const completed = field.complete?.(page, reading, text);
+  if (completed instanceof Unresolved) return error(completed, evidences);
+  const { mark } = reading;
+  if (completed) evidences.push(...completed.evidences);
+  if (mark) evidences.push(...page.cite(mark, 0, mark.markLength));
   return {
-    text,
+    text: completed?.text ?? text,
+    mark: mark?.words.text.slice(0, mark.markLength).trim(),
     machine,
     baseUrl,
     rawInput: reading.raw === undefined ? rawInput : (reading.raw ?? undefined),
@@ -104,25 +113,73 @@ function convert(page: Page, field: FieldPlan, column: Observed[]): Observed[] {
   });
 }
 
-/** What the field finds in each scope, by the first of its sources that gives a value in any of them. */
-export function observeColumn(
+interface ObservedColumn {
+  column: Observed[];
+  fallback: boolean;
+}
+
+/** By the first of the sources that gives a value in any scope. */
+function observeBy(
+  sources: readonly FieldSource[],
   page: Page,
   field: FieldPlan,
   scopes: readonly (Scope | undefined)[],
-): { column: Observed[]; fallback: boolean } {
+): ObservedColumn {
   const columnBy = (source: FieldSource): Observed[] => {
-    const column = scopes.map((scope) => {
-      const readings = source(page, scope);
-      return Array.isArray(readings) ? observeAll(page, field, readings) : readings;
-    });
+    const found = scopes.map((scope) => source(page, scope));
+    const column = (field.amount ? readAmounts(page, scopes, found, field.amount) : found).map((readings) =>
+      Array.isArray(readings) ? observeAll(page, field, readings) : readings,
+    );
     return convert(page, field, column);
   };
   let first: Observed[] | undefined;
-  for (const source of field.sources) {
+  for (const source of sources) {
     const column = columnBy(source);
     if (column.some((observed) => Array.isArray(observed) && observed.length > 0))
       return { column, fallback: !!first };
     first ??= column;
   }
   return { column: first!, fallback: false };
+}
+
+function combined(sum: Observed, term: Observed, isSubtracted: boolean): Observed {
+  if (!Array.isArray(sum)) return sum;
+  if (!Array.isArray(term)) return term;
+  const signed = isSubtracted ? term.map((each) => ({ ...each, text: negated(each.text) })) : term;
+  if (!sum.length || !term.length) return [...sum, ...signed];
+  const all = [...sum, ...term];
+  const currencies = [...new Set(all.flatMap(({ currency }) => currency ?? []))];
+  if (currencies.length > 1) {
+    const reason = `Amounts in ${currencies.join(' and ')} cannot be made one.`;
+    return error(
+      { code: 'mixed_currencies', reason },
+      all.flatMap(({ evidences }) => evidences),
+    );
+  }
+  // Several readings of one part give several sums, which the field's cardinality then judges.
+  const pairs = [...sum.map((one) => [one, signed[0]!]), ...signed.slice(1).map((other) => [sum[0]!, other])];
+  return pairs.map((pair) => {
+    // The other side often shows 0.00, which is not where the value is.
+    const [main, rest] = (/[1-9]/.test(pair[0]!.text) ? pair : pair.toReversed()) as [
+      Observation,
+      Observation,
+    ];
+    const evidences = [...main.evidences, ...rest.evidences];
+    return { ...main, text: addDecimals(main.text, rest.text), currency: currencies[0], evidences };
+  });
+}
+
+/** What the field finds in each scope. */
+export function observeColumn(
+  page: Page,
+  field: FieldPlan,
+  scopes: readonly (Scope | undefined)[],
+): ObservedColumn {
+  let { column, fallback } = observeBy(field.sources, page, field, scopes);
+  for (const { sources, isSubtracted } of field.amount?.terms ?? []) {
+    const term = observeBy(sources, page, field, scopes);
+    column = column.map((sum, at) => combined(sum, term.column[at]!, isSubtracted));
+    fallback ||= term.fallback;
+  }
+  return { column, fallback };
 }

@@ -33,6 +33,10 @@ export interface TextMatch {
   raw?: string | null;
   /** Written for programs, so a number in it ignores the locale. */
   machine?: boolean;
+  /** The sign of an amount, where that is printed apart from it. */
+  mark?: TextMatch;
+  /** Of a mark: it is only this many characters of the text. */
+  markLength?: number;
 }
 
 /** Why there is no value. */
@@ -74,6 +78,17 @@ export interface ConversionInput {
   text: string;
   machine: boolean;
   baseUrl: string;
+  mark?: string;
+}
+
+/** What besides its own text makes an amount. */
+export interface AmountPlan {
+  /** Where its mark is. Without this, a mark is looked for right beside it. */
+  sign?: FieldSource;
+  /** Whether a price that is struck through is wanted. Without this, it is if the column has no others. */
+  struck?: boolean;
+  /** Further amounts that are added to it or taken from it, such as a Debit column. */
+  terms: { sources: FieldSource[]; isSubtracted: boolean }[];
 }
 
 export interface FieldPlan {
@@ -90,6 +105,15 @@ export interface FieldPlan {
   unbroken?: boolean;
   transforms: Transform[];
   type: ValueType;
+  /** Whether the transformed text stands for no value. */
+  isEmpty?: (text: string) => boolean;
+  amount?: AmountPlan;
+  /** Adds what the document says elsewhere, such as the year of a day, with the evidence for it. */
+  complete?: (
+    page: Page,
+    match: TextMatch,
+    text: string,
+  ) => { text: string; evidences: Evidence[] } | Unresolved | undefined;
   /** Converts a whole column at once, since one value can show how the others are to be read. */
   convert?: (inputs: ConversionInput[], page: Page) => (Typed | Unresolved)[];
   /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */

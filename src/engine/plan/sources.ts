@@ -2,6 +2,7 @@
 import { Unresolved } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
+import { imageAddress } from '../tree/images.ts';
 import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
 import { partsNamed, type PartName } from '../tree/text-parts.ts';
 import type { Target } from '../tree/path.ts';
@@ -110,6 +111,19 @@ export function readAttribute(name: string, read: Reader = readKept): Reader {
     return read(page, { node, attribute: written ? name : name.toLowerCase() });
   };
 }
+
+/** An image's address, from whichever attribute holds it in this row. */
+export const readImage: Reader = (_page, { node }) => {
+  const found = node.kind === 'element' ? imageAddress(node) : undefined;
+  if (!found) return undefined;
+  const { attribute, address } = found;
+  const raw = attributeOf(node as ElementNode, attribute)!;
+  const start = raw.indexOf(address);
+  const words = new MappedText(raw.slice(0, start + address.length), 'keep', [
+    { start, end: start + address.length },
+  ]);
+  return { words, target: { node, attribute } };
+};
 
 function readControl(tree: Tree, node: ElementNode): TextMatch {
   const machine = /^(number|range)$/i.test(attributeOf(node, 'type') ?? '');

@@ -1,5 +1,5 @@
 // A check against the page itself: a column must add up to a total that the page prints.
-import { addDecimals, compareDecimals } from '../values/decimal.ts';
+import { addDecimals, compareDecimals, negated } from '../values/decimal.ts';
 import type { Batch, Fact } from './batch.ts';
 import type { Check, FieldPlan, ResolutionInput } from './plan.ts';
 
@@ -28,7 +28,7 @@ export function totalMismatch(
   }
   const sum = amounts.reduce((so, fact) => addDecimals(so, fact.value), '0');
   if (compareDecimals(sum, total.value) === 0) return undefined;
-  const gap = addDecimals(total.value, sum.startsWith('-') ? sum.slice(1) : `-${sum}`);
+  const gap = addDecimals(total.value, negated(sum));
   const difference = gap.startsWith('-') ? `${gap.slice(1)} less` : `${gap} more`;
   const reason =
     `"${column}" adds up to ${sum}, but the page's total is ${total.value}, which is ${difference}. ` +

@@ -1,7 +1,8 @@
 // Which rows at the top of a table are its header. In doubt there is none: a row kept as data can be seen.
 import { closest } from '../tree/tree.ts';
 import type { Grid } from './grid.ts';
-import { fold, isColumnHeader, isEmphasised, kindOf, textOf, type Line, type ValueKind } from './lines.ts';
+import { kindOf, type ValueKind } from '../values/classify.ts';
+import { fold, isColumnHeader, isEmphasised, textOf, type Line } from './lines.ts';
 
 export const MAX_ROWS_ABOVE = 12;
 const MAX_STACKED = 6;

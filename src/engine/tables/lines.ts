@@ -83,26 +83,6 @@ export function isEmphasised({ node, cells }: Line): boolean {
   return isBold(node) || cells.every((cell) => isAllBold(cell.node));
 }
 
-/** `none` is a blank, or what people write in place of a value. */
-export type ValueKind = 'none' | 'year' | 'number' | 'date' | 'code' | 'address' | 'words';
-
-const KINDS: [ValueKind, RegExp][] = [
-  ['none', /^([\p{P}\p{Sm}]*|n\/?a|n\.a\.|none|null|tb[acd]|free|unknown|pending|sold out)$/iu],
-  ['year', /^(19|20)\d\d$/],
-  ['date', /^\d{1,4}([-./])\d\d?\1\d{1,4}\b|^\d{4}年\d/],
-  ['date', /^(\p{L}+,? )?(\d\d?\.?[ -]\p{L}{3,9}\.?|\p{L}{3,9}\.? \d\d?),?[ -]\d{2,4}\b/u],
-  ['number', /^([A-Z]{3} ?|[A-Z]{1,2}(?=\p{Sc}))?[^\p{L}\p{Nd}]{0,4}\p{Nd}[^\p{L}]*(\p{L}{1,3}\.?)?$/u],
-  ['address', /^(https?:\/\/\S+|[^\s@]+@[^\s@]+)$/],
-  ['code', /^#?[A-Z]{1,5}[-_/]?\d{3,}[\w-]*$|^[A-Z]{1,5}-\d+$/],
-];
-const LONGEST_VALUE = 200;
-
-/** A rough kind, good for telling a header from the values below it. No value is converted by it. */
-export function kindOf(text: string): ValueKind {
-  if (text.length > LONGEST_VALUE) return 'words';
-  return KINDS.find(([, shape]) => shape.test(text))?.[0] ?? 'words';
-}
-
 /** Header text without what varies from one visit to the next: letter case, spacing and sort arrows. */
 export function fold(text: string): string {
   return text

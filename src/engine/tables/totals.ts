@@ -3,7 +3,8 @@
  * and "Total Care" a product: the row must also add up, or be set apart from the rows above it.
  */
 import type { Grid } from './grid.ts';
-import { isEmphasised, kindOf, textOf, type Line } from './lines.ts';
+import { kindOf } from '../values/classify.ts';
+import { isEmphasised, textOf, type Line } from './lines.ts';
 import { ANY_TOTAL, PLAIN_TOTAL } from './total-words.ts';
 
 /** Near enough to check a sum: a last separator before one or two digits is taken for the decimal mark. */

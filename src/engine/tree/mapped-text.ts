@@ -5,7 +5,8 @@
 import { countBelow } from '../sorted.ts';
 import { Flag } from './snapshot.ts';
 import { isBlank, SPACES } from './spaces.ts';
-import { isHidden, type TreeNode } from './tree.ts';
+import { isHidden, textContent, type ElementNode, type TreeNode } from './tree.ts';
+import { isRaised, raise } from './typography.ts';
 
 export interface Quote {
   wording: string;
@@ -63,17 +64,26 @@ export class MappedText {
   readonly #pieces: Pieces | undefined;
   #astralEnds: number[] | undefined;
 
-  /** `breaks` are the ascending places in `raw` that part words although no space is written there. */
-  constructor(raw: string, spacing: Spacing = 'keep', stretches?: Stretch[], breaks?: readonly number[]) {
+  /**
+   * `breaks` are the ascending places in `raw` that part words although no space is written there. `printed` is
+   * `raw` with some characters exchanged, one for one.
+   */
+  constructor(
+    raw: string,
+    spacing: Spacing = 'keep',
+    stretches?: Stretch[],
+    breaks?: readonly number[],
+    printed = raw,
+  ) {
     this.#raw = raw;
     const whole = !stretches || (stretches[0]?.start === 0 && stretches[0].end === raw.length);
     this.#stretches = whole ? undefined : stretches;
     const parted = breaks?.some((place) => place > 0 && place < raw.length);
     if (whole && !parted && (spacing === 'keep' || !NEEDS_TIDYING.test(raw))) {
-      this.text = raw;
+      this.text = printed;
     } else {
       this.#pieces = { starts: [], rawStarts: [], rawEnds: [] };
-      this.text = this.#gather(this.#pieces, spacing, breaks ?? []);
+      this.text = this.#gather(printed, this.#pieces, spacing, breaks ?? []);
     }
   }
 
@@ -92,7 +102,7 @@ export class MappedText {
     return isBlank(wording) ? [] : [{ wording, offset: this.#codePointsBefore(from) }];
   }
 
-  #gather(pieces: Pieces, spacing: Spacing, breaks: readonly number[]): string {
+  #gather(printed: string, pieces: Pieces, spacing: Spacing, breaks: readonly number[]): string {
     const words = WORDS[spacing];
     let text = '';
     let parted = false;
@@ -101,7 +111,7 @@ export class MappedText {
       for (let from = stretch.start; from < stretch.end;) {
         for (; nextBreak < breaks.length && breaks[nextBreak]! <= from; nextBreak++) parted = true;
         const to = Math.min(breaks[nextBreak] ?? Infinity, stretch.end);
-        const part = this.#raw.slice(from, to);
+        const part = printed.slice(from, to);
         let read = 0;
         for (let word; (word = words.exec(part)); read = words.lastIndex) {
           parted ||= word.index > read && SPACE.test(part.slice(read, word.index));
@@ -128,43 +138,77 @@ export class MappedText {
   }
 }
 
+const ENDS_IN_NUMBER = /\d\s?[\p{Sc}%)]?\s*$/u;
+const FEW_DIGITS = /^\s*[-−]?\d\d?(?:[,/] ?\d\d?(?!\d))*\s*\p{Sc}?\s*$/u;
+
+/** Whether the element holds raised digits that would otherwise run into a number: `987<sup>1</sup>`. */
+function raisesDigits(element: ElementNode, shownBefore: string): boolean {
+  if (element.end - element.index > 5 || isHidden(element)) return false;
+  if (element.name !== 'sup')
+    return (
+      ENDS_IN_NUMBER.test(shownBefore) &&
+      isRaised(element) &&
+      /^\s*\d\d?\s*\p{Sc}?\s*$/u.test(textContent(element))
+    );
+  // After a decimal mark the digits are plainly cents, and after a letter they are part of a word or a unit.
+  return (
+    !/[\p{L}.,]$/u.test(shownBefore) &&
+    (FEW_DIGITS.test(textContent(element)) || /^\d+$/.test(textContent(element)))
+  );
+}
+
 /**
- * The text of a node without what is hidden. With `tidy` spacing, block edges and `<br>` part words. `only` keeps
- * just those stretches of the raw text.
+ * The text of a node without what is hidden. With `tidy` spacing, block edges and `<br>` part words, and raised
+ * digits beside a number are written as such: 987¹. `only` keeps just those stretches of the raw text, and
+ * `leftOut` names elements to pass over.
  */
 export function mapVisibleText(
   node: TreeNode,
   spacing: Spacing = 'tidy',
   only?: readonly Stretch[],
+  leftOut?: (element: ElementNode) => boolean,
 ): MappedText {
   const sole = node.kind === 'element' && node.children.length === 1 ? node.children[0]! : node;
   if (sole.kind === 'text' && !only)
     return new MappedText(sole.text, spacing, isHidden(sole) ? [] : undefined);
   const stretches: Stretch[] = [];
   const breaks: number[] = [];
+  const raised: Stretch[] = [];
   let raw = '';
+  let lastShown = '';
   let interrupted = true;
-  const visit = (each: TreeNode): void => {
+  const visit = (each: TreeNode, isOut: boolean): void => {
     if (each.kind === 'element') {
+      const start = raw.length;
+      const raises = spacing === 'tidy' && each !== node && raisesDigits(each, lastShown);
+      isOut ||= each !== node && !!leftOut?.(each);
       const parts = spacing === 'tidy' && (each.flags & (Flag.block | Flag.hidden)) === Flag.block;
       if (parts) breaks.push(raw.length);
-      for (const child of each.children) visit(child);
+      for (const child of each.children) visit(child, isOut);
       if (parts) breaks.push(raw.length);
+      if (raises) raised.push({ start, end: raw.length });
       return;
     }
     const start = raw.length;
     raw += each.text;
-    if (isHidden(each)) {
+    if (isOut || isHidden(each)) {
       interrupted ||= !isBlank(each.text);
-    } else if (interrupted) {
+      return;
+    }
+    lastShown = (lastShown + each.text.slice(-4)).slice(-4);
+    if (interrupted) {
       stretches.push({ start, end: raw.length });
       interrupted = false;
     } else {
       stretches.at(-1)!.end = raw.length;
     }
   };
-  visit(node);
-  return new MappedText(raw, spacing, only ? intersect(stretches, only) : stretches, breaks);
+  visit(node, false);
+  let printed = '';
+  for (const { start, end } of raised)
+    if (start >= printed.length) printed += raw.slice(printed.length, start) + raise(raw.slice(start, end));
+  printed += raw.slice(printed.length);
+  return new MappedText(raw, spacing, only ? intersect(stretches, only) : stretches, breaks, printed);
 }
 
 /** Both lists are in order. */

@@ -16,6 +16,9 @@ export const Flag = {
   frame: 8,
   svg: 16,
   mathml: 32,
+  /** A style sheet raises its digits above those before them, or strikes its price through. */
+  raised: 256,
+  struck: 512,
 } as const;
 
 /** `end` is the position after the last descendant. Attributes alternate names and values. */

@@ -4,10 +4,11 @@ import { isNumeric } from './value.ts';
 import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { readBoolean } from './boolean.ts';
-import { inNearCentury, putsYearLast, readDate } from './date.ts';
-import { canonicalDecimal, type NumberType, parseDecimal } from './decimal.ts';
+import { inNearCentury, putsYearLast, readDate, type Century } from './date.ts';
+import { canonicalDecimal, negated, type NumberType, parseDecimal } from './decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
-import { readNumber } from './number.ts';
+import { asCode, hasFootnote, readNumber } from './number.ts';
+import { isAboveZero, isLetterMark, markOf, marksOnlyCredits, splitSides, type Side } from './sign.ts';
 import type { TypedReading, Typed } from './reading.ts';
 import { readUrl } from './url.ts';
 
@@ -18,6 +19,8 @@ export interface Input {
   /** Written for programs, so that a number has a decimal point whatever the locale. */
   machine: boolean;
   baseUrl: string;
+  /** The sign of an amount, where that is printed apart from it. */
+  mark?: string;
 }
 
 export interface Locales {
@@ -29,13 +32,12 @@ export interface Locales {
   machine?: string;
   /** When the page was seen. With a written locale, it gives a year of two digits its century. */
   year?: number;
+  century?: Century;
+  /** Which of an amount's marks makes it negative. */
+  negative?: Side;
 }
 
 type LocalType = NumberType | 'date' | 'datetime';
-
-function read(type: LocalType, text: string, locale: Locale | undefined): TypedReading[] | Unresolved {
-  return isNumeric(type) ? readNumber(text, type, locale) : readDate(text, type, locale);
-}
 
 function distinct(readings: TypedReading[]): TypedReading[] {
   if (readings.length < 2) return readings;
@@ -76,6 +78,8 @@ function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Unresolve
     if (readings instanceof Unresolved) continue;
     if (!readings.some((reading) => reading.fits(page)))
       return `The page says it is in ${page.tag}, but ${quoted(text)} is not. `;
+    if (page.dayFirst === false && readings.length > 1 && /^\d\d?\.\d\d?\.\d/.test(text))
+      return `The page says it is in ${page.tag}, but dates with dots mostly begin with the day. `;
     // Spain writes 1.299,00 and Mexico 1,299.00, and pages of both say just "es".
     if (page.tag === 'es' && readings.length > 1 && readings[0]!.currency === '$' && text.includes(','))
       return 'Spanish is written with either decimal mark. ';
@@ -88,11 +92,18 @@ function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<s
   const written = locales.written === undefined ? undefined : checkLocale(locales.written);
   const locale = written ?? (locales.page === undefined ? undefined : findLocale(locales.page));
   const column = new Map<string, TypedReading[] | Unresolved>();
-  const year = written && !isNumeric(type) && putsYearLast(written) ? locales.year : undefined;
+  const hasCentury = locales.century !== undefined || (written && putsYearLast(written));
+  const year = hasCentury && !isNumeric(type) ? locales.year : undefined;
+  const amongNotes = isNumeric(type) && texts.some(hasFootnote);
   for (const text of texts) {
     if (column.has(text)) continue;
-    const readings = read(type, text, locale);
-    column.set(text, year && !(readings instanceof Unresolved) ? inNearCentury(readings, year) : readings);
+    const readings = isNumeric(type)
+      ? readNumber(text, type, locale, amongNotes)
+      : readDate(text, type, locale);
+    column.set(
+      text,
+      year && !(readings instanceof Unresolved) ? inNearCentury(readings, year, locales.century) : readings,
+    );
   }
   const doubt = locale && !written ? doubtAbout(locale, column) : '';
   const results = new Map<string, Typed | Unresolved>();
@@ -109,12 +120,14 @@ function wholeNumber(result: Typed | Unresolved, text: string): Typed | Unresolv
     : { value };
 }
 
-function convertNumbers(
+function convertUnsigned(
   type: NumberType,
   inputs: readonly Input[],
   locales: Locales,
 ): (Typed | Unresolved)[] {
-  const literals = inputs.map(({ text, machine }) => (machine ? parseDecimal(text) : undefined));
+  const literals = inputs.map(({ text, machine }) =>
+    machine && !asCode(text, type) ? parseDecimal(text) : undefined,
+  );
   const textsOf = (machine: boolean): string[] =>
     inputs.filter((input, index) => input.machine === machine && !literals[index]).map(({ text }) => text);
   const shown = convertTexts(type, textsOf(false), locales);
@@ -124,6 +137,41 @@ function convertNumbers(
     const literal = literals[index];
     const result = literal ? { value: literal } : (machine ? embedded : shown).get(text)!;
     return type === 'integer' ? wholeNumber(result, text) : result;
+  });
+}
+
+function convertNumbers(
+  type: NumberType,
+  inputs: readonly Input[],
+  locales: Locales,
+): (Typed | Unresolved)[] {
+  const split = splitSides(inputs.map(({ text }) => text)).map((each) =>
+    each.word && type !== 'percent' && (type === 'money' || !isLetterMark(each.word)) ? each : undefined,
+  );
+  if (!split.some(Boolean) && inputs.every(({ mark }) => mark === undefined) && !locales.negative)
+    return convertUnsigned(type, inputs, locales);
+  const amounts = inputs.map((input, at) => ({ ...input, text: split[at]?.amount ?? input.text }));
+  const results = convertUnsigned(type, amounts, locales);
+  const marks = inputs.map(({ mark = '' }, at) => split[at]?.side ?? markOf(mark));
+  const isCard = marksOnlyCredits(
+    results.flatMap((result, at) =>
+      result instanceof Unresolved ? [] : { mark: marks[at], value: result.value },
+    ),
+  );
+  const negative = locales.negative ?? (isCard ? 'credit' : 'debit');
+  return results.map((result, at) => {
+    const [{ text, mark: printed }, mark] = [inputs[at]!, marks[at]];
+    if (result instanceof Unresolved || !isAboveZero(result.value)) return result;
+    if (printed && !mark)
+      return new Unresolved(
+        'not_a_sign',
+        `${quoted(printed)} is no sign or debit or credit mark, so ${quoted(text)} has none.`,
+      );
+    if (!mark && isCard && negative === 'debit') {
+      const reason = `${quoted(text)} has no mark, where others are marked as credits. If it is a charge, set "negative" to "credit".`;
+      return new Unresolved('ambiguous', reason);
+    }
+    return mark === 'minus' || mark === negative ? { ...result, value: negated(result.value) } : result;
   });
 }
 

@@ -21,7 +21,9 @@ const LAST_YEAR = 2399;
 const OPEN_ENDED_YEAR = 9999;
 const BUDDHIST_ERA = 543;
 /** A year of two digits lies in the hundred years that end this long after the page was seen. */
-const YEARS_AHEAD = 20;
+const YEARS_AHEAD = { past: 0, near: 20, future: 79 };
+
+export type Century = keyof typeof YEARS_AHEAD;
 
 /** One way to take a text apart. It may yet prove to be no day of the calendar. */
 interface Candidate {
@@ -194,9 +196,14 @@ export const putsYearLast = ({ dayFirst, language }: Locale): boolean =>
   dayFirst !== undefined || language === 'en';
 
 /** Of two readings that differ only in their century, keeps the one near `year`. A weekday may have left just one. */
-export function inNearCentury(readings: TypedReading[], year: number): TypedReading[] {
+export function inNearCentury(
+  readings: TypedReading[],
+  year: number,
+  century: Century = 'near',
+): TypedReading[] {
+  const last = year + YEARS_AHEAD[century];
   const isNear = ({ assumedYear = year }: TypedReading): boolean =>
-    assumedYear <= year + YEARS_AHEAD && assumedYear > year + YEARS_AHEAD - 100;
+    assumedYear <= last && assumedYear > last - 100;
   return readings.filter(
     (each) =>
       isNear(each) ||

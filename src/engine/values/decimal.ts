@@ -69,6 +69,9 @@ export function compareDecimals(a: string, b: string): number {
   return left < right === x.negative ? 1 : -1;
 }
 
+export const negated = (decimal: string): string =>
+  decimal.startsWith('-') ? decimal.slice(1) : parseDecimal(`-${decimal}`)!;
+
 /** The sum has as many decimal places as the longer of the two. */
 export function addDecimals(a: string, b: string): string {
   const [x, y] = [checkedParts(a), checkedParts(b)];

@@ -55,7 +55,7 @@ describe('numbers', () => {
     ['€5 USD', '!not_a_number'],
     ['5 PCS', '!not_a_number'],
     ['from $5', '!not_a_number'],
-    ['$5M', '!not_a_number'],
+    ['$5M', '5000000 $'],
     ['$5 - $9', '!not_a_number'],
     ['$5 -', '-5 $'],
   ])('the amount %s is %s', (text, value) => expect(converted('money', [text])).toEqual([value]));
@@ -92,7 +92,7 @@ describe('numbers', () => {
   });
 
   it('never drops, adds or reorders a digit', () => {
-    const unit = fc.constantFrom(..."0 1 25 000 , . ' - ( ) € k".split(' '), ' ');
+    const unit = fc.constantFrom(..."0 1 25 000 , . ' - ( ) € q".split(' '), ' ');
     fc.assert(
       fc.property(fc.string({ unit, maxLength: 7 }), (text) => {
         const digitsOf = (number: string) => number.replace(/\D/g, '').replace(/^0+/, '');
@@ -100,7 +100,7 @@ describe('numbers', () => {
         for (const { value } of readings instanceof Unresolved ? [] : readings) {
           expect(value).toMatch(/^-?(0|[1-9]\d*)(\.\d+)?$/);
           expect(digitsOf(value)).toBe(digitsOf(text));
-          expect(text).not.toContain('k');
+          expect(text).not.toContain('q');
         }
       }),
       atLeast(3000),

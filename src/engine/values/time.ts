@@ -59,6 +59,7 @@ const TIME =
 
 const TIME_LAST = new RegExp(`^(?<date>.{5,}?)(?:(?<=\\d)t|,? (?:(?:${LINK}) )?|(?<=[日일)]))${TIME}$`, 'i');
 const TIME_FIRST = new RegExp(`^(?:lúc )?${TIME},? (?:[-|·•] )?(?<date>.{5,})$`, 'i');
+const NAMED_HOUR = /(?<= )(?:(noon|midday|mittag|midi|mediodía)|midnight|mitternacht|minuit|medianoche)$/i;
 const IS_MORNING = new RegExp(`^(?:a|${MORNING})`, 'i');
 const IS_AFTERNOON = new RegExp(`^(?:p|${AFTERNOON})`, 'i');
 
@@ -101,9 +102,10 @@ export function splitTime(
   text: string,
   region: string | undefined,
 ): { date: string; time: Time } | undefined {
+  const inFigures = text.replace(NAMED_HOUR, (_, noon) => (noon ? '12:00' : '0:00'));
   for (const expression of [TIME_LAST, TIME_FIRST]) {
-    const parts = expression.exec(text)?.groups;
-    if (parts && isTime(text, parts))
+    const parts = expression.exec(inFigures)?.groups;
+    if (parts && isTime(inFigures, parts))
       return { date: parts.date!, time: { clock: clockOf(parts), zones: zonesOf(parts, region) } };
   }
   return undefined;

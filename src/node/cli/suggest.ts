@@ -16,7 +16,12 @@ import { say, writeOutput } from './output.ts';
 import { withPassword } from './secrets.ts';
 
 function ask({ field, type, example, readings }: Question): string {
-  const choices = readings.map(({ value, locale }) => `"locale": "${locale}" for ${value}`).join(', or ');
+  const choices = readings
+    .map(
+      ({ value, locale, century }) =>
+        `"locale": "${locale}"${century ? ` with "century": "${century}"` : ''} for ${value}`,
+    )
+    .join(', or ');
   return `"${field}" is left as text, because "${example}" has two readings. Give it "type": "${type}" and ${choices}.`;
 }
 

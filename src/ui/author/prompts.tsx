@@ -69,9 +69,9 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
             {later.length > 0 && <span class="small"> ({later.length} more to come)</span>}
           </p>
           <div class="line">
-            {question.readings.map(({ value: reading, locale }) => (
-              <Button small onClick={() => onChange(answerQuestion(definition, question, locale))}>
-                {spelledOut(question, reading)}
+            {question.readings.map((reading) => (
+              <Button small onClick={() => onChange(answerQuestion(definition, question, reading))}>
+                {spelledOut(question, reading.value)}
               </Button>
             ))}
             <Button small kind="quiet" onClick={() => onChange(answerQuestion(definition, question))}>

@@ -2,7 +2,7 @@
  * Where the tables of a sheet are. Blank rows and columns cut it into blocks. A block goes on the table above it
  * unless it brings a header of its own, since people also leave blank rows inside one table.
  */
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import type { SheetCell } from './xlsx-sheet.ts';
 
 /** Rows of cells, from the top. */

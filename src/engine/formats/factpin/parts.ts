@@ -1,11 +1,17 @@
 // One field, or one record's locators, of our own format.
 import { sourcesUnder, sourcesWithin } from '../../plan/groups.ts';
 import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
-import type { FieldPlan, Locator, RecordPlan, Scope, FieldSource } from '../../plan/plan.ts';
+import { completeDay } from '../../plan/periods.ts';
+import type { Page } from '../../plan/page.ts';
+import { isEmptyMark } from '../../values/classify.ts';
+import { findLocale } from '../../values/locale.ts';
+import { isNumeric } from '../../values/value.ts';
+import type { AmountPlan, FieldPlan, Locator, RecordPlan, Scope, FieldSource } from '../../plan/plan.ts';
 import {
   finderOf,
   locatorOf,
   readAttribute,
+  readImage,
   readPart,
   readStoredDate,
   readVisible,
@@ -18,7 +24,7 @@ import { columnSource, tableScopes } from '../../plan/table-source.ts';
 import { withNewColumns } from '../../plan/unread-columns.ts';
 import { at, Unresolved } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';
-import { quoted } from '../../wording.ts';
+import { columnsRead } from './places.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
 import type { Extensions } from '../format.ts';
 import { invalid } from '../../schema.ts';
@@ -67,25 +73,56 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
   const readText = isWholeDate ? readStoredDate : readVisible;
   const reader = json ? readJson(json) : partReader(spec);
-  const read = attribute === undefined ? (reader ?? readText) : readAttribute(attribute, reader);
+  const read =
+    attribute === undefined ? (reader ?? readText) : spec.lazy ? readImage : readAttribute(attribute, reader);
   const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
   return column === undefined ? sources : sources.map((source) => columnSource(column, source));
 }
 
-/** A number would drop the zero of a code such as 05521. An `integer` is a count, where 08 does mean 8. */
-function refusingCodes(field: FieldPlan): FieldPlan {
-  const { type, convert } = field;
-  if (type !== 'number' || field.transforms.length) return field;
-  const advice = 'which a number would lose. Make the column text, or an integer if it is a count.';
-  field.convert = (inputs, page) =>
-    convert!(inputs, page).map((result, index) => {
-      const { text } = inputs[index]!;
-      return /^0\d+$/.test(text)
-        ? new Unresolved('leading_zero', `${quoted(text)} begins with a zero, ${advice}`)
-        : result;
-    });
-  return field;
+/** The keys that only some fields can have. */
+function checkValueKeys(spec: FactpinField): void {
+  const { type = 'string' } = spec;
+  if ((spec.minus || spec.plus) && !isNumeric(type))
+    throw invalid('Only numbers can be added up. Give the field a "type" such as "money".', 'type');
+  if (spec.lazy && spec.attribute !== 'src') throw invalid('"lazy" goes with "attribute": "src".', 'lazy');
 }
+
+function amountOf(spec: FactpinField, owner: FactpinRecord | undefined, settings: Settings): AmountPlan {
+  const sourcesAt = (key: 'sign' | 'minus' | 'plus'): FieldSource[] | undefined =>
+    spec[key] && at(key, () => sourcesOf({ id: spec.id, ...spec[key] }, owner, settings));
+  const signs = sourcesAt('sign');
+  return {
+    sign:
+      signs &&
+      ((page, scope) => {
+        const found = signs.map((source) => source(page, scope));
+        return found.find((each) => !Array.isArray(each) || each.length > 0) ?? [];
+      }),
+    // A pattern may be written for the words of both prices.
+    struck: spec.struck ?? (spec.pattern ? true : undefined),
+    terms: (['plus', 'minus'] as const).flatMap((key) => {
+      const sources = sourcesAt(key);
+      return sources ? { sources, isSubtracted: key === 'minus' } : [];
+    }),
+  };
+}
+
+const yearSeen = (page: Page): number => Number(page.observedAt.slice(0, 4));
+
+const yearFromPeriod =
+  (locale: string | undefined): FieldPlan['complete'] =>
+  (page, { target }, text) => {
+    const found = completeDay(
+      page.tree,
+      target.node,
+      text,
+      findLocale(locale ?? page.lang ?? ''),
+      yearSeen(page),
+    );
+    if (!found || found instanceof Unresolved) return found;
+    const { match, start, end } = found.period;
+    return { text: found.text, evidences: page.cite(match, start, end) };
+  };
 
 export function compileField(
   spec: FactpinField,
@@ -94,18 +131,23 @@ export function compileField(
 ): FieldPlan {
   const { id, type = 'string', cardinality = 'one', locale = settings.locale } = spec;
   if (spec.locale !== undefined) at('locale', () => checkLocale(spec.locale!));
+  checkValueKeys(spec);
+  const empty = new Set(spec.empty);
   const key = [owner?.spec.key].flat().includes(id);
   if (key && cardinality === 'list')
     throw invalid('A key holds one value, so it cannot be a list.', 'cardinality');
   // Without its key a record could not be recognised next time.
   const required = spec.required ?? (owner?.spec.key === id && !owner.spec.keyIsGuess);
-  return refusingCodes({
+  return {
     id,
     record: owner?.plan ?? null,
     ...placedSources(spec, owner?.spec, required, settings),
     capture: compileCapture(spec.pattern),
     transforms: transformsOf(spec.transforms, settings),
     type,
+    isEmpty: (text) => empty.has(text) || (type !== 'string' && isEmptyMark(text)),
+    amount: isNumeric(type) ? amountOf(spec, owner?.spec, settings) : undefined,
+    complete: type.startsWith('date') ? yearFromPeriod(locale) : undefined,
     convert:
       type === 'string'
         ? undefined
@@ -114,13 +156,15 @@ export function compileField(
               written: locale,
               page: page.lang,
               machine: page.machineLocale,
-              year: Number(page.observedAt.slice(0, 4)),
+              year: yearSeen(page),
+              century: spec.century,
+              negative: spec.negative,
             }),
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,
     keyIsGuess: key && owner?.spec.keyIsGuess,
     required,
-  });
+  };
 }
 
 function jsonLocators(
@@ -159,10 +203,7 @@ export function locatorsOf(
     return findersOf('selector', spec.selector, settings).map((find) => locatorOf(find, shownScopes));
   if (!spec.table) throw invalid('A record needs a "selector" or a "table".');
   const headers = spec.fields.flatMap(({ column }) => (typeof column === 'string' ? column : []));
-  const known = spec.skippedColumns && [
-    ...spec.skippedColumns,
-    ...spec.fields.flatMap(({ column }) => column ?? []),
-  ];
+  const known = spec.skippedColumns && [...spec.skippedColumns, ...spec.fields.flatMap(columnsRead)];
   return findersOf('table', spec.table, settings).map((find) =>
     locatorOf(find, (page, tables) => {
       const scopes = tableScopes(page, tables, headers);

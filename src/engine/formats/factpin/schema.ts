@@ -10,16 +10,18 @@ const selector = z
   .union([...oneSelector.options, z.array(oneSelector).min(1)])
   .describe('CSS, {"xpath": …}, or a list of these in which the later ones are fallbacks');
 
+const column = z.union([text, z.int().min(1)]);
+const place = z
+  .strictObject({ selector: selector.optional(), attribute: text.optional(), column: column.optional() })
+  .meta({ id: 'place' });
+
 const fieldSchema = z
   .strictObject({
     id: text.describe('The column name'),
     selector: selector.optional(),
     attribute: text.optional().describe('Read this attribute in place of the text'),
     json: jsonPathSchema.optional().describe('A path into JSON; "*" visits every item'),
-    column: z
-      .union([text, z.int().min(1)])
-      .optional()
-      .describe("In a table record: the header's text, or a position from 1"),
+    column: column.optional().describe("In a table record: the header's text, or a position from 1"),
     within: selector.optional().describe('Read in the nearest match around the record, such as its card'),
     under: selector
       .optional()
@@ -37,6 +39,17 @@ const fieldSchema = z
     cardinality: z.enum(['one', 'first', 'list']).optional(),
     required: z.boolean().optional(),
     locale: text.optional(),
+    empty: z.array(text).optional().describe('Texts that stand for no value, such as "n/a"'),
+    sign: place.optional().describe("Where the amount's minus, or its debit or credit mark, is printed"),
+    negative: z.enum(['debit', 'credit']).optional().describe('Which mark makes the amount negative'),
+    minus: place.optional().describe('An amount to subtract, such as the Debit column'),
+    plus: place.optional().describe('An amount to add, such as a Debit column that prints its own minus'),
+    struck: z.boolean().optional().describe('Whether to read a price that is struck through'),
+    century: z.enum(['past', 'near', 'future']).optional().describe('Where a year of two digits lies'),
+    lazy: z
+      .boolean()
+      .optional()
+      .describe('With "attribute": "src", take the address that a lazy image keeps aside'),
     transforms: z.array(transformSchema).optional(),
     when: conditionSchema.optional(),
     requiredWhen: conditionSchema.optional(),

@@ -23,17 +23,6 @@ export interface ColumnCandidate extends Wanted {
   leftOut?: 'action' | 'rare';
 }
 
-const IMAGE_ATTRIBUTES = [
-  'data-src',
-  'data-lazy-src',
-  'data-original',
-  'data-lazy',
-  'data-image',
-  'data-url',
-  'src',
-  'data-srcset',
-  'srcset',
-];
 const AMOUNT = /^\D{0,5}\d[\d.,'’\s]*(\D{0,5}|[€$£] ?\d\d)$/;
 
 const isAddress = (text: string): boolean =>
@@ -51,16 +40,6 @@ export function columnCandidateOf(
     return value;
   });
   return { ...wanted, role, members, values };
-}
-
-/** Where the real address is: a lazy image keeps it aside until it is scrolled to. */
-export function imageAttribute(pageIndex: PageIndex, images: readonly ElementNode[]): string {
-  const sample = sampleOf(images, 30);
-  const variety = IMAGE_ATTRIBUTES.map(
-    (name) => new Set(sample.map((image) => pageIndex.read(image, name)).filter(isAddress)).size,
-  );
-  const most = Math.max(...variety);
-  return most ? IMAGE_ATTRIBUTES[variety.indexOf(most)]! : 'src';
 }
 
 /** Whether the words themselves leave no doubt of the day. A stamp may be in another time zone, and so on another day. */
@@ -92,7 +71,7 @@ function collect(
     shareOf(sample, (each) => isAddress(pageIndex.read(each, 'href'))) > 0.5
   )
     add('link', { attribute: 'href' });
-  if (first.name === 'img' && !repeats) add('image', { attribute: imageAttribute(pageIndex, sample) });
+  if (first.name === 'img' && !repeats) add('image', { attribute: 'src' });
   if (
     slot !== root &&
     isControl(pageIndex, first, root.members.find(({ row }) => row === members[0]!.row)!.element)

@@ -1,7 +1,7 @@
 // From drafts to the fields of a record: their selectors and names.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
-import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
+import { isElement, type ElementNode } from '../../tree/tree.ts';
 import { readUrl } from '../../values/url.ts';
 import { nameColumns } from './column-names.ts';
 import { findColumnCandidates, columnCandidateOf, type ColumnCandidate } from './column-candidates.ts';
@@ -14,7 +14,10 @@ import { withPriceParts } from './price-parts.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import type { Untyped } from './column-types.ts';
-import { examine, type Typing } from './type-candidates.ts';
+import { examineColumn, languageOf } from './printed-values.ts';
+import type { Typing } from './type-candidates.ts';
+
+export { languageOf };
 
 export interface Column extends Untyped {
   role: ColumnCandidate['role'];
@@ -33,19 +36,17 @@ export interface Column extends Untyped {
 const MAX_COLUMNS = 14;
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|clipped|screen-?reader|hide-text/i;
 
-export function languageOf({ tree: { root } }: PageIndex): string | undefined {
-  return (attributeOf(root, 'lang') ?? attributeOf(root, 'xml:lang'))?.trim().replace('_', '-') || undefined;
-}
-
-/** `12<sup>99</sup>` reads as 1299, which must not pass for a number. */
-function hasRaisedCents(pageIndex: PageIndex, element: ElementNode): boolean {
+/** `12<span>99</span>` reads as 1299 where nothing shows that the cents are raised, and must not pass for a number. */
+function mayHaveRaisedCents(pageIndex: PageIndex, element: ElementNode): boolean {
   if (pageIndex.textNodeCount(element) < 2 || pageIndex.textLength(element) > 20) return false;
   const textNodes = pageIndex.tree.nodes
     .slice(element.index, element.end)
     .filter((node) => !isElement(node) && pageIndex.textLength(node));
   const cents = textNodes.map((piece) => pageIndex.text(piece)).findLast((text) => /\d/.test(text)) ?? '';
   return (
-    /^\d\d(?!\d)/.test(cents) && new RegExp(`\\d ?${cents.slice(0, 2)}\\D*$`).test(pageIndex.text(element))
+    /^\d\d(?!\d)/.test(cents) &&
+    !/\p{No}/u.test(pageIndex.text(element)) &&
+    new RegExp(`\\d ?${cents.slice(0, 2)}\\D*$`).test(pageIndex.text(element))
   );
 }
 
@@ -93,12 +94,16 @@ export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: Fa
     !draft.ownText &&
     !draft.line &&
     !draft.label &&
-    members.some(({ element }) => hasRaisedCents(pageIndex, element))
+    members.some(({ element }) => mayHaveRaisedCents(pageIndex, element))
   ) {
     field.type = 'string';
   } else {
     column.machine = draft.attribute === 'content' || draft.attribute === 'datetime';
-    column.typing = examine(values, column.machine ? 'en' : languageOf(pageIndex));
+    column.typing = examineColumn(
+      pageIndex,
+      column,
+      !draft.attribute && !draft.ownText && !draft.line && !draft.label,
+    );
   }
   // Only a number that varies shows which words stand around it.
   return values.length > 1 && values.every((value) => value === values[0]) ? withWholeWords(column) : column;

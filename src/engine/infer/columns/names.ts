@@ -1,5 +1,5 @@
 // Names for columns and records, from the page's own words where it has any.
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { attributeOf, closest, contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, wordsAroundNumber } from '../page-index/affixes.ts';
 import { wordsOf } from '../page-index/class-names.ts';

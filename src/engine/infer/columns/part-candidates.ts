@@ -1,6 +1,6 @@
 // An element that holds several values, on lines of their own or after labels, gives a column for each.
 import { groupBy } from '../../grouping.ts';
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { textParts, type PartName, type TextPart } from '../../tree/text-parts.ts';
 import { closest } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';

@@ -1,5 +1,6 @@
 // What is settled once a record's columns are known: their ids, which are required, and the key.
 import type { FactpinRecord } from '../../formats/factpin/schema.ts';
+import { isPlaceholder } from '../../values/classify.ts';
 import type { Column } from './columns.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import { freeName } from './names.ts';
@@ -45,7 +46,8 @@ export function finishRecord(
   rows: number,
 ): FactpinRecord {
   const full = columns.filter(
-    ({ filled, field, isOptional }) => filled === rows && !isOptional && !field.pattern?.includes('(?!'),
+    ({ filled, field, isOptional, values }) =>
+      filled === rows && !isOptional && !field.pattern?.includes('(?!') && !values.some(isPlaceholder),
   );
   for (const { field } of full) field.required = true;
   for (const { field } of columns) if (field.type === 'string') delete field.type;

@@ -2,12 +2,15 @@
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { TRIAL } from '../../plan/extract.ts';
 import { Unresolved } from '../../refusal.ts';
+import { isEmptyMark, isPlaceholder, looksLikeCodes } from '../../values/classify.ts';
 import { inNearCentury, putsYearLast, readDate } from '../../values/date.ts';
 import { findLocale, type Locale } from '../../values/locale.ts';
-import { readNumber } from '../../values/number.ts';
+import { isLetterMark, markOf, marksOnlyCredits, splitSides } from '../../values/sign.ts';
+import { hasFootnote, hasRaisedCents, readNumber } from '../../values/number.ts';
 import { escapePattern } from '../../values/pattern.ts';
+import { withYear } from '../../values/period.ts';
 import type { TypedReading } from '../../values/reading.ts';
-import { leadingLabel, singular, wordsAroundNumber } from '../page-index/affixes.ts';
+import { leadingLabel, singular, wordsAroundNumber, type Affixes } from '../page-index/affixes.ts';
 import { shareOf } from '../page-index/relations.ts';
 
 export type LocalType = 'integer' | 'number' | 'money' | 'percent' | 'date' | 'datetime';
@@ -16,17 +19,18 @@ export type LocalType = 'integer' | 'number' | 'money' | 'percent' | 'date' | 'd
 export interface Typing {
   type?: LocalType;
   /** What sets the value apart from the words around it. */
-  shaping: Pick<FactpinField, 'pattern' | 'transforms'>;
+  shaping: Pick<FactpinField, 'pattern' | 'transforms' | 'empty' | 'negative' | 'struck'>;
   texts: string[];
   byLocale: Map<string, string[]>;
   /** Every locale fits. */
   neutral?: boolean;
+  /** Its dates have years of two digits. */
+  hasShortYears?: boolean;
 }
 
 /** One locale for each way of writing. Bare `en` comes first, as a region would also say what `$` means. */
 const NUMBER_LOCALES = ['en', 'de', 'fr', 'de-CH'];
 const DATE_LOCALES = ['en', 'en-GB', 'en-US', 'de', 'fr', 'es', 'it', 'nl', 'pt'];
-const PLACEHOLDER = /^([-–—?]|n\/a)$/i;
 /** How many phrases such as "On request" a column of prices may have. */
 const MAX_PHRASES = 3;
 const DAY_AND_MONTH = /(?<![\d./-])\d\d?[./-]\d\d?[./-]\d\d/;
@@ -38,9 +42,12 @@ const CENTS_AFTER_SIGN = /^[\d .]+€ ?\d\d$/;
 
 function readAll(type: LocalType, texts: string[], page: Locale | undefined): TypedReading[][] | undefined {
   const all: TypedReading[][] = [];
+  const amongNotes = texts.some(hasFootnote);
   for (const text of texts) {
     const readings =
-      type === 'date' || type === 'datetime' ? readDate(text, type, page) : readNumber(text, type, page);
+      type === 'date' || type === 'datetime'
+        ? readDate(text, type, page)
+        : readNumber(text, type, page, amongNotes);
     if (readings instanceof Unresolved) return undefined;
     all.push(readings);
   }
@@ -49,13 +56,28 @@ function readAll(type: LocalType, texts: string[], page: Locale | undefined): Ty
 
 function typesToTry(texts: string[]): LocalType[] {
   const some = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
-  const date = some(/\d:\d\d/) ? 'datetime' : 'date';
+  const date = some(/\d:\d\d|\d ?[ap]\.?m\b|\d (uhr|h)\b|\b(noon|midnight)$/i) ? 'datetime' : 'date';
+  const numbers = (...types: LocalType[]): LocalType[] => (looksLikeCodes(texts) ? [] : types);
   if (some(/[%％]/)) return ['percent'];
-  if (some(/[\p{Sc}\p{L}]/u)) return some(/\p{Sc}/u) ? ['money'] : [date, 'money'];
-  // Such as 007, a phone number, a card number, or a version.
-  const isCode = some(/^0\d|^\+\d+ \d|^\d{12}/) || texts.every((text) => /^\d{7,}$/.test(text));
-  const mayBeDate = some(/\d[./-] ?\d+[./-] ?\d{4}|\d{4}[./-]\d+[./-]\d|\d\d[./]\d\d[./]\d\d|\d\/\d+\/\d\d/);
-  return [...(mayBeDate ? ([date] as const) : []), ...(isCode ? [] : (['number'] as const))];
+  if (some(/\p{Sc}/u) || texts.every(hasRaisedCents)) return ['money'];
+  if (some(/\p{L}/u)) return [date, ...numbers('number', 'money')];
+  const mayBeDate = some(
+    /\d[./-] ?\d+[./-] ?\d{4}|\d{4}[./-] ?\d+[./-] ?\d|\d\d[./-]\d\d[./-]\d\d|\d\/\d+\/\d\d/,
+  );
+  return [...(mayBeDate ? ([date] as const) : []), ...numbers('number')];
+}
+
+/** A column with debit and credit marks as its bare amounts, and the side that is negative. */
+function withoutSides(texts: string[]): { amounts: string[]; negative: 'debit' | 'credit' } | undefined {
+  const split = splitSides(texts);
+  const words = split.flatMap(({ word }) => word ?? []);
+  // "20 C" and "3 D" are no amounts, and one letter alone may be a unit.
+  const isMoney = split.every(({ amount }) => /\p{Sc}|[.,]\d\d(?!\d)/u.test(amount));
+  const letters = new Set(words.filter(isLetterMark).map((word) => /\w/.exec(word)![0]));
+  const isPaired = ['SH', 'CD'].some((pair) => [...letters].every((letter) => pair.includes(letter)));
+  if (!words.length || (letters.size && !(isMoney && isPaired))) return undefined;
+  const isCard = marksOnlyCredits(split.map(({ side, amount }) => ({ mark: side, value: amount })));
+  return { amounts: split.map(({ amount }) => amount), negative: isCard ? 'credit' : 'debit' };
 }
 
 /** 26/12/01 may also begin with its year, and 01.02.40 may be an item's number. The column must rule both out. */
@@ -74,8 +96,9 @@ function endInYears(texts: string[], page: Locale | undefined): boolean {
 
 function readAs(texts: string[], shaping: Typing['shaping'], lang: string | undefined): Typing | undefined {
   const page = lang ? findLocale(lang) : undefined;
-  for (const type of typesToTry(texts)) {
-    const all = readAll(type, texts, page);
+  const sided = withoutSides(texts);
+  for (const type of sided && !looksLikeCodes(texts) ? (['money'] as const) : typesToTry(texts)) {
+    const all = readAll(type, sided?.amounts ?? texts, page);
     if (!all) continue;
     const hasShortYears = all.some(([first]) => first?.assumedYear);
     if (hasShortYears && !endInYears(texts, page)) continue;
@@ -99,7 +122,8 @@ function readAs(texts: string[], shaping: Typing['shaping'], lang: string | unde
     if (byLocale.size)
       return {
         type,
-        shaping,
+        shaping: sided ? { ...shaping, negative: sided.negative } : shaping,
+        hasShortYears,
         texts,
         byLocale,
         neutral: byLocale.size === tags.size && all.every(({ length }) => length === 1),
@@ -108,18 +132,59 @@ function readAs(texts: string[], shaping: Typing['shaping'], lang: string | unde
   return undefined;
 }
 
+/** Words that announce a value. Any others before a number make a name of it: "Miete März 3", "Room 12". */
+const ANNOUNCES = new RegExp(
+  '^\\P{L}*$|[:：]$|(^|\\P{L})(' +
+    'from|only|now|was|save|at|on|of|by|since|until|due|total|price|amount|balance|qty|quantity|x|rated|rating|' +
+    'placed|ordered|posted|published|updated|modified|created|added|joined|delivered|shipped|paid|expires|' +
+    'ab|nur|statt|uvp|am|vom|seit|bis|preis|summe|gesamt|menge|anzahl|dès|de|du|le|prix|quantité|' +
+    'desde|el|precio|cantidad|da|dal|il|prezzo|totale|vanaf|op|prijs|totaal|aantal|em|por|från|fra|od|от' +
+    ')\\.?( ?\\()?$',
+  'iu',
+);
+
+/** Whether the words around each number only say what it counts, so that the number alone is the value. */
+function isOnlyFrame({ prefix, suffix }: Affixes, texts: readonly string[]): boolean {
+  if (!ANNOUNCES.test(prefix)) return false;
+  const isName =
+    // 12 High Street, 2026 report, 12A, 1st.
+    /^\p{Lu}\S* \p{Lu}/u.test(suffix) ||
+    (/\p{L}/u.test(suffix) && texts.every((text) => /^(19|20)\d\d /.test(text))) ||
+    /^(\p{Lu}|st|nd|rd|th)$/u.test(suffix);
+  const [word = ''] = suffix.split(' ');
+  const changesValue = (!!markOf(word) && word !== '-') || /^[eE][-+]?\d|^[-–:]? ?\d|^[×x] ?10/.test(suffix);
+  return !isName && !changesValue;
+}
+
+/** "2 Mar" is no count of something called Mar, and "14.03." is no number with a full stop. */
+function isDayWithoutYear(text: string, lang: string | undefined): boolean {
+  const inLeapYear = /\p{L}|\.$/u.test(text) && withYear(text, 2000);
+  return !!inLeapYear && !(readDate(inLeapYear, 'date', findLocale(lang ?? '')) instanceof Unresolved);
+}
+
+/** How the texts can be read, with the marks that stand for no value set aside. */
 export function examine(values: readonly string[], lang: string | undefined): Typing {
-  const distinct = [...new Set(values)];
-  const label = distinct.length > 1 || values.length === 1 ? leadingLabel(distinct) : '';
+  const marks = [...new Set(values.filter(isPlaceholder))];
+  if (!marks.length) return examineFilled(values, lang);
+  const filled = values.filter((text) => !isPlaceholder(text));
+  const typing = examineFilled(filled, lang);
+  const isSign = values.every((text) => markOf(text)) && filled.length > 0;
+  // A type knows the dash and NULL by itself, and among words "None" may be an answer.
+  const empty = marks.filter((text) => isEmptyMark(text) === !typing.type && !isSign);
+  return empty.length ? { ...typing, shaping: { ...typing.shaping, empty } } : typing;
+}
+
+function examineFilled(values: readonly string[], lang: string | undefined): Typing {
+  const texts = [...new Set(values)];
+  const label = texts.length > 1 || values.length === 1 ? leadingLabel(texts) : '';
   // In "yt:video:42" the colon is part of the value.
   const labelled =
-    label && !/^[a-z]+:[^ ]+$/.test(distinct[0]!) && distinct.every((text) => text.length > label.length);
+    label && !/^[a-z]+:[^ ]+$/.test(texts[0]!) && texts.every((text) => text.length > label.length);
   const asText: Typing = {
     shaping: labelled ? { pattern: `/^${escapePattern(label)} ?(?<value>.+)/u` } : {},
     texts: [],
     byLocale: new Map(),
   };
-  const texts = distinct.filter((text) => !PLACEHOLDER.test(text));
   const phrases = texts.filter((text) => !/\p{Nd}/u.test(text));
   if (
     phrases.length &&
@@ -127,8 +192,7 @@ export function examine(values: readonly string[], lang: string | undefined): Ty
     shareOf(values, (text) => phrases.includes(text)) < 0.5
   ) {
     // Only the words seen here are passed over, so that others give an error and not a blank.
-    const blanks = distinct.filter((text) => !/\p{Nd}/u.test(text));
-    const pattern = `/^(?!(?:${blanks.map(escapePattern).join('|')})$).+/u`;
+    const pattern = `/^(?!(?:${phrases.map(escapePattern).join('|')})$).+/u`;
     const prices = readAs(
       texts.filter((text) => !phrases.includes(text)),
       { pattern },
@@ -137,8 +201,7 @@ export function examine(values: readonly string[], lang: string | undefined): Ty
     return prices?.type === 'money' && phrases.every(({ length }) => length < 40) ? prices : asText;
   }
   if (!texts.length || !texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text))) return asText;
-  if (texts.length < distinct.length)
-    return readAs(texts, { pattern: '/^(?![-–—?]$|n\\/a$).+/iu' }, lang) ?? asText;
+  if (texts.every((text) => isDayWithoutYear(text, lang))) return asText;
   if (labelled)
     return (
       readAs(
@@ -163,11 +226,16 @@ export function examine(values: readonly string[], lang: string | undefined): Ty
   const whole = texts.every((text) => /^\(.*\)$|^\d+\.$/.test(text)) ? undefined : readAs(texts, {}, lang);
   const around = whole || values.length < 3 ? undefined : wordsAroundNumber(texts);
   // "A-1001" is a name, not the number -1001.
-  if (!around || /[\p{L}#]$/u.test(around.prefix) !== texts[0]!.startsWith(`${around.prefix} `))
+  if (
+    !around ||
+    !isOnlyFrame(around, texts) ||
+    /[\p{L}#]$/u.test(around.prefix) !== texts[0]!.startsWith(`${around.prefix} `)
+  )
     return whole ?? asText;
   // Any text with a digit is captured, so that "1.2k" or other words give an error and not a blank.
   const before = around.prefix && `(?:${escapePattern(around.prefix)} ?)?`;
-  const after = around.suffix && `(?: ?${escapePattern(singular(around.suffix))}\\D*)?`;
+  const ending = /\p{L}{3}$/u.test(around.suffix) ? '\\p{L}{0,4}' : '';
+  const after = around.suffix && `(?: ?${escapePattern(singular(around.suffix))}${ending})?`;
   const source = `^${before}(?<value>.*?\\d.*?)${after}$`;
   const inner = new RegExp(source, 'u');
   return (

@@ -1,4 +1,5 @@
 // How likely one list is, taken by itself, to be what a visitor came for.
+import { holdsFigure } from '../../values/classify.ts';
 import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
 import { LIST } from '../weights.ts';
 import { isDatedRow } from './outliers.ts';
@@ -15,8 +16,6 @@ import {
 import { sharedAnchors } from '../selectors/paths.ts';
 import type { Regions } from '../page-index/regions.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-
-const FIGURE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|kr|zł|円|元)|\d[:./-]\d\d|\d.{0,12} 20\d\d\b/u;
 
 const FILTER = /^[^\p{Sc}]+[\p{L} (]\d[\d.,]*\)?$/u;
 
@@ -181,7 +180,7 @@ export function measure(pageIndex: PageIndex, regions: Regions, elements: Elemen
     const texts = sparse.filter(Boolean);
     const length = texts.reduce((sum, text) => sum + Math.min(text.length, LIST.mostLength), 0);
     all += length;
-    sparse.forEach((text, row) => text.length < 60 && FIGURE.test(text) && figures.add(row));
+    sparse.forEach((text, row) => text.length < 60 && holdsFigure(text) && figures.add(row));
     if (texts.length < 2 || texts.length < sample.length * 0.4) continue;
     // Two kinds of row in turn have each of their parts half of the time.
     const fill = texts.length / sample.length;

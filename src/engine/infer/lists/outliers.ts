@@ -1,6 +1,6 @@
 // Weeds out what only stands among the items of a list: headers, advertisements, pagers.
 import { groupBy } from '../../grouping.ts';
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { GROUPS, LIST } from '../weights.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
 import { COST, type Anchor } from '../page-index/anchors.ts';

@@ -1,4 +1,5 @@
 // The words that all the values of a column start or end with: "SKU: " before, " reviews" after.
+import { mayBeScale } from '../../values/scale.ts';
 
 export interface Affixes {
   prefix: string;
@@ -40,8 +41,7 @@ export function wordsAroundNumber(texts: readonly string[]): Affixes | undefined
     (suffix.length > 2 && [...afters].every(({ length }) => length <= suffix.length + 3));
   // "k" and "million" are part of the amount, and so is a word that is glued to its front.
   const scales =
-    /^(k|m|b|bn|mio|mrd|mil|million|billion|tsd|lakh|crore|万|億|亿)(?![\p{L}²])|^\+/iu.test(suffix) &&
-    suffix !== 'm²';
+    /^[+万億亿]/.test(suffix) || mayBeScale(/^[\p{L}\p{M}]+(?![\p{L}²³23])/u.exec(suffix)?.[0] ?? '');
   return plural && !scales && !TIME_AGO.test(`${prefix} # ${suffix}`) && (prefix || suffix)
     ? { prefix, suffix }
     : undefined;

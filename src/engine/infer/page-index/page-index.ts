@@ -9,6 +9,7 @@ import {
   type Tree,
   type TreeNode,
 } from '../../tree/tree.ts';
+import { imageAddress } from '../../tree/images.ts';
 import { MappedText, mapVisibleText, visibleText } from '../../tree/mapped-text.ts';
 import { partsNamed, type PartName } from '../../tree/text-parts.ts';
 import { AnchorIndex, type Anchor } from './anchors.ts';
@@ -136,6 +137,7 @@ export class PageIndex {
   }
 
   read(element: ElementNode, attribute?: string): string {
+    if (attribute === 'src' && element.name === 'img') return imageAddress(element)?.address ?? '';
     return attribute ? (attributeOf(element, attribute)?.trim() ?? '') : this.text(element);
   }
 

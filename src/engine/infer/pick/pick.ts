@@ -9,7 +9,7 @@ import { compilePattern } from '../../values/pattern.ts';
 import { nameColumns } from '../columns/column-names.ts';
 import { columnOf, languageOf, type Column } from '../columns/columns.ts';
 import { finishRecord } from '../columns/record.ts';
-import { columnCandidateOf, imageAttribute } from '../columns/column-candidates.ts';
+import { columnCandidateOf } from '../columns/column-candidates.ts';
 import { generalise, type Examples, type Generalised } from './generalise.ts';
 import { proposeGroups } from '../lists/groups.ts';
 import { commonAncestor, firstFrom } from '../page-index/relations.ts';
@@ -164,22 +164,7 @@ export function pick(tree: Tree, request: PickRequest): Picked | Unresolved {
   const [elements, rejected] = [elementsAt(request.examples), elementsAt(request.rejected ?? [])];
   const [first] = elements;
   const isBareLink = first?.name === 'a' && !pageIndex.textLength(first);
-  const attribute =
-    request.attribute ??
-    (first?.name === 'img'
-      ? imageAttribute(
-          pageIndex,
-          pageIndex
-            .tagged('img')
-            .filter((image) =>
-              pageIndex
-                .anchors(first)
-                .every((anchor) => anchor.elements.length < 2 || pageIndex.anchors(image).includes(anchor)),
-            ),
-        )
-      : isBareLink
-        ? 'href'
-        : undefined);
+  const attribute = request.attribute ?? (first?.name === 'img' ? 'src' : isBareLink ? 'href' : undefined);
   if (!first || !pageIndex.read(first, attribute))
     return new Unresolved(
       'nothing_to_read',

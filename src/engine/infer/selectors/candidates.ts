@@ -1,5 +1,5 @@
 // The paths that may lead to a column's elements, for a trial to choose from.
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { attributeOf, isElement, textContent, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, singular, wordsAroundNumber } from '../page-index/affixes.ts';
 import { COST, type Anchor } from '../page-index/anchors.ts';

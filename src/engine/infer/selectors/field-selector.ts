@@ -20,7 +20,7 @@ export interface Scope {
 }
 
 export interface Located {
-  field: Pick<FactpinField, 'selector' | 'attribute' | 'line' | 'except' | 'label' | 'cardinality'>;
+  field: Pick<FactpinField, 'selector' | 'attribute' | 'lazy' | 'line' | 'except' | 'label' | 'cardinality'>;
   /** What the selector finds, which may be more than was asked for. */
   members: Member[];
   /** Nothing but its place tells the element from its neighbours. */
@@ -51,8 +51,9 @@ const isTelling = (path: Path): boolean =>
   path.at(-1)!.anchors.some(({ cost }) => cost <= COST.attribute) ||
   path.slice(-2).some((step) => step.contains !== undefined || step.attribute);
 
-const readingOf = ({ attribute, line, except, label }: Wanted): Located['field'] => ({
+const readingOf = ({ attribute, line, except, label, members }: Wanted): Located['field'] => ({
   ...(attribute && { attribute }),
+  ...(attribute === 'src' && members[0]?.element.name === 'img' && { lazy: true }),
   ...(line && { line }),
   ...(except && { except }),
   ...(label && { label }),

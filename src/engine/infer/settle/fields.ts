@@ -19,7 +19,16 @@ export function mapRecords<Own extends Branch>(
 
 /** Where a field reads, without what it makes of the text. */
 export function placeOf(field: FactpinField): FactpinField {
-  const { type: _type, pattern: _pattern, transforms: _transforms, locale: _locale, ...place } = field;
+  const {
+    type: _type,
+    pattern: _pattern,
+    transforms: _transforms,
+    locale: _locale,
+    empty: _empty,
+    minus: _minus,
+    plus: _plus,
+    ...place
+  } = field;
   return place;
 }
 

@@ -5,6 +5,7 @@ import type { ResolutionCode } from '../../codes.ts';
 export const MISFIT_CODES: readonly ResolutionCode[] = [
   'ambiguous',
   'impossible_date',
+  'code_as_number',
   'leading_zero',
   'locale_mismatch',
   'not_a_boolean',

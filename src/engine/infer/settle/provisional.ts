@@ -1,4 +1,5 @@
 // What a definition says of the pages that it was made from, so that a later page can be held against it.
+import { columnsRead } from '../../formats/factpin/places.ts';
 import type { FactpinDefinition, FactpinRecord } from '../../formats/factpin/schema.ts';
 import { unreadHeaders } from '../../plan/unread-columns.ts';
 import type { Tree } from '../../tree/tree.ts';
@@ -13,7 +14,7 @@ export function withSkippedColumns(tree: Tree, record: FactpinRecord): FactpinRe
   const rows = tables.flatMap(({ grid, columns, dataRows }) =>
     dataRows.map((index) => ({ grid, columns, index })),
   );
-  const known = [...skippedColumns, ...fields.flatMap(({ column }) => column ?? [])];
+  const known = [...skippedColumns, ...fields.flatMap(columnsRead)];
   return { ...rest, skippedColumns: [...skippedColumns, ...unreadHeaders(rows, known)], fields };
 }
 

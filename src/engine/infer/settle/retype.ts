@@ -1,5 +1,6 @@
 // The types of a record's columns, from the texts of all pages.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
+import { isEmptyMark, isPlaceholder } from '../../values/classify.ts';
 import { compilePattern } from '../../values/pattern.ts';
 import { typeColumns } from '../columns/column-types.ts';
 import { placeOf } from './fields.ts';
@@ -72,6 +73,15 @@ function isOpen(column: SeenColumn, languages: Languages): boolean {
   );
 }
 
+/** A column of words may show its first dash or NULL on a later page. */
+function withLaterEmptyMarks({ field, texts, onFirstPage }: SeenColumn): FactpinField {
+  const known = new Set([...(field.empty ?? []), ...texts.slice(0, onFirstPage)]);
+  const marks = new Set(texts.filter((text) => isEmptyMark(text) && !known.has(text)));
+  if (field.type || !marks.size) return field;
+  const { required: _required, ...optional } = field;
+  return { ...optional, empty: [...(field.empty ?? []), ...marks] };
+}
+
 /** As inference has it, a column gets a type only if all its values have it. */
 export function retype(columns: readonly SeenColumn[], languages: Languages): FactpinField[] {
   const open = new Set(columns.filter((column) => isOpen(column, languages)));
@@ -80,13 +90,14 @@ export function retype(columns: readonly SeenColumn[], languages: Languages): Fa
   const { fields } = guess(heard, ({ texts }) => texts, languages);
   return columns.map((column) => {
     const { type: _type, locale: _locale, ...asText } = column.field;
-    if (!open.has(column)) return column.hasMisfits ? asText : column.field;
+    if (!open.has(column)) return column.hasMisfits ? asText : withLaterEmptyMarks(column);
     const guessed = fields[heard.indexOf(column)]!;
-    const isSame = (['type', 'pattern', 'locale'] as const).every(
-      (key) => guessed[key] === column.field[key],
-    );
+    const isSame =
+      (['type', 'pattern', 'locale'] as const).every((key) => guessed[key] === column.field[key]) &&
+      String(guessed.empty) === String(column.field.empty);
     // A pattern that passes over "On request" leaves those rows without a value.
-    if (matching(guessed, column.texts).length < column.texts.length) delete guessed.required;
+    if (matching(guessed, column.texts).length < column.texts.length || column.texts.some(isPlaceholder))
+      delete guessed.required;
     if (!isSame) return guessed;
     return column.hasMisfits ? asText : column.field;
   });

@@ -106,12 +106,13 @@ export async function fitToPages(
   return mapRecords(grown, (record) => {
     const columns = record.fields.map((field) => {
       const key = columnKey(record.name, field.id);
+      const staysNumber = summed.has(field.id) || !!(field.sign ?? field.minus ?? field.plus);
       return {
         field,
-        texts: summed.has(field.id) ? [] : (texts.get(key) ?? []),
+        texts: staysNumber ? [] : (texts.get(key) ?? []),
         onFirstPage: onFirstPage.get(key) ?? 0,
         isNew: !known.has(key),
-        hasMisfits: !summed.has(field.id) && MISFIT_CODES.some((code) => problems.get(key)?.has(code)),
+        hasMisfits: !staysNumber && MISFIT_CODES.some((code) => problems.get(key)?.has(code)),
       };
     });
     return { ...record, fields: retype(columns, { page: language, written: definition.locale }) };

@@ -1,7 +1,7 @@
 // How rows are grouped: by the cards around them, or by the headings that they follow.
 import { Headings } from '../../plan/groups.ts';
 import { compileCss } from '../../select/css.ts';
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import { closest, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
 import { COST } from '../page-index/anchors.ts';

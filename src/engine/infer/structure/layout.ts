@@ -1,10 +1,11 @@
 // The records that read a list: its rows with all that stands above them.
 import type { FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
-import { kindOf } from '../../tables/lines.ts';
+import { kindOf } from '../../values/classify.ts';
 import { contains, type ElementNode } from '../../tree/tree.ts';
 import { columnsOf, withWholeWords, type Column } from '../columns/columns.ts';
 import { typeColumns } from '../columns/column-types.ts';
 import { freeName, recordName } from '../columns/names.ts';
+import { attachSigns } from '../columns/sign-columns.ts';
 import { finishRecord, settleIds } from '../columns/record.ts';
 import { firstFrom } from '../page-index/relations.ts';
 import { locate, type Scope } from '../selectors/field-selector.ts';
@@ -122,6 +123,7 @@ export function recordOf(
   const columns = levels.flatMap((level) => level.columns);
   const taken = new Set<string>();
   settleIds(columns, taken);
+  for (const level of levels) attachSigns(level.columns);
   const typed = typeColumns(columns, lang);
   const records = levels.map(({ start, columns: own, elements }, depth): FactpinRecord => {
     const name = freeName(

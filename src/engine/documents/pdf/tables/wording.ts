@@ -1,19 +1,9 @@
 /** What the wording of a cell says about its part in a table. Nothing is converted here. */
+import { looksLikeDate as isDate, looksLikeNumber as isNumber } from '../../../values/classify.ts';
 
-const NUMBER = new RegExp(
-  String.raw`^(?:[A-Z]{3} (?!.*%)|[A-Z]{1,2}(?=\p{Sc}))?[^\p{L}\p{N}]{0,5}\p{N}[^\p{L}]*(?:[a-zA-Z]|` +
-    String.raw`[CD][Rr]|DB|OD|[A-Z]{3}|[a-z]{2}|[円元])?[^\p{L}\p{N}]*$`,
-  'u',
-);
-const DATE =
-  /^(?:\d\d?\.?[ -]?\p{L}{3,9}\.?(?:[ -]?\d{2,4})?|\p{L}{3}\.? \d\d?(?:,? \d{4})?|[\d ]+[年月][\d 月日]+)$/u;
-const MONTH = /jan|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|ju[nil]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz]|月/i;
+export { isDate, isNumber };
+
 const PLACEHOLDER = /^(?:[-–—−.…*†‡#x×✓]{1,3}|n\.?\/?a\.?|\([A-Z]{1,2}\))$/i;
-
-export const isNumber = (text: string): boolean => NUMBER.test(text);
-
-export const isDate = (text: string): boolean =>
-  /^\d{1,4}[-./]\d\d?(?:[-./]\d{1,4}|\.)$|^\d\d?\/\d\d$/.test(text) || (DATE.test(text) && MONTH.test(text));
 
 /** A number, a date, or the mark that stands for a missing one. Values do not wrap, so each has its own row. */
 export const isValue = (text: string): boolean => isNumber(text) || PLACEHOLDER.test(text) || isDate(text);
