@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
+import { grid } from '../fixtures/site/pages/grid.ts';
 import { carrierOf, history } from '../fixtures/site/pages/history.ts';
 import type { Route } from '../fixtures/site/route.ts';
 import { startSite } from '../fixtures/site/server.ts';
@@ -19,6 +20,7 @@ const PAGES = 3;
 const LISTS = [
   ['history-next', '/history/button'],
   ['history-details', '/history/links'],
+  ['history-grid', '/history/grid'],
   ['history-more', '/history/more'],
   ['history-scroll', '/history/scroll'],
   ['history-parameter', '/history/numbered'],
@@ -62,7 +64,7 @@ for (let seed = 0; seed < SEEDS; seed++) {
         if (!isLast) return;
       }
     };
-    const watched = history.map((route): Route => ({
+    const watched = [...history, ...grid].map((route): Route => ({
       ...route,
       async reply(visit) {
         const last = name === 'history-details' ? `/${site.data.orders.at(-1)!.number}` : `page=${PAGES}`;

@@ -36,7 +36,7 @@ const LAYERS = {
   'engine/bundle': ['redact report'],
   store: ['runs', 'definitions', 'backup'],
   background: ['tabs', 'jobs', 'authoring', 'clients schedules'],
-  content: ['snapshot', 'actions picker probe'],
+  content: ['grids', 'snapshot', 'actions picker probe sweep'],
   node: ['io browser', 'client', 'queue library', 'cli'],
   ui: [
     'kit',

@@ -10,6 +10,7 @@ import { clearHighlight, highlight } from './highlight.ts';
 import { documentId, heldNode, takeSnapshot } from './snapshot/take-snapshot.ts';
 import { noteCaptured, startRecorder, stopRecorder, watchForUser } from './actions/recorder.ts';
 import { awaitVisible, scrollList, setList } from './actions/scrolling.ts';
+import { sweepGrid, sweptSnapshot } from './sweep/sweeping.ts';
 import { stopWatching, watch } from './watch.ts';
 
 const steps = new Set<string>();
@@ -22,9 +23,9 @@ const handlers: Handlers<PageCalls> = {
     steps: [...steps],
     used: steps.size > 0 || navigator.userActivation.hasBeenActive,
   }),
-  read({ hold }) {
+  read({ hold, swept }) {
     if (!hold) noteCaptured();
-    return takeSnapshot(hold);
+    return sweptSnapshot(swept) ?? takeSnapshot(hold);
   },
   act({ step, reading, position, action }) {
     if (steps.has(step)) return true;
@@ -80,6 +81,11 @@ const handlers: Handlers<PageCalls> = {
     noteStep();
     watchForUser(true);
     return scrollList(step, rewind);
+  },
+  sweep(request) {
+    if (request.rows) noteStep();
+    if (request.watchesUser) watchForUser(true);
+    return sweepGrid(request);
   },
   awaitVisible: ({ timeoutMs }) => awaitVisible(timeoutMs),
 };

@@ -2,6 +2,7 @@
 import { PORTS, type EarlierPage, type FollowerEvent } from '../protocol/picker.ts';
 import { matches } from './dom.ts';
 import { onSession } from './ports.ts';
+import { isSweeping } from './snapshot/live-nodes.ts';
 import { Walk } from './snapshot/walk.ts';
 
 /** Changes count for this long after the user did something. A ticker must not keep the panel busy for ever. */
@@ -17,7 +18,7 @@ onSession(PORTS.follower, (port, signal) => {
   let dueAt = Infinity;
 
   function changed(): void {
-    if (Date.now() > attentiveUntil) return;
+    if (Date.now() > attentiveUntil || isSweeping()) return;
     dueAt = Math.min(dueAt, Date.now() + LONGEST_WAIT_MS);
     clearTimeout(timer);
     timer = setTimeout(tell, Math.min(QUIET_MS, dueAt - Date.now()));
@@ -42,8 +43,8 @@ onSession(PORTS.follower, (port, signal) => {
     const control = event.composedPath().find((each) => each instanceof Element && matches(each, CONTROLS));
     before = undefined;
     if (!control) return;
-    const { snapshot, live, roots } = new Walk(true);
-    const position = live!.indexOf(control as Element);
+    const { snapshot, live, roots } = new Walk();
+    const position = live.indexOf(control as Element);
     if (position >= 0) before = { json: JSON.stringify(snapshot), position };
     roots.forEach(observe);
     changed();

@@ -20,6 +20,7 @@ import {
   textContent,
   windowOf,
 } from './dom.ts';
+import { nextTask } from './next-frame.ts';
 import { rememberSecret } from './snapshot/secrets.ts';
 import type { Root } from './snapshot/walk.ts';
 
@@ -49,15 +50,11 @@ function tick(): void {
 }
 
 /** A hidden tab draws no frames, and has one timer a second. Messages are not held back. */
-function nextFrame(): Promise<unknown> {
+async function nextFrame(): Promise<unknown> {
   if (!document.hidden) return Promise.race([new Promise(requestAnimationFrame), pause(60).then(tick)]);
   tick();
-  const end = performance.now() + 16;
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => (performance.now() < end ? port2.postMessage(0) : resolve(port1.close()));
-    port2.postMessage(0);
-  });
+  for (const end = performance.now() + 16; performance.now() < end;) await nextTask();
+  return undefined;
 }
 
 function looksBusy(root: Root): boolean {
@@ -229,7 +226,7 @@ class Watcher {
 }
 
 /** A reading finds the shadow roots and frames, whose changes an observer of the document does not see. */
-export function noteReading(found: Root[]): void {
+export function noteReading(found = roots): void {
   roots = found;
   watcher?.noteReading();
 }

@@ -56,7 +56,8 @@ export interface LiveNodeRef {
 
 /** A `TabStep`, with its positions turned into those of the frames. */
 export type LiveStep =
-  | Exclude<TabStep, { type: 'click' | 'scroll' }>
+  | Exclude<TabStep, { type: 'click' | 'scroll' | 'sweep' }>
+  | (Omit<Extract<TabStep, { type: 'sweep' }>, 'grid'> & { grid: LiveNodeRef })
   | { type: 'click'; target: LiveNodeRef; list: LiveNodeRef }
   | { type: 'scroll'; list: LiveNodeRef; rewind?: boolean };
 

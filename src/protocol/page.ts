@@ -21,6 +21,8 @@ export interface FrameSnapshot {
   /** The status with which the site last turned a script down, if it has not answered it since. Needs `watch`. */
   refusedStatus?: number;
   remoteFrames: RemoteFrame[];
+  /** The position of a grid that has not drawn all its columns. */
+  narrowedGrid?: number;
 }
 
 export type SnapshotRef = Pick<FrameSnapshot, 'documentId' | 'serial'>;
@@ -60,6 +62,24 @@ export type Effect = 'prompt' | 'late' | 'none';
  */
 export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
 
+export interface SweepRequest {
+  step: string;
+  /** Where the grid stood in the last snapshot. */
+  position: number;
+  /** The most rows to gather. With 0, those that are drawn are read with all their columns. */
+  rows: number;
+  /** Takes the rows that follow those of the last sweep. */
+  goOn: boolean;
+  mayGrow: boolean;
+  watchesUser: boolean;
+  /** The longest wait for rows. */
+  waitMs: number;
+  timeoutMs: number;
+}
+
+/** `working`: ask again. `lost`: the grid has left the page. */
+export type Swept = 'done' | 'working' | 'hidden' | 'lost';
+
 export interface PageCalls {
   /**
    * `address` is the frame's place among the tab's frames, and `steps` are the actions applied here. `used` says
@@ -72,8 +92,8 @@ export interface PageCalls {
     steps: string[];
     used: boolean;
   };
-  /** With `hold`, the live nodes are kept for one `act` or `highlight`. */
-  read(request: { hold: boolean }): FrameSnapshot;
+  /** With `hold`, the live nodes are kept for one `act` or `highlight`. `swept` names a sweep whose rows are wanted. */
+  read(request: { hold: boolean; swept?: string }): FrameSnapshot;
   /** Applies a step at most once. False means that the element left the page, and nothing was done. */
   act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
   /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
@@ -105,6 +125,8 @@ export interface PageCalls {
     list: { snapshot: SnapshotRef; position: number };
     rewind: boolean;
   }): Scrolled;
+  /** Scrolls through a grid at most once for a step, and puts it back. */
+  sweep(request: SweepRequest): Swept;
   awaitVisible(request: { timeoutMs: number }): boolean;
 }
 

@@ -1,7 +1,7 @@
 // Joins the snapshots of a tab's frames into one.
 import { hashOf } from '../engine/hash.ts';
 import { checkLimit } from '../engine/limits.ts';
-import { Flag, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
+import { Flag, type DrawnGrid, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
 
@@ -19,6 +19,7 @@ export interface Stitched {
 /** `owners[i]` is the element that shows `parts[i]`. The parts are modified, and must not be used again. */
 function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitched {
   const whole: Snapshot = { ...parts[0]!, nodes: [], values: [], frames: [] };
+  const grids: DrawnGrid[] = [];
   const frames: number[] = [];
   const positions: number[] = [];
   const append = (frame: number, hidden: number): void => {
@@ -40,6 +41,9 @@ function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitc
     moved.push(whole.nodes.length);
     for (const node of part.nodes) if (typeof node !== 'string') node[2] = moved[node[2]]!;
     for (const [position, value] of part.values) whole.values.push([moved[position]!, value]);
+    const move = (rows: number[][]): number[][] => rows.map((row) => row.map((at) => moved[at] ?? -1));
+    for (const { position, header, rows, ...grid } of part.grids ?? [])
+      grids.push({ position: moved[position]!, header: move(header), rows: move(rows), ...grid });
     for (const each of part.frames) {
       const child = parts[shown.get(each.position) ?? -1];
       whole.frames.push({
@@ -50,6 +54,7 @@ function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitc
     }
   };
   append(0, 0);
+  if (grids.length) whole.grids = grids;
   whole.values.sort(([a], [b]) => a - b);
   whole.frames.sort((a, b) => a.position - b.position);
   return { snapshot: whole, framePosition: (at) => ({ frame: frames[at]!, position: positions[at]! }) };

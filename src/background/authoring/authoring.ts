@@ -10,7 +10,7 @@ import { requireAccess } from '../tabs/access.ts';
 import { runCommand } from '../jobs/commands.ts';
 import { startCrawl } from '../jobs/crawls.ts';
 import { callEngine } from '../engine.ts';
-import { readTab } from '../tabs/pages.ts';
+import { readWithAllColumns } from '../tabs/sweep.ts';
 import { pickingHandlers } from './picking.ts';
 import { saveInTurn, withDraft } from './saving.ts';
 import { fitToRun, settleRun } from './settling.ts';
@@ -33,7 +33,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   async suggest({ tabId, before }) {
     await requireAccess(tabId);
     const { snapshot } = await callEngine('keepSnapshot', {
-      reading: await withLease(tabId, () => readTab(tabId)),
+      reading: await withLease(tabId, () => readWithAllColumns(tabId)),
     });
     await forgetEarlierGuesses(snapshot);
     return callEngine('suggestFor', { snapshot, before });

@@ -9,6 +9,8 @@ import { unregisterProbes } from './early-probe.ts';
 const BLANK = 'about:blank';
 const CHECK_MS = 20;
 const OWNER = 'own-tab:';
+/** A window that lacks the focus opens behind the others, and counts as hidden. It is wide, so that sites keep their desktop layout. */
+const OWN_WINDOW = { focused: true, width: 1100, height: 700 };
 
 /** Who a tab of ours was opened for. What happens in such a tab is not the user signing in. */
 const ownerKey = (tabId: number): string => OWNER + tabId;
@@ -18,12 +20,16 @@ async function create(visible: boolean): Promise<number> {
   const inWindow = async (options: browser.Windows.CreateCreateDataType): Promise<browser.Tabs.Tab> =>
     (await browser.windows.create({ url: BLANK, ...options })).tabs![0]!;
   // Only a visible tab loads rows as it is scrolled. A window of its own leaves the user's tab where it is.
-  if (visible) return (await inWindow({ focused: true })).id!;
+  if (visible) return (await inWindow(OWN_WINDOW)).id!;
   // On macOS the browser runs on without a window.
   const tab = browser.tabs
     .create({ url: BLANK, active: false })
     .catch(() => inWindow({ focused: false, state: 'minimized' }));
   return (await tab).id!;
+}
+
+export async function showInOwnWindow(tabId: number): Promise<void> {
+  await browser.windows.create({ tabId, ...OWN_WINDOW });
 }
 
 /** `id` names the request, so that one which is sent again gets the same tab. */

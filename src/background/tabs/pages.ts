@@ -96,9 +96,9 @@ function frameShownBy(remote: RemoteFrame, siblings: RemoteFrame[], frames: Desc
   return candidates.length === 1 && siblings.filter(test).length === 1 ? candidates[0] : undefined;
 }
 
-export async function readTab(tabId: number, hold = false): Promise<TabSnapshot> {
+export async function readTab(tabId: number, hold = false, swept?: string): Promise<TabSnapshot> {
   const [page, sites] = await Promise.all([
-    callPage({ tabId, frameId: 0 }, 'read', { hold }),
+    callPage({ tabId, frameId: 0 }, 'read', { hold, swept }),
     sitesOf(tabId),
   ]);
   if (!page.ok && page.problem.code === 'not_a_page' && !hold) {
@@ -116,7 +116,7 @@ export async function readTab(tabId: number, hold = false): Promise<TabSnapshot>
     const read = async (remote: RemoteFrame): Promise<CapturedFrame[]> => {
       const frame = frameShownBy(remote, remoteFrames, frames);
       if (!frame || reading.some(({ frameId }) => frameId === frame.frameId)) return [];
-      const answer = await sendToPage(frame, 'read', { hold });
+      const answer = await sendToPage(frame, 'read', { hold, swept });
       const owner = { frame: index, position: remote.position };
       // The markup of a `srcdoc` frame is its parent's.
       const isAllowed =

@@ -12,6 +12,7 @@ import { fromPage, readTab, sendToPage } from './pages.ts';
 import { watchTab, stopWatchingTab } from './settling.ts';
 import { isOwnTab } from './open.ts';
 import { registerProbe } from './early-probe.ts';
+import { sweepGrid } from './sweep.ts';
 
 /** One thing at a time is done with a tab, in the order of asking. */
 export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
@@ -29,8 +30,13 @@ const usedKey = (tabId: number): string => `used:${tabId}`;
 export const noteUserActed = (tabId: number): Promise<void> => writeSession(usedKey(tabId), true);
 
 /** The page as it stands. */
-export async function readView(tabId: number, state: PageState, hold: boolean): Promise<StepAnswer> {
-  const read = await attempt(() => readTab(tabId, hold));
+export async function readView(
+  tabId: number,
+  state: PageState,
+  hold: boolean,
+  swept?: string,
+): Promise<StepAnswer> {
+  const read = await attempt(() => readTab(tabId, hold, swept));
   if (!read.ok && read.problem.code === 'not_a_page') return { url: await urlOf(tabId), state, isFile: true };
   const snapshot = unwrap(read);
   const [{ url, status, refusedStatus }] = snapshot;
@@ -121,12 +127,25 @@ async function scroll(
   return { ...(await settleAndRead(request, url)), ...(scrolled === 'end' && { outcome: scrolled }) };
 }
 
+async function sweep(
+  { id, tabId, hold, waitMs }: StepRequest,
+  { grid, rows, goOn, mayGrow }: Extract<LiveStep, { type: 'sweep' }>,
+): Promise<StepAnswer> {
+  const { frameId, snapshot, position } = grid;
+  await watchTab(tabId).arm(frameId, snapshot.documentId);
+  const request = { step: id, position, rows, goOn, mayGrow, watchesUser: hold, waitMs };
+  const swept = await sweepGrid({ tabId, frameId }, request);
+  if (swept === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
+  return { ...(await readView(tabId, 'settled', false, id)), ...(swept === 'hidden' && { outcome: swept }) };
+}
+
 async function take(request: StepRequest): Promise<StepAnswer | null> {
   const { step, tabId, hold } = request;
   if (step.type === 'load') return load(request, step.url);
   const { url = '', status } = await getTab(tabId);
   if (!isAllowed(request, url)) return { url, state: 'settled' };
   if (step.type === 'click') return click(request, step, url);
+  if (step.type === 'sweep') return sweep(request, step);
   if (step.type === 'scroll') return scroll(request, step, url);
   if (step.type === 'read' && status !== 'loading') return readView(tabId, 'settled', hold);
   if (step.type === 'wait' && step.ms) await watchTab(tabId).awaitChange(step.ms);

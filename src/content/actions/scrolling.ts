@@ -1,13 +1,12 @@
 // Scrolls the container of a list, a screen at a time, until the list shows something else.
-import { pause } from '../../protocol/rpc.ts';
 import type { Scrolled } from '../../protocol/page.ts';
 import * as dom from '../dom.ts';
+import { outerOf, scrolls } from '../grids/scrollers.ts';
+import { drawnFrame } from '../next-frame.ts';
 import { watch } from '../watch.ts';
 
 /** Less than a whole screen, so that two views always share a row. */
 const SCREENS_A_STEP = 0.9;
-/** A window that is covered draws no frames, and may say so late. */
-const LONGEST_FRAME_MS = 2000;
 
 /** The list and everything around it, innermost first. A page may replace the inner ones as it draws. */
 let nest: Element[] = [];
@@ -22,38 +21,12 @@ function noteUser({ isTrusted }: Event): void {
   if (left && isTrusted) left.disturbed = true;
 }
 
-function outerOf(element: Element): Element | null {
-  const root = dom.rootOf(element);
-  const frame = (root as Document).defaultView?.frameElement;
-  return (
-    dom.assignedSlot(element) ?? dom.parentElement(element) ?? frame ?? (root as ShadowRoot).host ?? null
-  );
-}
-
 export function setList(list: Element): void {
   for (const type of ['wheel', 'touchmove', 'keydown', 'pointerdown'])
     addEventListener(type, noteUser, { capture: true, passive: true });
   nest = [];
   for (let each: Element | null = list; each; each = outerOf(each)) nest.push(each);
 }
-
-function scrolls(element: Element): boolean {
-  const { scrollHeight, clientHeight } = element;
-  if (scrollHeight <= clientHeight + 1 || !clientHeight) return false;
-  const page = dom.ownerDocument(element)!;
-  if (element === page.scrollingElement) return true;
-  const { overflowY } = getComputedStyle(element);
-  // Custom scroll bars hide the browser's. A box that only clips an edge is not that much too small.
-  if (!/auto|scroll/.test(overflowY) && (overflowY !== 'hidden' || scrollHeight < 1.5 * clientHeight))
-    return false;
-  // The overflow of a body may be that of the viewport, and a box that moves by a few pixels holds no list.
-  const { scrollTop } = element;
-  if (scrollTop > 0 || element !== page.body) return scrollHeight - clientHeight > 16;
-  return getComputedStyle(dom.rootElement(page)).overflowY !== 'visible';
-}
-
-const frame = (): Promise<unknown> =>
-  Promise.race([new Promise(requestAnimationFrame), pause(LONGEST_FRAME_MS)]);
 
 /** Whether the list is drawn beyond the foot of the box, so that the page has had no reason to add to it. */
 function reachesBeyond(list: Element, box: Element): boolean {
@@ -71,7 +44,7 @@ async function scroll(rewind: boolean): Promise<Scrolled> {
   const around = nest.filter((element) => dom.isConnected(element));
   const [list] = around;
   if (!list) return 'lost';
-  const box = around.find(scrolls) ?? document.scrollingElement ?? list;
+  const box = around.find((each) => scrolls(each)) ?? document.scrollingElement ?? list;
   const isPage = box === dom.ownerDocument(box)!.scrollingElement;
   const before = undrawn ?? dom.textContent(list);
   for (let catchUp = undrawn !== undefined; ; catchUp = false) {
@@ -86,8 +59,8 @@ async function scroll(rewind: boolean): Promise<Scrolled> {
       dom.scrollIntoView(box, { block: isEnd ? 'end' : 'nearest', behavior: 'instant' });
     undrawn = before;
     // Scroll events come before one frame, intersections after it, and what they draw with the next.
-    await frame();
-    await frame();
+    await drawnFrame();
+    await drawnFrame();
     if (document.hidden) return 'hidden';
     undrawn = undefined;
     if (isEnd) return 'end';

@@ -3,7 +3,8 @@
 import type { SnapshotRef } from '../../protocol/page.ts';
 
 const HELD = Symbol.for('factpin.held');
-const world = globalThis as { [HELD]?: SnapshotRef & { live: Node[] } };
+const SWEEPING = Symbol.for('factpin.sweeping');
+const world = globalThis as { [HELD]?: SnapshotRef & { live: Node[] }; [SWEEPING]?: boolean };
 
 export function holdNodes(reading: SnapshotRef, live: Node[]): void {
   world[HELD] = { ...reading, live };
@@ -13,6 +14,13 @@ export function holdNodes(reading: SnapshotRef, live: Node[]): void {
 export function heldNodes({ documentId, serial }: SnapshotRef): Node[] {
   const held = world[HELD];
   return held?.documentId === documentId && held.serial === serial ? held.live : [];
+}
+
+/** While a grid is swept, what changes in the page is our own doing. */
+export const isSweeping = (): boolean => !!world[SWEEPING];
+
+export function setSweeping(on: boolean): void {
+  world[SWEEPING] = on;
 }
 
 export function releaseNodes(): void {

@@ -3,6 +3,10 @@ import { checkLimit } from '../../engine/limits.ts';
 import type { FrameSnapshot, SnapshotRef } from '../../protocol/page.ts';
 import { fail } from '../../model/result.ts';
 import { isConnected } from '../dom.ts';
+import { buildTree } from '../../engine/tree/tree.ts';
+import { asDrawn, compose, type GridContent } from '../grids/compose.ts';
+import { Drawing } from '../grids/drawing.ts';
+import { findGrids } from '../grids/measure.ts';
 import { isHtml } from './frames.ts';
 import { heldNodes, holdNodes } from './live-nodes.ts';
 import { Walk } from './walk.ts';
@@ -14,17 +18,36 @@ export const documentId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 let serial = 0;
 
-export function takeSnapshot(hold: boolean): FrameSnapshot {
+interface DrawnPage {
+  walk: Walk;
+  drawing: Drawing;
+}
+
+export function drawPage(): DrawnPage {
   if (!isHtml(document))
     fail(
       'not_a_page',
       'This tab shows a file, in which nothing can be clicked or picked.',
       'Use a definition without actions.',
     );
-  const { snapshot, remoteFrames, roots, live } = new Walk(hold);
+  const walk = new Walk();
+  return { walk, drawing: new Drawing(buildTree(walk.snapshot), walk.live) };
+}
+
+export function takeSnapshot(hold: boolean): FrameSnapshot {
+  const page = drawPage();
+  return snapshotOf(page, findGrids(page.drawing).map(asDrawn), hold);
+}
+
+export function snapshotOf({ walk, drawing }: DrawnPage, grids: GridContent[], hold: boolean): FrameSnapshot {
+  const { snapshot, live, positionOf } = compose(drawing, grids);
+  const remoteFrames = walk.remoteFrames.flatMap((frame) => {
+    const position = positionOf(drawing.tree.nodes[frame.position]!);
+    return position === undefined ? [] : { ...frame, position };
+  });
   serial++;
-  if (live) holdNodes({ documentId, serial }, live);
-  noteReading(roots);
+  if (hold) holdNodes({ documentId, serial }, live);
+  noteReading(walk.roots);
   const json = new Blob([JSON.stringify(snapshot)]);
   checkLimit('documentBytes', json.size);
   return {
@@ -33,6 +56,7 @@ export function takeSnapshot(hold: boolean): FrameSnapshot {
     url: snapshot.url,
     json,
     remoteFrames,
+    narrowedGrid: snapshot.grids?.find(({ undrawnColumns }) => undrawnColumns)?.position,
     status: pageStatus(),
     refusedStatus: refusedStatus(),
   };

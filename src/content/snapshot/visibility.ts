@@ -30,10 +30,18 @@ export class VisibilityTracker {
   readonly #looks: (Visibility | undefined)[] = [];
   /** How many of the open elements, from the root down, hold something that is shown. */
   #holdingShown = 0;
+  /** The level below which everything counts as shown. */
+  #paintedAt = Infinity;
 
   enter(element: Element, undrawn: boolean): void {
     this.#open.push(element);
-    this.#looks.push(undrawn || this.#looks[this.#looks.length - 1] === 'undrawn' ? 'undrawn' : undefined);
+    const isUndrawn = undrawn || this.#looks[this.#looks.length - 1] === 'undrawn';
+    this.#looks.push(isUndrawn ? 'undrawn' : this.#looks.length > this.#paintedAt ? 'shown' : undefined);
+  }
+
+  /** What the present element holds has no boxes, but is what it paints. */
+  showAllBelow(): void {
+    this.#paintedAt = Math.min(this.#paintedAt, this.#open.length - 1);
   }
 
   /** Whether the present element's own text is shown. */
@@ -57,6 +65,7 @@ export class VisibilityTracker {
     const shown = this.showsAnything();
     const level = this.#open.length - 1;
     this.#holdingShown = Math.min(this.#holdingShown, level);
+    if (level === this.#paintedAt) this.#paintedAt = Infinity;
     this.#open.pop();
     this.#looks.pop();
     return !shown;

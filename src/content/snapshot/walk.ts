@@ -81,16 +81,15 @@ export class Walk {
   readonly remoteFrames: RemoteFrame[] = [];
   /** The documents and shadow roots that were entered. */
   readonly roots: Root[] = [document];
-  /** The live node at each position, if they were asked for. */
-  readonly live: Node[] | undefined;
+  /** The live node at each position. */
+  readonly live: Node[] = [];
   readonly #nodes = this.snapshot.nodes;
   readonly #secrets = new Set<string>();
   readonly #sight = new VisibilityTracker();
   readonly #gaps = new WordGaps();
 
-  constructor(hold: boolean) {
-    this.live = hold ? [] : undefined;
-    this.#element(dom.rootElement(document), 0, 1);
+  constructor(root: Element = dom.rootElement(document)) {
+    this.#element(root, 0, 1);
     checkLimit('documentNodes', this.#nodes.length);
     if (this.#secrets.size) this.#dropCopiesOfSecrets();
   }
@@ -103,7 +102,7 @@ export class Walk {
     if (!text) return;
     if (isLayout(text) || this.#sight.isShown()) this.#gaps.shownText(text);
     this.#nodes.push(above & TYPED ? withoutCardNumbers(text) : text);
-    this.live?.push(node);
+    this.live.push(node);
   }
 
   #children(first: Node | null, above: number, level: number): void {
@@ -133,7 +132,7 @@ export class Walk {
       if (isDrawnAsDots(element)) first = null;
     }
     this.#nodes.push(entry);
-    this.live?.push(element);
+    this.live.push(element);
     this.#sight.enter(element, (flags & UNDRAWN) !== 0);
     this.#gaps.edge(element, entry, this.#sight);
     const added = this.#content(element, kind, entry, first, flags, level);
@@ -164,6 +163,11 @@ export class Walk {
       case 'frame':
         if (dom.namespaceOf(element) !== HTML) break;
         return this.#frame(element as HTMLIFrameElement, level);
+      case 'canvas':
+        // A grid that paints its cells keeps a table of them for screen readers.
+        if (first && element.querySelector('table, [role=grid]') && this.#sight.isShown())
+          this.#sight.showAllBelow();
+        break;
       case 'slot': {
         const assigned = (element as Partial<HTMLSlotElement>).assignedNodes?.() ?? [];
         for (const node of assigned) this.#node(node, flags, level + 1);

@@ -12,12 +12,14 @@ import { withAllRows } from './lists/marked-rows.ts';
 import { innerItems } from './structure/inner-items.ts';
 import { levelsOf, recordOf, type Level } from './structure/layout.ts';
 import { countIn, holdsAny } from './page-index/relations.ts';
+import type { List } from './lists/list-score.ts';
 import { rankLists } from './lists/lists.ts';
 import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
 import { findPaging, listSignsOf, type PagingOffer } from './paging/paging.ts';
 import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
 import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
 import { asProvisional } from './settle/provisional.ts';
+import { listGuesses } from './tables/measured.ts';
 import { groupTables, headedTableOf, tablesIn } from './tables/table-records.ts';
 import { typeColumns, type Question } from './columns/column-types.ts';
 
@@ -118,15 +120,11 @@ function pageGuesses(pageIndex: PageIndex): Guess[] {
   const groups = proposeGroups(pageIndex);
   const lists = rankLists(pageIndex, groups);
   const subject = describeDetailPage(pageIndex, lists[0]);
-  const scored = lists.map((list) => ({
-    score: list.score,
-    guess: () =>
-      rowsSuggestion(
-        rowsOfItems(
-          pageIndex,
-          withAllRows(pageIndex, innerItems(pageIndex, list.items, groups) ?? list.items),
-        ),
-      ),
+  const rowsOfList = ({ items }: List): Rows =>
+    rowsOfItems(pageIndex, withAllRows(pageIndex, innerItems(pageIndex, items, groups) ?? items));
+  const scored = listGuesses(pageIndex, lists, rowsOfList).map(({ score, rows }) => ({
+    score,
+    guess: () => rowsSuggestion(rows()),
   }));
   scored.push({ score: subject.score, guess: () => subjectSuggestion(pageIndex, subject) });
   // A table with one row is no list yet, but will be.

@@ -27,6 +27,11 @@ export type TabStep =
   | { type: 'click'; target: number; list: number }
   /** Scrolls the box around `list` by a little less than one screen, so that two views always share a row. */
   | { type: 'scroll'; list: number; rewind?: boolean }
+  /**
+   * Scrolls through the grid at `grid` in both directions, and back to where it was. The view has its first `rows`
+   * rows or, with `goOn`, the next so many. Later steps still name nodes of the view before.
+   */
+  | { type: 'sweep'; grid: number; rows: number; goOn: boolean; mayGrow: boolean }
   /** Waits at most so long for the page to differ from its last view, and then for it to settle. */
   | { type: 'wait'; ms: number };
 

@@ -2,6 +2,7 @@
 import type { PageResult, Visit } from '../run/crawl-plan.ts';
 import type { Tab, TabView } from './host.ts';
 import { PageDriver, USER_ACTED } from './page-driver.ts';
+import { HIDDEN, needsSweep, Scroller } from './scroller.ts';
 import { isView, type JobContext, type Loaded, type View } from './view.ts';
 
 /** Some pagers leave Previous enabled on their first page, so a click on it is not waited on for long. */
@@ -15,6 +16,7 @@ const backTarget = ({ signs }: PageResult): number | undefined =>
 
 export class ListTab {
   readonly #driver: PageDriver;
+  readonly #scroller: Scroller;
   /** Where the user left their tab: its address, and how many pages lie before it. */
   #found: { visit: Visit; url: string; digest: string; pagesBefore: number } | undefined;
   /** The visit and the number of its views that the tab stands at. */
@@ -29,6 +31,7 @@ export class ListTab {
     private firstView?: TabView,
   ) {
     this.#driver = new PageDriver(context, tab);
+    this.#scroller = new Scroller(context, this.#driver);
     this.#isFresh = showsInput;
   }
 
@@ -50,8 +53,9 @@ export class ListTab {
       !!shown && place?.visit === visit.from && !visit.step && shown.result.next[0] === visit.url;
     this.#place = undefined;
     let loaded: Loaded;
-    if (isInPlace) loaded = await driver.advance();
-    else if (leadsHere && shown.result.target !== undefined) loaded = await this.#follow(visit);
+    if (isInPlace) loaded = await this.#advance();
+    else if (leadsHere && shown.result.target !== undefined)
+      loaded = await this.#scroller.complete(await this.#follow(visit));
     else loaded = await this.#find(visit, signal);
     if (isView(loaded)) this.#place = { visit: visit.id, views: visit.step + 1 };
     else if (isInPlace && 'pause' in loaded && loaded.pause.reason === 'hidden') this.#place = place;
@@ -62,6 +66,14 @@ export class ListTab {
     // The rows are safe by now, and a tab that is gone already is as good as closed.
     await this.#restore().catch(() => undefined);
     await this.tab.close().catch(() => undefined);
+  }
+
+  /** The next part of a grid, or else what the list's control brings. */
+  async #advance(): Promise<Loaded> {
+    const scroller = this.#scroller;
+    if (scroller.isUnderWay) return scroller.goOn();
+    const isScrolled = this.#driver.pageType.control!.type === 'scroll';
+    return scroller.complete(await (isScrolled ? scroller.scroll() : this.#driver.advance()));
   }
 
   /** A click sends what a visit to the address would not, such as the referrer, and keeps a scripted page's state. */
@@ -82,6 +94,7 @@ export class ListTab {
       await this.context.retrier.pace(visit.url, signal);
       view = await driver.open({ type: 'load', url: visit.url }, !isFirst || visit.step > 0);
       if (isFirst && isView(view)) view = (await this.#rewind(view)).view;
+      view = await this.#scroller.complete(view);
       // The address may give another list than the one that the user had set up, and only the rows can tell.
       const { firstDigest } = this.context.frontier;
       const isOther = isView(view) && firstDigest !== undefined && view.result.digest !== firstDigest;
@@ -89,12 +102,12 @@ export class ListTab {
     }
     if (!visit.last || !isView(view)) return view;
     for (let passed = 1; passed < visit.step; passed++) {
-      const next = await driver.advance();
+      const next = await this.#advance();
       if ('ended' in next) return { changed: true };
       if (!isView(next)) return next;
       view = next;
     }
-    return view.result.digest === visit.last.digest ? driver.advance() : { changed: true };
+    return view.result.digest === visit.last.digest ? this.#advance() : { changed: true };
   }
 
   /** The list's first page, reached without loading anything anew. Nothing, if the tab no longer leads there. */
@@ -106,7 +119,8 @@ export class ListTab {
     if (!isView(found)) return isFresh ? found : undefined;
     // A page whose request for rows was refused may never ask again.
     if (!isFresh && found.tab!.refusedStatus !== undefined) return undefined;
-    const { view, steps } = await this.#rewind(found);
+    const { view: head, steps } = await this.#rewind(found);
+    const view = await this.#scroller.complete(head);
     if (isFresh) {
       const { batch, signs } = found.result;
       const pagesBefore = steps && (signs?.pager?.current ?? steps + 1) - 1;
@@ -114,6 +128,7 @@ export class ListTab {
         this.#found = { visit, url: batch.url, digest: found.result.digest, pagesBefore };
       return view;
     }
+    if (view === HIDDEN) return view;
     if (!isView(view) || view.result.empty) return undefined;
     // After a restart the list is known to differ, and its pager has just brought the first page anew.
     const isRestart = !visit.last && this.context.frontier.restarts > 0;
@@ -126,8 +141,8 @@ export class ListTab {
     const { plan } = this.context;
     const { control, numbering } = plan.pageTypes.get(plan.start)!;
     if (plan.scope !== 'list') return { view: from, steps: 0 };
-    if (control?.type === 'scroll' && this.tab.isUsers)
-      return { view: await this.#driver.scrollToHead(), steps: 0 };
+    if (control?.type === 'scroll' && this.tab.isUsers && !needsSweep(from.result))
+      return { view: await this.#scroller.toHead(), steps: 0 };
     const seen = new Set<string>();
     let view = from;
     while ((control?.type === 'next' || numbering) && backTarget(view.result) !== undefined) {

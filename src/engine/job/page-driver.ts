@@ -1,7 +1,7 @@
 // The one page driver: it takes a tab through steps, and decides when a view is the page that was meant.
 import { isSignIn } from '../addresses.ts';
 import { matchesUrl } from '../formats/match.ts';
-import { Refusal, isFinal } from '../refusal.ts';
+import { isFinal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
 import { firstShown } from '../select/css.ts';
 import { closest, contains } from '../tree/tree.ts';
@@ -19,23 +19,17 @@ const WAIT_MS = {
   /** A control is often disabled until a moment after its rows have come. */
   control: 1500,
 };
-/** Scrolls in a row that may bring no other rows before one of them counts against the limit of clicks. */
-const MAX_IDLE_SCROLLS = 100;
 /** How often an element may be replaced between finding and using it. */
 const MAX_MISSES = 5;
 
-export const HIDDEN = pauseFor(
-  'hidden',
-  'The tab is hidden, so the list cannot load more.',
-  'Show the tab, then resume.',
-);
 export const USER_ACTED = pauseFor(
   'user_acted',
   'The page was used while its list was being read.',
   'Put the list back as it was, then resume.',
 );
 
-const showsSame = (a: PageResult, b: PageResult): boolean => a.digest === b.digest && a.size === b.size;
+export const showsSame = (a: PageResult, b: PageResult): boolean =>
+  a.digest === b.digest && a.size === b.size;
 
 export class PageDriver {
   /** The last view of the tab. */
@@ -57,7 +51,7 @@ export class PageDriver {
     return this;
   }
 
-  get #pageType(): PageType {
+  get pageType(): PageType {
     return this.context.plan.pageTypes.get(this.#visit.stage)!;
   }
 
@@ -67,17 +61,17 @@ export class PageDriver {
    */
   async open(first: TabStep | TabView, again: boolean): Promise<View | Setback> {
     const { options } = this.context;
-    const { ready, isDetailPage } = this.#pageType;
-    const actions = options.actions ?? this.#pageType.actions ?? [];
-    const arrived = 'type' in first ? await this.#step(first) : first;
+    const { ready, isDetailPage } = this.pageType;
+    const actions = options.actions ?? this.pageType.actions ?? [];
+    const arrived = 'type' in first ? await this.step(first) : first;
     // A caller's own action may be the very thing that signs in, and so may one whose element is on the page.
     const target = actions[0]?.selector;
     const mayBeSignIn =
       actions.length > 0 &&
       (!!options.actions || !target || (!!arrived.page && !!firstShown(arrived.page.tree, target)));
-    let view = await this.#judge(arrived, !mayBeSignIn);
+    let view = await this.judge(arrived, !mayBeSignIn);
     if (isView(view) && actions.length && again && ready)
-      view = await this.#waitWhile(view, ({ result }) => (result.missing.includes('ready') ? 1000 : 0));
+      view = await this.waitWhile(view, ({ result }) => (result.missing.includes('ready') ? 1000 : 0));
     if (!isView(view)) return view;
     const before = view;
     const acts = actions.length > 0 && (!again || view.result.missing.includes('ready'));
@@ -86,14 +80,12 @@ export class PageDriver {
       const hasUser = options.attended ?? this.tab.isUsers;
       const doneIfShown = hasUser && ready && !options.actions ? [ready] : [];
       try {
-        view = await this.#judge(await this.#step({ type: 'act', actions, doneIfShown }));
+        view = await this.judge(await this.step({ type: 'act', actions, doneIfShown }));
       } catch (error) {
         if (!isFinal(error)) throw error;
         // A lapsed session may show only when a step asks the site for something.
         const now =
-          options.attended || options.actions
-            ? before
-            : await this.#judge(await this.#step({ type: 'read' }));
+          options.attended || options.actions ? before : await this.judge(await this.step({ type: 'read' }));
         if (!isView(now)) return now;
         throw error;
       }
@@ -101,27 +93,26 @@ export class PageDriver {
     if (!isView(view)) return view;
     const noEffect = view.tab!.outcome === 'no_effect';
     const isGlance = !!options.attended && !actions.some(({ type }) => type !== 'wait');
-    view = await this.#waitWhile(view, (each) =>
+    view = await this.waitWhile(view, (each) =>
       this.#lacksReady(each) ||
       (acts && each.tab!.state === 'polling' && showsSame(each.result, before.result))
         ? Infinity
         : isGlance
           ? 0
-          : this.#waitFor(each.result),
+          : this.waitFor(each.result),
     );
     if (!isView(view)) return view;
-    const refused = view.result.empty && !options.attended && (await this.#refusal(view));
+    const refused = view.result.empty && !options.attended && (await this.refusal(view));
     if (refused) return refused;
-    view.issue = this.#flawOf(view, acts ? before : undefined, noEffect);
+    view.issue = this.flawOf(view, acts ? before : undefined, noEffect);
     return isDetailPage && view.issue?.code === 'not_ready' ? { fault: view.issue } : view;
   }
 
-  /** Clicks the list's control once, or scrolls until other rows show. */
+  /** Clicks the list's control once. */
   async advance(): Promise<Loaded> {
-    const { type } = this.#pageType.control!;
-    if (type === 'scroll') return this.#scroll();
+    const { type } = this.pageType.control!;
     const from = this.shown!.result.signs?.pager?.current;
-    const view = await this.click(({ target }) => target, this.#waitForMore(true));
+    const view = await this.click(({ target }) => target, this.waitForMore(true));
     const to = isView(view) ? view.result.signs?.pager?.current : undefined;
     // The pager says that a page was passed over, as when the user turned one at the same moment.
     return type === 'next' && from !== undefined && to !== undefined && to > from + 1
@@ -141,23 +132,23 @@ export class PageDriver {
       if (target === undefined) return { ended: 'gone' };
       // Politeness is for requests. A pager that draws from memory sends none.
       if (before.tab!.requested !== false) await this.context.retrier.pace(this.#visit.url, this.#signal);
-      view = await this.#judge(await this.#step({ type: 'click', target, list: listPosition(view) }));
+      view = await this.judge(await this.step({ type: 'click', target, list: listPosition(view) }));
     }
     if (!isView(view)) return view;
     const { requested } = view.tab!;
     if (view.tab!.state === 'drawn' && !isFullPage(view.result, before.result))
-      view = await this.#judge(await this.#step({ type: 'wait', ms: 0 }));
-    view = await this.#waitWhile(view, ({ result }) =>
-      showsSame(result, before.result) ? waitMs : this.#waitFor(result),
+      view = await this.judge(await this.step({ type: 'wait', ms: 0 }));
+    view = await this.waitWhile(view, ({ result }) =>
+      showsSame(result, before.result) ? waitMs : this.waitFor(result),
     );
     if (!isView(view)) return view;
     view.tab!.requested = requested;
     const isSame = showsSame(view.result, before.result);
-    const refused = (isSame || view.result.empty) && (await this.#refusal(view));
+    const refused = (isSame || view.result.empty) && (await this.refusal(view));
     if (refused) return refused;
-    if (isSame && this.#pageType.control?.type !== 'more' && targetOf(view.result) !== undefined)
+    if (isSame && this.pageType.control?.type !== 'more' && targetOf(view.result) !== undefined)
       return { ended: 'stuck' };
-    view.issue = this.#flawOf(view, before);
+    view.issue = this.flawOf(view, before);
     return view;
   }
 
@@ -171,54 +162,13 @@ export class PageDriver {
     return !!userActed || url !== shown.tab!.url;
   }
 
-  /** Goes back to the head of a list that is scrolled. */
-  async scrollToHead(): Promise<View | Setback> {
-    const view = await this.#judge(
-      await this.#step({ type: 'scroll', list: this.#scrolled(), rewind: true }),
-    );
-    if (isView(view)) view.issue = this.#flawOf(view);
-    return view;
-  }
-
-  async #scroll(): Promise<Loaded> {
-    const before = this.shown!;
-    for (let idle = 0, waited = false; ; idle++) {
-      const moved = await this.#step({ type: 'scroll', list: this.#scrolled() });
-      if (moved.outcome === 'hidden') return (await this.#judge(moved), HIDDEN);
-      const isPassing = moved.outcome !== 'end';
-      const waitMs = isPassing || waited ? 0 : this.#waitForMore(false);
-      const view = await this.#waitWhile(await this.#judge(moved), ({ result }) =>
-        showsSame(result, before.result) ? waitMs : this.#waitFor(result),
-      );
-      if (!isView(view)) return view;
-      const isSame = showsSame(view.result, before.result);
-      view.issue = this.#flawOf(view, before);
-      if (!isSame && !view.result.empty) return view;
-      // The end is asked for again after the wait, in which the tab may have been hidden or the list grown taller.
-      waited = !isPassing;
-      if (isSame && (isPassing || waitMs > 0) && idle < MAX_IDLE_SCROLLS) continue;
-      const refused = await this.#refusal(view);
-      if (refused) return refused;
-      if (!isSame) throw new Error('The list went away while it was scrolled.');
-      return isPassing ? view : { ended: 'end' };
-    }
-  }
-
-  #scrolled(): number {
-    const { selector } = this.#pageType.control!;
-    if (selector === undefined) return listPosition(this.shown!);
-    const box = firstShown(this.shown!.source!.page.tree, selector);
-    if (!box) throw new Refusal('target_missing', `The page shows nothing that matches "${selector}".`);
-    return box.index;
-  }
-
   /** Live prices and "a minute ago" change by themselves, so rows are told by their number and their first values. */
   #showsSameRows({ result: now }: View, { result: then }: View): boolean {
     const leading = ({ batch }: PageResult): string => `${batch.records.length} ${batch.facts[0]?.value}`;
     return showsSame(now, then) || leading(now) === leading(then);
   }
 
-  #step(step: TabStep): Promise<TabView> {
+  step(step: TabStep): Promise<TabView> {
     this.#signal.throwIfAborted();
     this.hasMoved ||= step.type !== 'read' && step.type !== 'wait';
     this.shown = undefined;
@@ -226,7 +176,7 @@ export class PageDriver {
   }
 
   /** Evaluates what the tab shows, unless that is another site, an error or a sign-in page. */
-  async #judge({ page, ...tab }: TabView, judgesPrompt = true): Promise<View | Setback> {
+  async judge({ page, ...tab }: TabView, judgesPrompt = true): Promise<View | Setback> {
     const { attended } = this.context.options;
     const setback = this.#judgeLocation(attended && page ? { url: this.#visit.url } : tab);
     if (setback) return setback;
@@ -242,21 +192,21 @@ export class PageDriver {
   }
 
   /** Reads again at each change, for as long as `waitMsOf` gives the view more time. */
-  async #waitWhile(first: View | Setback, waitMsOf: (view: View) => number): Promise<View | Setback> {
+  async waitWhile(first: View | Setback, waitMsOf: (view: View) => number): Promise<View | Setback> {
     const { host } = this.context;
     const start = host.now();
     for (let view = first; ;) {
       const ms = isView(view) ? start + Math.min(waitMsOf(view), this.tab.waitMs) - host.now() : 0;
       if (ms <= 0)
         return isView(view) && view.tab!.state === 'changing' ? this.#checkRowsKeepStill(view) : view;
-      view = await this.#judge(await this.#step({ type: 'wait', ms }));
+      view = await this.judge(await this.step({ type: 'wait', ms }));
     }
   }
 
   /** A ticker or an advertisement may never rest. It is the rows that must. */
   async #checkRowsKeepStill(first: View): Promise<View | Setback> {
-    if (this.#pageType.ready !== undefined || first.result.empty || !this.tab.waitMs) return first;
-    const second = await this.#judge(await this.#step({ type: 'wait', ms: 0 }));
+    if (this.pageType.ready !== undefined || first.result.empty || !this.tab.waitMs) return first;
+    const second = await this.judge(await this.step({ type: 'wait', ms: 0 }));
     if (isView(second) && second.tab!.state === 'changing' && this.#showsSameRows(second, first))
       second.tab!.state = 'settled';
     return second;
@@ -277,13 +227,13 @@ export class PageDriver {
     return expected === null || expected < observed + coming ? undefined : expected === observed + coming;
   }
 
-  #waitForMore(clicked: boolean): number {
+  waitForMore(clicked: boolean): number {
     const isCounted = this.#isCounted();
     if (isCounted && !clicked) return 0;
     return isCounted === false || (clicked && !isCounted) ? WAIT_MS.promisedRows : WAIT_MS.possibleRows;
   }
 
-  #waitFor({ empty, control, signs, batch }: PageResult): number {
+  waitFor({ empty, control, signs, batch }: PageResult): number {
     if (empty) return WAIT_MS.possibleRows;
     if (!control || control === 'usable' || this.context.plan.scope !== 'list') return 0;
     const { current, last } = signs?.pager ?? {};
@@ -292,7 +242,7 @@ export class PageDriver {
   }
 
   /** The page's own request for rows was refused, of which many pages show nothing. */
-  async #refusal({ tab }: View): Promise<Setback | undefined> {
+  async refusal({ tab }: View): Promise<Setback | undefined> {
     const { url, refusedStatus: status } = tab!;
     if (status === undefined || this.#isCounted()) return undefined;
     if (status > REDIRECTED) return this.#judgeLocation({ url, status });
@@ -306,8 +256,8 @@ export class PageDriver {
   }
 
   /** What may be missing because the page was read too early. `before` is the view ahead of the last step. */
-  #flawOf({ result, tab }: View, before?: View, noEffect = false): PageIssue | undefined {
-    const { ready, isDetailPage } = this.#pageType;
+  flawOf({ result, tab }: View, before?: View, noEffect = false): PageIssue | undefined {
+    const { ready, isDetailPage } = this.pageType;
     const { state } = tab!;
     const isOld = !!before && showsSame(result, before.result);
     if (
@@ -350,7 +300,7 @@ function isFullPage({ batch, control }: PageResult, { batch: before }: PageResul
 }
 
 /** The innermost element around all the rows. With no row to go by, it is the page. */
-function listPosition({ source }: View): number {
+export function listPosition({ source }: View): number {
   const { rows, tree } = source!.page;
   const around = rows[0]?.parent && closest(rows[0].parent, (element) => contains(element, rows.at(-1)!));
   return (around ?? firstShown(tree, 'body') ?? tree.root).index;

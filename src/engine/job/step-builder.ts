@@ -88,6 +88,9 @@ export class StepBuilder {
     const added = this.context.builder.add(visit, result);
     this.#take(added, result.links);
     if (event.full) return;
+    const swept = result.signs?.grid?.sweep?.end;
+    if (swept === 'goes_on' && tab) return void (event.done = false);
+    if (swept && control?.type === 'scroll') return this.#stop('the list was scrolled to its end');
     // Asking for the page after the last is only a way to find the end, and some sites answer it with page 1.
     if (numbering && detectsRepeats && result.signs?.pager?.isAtEnd)
       return this.#stop('the last page was reached');

@@ -3,6 +3,7 @@ import { Unresolved } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { imageAddress } from '../tree/images.ts';
+import { signIn } from '../tables/flags.ts';
 import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
 import { partsNamed, type PartName } from '../tree/text-parts.ts';
 import type { Target } from '../tree/path.ts';
@@ -159,6 +160,15 @@ export function readPart(name: PartName): Reader {
     return values.map((only) => ({ words: mapVisibleText(target.node, 'tidy', only), target }));
   };
 }
+
+/** Yes or no: the words if there are any, or else what a checkbox, a switch or an icon's label says. */
+export const readFlag: Reader = (page, target) => {
+  const { node, attribute } = target;
+  const isWordless = node.kind === 'element' && attribute === undefined && !mapVisibleText(node).text;
+  const sign = isWordless ? signIn(page.tree, node) : undefined;
+  if (sign === undefined) return readVisible(page, target);
+  return sign ? { words: new MappedText(sign.text, 'tidy'), target: sign.target } : undefined;
+};
 
 /** A spreadsheet knows which day `3/4/27` is. */
 export const readStoredDate: Reader = (page, target) => {

@@ -2,6 +2,7 @@
 import { Unresolved } from '../refusal.ts';
 import { isTable, type Grid, type GridCell } from '../tables/grid.ts';
 import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
+import { layOutPlain } from '../tables/plain-rows.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
 import type { Page } from './page.ts';
@@ -37,8 +38,8 @@ export function tableScopes(
   const tables = elements
     .filter((element) => !isHidden(element))
     .map((element) => {
-      if (!isTable(element)) return notATable(element);
-      const grid = page.gridOf(element);
+      const grid = isTable(element) ? page.gridOf(element) : layOutPlain(page.tree, element, headers);
+      if (!grid) return notATable(element);
       return { grid, ...structureOf(page.tree, grid, headers) };
     });
   const fitting = tables.filter(

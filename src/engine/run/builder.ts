@@ -57,7 +57,9 @@ export class RunBuilder {
       visit.join === 'visit' ? digestOf([page.digest, page.count, page.signs?.count?.total]) : undefined;
     if (recorded && recorded === this.#state.recorded)
       return { change: undefined, rows: 0, ownerOf: () => undefined, faults: [], state: this.#state };
-    const grows = control ? control.type !== 'next' : visit.step > 0;
+    // The parts of a grid that was swept follow each other as pages do.
+    const isLaterPart = page.signs?.grid?.sweep?.isLater;
+    const grows = !isLaterPart && (control ? control.type !== 'next' : visit.step > 0);
     const added = this.#merger.add(visit, page, visit.join ?? (grows ? 'overlap' : 'page'));
     const { batch } = added;
     const before = this.#state;

@@ -34,9 +34,12 @@ export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: P
   const { control, numbering } = plan.pageTypes.get(visit.stage)!;
   const { signs, next, links } = page;
   const { url } = page.batch;
+  const swept = signs?.grid?.sweep?.end;
   const mayGoOn =
-    control?.type === 'scroll' || (numbering && numberAfter(url, numbering, visit.number) !== undefined);
-  const leadsOn = next.length || page.control === 'usable' ? 'yes' : mayGoOn ? 'maybe' : undefined;
+    (control?.type === 'scroll' && !swept) ||
+    (numbering && numberAfter(url, numbering, visit.number) !== undefined);
+  const leadsOn =
+    next.length || page.control === 'usable' || swept === 'goes_on' ? 'yes' : mayGoOn ? 'maybe' : undefined;
   const view = { visit: visit.id, url, signs, leadsOn, hasDetailLinks: links.length > 0 } as const;
   const omissions = (signs?.omissions ?? [])
     .filter(({ code }) => !state.omissions.some((known) => known.code === code))
@@ -89,7 +92,13 @@ function proofOfEnd({ last }: ListState, plan: RunPlan): Findings['checks'][numb
   const { control, numbering } = plan.pageTypes.get(plan.start)!;
   const lastPage = { code: 'last_page', message: 'The last page of the list was reached.' };
   if (last!.signs?.pager?.isAtEnd) return lastPage;
-  if (control?.type === 'scroll' || (numbering && last!.leadsOn)) return undefined;
+  const swept = last!.signs?.grid?.sweep?.end;
+  if (swept === 'whole' && !numbering && (control?.type ?? 'scroll') === 'scroll')
+    return {
+      code: 'scrolled_to_end',
+      message: 'The list was scrolled through all the room that it keeps for rows.',
+    };
+  if (swept === 'unproven' || control?.type === 'scroll' || (numbering && last!.leadsOn)) return undefined;
   if (control ?? numbering) return lastPage;
   return last!.signs && { code: 'no_sign_of_more', message: 'The page shows no sign of more rows.' };
 }

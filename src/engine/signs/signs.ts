@@ -10,6 +10,7 @@ import { findPager } from './pager.ts';
 import { findRange } from './range.ts';
 import { unreadSections } from './sections.ts';
 import { Surroundings } from './surroundings.ts';
+import { findGridSigns, undrawnOmissions, type GridSigns } from './undrawn.ts';
 
 export interface Pager {
   /** Each is there only if it can be used. */
@@ -41,6 +42,7 @@ export interface Omission {
 export interface Signs {
   pager?: Pager;
   count?: StatedCount;
+  grid?: GridSigns;
   omissions: Omission[];
 }
 
@@ -71,5 +73,11 @@ export function findListSigns(page: Page): ListSigns {
 export function findSigns(page: Page): Signs {
   const { pager, count, omissions } = findListSigns(page);
   const sections = page.tree.snapshot.kind === 'html' ? unreadSections(page.tree, page.rows) : [];
-  return { pager, count, omissions: [...omissions, ...sections, ...findCutOff(page.tree)] };
+  const grid = findGridSigns(page);
+  return {
+    pager,
+    count,
+    grid,
+    omissions: [...omissions, ...undrawnOmissions(page, grid), ...sections, ...findCutOff(page.tree)],
+  };
 }

@@ -1,6 +1,9 @@
 // A table's cells in their slots, by the table model of the HTML standard. ARIA tables follow the same steps.
 import { checkLimit } from '../limits.ts';
+import { visibleText } from '../tree/mapped-text.ts';
 import { attributeOf, isHidden, type ElementNode } from '../tree/tree.ts';
+import { isDrawnTable, layOutDrawn } from './drawn.ts';
+import { tableAbove } from './split-header.ts';
 
 /** `row` and `column` name the cell's top-left slot. */
 export interface GridCell {
@@ -16,6 +19,8 @@ export interface Grid {
   rowNodes: ElementNode[];
   /** A rectangle. A spanning cell stands in every slot that it covers. */
   slots: (GridCell | undefined)[][];
+  /** How many of the first rows are known to be the header. */
+  headerRowCount?: number;
 }
 
 interface SourceRow {
@@ -42,7 +47,7 @@ export function roleOf(element: ElementNode): string {
 }
 
 export function isTable(element: ElementNode): boolean {
-  return element.name === 'table' || TABLE_ROLES.has(roleOf(element));
+  return element.name === 'table' || TABLE_ROLES.has(roleOf(element)) || isDrawnTable(element);
 }
 
 /** The standard reads the digits at the front: `2px` is 2, and `two` is nothing. */
@@ -55,7 +60,7 @@ function integerOf(element: ElementNode, name: string): number | undefined {
 const spanOf = (cell: ElementNode, name: string): number | undefined =>
   integerOf(cell, name) ?? integerOf(cell, `aria-${name}`);
 
-const isRow = (element: ElementNode): boolean => element.name === 'tr' || roleOf(element) === 'row';
+export const isRow = (element: ElementNode): boolean => element.name === 'tr' || roleOf(element) === 'row';
 
 function sourceRows(table: ElementNode): SourceRow[] {
   const rows: SourceRow[] = [];
@@ -87,7 +92,7 @@ function sourceRows(table: ElementNode): SourceRow[] {
   return rows;
 }
 
-function isCell(element: ElementNode): boolean {
+export function isCell(element: ElementNode): boolean {
   return element.name === 'td' || element.name === 'th' || CELL_ROLES.has(roleOf(element));
 }
 
@@ -149,8 +154,27 @@ function placeAsShown(source: readonly SourceRow[]): Placement {
   return shown.even ? shown : all;
 }
 
+const isHeaderRow = ({ cells, group }: SourceRow): boolean =>
+  group.name === 'thead' ||
+  (cells.length > 1 && cells.every((cell) => cell.name === 'th' || roleOf(cell) === 'columnheader'));
+
+/** The rows of a table right above that has a header of the same width and nothing else, if this one has none. */
+function headerAbove(table: ElementNode, own: readonly SourceRow[]): SourceRow[] {
+  const top = own.slice(0, 3);
+  if (!top.length || top.some((row) => isHeaderRow(row) && visibleText(row.node))) return [];
+  const above = tableAbove(table, isTable);
+  const rows = above ? sourceRows(above) : [];
+  if (!rows.length || !rows.every(isHeaderRow)) return [];
+  // The header may have one cell more, above the scroll bar.
+  const spare = place(rows).width - place(top).width;
+  return spare === 0 || spare === 1 ? rows : [];
+}
+
 export function layOut(table: ElementNode): Grid {
-  const source = sourceRows(table);
+  const drawn = layOutDrawn(table);
+  if (drawn) return drawn;
+  const own = sourceRows(table);
+  const source = headerAbove(table, own).concat(own);
   const { rows, width } = placeAsShown(source);
   const endOf = (cell: GridCell | undefined): number => (cell ? cell.row + cell.rowSpan : 0);
   // For each column, the cell that reaches furthest down. Where cells overlap, the earlier keeps the slot.

@@ -125,6 +125,7 @@ function declaredHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Lin
 
 /** `isBanner` tells a row that is one cell across the whole table. */
 export function findHeader(grid: Grid, lines: readonly Line[], isBanner: (line: Line) => boolean): Line[] {
+  if (grid.headerRowCount) return lines.filter(({ row }) => row < grid.headerRowCount!);
   const declared = declaredHeader(grid, lines, isBanner);
   if (declared.length) return declared;
   const top = lines.slice(0, MAX_ROWS_ABOVE + SAMPLED_ROWS).filter((line) => !isBanner(line));

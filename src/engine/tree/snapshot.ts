@@ -37,6 +37,29 @@ export interface Box {
 
 export type DocumentKind = 'html' | 'xml' | 'pdf' | 'docx' | 'xlsx' | 'pptx';
 
+/**
+ * How far a grid was scrolled through.
+ * - `whole`: to the end of the room that it keeps for rows, or to the last row that it states.
+ * - `unproven`: it loaded more as it was scrolled, and then stopped doing so.
+ * - `goes_on`: the next snapshot has the rows that follow.
+ * - `stopped`: rows that it has room for were not drawn.
+ */
+export type SweepEnd = 'whole' | 'unproven' | 'goes_on' | 'stopped';
+
+/** A list of a live page that was measured, because its markup does not say how it reads. All numbers are positions. */
+export interface DrawnGrid {
+  position: number;
+  /** For each row of the header, its cell in each column, or -1. */
+  header: number[][];
+  /** From the top down: the row's element and then, if the list has columns, its cell in each of them, or -1. */
+  rows: number[][];
+  /** About how many further rows it keeps room for. */
+  undrawnRows?: number;
+  undrawnColumns?: true;
+  /** Its rows were gathered from several views. With `isLater`, they follow those of the snapshot before. */
+  sweep?: { end: SweepEnd; isLater?: true };
+}
+
 export interface Snapshot {
   snapshotVersion: 1;
   kind: DocumentKind;
@@ -49,6 +72,7 @@ export interface Snapshot {
   frames: { position: number; url: string; read: boolean }[];
   /** The file ended before its markup did. */
   isCutOff?: boolean;
+  grids?: DrawnGrid[];
   /** PDF only: where each text node is printed. */
   boxes?: [position: number, page: number, x0: number, y0: number, x1: number, y1: number][];
 }

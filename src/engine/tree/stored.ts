@@ -14,6 +14,28 @@ function isNode(node: unknown): boolean {
 
 const position = z.int().nonnegative();
 
+const slots = z.array(z.array(z.int().min(-1)));
+const hasOneWidth = (rows: number[][]): boolean => rows.every(({ length }) => length === rows[0]!.length);
+
+const grid = z
+  .object({
+    position,
+    header: slots,
+    rows: slots,
+    undrawnRows: position.optional(),
+    undrawnColumns: z.literal(true).optional(),
+    sweep: z
+      .object({
+        end: z.enum(['whole', 'unproven', 'goes_on', 'stopped']),
+        isLater: z.literal(true).optional(),
+      })
+      .optional(),
+  })
+  .refine(
+    ({ header, rows }) => hasOneWidth([...header, ...rows.map((row) => row.slice(1))]),
+    'its rows differ in length',
+  );
+
 const schema: z.ZodType<Snapshot> = z.looseObject({
   snapshotVersion: z.literal(1),
   kind: z.enum(['html', 'xml', 'pdf', 'docx', 'xlsx', 'pptx']),
@@ -22,6 +44,7 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   values: z.array(z.tuple([position, z.string()])),
   frames: z.array(z.looseObject({ position, url: z.string(), read: z.boolean() })),
   isCutOff: z.boolean().optional(),
+  grids: z.array(grid).optional(),
   boxes: z.array(z.tuple([position, position, z.number(), z.number(), z.number(), z.number()])).optional(),
 });
 

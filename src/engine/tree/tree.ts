@@ -1,6 +1,6 @@
 import { checkLimit, LIMITS, overLimit } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
-import { Flag, type Snapshot } from './snapshot.ts';
+import { Flag, type DrawnGrid, type Snapshot } from './snapshot.ts';
 
 interface Positioned {
   /** The position in document order. Descendants are `tree.nodes[index + 1 … end - 1]`. */
@@ -44,6 +44,12 @@ function damaged(position: number): Refusal {
   );
 }
 
+const drawnGrids = new WeakMap<TreeNode, { grid: DrawnGrid; nodes: readonly TreeNode[] }>();
+
+/** The measured list that the element stands for, with the nodes that its positions name. */
+export const drawnGridOf = (element: ElementNode): ReturnType<typeof drawnGrids.get> =>
+  drawnGrids.get(element);
+
 const NO_ATTRIBUTES: readonly string[] = [];
 const NO_CHILDREN: TreeNode[] = [];
 
@@ -82,6 +88,10 @@ export function buildTree(snapshot: Snapshot): Tree {
   };
   const root = link(null, 1) as ElementNode;
   if (root.end < entries.length) throw damaged(root.end);
+  for (const grid of snapshot.grids ?? []) {
+    if (!nodes[grid.position]) throw damaged(grid.position);
+    drawnGrids.set(nodes[grid.position]!, { grid, nodes });
+  }
   return { snapshot, root, nodes, values: new Map(snapshot.values) };
 }
 

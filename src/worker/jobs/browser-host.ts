@@ -154,7 +154,7 @@ export class BrowserTab implements Tab {
     this.view = undefined;
     this.host.lastTab = this;
     this.steps++;
-    const id = commandId ? `${commandId}/act` : crypto.randomUUID();
+    const id = commandId && step.type !== 'sweep' ? `${commandId}/act` : crypto.randomUUID();
     const request = {
       id,
       tabId: this.id,
@@ -163,7 +163,11 @@ export class BrowserTab implements Tab {
       hold: !commandId,
       step: this.#live(step),
     };
-    return this.viewOf((await callBrowser('step', request)) ?? notGranted((step as { url: string }).url));
+    const answer = (await callBrowser('step', request)) ?? notGranted((step as { url: string }).url);
+    if (step.type !== 'sweep') return this.viewOf(answer);
+    // The page still holds the nodes of the view before.
+    const nodeAt = this.#nodeAt;
+    return this.viewOf(answer).finally(() => (this.#nodeAt = nodeAt));
   }
 
   async viewOf({ snapshot, isFile, ...view }: StepAnswer): Promise<TabView> {
@@ -189,6 +193,7 @@ export class BrowserTab implements Tab {
   }
 
   #live(step: TabStep): LiveStep {
+    if (step.type === 'sweep') return { ...step, grid: this.#nodeAt!(step.grid) };
     if (step.type === 'click')
       return { ...step, target: this.#nodeAt!(step.target), list: this.#nodeAt!(step.list) };
     return step.type === 'scroll' ? { ...step, list: this.#nodeAt!(step.list) } : step;

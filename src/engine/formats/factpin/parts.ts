@@ -13,6 +13,7 @@ import {
   readAttribute,
   readImage,
   readPart,
+  readFlag,
   readStoredDate,
   readVisible,
   shownScopes,
@@ -71,7 +72,7 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
     return [(_page, scope) => readScalars(scope!.json!, json ?? [])];
   }
   const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
-  const readText = isWholeDate ? readStoredDate : readVisible;
+  const readText = isWholeDate ? readStoredDate : spec.type === 'boolean' ? readFlag : readVisible;
   const reader = json ? readJson(json) : partReader(spec);
   const read =
     attribute === undefined ? (reader ?? readText) : spec.lazy ? readImage : readAttribute(attribute, reader);

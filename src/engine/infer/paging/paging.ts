@@ -2,6 +2,7 @@
 import type { FactpinDefinition } from '../../formats/factpin/schema.ts';
 import { pageAt, TRIAL } from '../../plan/extract.ts';
 import { findListSigns, type ListSigns } from '../../signs/signs.ts';
+import { gridAround } from '../../signs/undrawn.ts';
 import { attributeOf, closest, isElement, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { pageIndexOf, type PageIndex } from '../page-index/page-index.ts';
 import { expectedCountFor } from './expected-count.ts';
@@ -20,7 +21,8 @@ function pagingFor(tree: Tree, rows: ElementNode[], { pager, count }: ListSigns)
   // Where a page has both, Next is the surer: it does not depend on the rows staying.
   if (pager) return { type: pager.more && !pager.next && !pager.previous ? 'more' : 'next' };
   // Rows that the page counts and has no pager for can only come by scrolling.
-  return (count?.total ?? 0) > rows.length || isScrolled(pageIndexOf(tree), rows)
+  const isUndrawn = !!gridAround(tree, rows)?.undrawnRows;
+  return isUndrawn || (count?.total ?? 0) > rows.length || isScrolled(pageIndexOf(tree), rows)
     ? { type: 'scroll' }
     : undefined;
 }

@@ -1,7 +1,8 @@
 // Data tables as `table` records, whose columns are found by their header and so may be reordered.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { groupBy } from '../../grouping.ts';
-import { isTable, layOut, type Grid } from '../../tables/grid.ts';
+import { isDrawnTable } from '../../tables/drawn.ts';
+import { isRow, isTable, layOut, type Grid } from '../../tables/grid.ts';
 import { findColumn, structureOf, type Structure } from '../../tables/header.ts';
 import { attributeOf, closest, isHidden, textContent, type ElementNode } from '../../tree/tree.ts';
 import { columnOf, columnsOf, everyColumnOf, type Column } from '../columns/columns.ts';
@@ -17,6 +18,7 @@ import { cssString } from '../page-index/anchors.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { flagColumns } from './flag-columns.ts';
 
 export interface LaidTable extends Structure {
   grid: Grid;
@@ -35,7 +37,7 @@ export function dataTableOf({ tree }: PageIndex, table: ElementNode): LaidTable 
 
 /** The table of which the element is a row, if its columns have names. */
 export function headedTableOf(pageIndex: PageIndex, row: ElementNode): LaidTable | undefined {
-  const table = row.name === 'tr' || attributeOf(row, 'role') === 'row' ? closest(row, isTable) : undefined;
+  const table = closest(row, isDrawnTable) ?? (isRow(row) ? closest(row, isTable) : undefined);
   const data = table && dataTableOf(pageIndex, table);
   return data?.columns && data.dataRows.length && data.columns.filter(Boolean).length > 1 ? data : undefined;
 }
@@ -156,7 +158,16 @@ function wholeCell(
   return columnOf(pageIndex, whole, { id, column: columnReference(tables, index) });
 }
 
+function flagsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: number): Column[] | undefined {
+  const { grid, headerRows } = tables[0]!;
+  const header = { name: headerAt(tables, index), cell: grid.slots[headerRows.at(-1) ?? -1]?.[index]?.node };
+  const field = { id: header.name || `column_${index + 1}`, column: columnReference(tables, index) };
+  return flagColumns(pageIndex, cellsOf(tables, index), header, field);
+}
+
 function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: number): Column[] {
+  const flags = flagsAt(pageIndex, tables, index);
+  if (flags) return flags;
   const { whole, scope, inner } = cellContents(pageIndex, tables, index);
   const header = headerAt(tables, index);
   const rows = scope.items.length;
