@@ -102,6 +102,8 @@ export const COLUMNS = {
   usualShare: 0.2,
   /** How many rare or unvarying values a list gets as columns. Further ones are listed as not read. */
   mostExtras: 8,
+  /** How many of them may be without a name. */
+  mostUnnamed: 2,
   /** A cell gives several columns if this share of the filled cells have several things. */
   inMostCells: 0.8,
   /** A label has at most this many letters. */

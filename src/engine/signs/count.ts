@@ -1,4 +1,5 @@
 // The page's own count of a list. It is told by its form and its place, since the rows may be called anything.
+import { kindOf } from '../values/classify.ts';
 import {
   attributeOf,
   closest,
@@ -87,7 +88,9 @@ class LooseCounts {
     const share = counted && !IS_PAGE.test(text.slice(0, counted.index)) ? counted : undefined;
     const forms = share ? [share] : [COUNTED, ...TOTALLED, LABELLED].map((form) => form.exec(text));
     const match = forms.find((each) => each && countOf(line, each));
-    if (!match || IS_OTHER.test(text)) return undefined;
+    // A day's heading is no count, but "14 novels" is.
+    if (!match || IS_OTHER.test(text) || (kindOf(text) === 'date' && !/(?<!mar)s$/i.test(text)))
+      return undefined;
     const count = countOf(line, match)!;
     const { noun = '', shown, total } = match.groups!;
     const distance = around.distance(node);

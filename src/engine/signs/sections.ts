@@ -45,7 +45,7 @@ function firstIn(
 }
 
 /** The heading in the section before its rows, or else right before it or a wrapper of it. */
-export function headingOf(tree: Tree, { element, rows }: Section): string | undefined {
+export function findHeading(tree: Tree, { element, rows }: Section): ElementNode | undefined {
   let heading = firstIn(tree, element, isHeading, rows[0]!.index);
   for (
     let [box, level] = [element, 0];
@@ -58,6 +58,11 @@ export function headingOf(tree: Tree, { element, rows }: Section): string | unde
     heading = before.end - before.index < MAX_NAME_LENGTH ? firstIn(tree, before, isHeading) : undefined;
     break;
   }
+  return heading;
+}
+
+export function headingOf(tree: Tree, section: Section): string | undefined {
+  const heading = findHeading(tree, section);
   return heading && visibleText(heading);
 }
 
@@ -103,7 +108,7 @@ function boxesLike(tree: Tree, row: ElementNode, holdsRow: (element: ElementNode
   return sections;
 }
 
-/** `rows` are in page order. A copy of them, as for small screens, is no further section. */
+/** `rows` are in page order. A copy of some of them, as for small screens or under "Overdue", is no further section. */
 export function findUnreadSections(tree: Tree, rows: readonly ElementNode[]): Section[] {
   const [first] = rows;
   if (!first) return [];
@@ -112,11 +117,20 @@ export function findUnreadSections(tree: Tree, rows: readonly ElementNode[]): Se
     (rows[countBelow(starts, end) - 1]?.end ?? 0) > index;
   const table = first.name === 'tr' ? closest(first, ({ name }) => name === 'table') : undefined;
   const sections = table ? tablesLike(tree, table, holdsRow) : boxesLike(tree, first, holdsRow);
+  if (!sections.length) return [];
+  const linkOf = (row: ElementNode): string | undefined => {
+    const link = firstIn(tree, row, ({ name }) => name === 'a');
+    return link && attributeOf(link, 'href');
+  };
+  const [texts, links] = [new Set(rows.map((row) => visibleText(row))), new Set(rows.map(linkOf))];
+  const isCopy = (some: readonly ElementNode[]): boolean =>
+    some.every((row) => texts.has(visibleText(row))) ||
+    (some.length > 1 &&
+      links.size === rows.length &&
+      !links.has(undefined) &&
+      some.every((row) => links.has(linkOf(row))));
   return sections.filter(
-    (section) =>
-      section.rows.length > 0 &&
-      visibleText(section.rows[0]!) !== visibleText(first) &&
-      !ASIDE_HEADING.test(headingOf(tree, section) ?? ''),
+    (section) => !isCopy(section.rows) && !ASIDE_HEADING.test(headingOf(tree, section) ?? ''),
   );
 }
 

@@ -43,7 +43,7 @@ function clickablesOf(
     .filter(
       (node) => !isElement(node) && pageIndex.textLength(node) && /[\p{L}\p{N}]/u.test(pageIndex.text(node)),
     )
-    .map((node) => closest(node, ({ name }) => name === 'a' || name === 'button'));
+    .map((node) => closest(node, ({ name }) => /^(a|button|label)$/.test(name)));
   return holders.length && holders.every((holder) => !!holder) ? holders : undefined;
 }
 

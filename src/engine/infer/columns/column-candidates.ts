@@ -100,7 +100,13 @@ function collect(
       shareOf(sample, (each) => /^\d{4}-\d\d-\d\d/.test(pageIndex.read(each, 'datetime'))) === 1 &&
       !showsDay(pageIndex, members);
     const inline = slot.children.every(({ members: [child] }) => !(child!.element.flags & Flag.block));
+    // A rating of 7.7 and its scale of 10 are no 7.710.
+    const runsTogether =
+      slot.children.length > 1 &&
+      /\d[.,]\d+$/.test(pageIndex.text(slot.children[0]!.members[0]!.element)) &&
+      /^\d[.,]\d{3}$/.test(pageIndex.text(first));
     const isAmount =
+      !runsTogether &&
       !holdsAny(first, pageIndex.tagged('a')) &&
       sample.every(
         (each) =>
@@ -118,6 +124,7 @@ function collect(
         element.flags & Flag.block ||
         element.name === 'time' ||
         element.name === 'a' ||
+        (/^(b|strong)$/.test(element.name) && /[,.–—]$/.test(pageIndex.text(element))) ||
         pageIndex.anchors(element)[0]!.name;
       return (
         named &&
@@ -207,6 +214,7 @@ function classified(
   if (!isRare && !isEqual) return draft;
   if (role === 'link' || role === 'image')
     return isEqual && members.length > 1 ? undefined : { ...draft, leftOut: 'rare' };
+  if (isEqual && role === 'attribute' && draft.attribute !== 'datetime' && !isRare) return undefined;
   if (draft.label || (!isRare && AMOUNT.test(values[first.row]!))) return draft;
   const isPart = draft.line || draft.ownText;
   if (

@@ -7,6 +7,7 @@ import { nameColumns } from './column-names.ts';
 import { findColumnCandidates, columnCandidateOf, type ColumnCandidate } from './column-candidates.ts';
 import { locate, type Located, type Scope } from '../selectors/field-selector.ts';
 import { readValue } from '../selectors/trial.ts';
+import { leadingLabel } from '../page-index/affixes.ts';
 import { maxBy } from '../page-index/relations.ts';
 import { COLUMNS } from '../weights.ts';
 import { isFigure } from './copies.ts';
@@ -71,7 +72,7 @@ function typeAsAddress(pageIndex: PageIndex, field: FactpinField, values: readon
 /** Keeps as text what would be read as a number without its words, such as "Week 12". */
 export function withWholeWords(column: Column): Column {
   const { type, shaping } = column.typing ?? {};
-  if (type !== 'number' || !shaping?.pattern || /[:：] \?/.test(shaping.pattern)) return column;
+  if (type !== 'number' || !shaping?.pattern || leadingLabel(column.values)) return column;
   return { ...column, typing: { shaping: {}, texts: [], byLocale: new Map() } };
 }
 
@@ -200,11 +201,12 @@ export function columnsOf(
       : worth(scope, column) > 0 && !isExcerpt(column),
   );
   const columns = new Map<Column, Column>();
-  let extras = 0;
+  let [extras, unnamed] = [0, 0];
   for (const column of wanted.sort((a, b) => worth(scope, b) - worth(scope, a))) {
     if (columns.size >= MAX_COLUMNS) break;
     const draft = drafts[all.indexOf(column)]!;
     if (draft.isExtra && ++extras > COLUMNS.mostExtras) continue;
+    if (draft.isExtra && /^(text|value)$/.test(column.field.id) && ++unnamed > COLUMNS.mostUnnamed) continue;
     const located = locate(scope, draft);
     // Where nothing but its place tells a rare or unvarying value, other pages may have something else there.
     const isPlaced = /^t[dh]$/.test(draft.members[0]!.element.name) || column.typing?.type === 'money';

@@ -90,7 +90,7 @@ function textsByPlace(
           const ordered =
             child.name === 'td' ||
             (!lead && (parts < 6 || element === item[0]) && child.name !== 'li' && child.name !== 'a');
-          const kind = lead ?? pageIndex.index.tag(child.name);
+          const kind = (child.name === 'td' ? undefined : lead) ?? pageIndex.index.tag(child.name);
           const step = kind.elements[0]!.index * 7 + kind.css.length + (ordered ? cell * 1009 : 0);
           visit(child, byCell && element.name !== 'tr' ? place : (Math.imul(place, 31) + step + 1) | 0);
         } else {

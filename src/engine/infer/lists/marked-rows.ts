@@ -12,13 +12,25 @@ import { isAdvertisement, usualKinds } from './outliers.ts';
 function markedSiblings(pageIndex: PageIndex, elements: readonly ElementNode[]): ElementNode[] {
   const sample = sampleOf(elements, 16);
   const usual = usualKinds(pageIndex, sample);
-  if (usual.length < 2) return [];
+  const cellsOf = (element: ElementNode): ElementNode[] =>
+    element.name === 'tr' ? element.children.filter(isElement) : [];
+  const width = cellsOf(elements[0]!).length;
+  if (usual.length < 2 && width < 2) return [];
+  const namesOf = (element: ElementNode): string =>
+    [element, ...cellsOf(element).slice(0, 1)]
+      .flatMap((each) => pageIndex.anchors(each).map(({ number }) => number))
+      .join();
   const known = new Set(elements);
-  const names = new Set(elements.map((element) => pageIndex.anchors(element)));
+  const names = new Set(sampleOf(elements, 100).map(namesOf));
   const hasDigit = (element: ElementNode): boolean => /\d/.test(pageIndex.text(element));
   const isAlike = (sibling: ElementNode): boolean => {
     // One that has the rows' own names was left out for what it holds.
-    if (sibling.name !== elements[0]!.name || known.has(sibling) || names.has(pageIndex.anchors(sibling)))
+    if (
+      sibling.name !== elements[0]!.name ||
+      known.has(sibling) ||
+      cellsOf(sibling).length !== width ||
+      names.has(namesOf(sibling))
+    )
       return false;
     const kinds = pageIndex.textKinds(sibling);
     return (

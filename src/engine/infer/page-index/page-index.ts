@@ -130,7 +130,10 @@ export class PageIndex {
     const [from, to] = [this.#textNodeCount[element.index]!, this.#textNodeCount[element.end]!];
     for (let at = from; at < to && at < from + most; at++) {
       const holder = this.#holders[at]!;
-      const lead = this.anchors(holder).find(({ elements, isTag }) => isTag || elements.length > 2)!;
+      // Old tables put their stripes on the cells.
+      const lead = this.anchors(holder).find(
+        ({ elements, isTag }) => isTag || (elements.length > 2 && holder.name !== 'td'),
+      )!;
       kinds.push(lead.number * 4096 + this.index.tag(holder.parent?.name ?? '').number);
     }
     return kinds;

@@ -1,5 +1,6 @@
 // Lines up the items of a list: a slot is the element that plays the same part in each of them.
 import { groupBy } from '../../grouping.ts';
+import { kindOf } from '../../values/classify.ts';
 import { isElement, isHidden, attributeOf, type ElementNode, type TreeNode } from '../../tree/tree.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { COST, type Anchor } from './anchors.ts';
@@ -79,6 +80,8 @@ function captionOf(pageIndex: PageIndex, element: ElementNode): string | undefin
   if (label) return pageIndex.text(label);
   if (isCell(element) || pageIndex.textLength(element) > 120) return undefined;
   const text = pageIndex.text(element);
+  // The month after a day is no unit.
+  if (kindOf(text) === 'date') return undefined;
   const last = element.children.findLast((child) => pageIndex.textLength(child));
   const inner = last && isElement(last) ? labelBefore(pageIndex, last) : undefined;
   return inner

@@ -12,7 +12,7 @@ import { columnOf, columnsOf, type Column } from '../columns/columns.ts';
 import { holdsAny } from '../page-index/relations.ts';
 import { alignItems, everySlot } from '../page-index/slots.ts';
 import { locate, type Scope } from '../selectors/field-selector.ts';
-import { groupingAround, type Grouping } from './groupings.ts';
+import { groupingAround, headerRowsOf, type Grouping } from './groupings.ts';
 
 export interface FieldAbove {
   /** Its field has `within` or `under` and a name, and is not typed yet. Its members are by row. */
@@ -29,9 +29,8 @@ const scopeOf = ({ pageIndex }: Scope, { groups }: Grouping): Scope => ({
 });
 
 /** The rows, the groups inside these ones, and the headers of their tables are not the groups' own. */
-function notOwn({ pageIndex, items }: Scope, inner: readonly Grouping[] = []): Set<ElementNode> {
-  const headers = items[0]![0]!.name === 'tr' ? pageIndex.tagged('thead') : [];
-  return new Set([...items.flat(), ...inner.flatMap(({ groups }) => groups), ...headers]);
+function notOwn(scope: Scope, inner: readonly Grouping[] = []): Set<ElementNode> {
+  return new Set([...scope.items.flat(), ...inner.flatMap(({ groups }) => groups), ...headerRowsOf(scope)]);
 }
 
 /** A column of the groups as a column of their rows. */
@@ -58,13 +57,12 @@ export function forEachRow(column: Column, { place, groupOf }: Grouping): Column
 export function columnsOfGroups(scope: Scope, grouping: Grouping, inner: readonly Grouping[] = []): Column[] {
   const own = scopeOf(scope, grouping);
   const rows = scope.items.map(([first]) => first!);
-  const isHeader = ({ members: [first], values }: ColumnCandidate): boolean =>
-    own.items.length > 1 &&
-    new Set(values.filter(Boolean)).size === 1 &&
-    (first!.element.name === 'th' || first!.element.name === 'td');
+  // Words that every heading has, such as the names of the columns, tell no group from another.
+  const isSame = ({ values }: ColumnCandidate): boolean =>
+    'under' in grouping.place && own.items.length > 1 && new Set(values.filter(Boolean)).size === 1;
   const drafts = findColumnCandidates(scope.pageIndex, own.items, notOwn(scope, inner)).filter(
     (draft) =>
-      !isHeader(draft) && (draft.ownText || !draft.members.some(({ element }) => holdsAny(element, rows))),
+      !isSame(draft) && (draft.ownText || !draft.members.some(({ element }) => holdsAny(element, rows))),
   );
   return columnsOf(own, drafts);
 }

@@ -1,6 +1,9 @@
 // How rows are grouped: by the cards around them, or by the headings that they follow.
 import { Headings } from '../../plan/groups.ts';
 import { compileCss } from '../../select/css.ts';
+import { findHeading } from '../../signs/sections.ts';
+import { isTable } from '../../tables/grid.ts';
+import { headedTableOf } from '../tables/table-records.ts';
 import { kindOf } from '../../values/classify.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import { closest, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
@@ -37,16 +40,32 @@ const BANNER = 'tr:has(> :only-child)';
 const unique = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
 const cellsIn = (row: ElementNode): ElementNode[] => row.children.filter(isElement);
 
+/** The rows that name the columns of the tables in which the items stand. */
+export function headerRowsOf({ pageIndex, items }: Scope): Set<ElementNode> {
+  const firsts = items.filter(([row], at) => row!.parent !== items[at - 1]?.[0]!.parent);
+  const tables = unique(firsts.flatMap(([row]) => headedTableOf(pageIndex, row!) ?? []));
+  const isHeader = (row: ElementNode, names: ElementNode): boolean =>
+    pageIndex.textLength(row) === pageIndex.textLength(names) &&
+    pageIndex.text(row) === pageIndex.text(names);
+  return new Set(
+    tables.flatMap(({ grid: { rowNodes }, headerRows }) =>
+      rowNodes.filter((row) => headerRows.some((at) => isHeader(row, rowNodes[at]!))),
+    ),
+  );
+}
+
 /** Answers what is asked about the rows of one list. */
 class ListShape {
   readonly pageIndex: PageIndex;
   readonly rows: ElementNode[];
+  readonly headers: Set<ElementNode>;
   readonly #parts: ElementNode[];
 
   constructor({ pageIndex, items }: Scope) {
     this.pageIndex = pageIndex;
     this.rows = items.map(([first]) => first!);
     this.#parts = items.flat();
+    this.headers = headerRowsOf({ pageIndex, items });
   }
 
   /** Whether the element is, or holds, a part of a row. */
@@ -200,7 +219,7 @@ function headingsAmong(
         pageIndex.textLength(each) <= GROUPS.headingLength &&
         pageIndex.textNodeCount(each) <= GROUPS.headingTexts;
       const namesColumns =
-        isShort && countIn(each, pageIndex.tagged('th')) > 1 && !/\d/.test(pageIndex.text(each));
+        each.name === 'thead' ? countIn(each, pageIndex.tagged('th')) > 1 : list.headers.has(each);
       if (pageIndex.textLength(each) && isShort && !namesColumns) found.push(each);
       if (found.length === GROUPS.headingsTried) break;
     }
@@ -275,4 +294,17 @@ export function findGroupings(scope: Scope): Grouping[] {
     branches = parents;
   }
   return groupings;
+}
+
+/** For sections that are wrapped unevenly, and so have no level in common: the heading of each. */
+export function sectionHeadings(scope: Scope): Grouping | undefined {
+  const list = new ListShape(scope);
+  const boxOf = (row: ElementNode): ElementNode =>
+    (row.name === 'tr' && closest(row, isTable)) || row.parent!;
+  const sections = [...groupBy(list.rows, boxOf)];
+  const headings = sections.flatMap(([element, rows]) => {
+    const heading = findHeading(list.pageIndex.tree, { element, rows });
+    return (heading && closest(heading, ({ parent }) => !!parent && contains(parent, rows[0]!))) ?? [];
+  });
+  return sections.length > 1 && new Set(headings).size === sections.length ? list.under(headings) : undefined;
 }

@@ -13,7 +13,7 @@ import type { Rows } from '../tables/rows.ts';
 import { tableColumns } from '../tables/table-records.ts';
 import { GROUPS } from '../weights.ts';
 import { columnsOfGroups, forEachRow } from './above.ts';
-import { findGroupings, groupingAround, type Grouping } from './groupings.ts';
+import { findGroupings, groupingAround, sectionHeadings, type Grouping } from './groupings.ts';
 
 /** One record before its columns are typed. */
 export interface Level {
@@ -95,7 +95,7 @@ export function levelsOf(rows: Rows): Level[] {
   for (let pending = findGroupings(list); pending.length;) {
     const found = pending.shift()!;
     const isCommon = ({ filled, values }: Column): boolean =>
-      found.groups.length === 1 || (filled * 2 >= found.groups.length && filled > 1 && values.length > 0);
+      found.groups.length === 1 || (filled * 2 >= found.groups.length && new Set(values).size > 1);
     const columns = columnsOfGroups(list, found, inner);
     if (!columns.some((column) => isShown(column) && isCommon(column))) continue;
     const [cards, start] =
@@ -108,12 +108,18 @@ export function levelsOf(rows: Rows): Level[] {
       continue;
     }
     const grouping = asHeadings(list, found, columns);
-    const above = grouping === found ? columns : columnsOfGroups(list, grouping, inner);
+    const above = grouping === found ? columns.filter(isCommon) : columnsOfGroups(list, grouping, inner);
     level.columns.unshift(...named(above).map((column) => forEachRow(column, grouping)));
     inner.push(found);
   }
+  const sections = levels.length === 1 && !inner.length ? sectionHeadings(scope) : undefined;
+  if (sections)
+    own.unshift(...named(columnsOfGroups(scope, sections)).map((column) => forEachRow(column, sections)));
   return levels;
 }
+
+/** For a record that has a column of its own name, as an order has "order". */
+const otherName = (name: string): string => (/^[a-z]*[a-rt-z]$/.test(name) ? `${name}s` : `${name} list`);
 
 /** Types the columns, and writes each level as a record inside the one before. */
 export function recordOf(
@@ -126,10 +132,7 @@ export function recordOf(
   for (const level of levels) attachSigns(level.columns);
   const typed = typeColumns(columns, lang);
   const records = levels.map(({ start, columns: own, elements }, depth): FactpinRecord => {
-    const name = freeName(
-      taken.has(start.name) && !start.name.endsWith('s') ? `${start.name}s` : start.name,
-      taken,
-    );
+    const name = freeName(taken.has(start.name) ? otherName(start.name) : start.name, taken);
     const record = finishRecord({ ...start, name }, own, elements.length);
     if (!depth) return record;
     // One order may well have the same product on two lines.

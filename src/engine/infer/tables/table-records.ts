@@ -14,6 +14,8 @@ import {
 import { isAction } from '../columns/actions.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { COLUMNS, PARTS } from '../weights.ts';
+import { textParts } from '../../tree/text-parts.ts';
+import type { Member } from '../page-index/slots.ts';
 import { cssString } from '../page-index/anchors.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
@@ -155,7 +157,20 @@ function wholeCell(
   whole: ColumnCandidate,
 ): Column {
   const id = headerAt(tables, index) || `column_${index + 1}`;
-  return columnOf(pageIndex, whole, { id, column: columnReference(tables, index) });
+  const column = columnReference(tables, index);
+  // A table that folds up on small screens repeats its header in each cell.
+  const labelOf = ({ element }: Member): string | undefined => {
+    const [part, second] = pageIndex.textNodeCount(element) < 4 ? textParts(element) : [];
+    return second ? undefined : part?.label;
+  };
+  const label = whole.members[0] && labelOf(whole.members[0]);
+  if (label !== id || !whole.members.every((member) => labelOf(member) === label))
+    return columnOf(pageIndex, whole, { id, column });
+  return columnOf(pageIndex, columnCandidateOf(pageIndex, 'text', { ...whole, label }), {
+    id,
+    column,
+    label,
+  });
 }
 
 function flagsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: number): Column[] | undefined {
