@@ -22,6 +22,7 @@ import { asProvisional } from './settle/provisional.ts';
 import { listGuesses } from './tables/measured.ts';
 import { groupTables, headedTableOf, tablesIn } from './tables/table-records.ts';
 import { typeColumns, type Question } from './columns/column-types.ts';
+import { RANKING } from './weights.ts';
 
 export type { Question };
 
@@ -37,8 +38,6 @@ export interface Suggestion extends PagingOffer {
 }
 
 const MAX_SUGGESTIONS = 4;
-/** A guess that scores less than this share of the best list is not worth the user's click. */
-const MIN_SHARE = 0.08;
 
 /** A definition with a name and `match`, and nothing to read yet. `otherPages` are addresses from the list's pager. */
 export function blankDefinition(
@@ -140,7 +139,9 @@ function pageGuesses(pageIndex: PageIndex): Guess[] {
       });
   }
   scored.sort((one, other) => other.score - one.score);
-  return scored.filter(({ score }) => score > (lists[0]?.score ?? 0) * MIN_SHARE).map(({ guess }) => guess);
+  return scored
+    .filter(({ score }) => score > (lists[0]?.score ?? 0) * RANKING.offeredShare)
+    .map(({ guess }) => guess);
 }
 
 function feedGuesses(pageIndex: PageIndex): Guess[] {

@@ -1,6 +1,6 @@
-// The weights and thresholds of inference. The costs of selectors are in `page-index/anchors.ts`.
+// The weights and thresholds of inference: which list is meant, what its items and columns are, and which selector is written.
 
-/** A list's score is the product of these. */
+/** A list's score is the product of these factors. */
 export const LIST = {
   /** Below 1, so that a long menu does not win by length; above `textPower`, so that cards beat their rows. */
   countPower: 0.75,
@@ -55,6 +55,52 @@ export const LIST = {
   larger: 0.5,
   /** Breaks the tie between a card and its wrapper. */
   named: 1.1,
+  /** The power for the items past `manyItems`. */
+  furtherPower: 0.35,
+  /** A place is a part if this share of the items fill it, counts in full above the second, and by the third below it. */
+  partFill: 0.4,
+  fullPartFill: 0.6,
+  partTrust: 0.4,
+  /** A heap has this share of its links side by side, this share of its text in them, and links this short. */
+  heapListed: 0.7,
+  heapLinked: 0.8,
+  heapLinkLength: 25,
+  /** The share of linked items in a menu or a list of headlines, and the most parts of a menu entry and of a filter. */
+  allLinked: 0.8,
+  menuParts: 1.5,
+  filterParts: 2.2,
+  /** The mean lengths below which cells are the days of a calendar, and a header is not a row. */
+  cellLength: 2.2,
+  headerCellLength: 16,
+} as const;
+
+/** Between lists that compete. */
+export const RANKING = {
+  /** How many groups get a close look. The others lose on size alone. */
+  examined: 36,
+  /** With every bonus, a group that starts below this share of the best score could not come near it. */
+  roughShare: 0.05,
+  /** A guess that scores less than this share of the best list is not worth the user's click. */
+  offeredShare: 0.08,
+  /** One list nests in another if it has this share of its score, so many times its items, and this share inside. */
+  nestedScore: 0.3,
+  nestedCount: 1.5,
+  nestedInside: 0.9,
+  /** The outer one is only a bundle if the inner has about as much text, parts, links and regularity. */
+  bundleText: 0.75,
+  bundleParts: 1.8,
+  bundleLinks: 0.5,
+  bundleRegularity: 0.7,
+  /** The details of a list hold less than this share of its text. */
+  detailText: 0.7,
+  /** A rival has this many parts with long texts, or this many with short ones. */
+  rivalParts: 1.7,
+  rivalShortParts: 2.5,
+  /** An aside that has more than this share of the page's text is the page. */
+  asideShare: 0.6,
+  /** In XML: the weight of an entry of a feed, and of a list inside another. */
+  feedEntry: 10,
+  feedInList: 0.1,
 } as const;
 
 /** Headings and cards above the rows. */
@@ -79,6 +125,9 @@ export const GROUPS = {
   innerRegularity: 0.6,
   /** The share of the cards that hold any. */
   cardsWithItems: 0.3,
+  /** The share of them that have an amount or a linked picture, and how alike two of them are built. */
+  innerMarked: 0.8,
+  innerAlike: 0.6,
 } as const;
 
 /** Several values in one element. */
@@ -108,6 +157,18 @@ export const COLUMNS = {
   inMostCells: 0.8,
   /** A label has at most this many letters. */
   labelLength: 30,
+  /** A link or picture is read if this share of the cells have one. */
+  linkedCells: 0.6,
+  /** A child is a value of its own if this share of the elements have it. */
+  ownChild: 0.9,
+  /** A copy may differ in this share of the rows. */
+  copyMisses: 0.1,
+  /** The share of the values that must look like a date, a price or the like to be named so, and of the rows that have a title. */
+  lookShare: 0.7,
+  titleShare: 0.8,
+  /** The mean lengths above which a text is a description, and below which the items of a list are tags. */
+  descriptionLength: 70,
+  tagLength: 16,
 } as const;
 
 /** How much an element must resemble the items of a list to be one. */
@@ -116,4 +177,61 @@ export const LIKENESS = {
   marked: 0.75,
   /** And this share of its own texts stand in those. */
   ownKinds: 0.5,
+  /** An item has texts in this share of the kinds of element in which most items have them, or hardly any others. */
+  sharedKinds: 0.3,
+  /** An item has at least this share of the parts that most items have. */
+  parts: 0.4,
+  /** The same, for one that the page itself gives the name of the others. */
+  partsIfNamed: 0.2,
+  /** The same, for one that lacks the name which the others have. */
+  partsIfUnnamed: 0.7,
+  /** The shares of the items that make a part usual, a name or an opening usual, and links the rule. */
+  usualPart: 0.55,
+  usual: 0.6,
+  linked: 0.75,
+  /** A named item with this share of the usual number of texts needs no other likeness. */
+  size: 0.6,
+  /** Where this share of the branches hold one card, a deeper one with several is a carousel. */
+  singleCards: 0.7,
+  /** An item spans siblings if this share have followers, this share of one kind, and they are not this like it. */
+  followed: 0.6,
+  followedAlike: 0.75,
+  anotherItem: 0.7,
+  /** A table is read whole if its other rows fill this share of the columns, and do not make it so much longer. */
+  filledColumns: 0.75,
+  tableRows: 1.5,
+} as const;
+
+/** The whole policy for selectors: the cheapest one that finds the right elements is written. */
+export const COST = {
+  /** Put there for programs, and kept through redesigns. */
+  testId: 1,
+  itemprop: 1,
+  id: 2,
+  className: 3,
+  /** The words beside a value change less often than its markup, but are translated. */
+  label: 4,
+  /** The written part of a generated class, as in `Card_title__x7Yz1`. */
+  classStem: 4,
+  attribute: 5,
+  /** A tag that says what its content is. */
+  tellingTag: 6,
+  tag: 10,
+  look: 13,
+  /** Holds of these elements today, and would silently leave some out later. */
+  state: 16,
+  /** Added for a plain tag among other values: a neighbour could come to have that tag. */
+  loose: 12,
+  /** Gone with the next build, but then it finds nothing, which is noticed. */
+  generated: 24,
+  /** The first of several matches: a position too, but among elements of the right kind. */
+  firstMatch: 30,
+  /** After a change it finds a neighbour, which is not noticed. */
+  position: 60,
+  /** For each further step, so that short selectors win. */
+  step: 1,
+  /** `>` breaks when a wrapper is added. */
+  child: 3,
+  /** `:has()`, `:not()` and `:contains()`. */
+  filter: 4,
 } as const;

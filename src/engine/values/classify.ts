@@ -31,6 +31,10 @@ export const looksLikeDate = (text: string): boolean =>
 /** Whether an amount, a date or a time stands anywhere in the text. */
 export const holdsFigure = (text: string): boolean => FIGURE.test(text);
 
+/** Whether a number with a currency sign or with cents stands anywhere in the text. */
+export const holdsAmount = (text: string): boolean =>
+  /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d(?![\d.,])/u.test(text);
+
 /**
  * Digits that would lose something as a number: the zeros of 0042, the plus of a phone number, or the letters of
  * R-100, which is not minus a hundred rand.

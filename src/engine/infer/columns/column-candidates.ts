@@ -6,11 +6,11 @@ import { readValue, type Wanted } from '../selectors/trial.ts';
 import { holdsAny, sampleOf, shareOf, siblingElement, type Item } from '../page-index/relations.ts';
 import { alignItems, labelBefore, pairOf, type Member, type Slot } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-import { COLUMNS } from '../weights.ts';
 import { isAction, isControl } from './actions.ts';
 import { withoutCopies } from './copies.ts';
 import { findParts } from './part-candidates.ts';
 import { examine } from './type-candidates.ts';
+import { COLUMNS } from '../weights.ts';
 
 /** A column before it has a selector, a name and a type. */
 export interface ColumnCandidate extends Wanted {
@@ -129,7 +129,7 @@ function collect(
       return (
         named &&
         pageIndex.textLength(element) &&
-        child.members.length >= members.length * 0.9 &&
+        child.members.length >= members.length * COLUMNS.ownChild &&
         !child.repeats &&
         !/[:：]$/.test(pageIndex.text(element))
       );

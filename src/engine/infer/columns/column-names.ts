@@ -5,6 +5,7 @@ import type { Scope } from '../selectors/field-selector.ts';
 import { headerCellOf } from '../selectors/header-cell.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import { isInHeading, nameOf, nameOfLabel } from './names.ts';
+import { COLUMNS } from '../weights.ts';
 
 const NAME_BY_TYPE: Record<string, string> = {
   money: 'price',
@@ -30,7 +31,8 @@ function commonName({ typing, values }: Column): string | undefined {
   const sample = sampleOf(values, 10);
   const looks = NAME_BY_LOOK.find(
     ([pattern, name]) =>
-      shareOf(sample, (text) => (text.length < 50 || name === 'path') && pattern.test(text)) >= 0.7,
+      shareOf(sample, (text) => (text.length < 50 || name === 'path') && pattern.test(text)) >=
+      COLUMNS.lookShare,
   );
   return NAME_BY_TYPE[typing?.type ?? ''] ?? looks?.[1];
 }
@@ -69,7 +71,7 @@ export function nameColumns(scope: Scope, columns: readonly Column[]): void {
     (column) =>
       column.role === 'text' &&
       !column.typing?.type &&
-      column.filled >= items.length * 0.8 &&
+      column.filled >= items.length * COLUMNS.titleShare &&
       column.field.cardinality !== 'list',
   );
   const heading = (column: Column): boolean => isInHeading(column.members[0]!.element, itemOf(column));
@@ -104,10 +106,10 @@ export function nameColumns(scope: Scope, columns: readonly Column[]): void {
     const common = column === title ? 'title' : commonName(column);
     const plain = typing?.type
       ? 'value'
-      : meanLength(column) > 70
+      : meanLength(column) > COLUMNS.descriptionLength
         ? 'description'
         : field.cardinality === 'list'
-          ? meanLength(column) < 16
+          ? meanLength(column) < COLUMNS.tagLength
             ? 'tags'
             : 'items'
           : 'text';

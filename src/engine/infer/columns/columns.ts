@@ -9,7 +9,6 @@ import { locate, type Located, type Scope } from '../selectors/field-selector.ts
 import { readValue } from '../selectors/trial.ts';
 import { leadingLabel } from '../page-index/affixes.ts';
 import { maxBy } from '../page-index/relations.ts';
-import { COLUMNS } from '../weights.ts';
 import { isFigure } from './copies.ts';
 import { withPriceParts } from './price-parts.ts';
 import type { Member } from '../page-index/slots.ts';
@@ -17,6 +16,7 @@ import type { PageIndex } from '../page-index/page-index.ts';
 import type { Untyped } from './column-types.ts';
 import { examineColumn, languageOf } from './printed-values.ts';
 import type { Typing } from './type-candidates.ts';
+import { COLUMNS } from '../weights.ts';
 
 export { languageOf };
 

@@ -3,6 +3,7 @@ import { closest } from '../../tree/tree.ts';
 import { sampleOf } from '../page-index/relations.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { ColumnCandidate } from './column-candidates.ts';
+import { COLUMNS } from '../weights.ts';
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
@@ -27,7 +28,8 @@ function repeatsColumn(
     else if (within > 0) rests.add(mine.slice(0, within));
     else if (within === 0 && mine.startsWith(theirs) && theirs.length < 190)
       rests.add(mine.slice(theirs.length));
-    else if (!(mine.length > 15 && theirs.startsWith(mine)) && ++misses > sample.length * 0.1) return false;
+    else if (!(mine.length > 15 && theirs.startsWith(mine)) && ++misses > sample.length * COLUMNS.copyMisses)
+      return false;
   }
   return rests.size <= 1;
 }

@@ -3,12 +3,11 @@ import { kindOf } from '../../values/classify.ts';
 import { attributeOf, closest, contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, wordsAroundNumber } from '../page-index/affixes.ts';
 import { wordsOf } from '../page-index/class-names.ts';
-import { COST } from '../page-index/anchors.ts';
 import { maxBy, sampleOf } from '../page-index/relations.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
 import { labelBefore, pairOf } from '../page-index/slots.ts';
-import { COLUMNS } from '../weights.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COLUMNS, COST } from '../weights.ts';
 
 const set = (words: string): ReadonlySet<string> => new Set(words.split(' '));
 

@@ -6,8 +6,8 @@ import { closest } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import type { Member } from '../page-index/slots.ts';
-import { PARTS } from '../weights.ts';
 import { examine } from './type-candidates.ts';
+import { PARTS } from '../weights.ts';
 
 const textOf = (pageIndex: PageIndex, { nodes }: TextPart): string =>
   nodes.map((node) => pageIndex.text(node)).join(' ');

@@ -7,6 +7,7 @@ import type { Column } from '../columns/columns.ts';
 import { xpathString } from '../page-index/anchors.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { LIST, RANKING } from '../weights.ts';
 
 export interface Feed {
   name: string;
@@ -78,7 +79,10 @@ export function findFeeds(pageIndex: PageIndex, prefixes: Prefixes): Feed[] {
       found.push({
         elements,
         score:
-          Math.min(elements.length, 500) ** 0.75 * (parts + 0.2) * (isEntry ? 10 : 1) * (inList ? 0.1 : 1),
+          Math.min(elements.length, 500) ** LIST.countPower *
+          (parts + 0.2) *
+          (isEntry ? RANKING.feedEntry : 1) *
+          (inList ? RANKING.feedInList : 1),
       });
     for (const children of kinds.values())
       descend(children, inList || ((repeats || isEntry) && kinds.size > 2));

@@ -1,7 +1,6 @@
 // Proposes sets of elements that may be the items of a list.
 import { groupBy } from '../../grouping.ts';
 import { closest, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
-import { COST } from '../page-index/anchors.ts';
 import {
   commonAncestor,
   depthOf,
@@ -15,6 +14,7 @@ import {
 } from '../page-index/relations.ts';
 import type { Regions } from '../page-index/regions.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST, LIKENESS } from '../weights.ts';
 
 const NEVER_AN_ITEM = new Set(
   'html body td th option b i em strong sup sub thead tfoot label button svg path br'.split(' '),
@@ -91,7 +91,11 @@ export function proposeGroups(pageIndex: PageIndex): ElementNode[][] {
 /** Where most branches hold one card, a branch with several that lie deeper is a carousel among them. */
 function withoutInserts(branches: ElementNode[][]): ElementNode[] {
   const singles = branches.filter(({ length }) => length === 1);
-  if (singles.length < 3 || singles.length < branches.length * 0.7 || singles.length === branches.length)
+  if (
+    singles.length < 3 ||
+    singles.length < branches.length * LIKENESS.singleCards ||
+    singles.length === branches.length
+  )
     return branches.flat();
   const depth = depthOf(singles[singles.length >> 1]![0]!);
   return branches.filter((branch) => branch.length < 3 || depthOf(branch[0]!) <= depth + 1).flat();
@@ -145,12 +149,13 @@ export function itemsOf(pageIndex: PageIndex, elements: readonly ElementNode[]):
   const leading = sample.filter(
     (item) => item.length <= MAX_FOLLOWERS + 1 && siblingElement(item.at(-1)!, 1),
   );
-  if (leading.length < 2 || leading.length < (sample.length - 1) * 0.6) return alone();
+  if (leading.length < 2 || leading.length < (sample.length - 1) * LIKENESS.followed) return alone();
   const kinds = (item: Item): string[] =>
     item.slice(1).flatMap((each) => (pageIndex.textLength(each) ? each.name : []));
   // The last one tells a record's second half from a heading that stands before the next record.
   const [kind] = kinds(sample.at(-1)!);
-  if (!kind || shareOf(leading, (item) => kinds(item).includes(kind)) < 0.75) return alone();
+  if (!kind || shareOf(leading, (item) => kinds(item).includes(kind)) < LIKENESS.followedAlike)
+    return alone();
   // Every fourth item may be marked, and the three after it are then no parts of it.
   const isAnotherItem = ([first, ...followers]: Item): boolean => {
     const own = pageIndex.textKinds(first!);
@@ -159,7 +164,7 @@ export function itemsOf(pageIndex: PageIndex, elements: readonly ElementNode[]):
       (each) =>
         isLinked(each) &&
         pageIndex.textNodeCount(each) >= own.length - 2 &&
-        shareOf(pageIndex.textKinds(each), (one) => own.includes(one)) > 0.7,
+        shareOf(pageIndex.textKinds(each), (one) => own.includes(one)) > LIKENESS.anotherItem,
     );
   };
   if (shareOf(sampleOf(leading, 4), isAnotherItem) >= 0.5) return alone();

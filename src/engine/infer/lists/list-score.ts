@@ -1,10 +1,8 @@
 // How likely one list is, taken by itself, to be what a visitor came for.
 import { holdsFigure } from '../../values/classify.ts';
 import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
-import { LIST } from '../weights.ts';
 import { isDatedRow } from './outliers.ts';
 import { itemsOf } from './groups.ts';
-import { COST } from '../page-index/anchors.ts';
 import {
   firstFrom,
   holdsAny,
@@ -16,6 +14,7 @@ import {
 import { sharedAnchors } from '../selectors/paths.ts';
 import type { Regions } from '../page-index/regions.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST, LIST } from '../weights.ts';
 
 const FILTER = /^[^\p{Sc}]+[\p{L} (]\d[\d.,]*\)?$/u;
 
@@ -36,7 +35,7 @@ export interface Measured extends List {
 
 function countWeight(count: number): number {
   const capped = Math.min(count, LIST.manyItems);
-  return capped ** LIST.countPower * (count / capped) ** 0.35 * (LIST.fewItems[count] ?? 1);
+  return capped ** LIST.countPower * (count / capped) ** LIST.furtherPower * (LIST.fewItems[count] ?? 1);
 }
 
 const partsWeight = (parts: number): number =>
@@ -84,7 +83,8 @@ function textsByPlace(
         if (isElement(child)) {
           const anchors = pageIndex.anchors(child);
           const lead = anchors.find(
-            ({ isTag, cost, elements }) => !isTag && cost !== COST.state && elements.length >= rows * 0.6,
+            ({ isTag, cost, elements }) =>
+              !isTag && cost !== COST.state && elements.length >= rows * LIST.fullPartFill,
           );
           // Cells, and the few parts of a box, may differ by nothing but their order.
           const ordered =
@@ -115,9 +115,9 @@ function isLinkHeap(pageIndex: PageIndex, element: ElementNode): boolean {
   const listed = shareOf(links, (link) => link.parent!.name === 'li' || link.parent === links.at(-1)!.parent);
   return (
     links.length > 3 &&
-    listed > 0.7 &&
-    linked > pageIndex.textLength(element) * 0.8 &&
-    linked < links.length * 25
+    listed > LIST.heapListed &&
+    linked > pageIndex.textLength(element) * LIST.heapLinked &&
+    linked < links.length * LIST.heapLinkLength
   );
 }
 
@@ -140,7 +140,7 @@ function isUnderHeader(pageIndex: PageIndex, row: ElementNode): boolean {
     return (
       width > 2 &&
       cells.length === width &&
-      pageIndex.textLength(each) < width * 16 &&
+      pageIndex.textLength(each) < width * LIST.headerCellLength &&
       pageIndex.textNodeCount(each) > 2 &&
       !holdsAny(each, pageIndex.tagged('a')) &&
       !/\d/.test(pageIndex.text(each))
@@ -181,10 +181,10 @@ export function measure(pageIndex: PageIndex, regions: Regions, elements: Elemen
     const length = texts.reduce((sum, text) => sum + Math.min(text.length, LIST.mostLength), 0);
     all += length;
     sparse.forEach((text, row) => text.length < 60 && holdsFigure(text) && figures.add(row));
-    if (texts.length < 2 || texts.length < sample.length * 0.4) continue;
+    if (texts.length < 2 || texts.length < sample.length * LIST.partFill) continue;
     // Two kinds of row in turn have each of their parts half of the time.
     const fill = texts.length / sample.length;
-    const trust = fill > 0.6 ? 1 : 0.4;
+    const trust = fill > LIST.fullPartFill ? 1 : LIST.partTrust;
     regular += length * trust;
     if (new Set(texts).size === 1) continue;
     varying += length;
@@ -201,16 +201,20 @@ export function measure(pageIndex: PageIndex, regions: Regions, elements: Elemen
   const first = elements[0]!;
   const linked = shareWith('a');
   const textLength = mean(sample, (item) => item.reduce((sum, each) => sum + pageIndex.textLength(each), 0));
-  const isHeadline = linked > 0.8 && (textLength * varying) / all > LIST.headlineLength;
+  const isHeadline = linked > LIST.allLinked && (textLength * varying) / all > LIST.headlineLength;
   const isMenuEntry =
     textLength < LIST.headlineLength &&
-    (parts < 1.5
-      ? linked > 0.8
-      : parts < 2.2 && first.name !== 'tr' && sample.every(([each]) => FILTER.test(pageIndex.text(each!))));
+    (parts < LIST.menuParts
+      ? linked > LIST.allLinked
+      : parts < LIST.filterParts &&
+        first.name !== 'tr' &&
+        sample.every(([each]) => FILTER.test(pageIndex.text(each!))));
   const isTableRow = isHeaded || areDated;
   // A table's cells may be short, but not as short as the days of a calendar.
   const fullParts =
-    isTableRow && textLength > parts * 2.2 ? parts : Math.min(parts, textLength / LIST.partLength);
+    isTableRow && textLength > parts * LIST.cellLength
+      ? parts
+      : Math.min(parts, textLength / LIST.partLength);
   const score =
     countWeight(elements.length) *
     textWeight((textLength * varying) / all) *

@@ -1,19 +1,13 @@
 // Ranks the lists of a page, and settles between those that hold or follow each other.
 import { contains, type ElementNode } from '../../tree/tree.ts';
 import { inOnePlace, itemsOf, proposeGroups } from './groups.ts';
-import { COST } from '../page-index/anchors.ts';
 import { firstFrom, holdsAny, sampleOf, shareOf, type Item } from '../page-index/relations.ts';
 import { isNamed, measure, regionWeight, roughScore, type List, type Measured } from './list-score.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
 import { regionsOf } from '../page-index/regions.ts';
-import { LIST } from '../weights.ts';
 import { withoutOutliers } from './outliers.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-
-/** How many groups get a close look. The others lose on size alone. */
-const MAX_EXAMINED = 36;
-/** With every bonus, a group that starts below this share of the best score could not come near it. */
-const MIN_ROUGH_SHARE = 0.05;
+import { COST, LIST, RANKING } from '../weights.ts';
 
 /** A part of each card may outscore the cards. The record is still the whole card. */
 function wholeItems(
@@ -63,14 +57,18 @@ function shareInside(inner: Measured, outer: Measured): number {
 function nestingWeight(list: Measured, all: readonly Measured[]): number {
   let weight = 1;
   for (const other of all) {
-    if (other.score < list.score * 0.3) continue;
+    if (other.score < list.score * RANKING.nestedScore) continue;
     const [inner, outer] = list.items.length > other.items.length ? [list, other] : [other, list];
-    if (inner.items.length < outer.items.length * 1.5 || shareInside(inner, outer) < 0.9) continue;
+    if (
+      inner.items.length < outer.items.length * RANKING.nestedCount ||
+      shareInside(inner, outer) < RANKING.nestedInside
+    )
+      continue;
     const bundled =
-      inner.textLength > outer.textLength * 0.75 &&
-      inner.parts >= 1.8 &&
-      inner.linked > outer.linked - 0.5 &&
-      inner.regularity > outer.regularity * 0.7;
+      inner.textLength > outer.textLength * RANKING.bundleText &&
+      inner.parts >= RANKING.bundleParts &&
+      inner.linked > outer.linked - RANKING.bundleLinks &&
+      inner.regularity > outer.regularity * RANKING.bundleRegularity;
     if (bundled && list === outer) weight = Math.min(weight, LIST.bundle);
     if (
       !bundled &&
@@ -101,7 +99,7 @@ function isDetailOf(
     sample.every(
       (element) => pageIndex.textLength(element) * 2 < pageIndex.textLength(holder(element) ?? element),
     ) &&
-    group.reduce((sum, each) => sum + pageIndex.textLength(each), 0) < list.textLength * 0.7
+    group.reduce((sum, each) => sum + pageIndex.textLength(each), 0) < list.textLength * RANKING.detailText
   );
 }
 
@@ -127,8 +125,8 @@ export function rankLists(
     );
   };
   for (const { group, score } of rough) {
-    if (examined >= MAX_EXAMINED || score < (best?.score ?? 0) * MIN_ROUGH_SHARE) break;
-    if (score * regionWeight(regions, group) < (best?.score ?? 0) * MIN_ROUGH_SHARE) continue;
+    if (examined >= RANKING.examined || score < (best?.score ?? 0) * RANKING.roughShare) break;
+    if (score * regionWeight(regions, group) < (best?.score ?? 0) * RANKING.roughShare) continue;
     // One element in each item of the best list makes that list again.
     const isPart =
       !admits &&
@@ -160,8 +158,9 @@ export function rankLists(
     kept.some(
       (other) =>
         other.elements.length > 2 &&
-        other.parts > 1.7 &&
-        (other.parts > 2.5 || other.textLength > other.elements.length * LIST.headlineLength) &&
+        other.parts > RANKING.rivalParts &&
+        (other.parts > RANKING.rivalShortParts ||
+          other.textLength > other.elements.length * LIST.headlineLength) &&
         (other.linked > 0.5 || other.elements[0]!.name === 'tr') &&
         other.score > list.score * LIST.rivalShare &&
         other.elements.at(-1)!.end <= list.elements[0]!.index &&

@@ -4,9 +4,9 @@ import { ANY_TOTAL } from '../../tables/total-words.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { holdsAny, sampleOf, shareOf, type Item } from '../page-index/relations.ts';
-import { LIKENESS } from '../weights.ts';
 import { itemsOf } from './groups.ts';
 import { isAdvertisement, usualKinds } from './outliers.ts';
+import { LIKENESS } from '../weights.ts';
 
 /** The siblings of the elements that are built as they are. */
 function markedSiblings(pageIndex: PageIndex, elements: readonly ElementNode[]): ElementNode[] {

@@ -1,21 +1,13 @@
 // Weeds out what only stands among the items of a list: headers, advertisements, pagers.
 import { groupBy } from '../../grouping.ts';
 import { kindOf } from '../../values/classify.ts';
-import { GROUPS, LIST } from '../weights.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
-import { COST, type Anchor } from '../page-index/anchors.ts';
+import { type Anchor } from '../page-index/anchors.ts';
 import { countIn, holdsAny, maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST, GROUPS, LIKENESS, LIST } from '../weights.ts';
 
 const ADVERTISEMENT = /(^|[-_])(ads?|advert\w*|adslot|werbung|promo|banner|skeleton|placeholder)$|^ads?[-_]/i;
-/** An item has texts in this share of the kinds of element in which most items have them, or hardly any others. */
-const MIN_SHARED_KINDS = 0.3;
-/** An item has at least this share of the parts that most items have. */
-const MIN_LIKENESS = 0.4;
-/** The same, for one that the page itself gives the name of the others. */
-const MIN_LIKENESS_IF_NAMED = 0.2;
-/** The same, for one that lacks the name which the others have. */
-const MIN_LIKENESS_IF_UNNAMED = 0.7;
 
 /** The anchors that something in most of the elements has. */
 function usualParts(pageIndex: PageIndex, sample: readonly ElementNode[]): Anchor[] {
@@ -33,7 +25,9 @@ function usualParts(pageIndex: PageIndex, sample: readonly ElementNode[]): Ancho
     [...parts].filter(({ elements }) => elements.length > sample.length / 2),
     24,
   );
-  return common.filter((anchor) => shareOf(sample, (element) => holdsAny(element, anchor.elements)) > 0.55);
+  return common.filter(
+    (anchor) => shareOf(sample, (element) => holdsAny(element, anchor.elements)) > LIKENESS.usualPart,
+  );
 }
 
 /** A first row without the link or the figures that all others have names the columns. */
@@ -113,7 +107,7 @@ function builtOtherwise(
   return (element) => {
     const kinds = pageIndex.textKinds(element);
     const shared = shareOf(usual, (kind) => kinds.includes(kind));
-    return shared < MIN_SHARED_KINDS && shareOf(kinds, (kind) => usual.includes(kind)) < 0.5;
+    return shared < LIKENESS.sharedKinds && shareOf(kinds, (kind) => usual.includes(kind)) < 0.5;
   };
 }
 
@@ -128,7 +122,7 @@ export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): Ele
   const names = [...new Set(sampleOf(sample, 4).flatMap((element) => pageIndex.anchors(element)))].filter(
     (anchor) =>
       anchor.cost <= COST.attribute &&
-      shareOf(sample, (element) => pageIndex.anchors(element).includes(anchor)) > 0.6,
+      shareOf(sample, (element) => pageIndex.anchors(element).includes(anchor)) > LIKENESS.usual,
   );
   const usualSize = sample.map((element) => pageIndex.textNodeCount(element)).sort((a, b) => a - b)[
     sample.length >> 1
@@ -141,21 +135,23 @@ export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): Ele
   // An item that has only its heading is still an item.
   const opensAlike = (element: ElementNode): boolean =>
     !!opening(element)?.some(({ cost }) => cost <= COST.tellingTag) &&
-    shareOf(sample, (each) => opening(each) === opening(element)) > 0.6;
+    shareOf(sample, (each) => opening(each) === opening(element)) > LIKENESS.usual;
   const namedParts = core.filter(({ isTag }) => !isTag);
   const likeness = (element: ElementNode, parts: Anchor[]): number =>
     parts.length ? shareOf(parts, (anchor) => holdsAny(element, anchor.elements)) : 1;
   const isBuiltOtherwise = builtOtherwise(pageIndex, sample);
   const links = pageIndex.tagged('a');
-  const mostAreLinked = shareOf(sample, (element) => holdsAny(element, links)) > 0.75;
+  const mostAreLinked = shareOf(sample, (element) => holdsAny(element, links)) > LIKENESS.linked;
   // Such as a block of advertisements, or a carousel, with cards like the items.
   const isBundle = (element: ElementNode): boolean => {
     const single = core.filter(
       (anchor) =>
         holdsAny(element, anchor.elements) &&
-        shareOf(sample, (each) => countIn(each, anchor.elements) === 1) > 0.6,
+        shareOf(sample, (each) => countIn(each, anchor.elements) === 1) > LIKENESS.usual,
     );
-    return single.length > 1 && shareOf(single, (anchor) => countIn(element, anchor.elements) > 2) > 0.6;
+    return (
+      single.length > 1 && shareOf(single, (anchor) => countIn(element, anchor.elements) > 2) > LIKENESS.usual
+    );
   };
   const isHeader = (element: ElementNode): boolean =>
     !holdsAny(element, links) &&
@@ -173,10 +169,10 @@ export function withoutOutliers(pageIndex: PageIndex, group: ElementNode[]): Ele
       // The name may be that of a grid's cell, which also holds teasers.
       const isForeign =
         namedParts.length > 2 && !namedParts.some((anchor) => holdsAny(element, anchor.elements));
-      if ((size > 0.6 && !isForeign) || opensAlike(element)) return true;
-      return likeness(element, core) >= (isForeign ? MIN_LIKENESS : MIN_LIKENESS_IF_NAMED);
+      if ((size > LIKENESS.size && !isForeign) || opensAlike(element)) return true;
+      return likeness(element, core) >= (isForeign ? LIKENESS.parts : LIKENESS.partsIfNamed);
     }
-    if (!names.length || named) return likeness(element, core) >= MIN_LIKENESS;
-    return likeness(element, core) >= MIN_LIKENESS_IF_UNNAMED && size <= 2;
+    if (!names.length || named) return likeness(element, core) >= LIKENESS.parts;
+    return likeness(element, core) >= LIKENESS.partsIfUnnamed && size <= 2;
   });
 }

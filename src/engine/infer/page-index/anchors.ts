@@ -1,40 +1,7 @@
-/** A anchor is one thing that a selector can hold an element by. Its cost says how soon it is likely to break. */
+/** An anchor is one thing that a selector can hold an element by. Its cost says how soon it is likely to break. */
 import type { ElementNode } from '../../tree/tree.ts';
 import { describesLook, describesState, writtenPart } from './class-names.ts';
-
-/** The whole policy for selectors: the cheapest one that finds the right elements is written. */
-export const COST = {
-  /** Put there for programs, and kept through redesigns. */
-  testId: 1,
-  itemprop: 1,
-  id: 2,
-  className: 3,
-  /** The words beside a value change less often than its markup, but are translated. */
-  label: 4,
-  /** The written part of a generated class, as in `Card_title__x7Yz1`. */
-  classStem: 4,
-  attribute: 5,
-  /** A tag that says what its content is. */
-  tellingTag: 6,
-  tag: 10,
-  look: 13,
-  /** Holds of these elements today, and would silently leave some out later. */
-  state: 16,
-  /** Added for a plain tag among other values: a neighbour could come to have that tag. */
-  loose: 12,
-  /** Gone with the next build, but then it finds nothing, which is noticed. */
-  generated: 24,
-  /** The first of several matches: a position too, but among elements of the right kind. */
-  firstMatch: 30,
-  /** After a change it finds a neighbour, which is not noticed. */
-  position: 60,
-  /** For each further step, so that short selectors win. */
-  step: 1,
-  /** `>` breaks when a wrapper is added. */
-  child: 3,
-  /** `:has()`, `:not()` and `:contains()`. */
-  filter: 4,
-} as const;
+import { COST } from '../weights.ts';
 
 export interface Anchor {
   css: string;

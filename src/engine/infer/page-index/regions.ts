@@ -13,6 +13,7 @@ import { wordsOf } from './class-names.ts';
 import type { Anchor } from './anchors.ts';
 import { countIn, holdsAny, siblingElement } from './relations.ts';
 import { pageIndexOf, type PageIndex } from './page-index.ts';
+import { RANKING } from '../weights.ts';
 
 /** `boilerplate` is never what a visitor came for; `aside` seldom is. */
 export type Region = 'main' | 'plain' | 'aside' | 'boilerplate';
@@ -31,9 +32,6 @@ const ASIDE_WORD = new RegExp(
 const CONTROL_WORD = /^(facets?|filters?|accordion)$/;
 // `has-sidebar` and `filter-results` name the content by what stands beside it.
 const NOT_A_REGION = /^(has|with|without|no|is|show|hide|layout|page|main|results|content)$/;
-
-/** An aside that has more than this share of the page's text is the page. */
-const MAX_ASIDE = 0.6;
 
 type Named = 'boilerplate' | 'aside' | 'controls' | undefined;
 
@@ -103,7 +101,7 @@ class Regions {
     if (!named || this.#holdsPage(element)) return undefined;
     if (named === 'controls') return this.#holdsTeasers(element) ? undefined : 'boilerplate';
     return named === 'aside' &&
-      pageIndex.textLength(element) > pageIndex.textLength(pageIndex.tree.root) * MAX_ASIDE
+      pageIndex.textLength(element) > pageIndex.textLength(pageIndex.tree.root) * RANKING.asideShare
       ? undefined
       : named;
   }

@@ -3,9 +3,10 @@ import { groupBy } from '../../grouping.ts';
 import { kindOf } from '../../values/classify.ts';
 import { isElement, isHidden, attributeOf, type ElementNode, type TreeNode } from '../../tree/tree.ts';
 import { Flag } from '../../tree/snapshot.ts';
-import { COST, type Anchor } from './anchors.ts';
+import { type Anchor } from './anchors.ts';
 import { firstFrom, shareOf, siblingElement, type Item } from './relations.ts';
 import type { PageIndex } from './page-index.ts';
+import { COST } from '../weights.ts';
 
 export interface Member {
   row: number;

@@ -2,7 +2,7 @@
 import { kindOf } from '../../values/classify.ts';
 import { attributeOf, isElement, textContent, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, singular, wordsAroundNumber } from '../page-index/affixes.ts';
-import { COST, type Anchor } from '../page-index/anchors.ts';
+import { type Anchor } from '../page-index/anchors.ts';
 import { siblingElement } from '../page-index/relations.ts';
 import {
   byCost,
@@ -16,6 +16,7 @@ import {
 } from './paths.ts';
 import { cellBefore, labelBefore } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST } from '../weights.ts';
 
 type Marker = Pick<PathStep, 'contains' | 'as' | 'attribute'>;
 

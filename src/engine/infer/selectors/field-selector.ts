@@ -4,12 +4,13 @@ import { compileXPath } from '../../select/xpath.ts';
 import { contains } from '../../tree/tree.ts';
 import { candidatePaths } from './candidates.ts';
 import { headerCellOf, headerTest } from './header-cell.ts';
-import { COST, type Anchor } from '../page-index/anchors.ts';
+import { type Anchor } from '../page-index/anchors.ts';
 import { sampleOf, shareOf, type Item } from '../page-index/relations.ts';
 import { costOf, cssOf, xpathOf, type Path } from './paths.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { Trial, type Wanted } from './trial.ts';
+import { COST } from '../weights.ts';
 
 /** The records in which a field is read. For a field of the whole page, the root is the only item. */
 export interface Scope {

@@ -4,9 +4,10 @@
  */
 import { hasText, wholeText } from '../../select/whole-text.ts';
 import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
-import { COST, cssString, xpathString, type Anchor } from '../page-index/anchors.ts';
+import { cssString, xpathString, type Anchor } from '../page-index/anchors.ts';
 import { holdsAny, siblingElement } from '../page-index/relations.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST } from '../weights.ts';
 
 export interface PathStep {
   /** How it stands to the step before it: below (the default), directly below, or directly after. */

@@ -2,7 +2,7 @@
 import { compileCss } from '../../select/css.ts';
 import { isHidden, type ElementNode } from '../../tree/tree.ts';
 
-import { COST, type Anchor } from '../page-index/anchors.ts';
+import { type Anchor } from '../page-index/anchors.ts';
 import { commonAncestor, holdsAny, sampleOf } from '../page-index/relations.ts';
 import {
   costOf,
@@ -18,6 +18,7 @@ import {
   type PathStep,
 } from './paths.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
+import { COST } from '../weights.ts';
 
 export interface Selection {
   path: Path;

@@ -7,7 +7,6 @@ import { headedTableOf } from '../tables/table-records.ts';
 import { kindOf } from '../../values/classify.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import { closest, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
-import { COST } from '../page-index/anchors.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import {
   countIn,
@@ -22,7 +21,7 @@ import type { Scope } from '../selectors/field-selector.ts';
 import { byCost, cssOf } from '../selectors/paths.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
 import { groupBy } from '../../grouping.ts';
-import { GROUPS } from '../weights.ts';
+import { COST, GROUPS } from '../weights.ts';
 
 export interface Grouping {
   /** The key that makes a field read in a row's group. */

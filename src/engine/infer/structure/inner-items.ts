@@ -1,6 +1,7 @@
 // A list of orders is meant as their items, and a list of days as their transactions.
 import { groupBy } from '../../grouping.ts';
 import { contains, type ElementNode } from '../../tree/tree.ts';
+import { holdsAmount } from '../../values/classify.ts';
 import { measure } from '../lists/list-score.ts';
 import { withoutOutliers } from '../lists/outliers.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -8,8 +9,6 @@ import { regionsOf } from '../page-index/regions.ts';
 import { firstFrom, holdsAny, maxBy, sampleOf, shareOf, type Item } from '../page-index/relations.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import { GROUPS } from '../weights.ts';
-
-const AMOUNT = /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d(?![\d.,])/u;
 
 /** The rows that each of the cards holds some number of, if it does. `groups` are all the lists that the page may have. */
 export function innerItems(
@@ -41,7 +40,7 @@ export function innerItems(
     const areLabels =
       new Set(group.map(firstText)).size <= full.length + 1 &&
       new Set(full.map(firstText)).size === full.length;
-    const hasAmount = shareOf(sample, (each) => AMOUNT.test(pageIndex.text(each))) > 0.8;
+    const hasAmount = shareOf(sample, (each) => holdsAmount(pageIndex.text(each))) > GROUPS.innerMarked;
     const varies = new Set(byCard.map(({ length }) => length)).size > 1;
     const isProduct =
       shareOf(sample, (each) =>
@@ -50,10 +49,10 @@ export function innerItems(
             (pageIndex.tagged(name)[firstFrom(pageIndex.tagged(name), each.index)]?.index ?? Infinity) <
             each.end,
         ),
-      ) > 0.8;
+      ) > GROUPS.innerMarked;
     return (
       !areLabels &&
-      shareOf(one, (kind) => other.includes(kind)) > 0.6 &&
+      shareOf(one, (kind) => other.includes(kind)) > GROUPS.innerAlike &&
       (hasAmount ||
         (varies && (isTable || isProduct)) ||
         (varies && lengthOf(group) > whole * GROUPS.sectionShare))

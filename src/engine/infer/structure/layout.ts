@@ -11,9 +11,9 @@ import { firstFrom } from '../page-index/relations.ts';
 import { locate, type Scope } from '../selectors/field-selector.ts';
 import type { Rows } from '../tables/rows.ts';
 import { tableColumns } from '../tables/table-records.ts';
-import { GROUPS } from '../weights.ts';
 import { columnsOfGroups, forEachRow } from './above.ts';
 import { findGroupings, groupingAround, sectionHeadings, type Grouping } from './groupings.ts';
+import { GROUPS } from '../weights.ts';
 
 /** One record before its columns are typed. */
 export interface Level {

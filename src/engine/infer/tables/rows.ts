@@ -20,6 +20,7 @@ import {
   tableSelector,
   type LaidTable,
 } from './table-records.ts';
+import { LIKENESS } from '../weights.ts';
 
 export interface Rows {
   record: FactpinRecord;
@@ -104,9 +105,9 @@ function hasOnlyRecords(tables: readonly LaidTable[], items: readonly Item[]): b
   const rows = new Set(items.map(([row]) => row));
   const isRecord = ({ grid }: LaidTable, row: number): boolean =>
     rows.has(grid.rowNodes[row]) ||
-    new Set(grid.slots[row]!.filter(Boolean)).size >= grid.slots[row]!.length * 0.75;
+    new Set(grid.slots[row]!.filter(Boolean)).size >= grid.slots[row]!.length * LIKENESS.filledColumns;
   return (
-    rowsOf(tables).length < items.length * 1.5 &&
+    rowsOf(tables).length < items.length * LIKENESS.tableRows &&
     tables.every((table) => table.dataRows.every((row) => isRecord(table, row)))
   );
 }

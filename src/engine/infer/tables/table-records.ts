@@ -13,7 +13,6 @@ import {
 } from '../columns/column-candidates.ts';
 import { isAction } from '../columns/actions.ts';
 import type { Scope } from '../selectors/field-selector.ts';
-import { COLUMNS, PARTS } from '../weights.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import type { Member } from '../page-index/slots.ts';
 import { cssString } from '../page-index/anchors.ts';
@@ -21,6 +20,7 @@ import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { flagColumns } from './flag-columns.ts';
+import { COLUMNS, PARTS } from '../weights.ts';
 
 export interface LaidTable extends Structure {
   grid: Grid;
@@ -206,7 +206,7 @@ function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: nu
   const wanted = inner.filter((draft) =>
     parts.includes(draft)
       ? splits
-      : !draft.leftOut && draft.role !== 'text' && draft.members.length >= rows * 0.6,
+      : !draft.leftOut && draft.role !== 'text' && draft.members.length >= rows * COLUMNS.linkedCells,
   );
   const columns = inCell(wanted.length ? columnsOf(scope, wanted) : [], tables, index, splits);
   const isSplit = splits && columns.some(({ role }) => role === 'text' || role === 'attribute');
