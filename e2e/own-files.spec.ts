@@ -1,6 +1,7 @@
 // Files that are dropped on the panel or chosen in it.
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
+import { strToU8, zipSync } from 'fflate';
 import { A4, writePdf } from '../fixtures/pdf.ts';
 import { createData } from '../fixtures/site/data.ts';
 import { statementPdf } from '../fixtures/site/statement.ts';
@@ -8,9 +9,10 @@ import { exportAs } from '../scripts/demo.ts';
 import { docx, pptx } from '../src/engine/documents/office/testing.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/model/result.ts';
-import { captureFile, cell, drop, litBox } from './documents.ts';
+import { captureFile, cell, drop, dropFile, litBox } from './documents.ts';
 import { button, expect, expectAccessible, verdict } from './panel.ts';
 import { test as base } from './stage.ts';
+import { sheetOf } from './workbook.ts';
 
 const test = base.extend<{ panel: Page }>({
   panel: async ({ extension, page, stage }, use) => {
@@ -216,4 +218,44 @@ test('tables of Word and PowerPoint files are suggested', async ({ panel }) => {
   await drop(panel, 'talk.pptx', pptx([slide], [0]));
   await cell(panel, 'Figs').click();
   await expect(panel.locator('.saved-page:visible')).toContainText('Slide 1');
+});
+
+test('a zip of files becomes one table that names each row’s file, with a verdict for each', async ({
+  panel,
+}) => {
+  const month = (...rows: string[][]) =>
+    strToU8(
+      `<table><tr><th>Payee<th>Amount</tr>${rows.map((row) => `<tr><td>${row.join('<td>')}</tr>`).join('')}</table>`,
+    );
+  const first = month(['Rent', '900.00'], ['Water', '31.20'], ['Power', '77.05']);
+  const files = {
+    'year/1.html': first,
+    'year/2.html': month(['Rent', '900.00'], ['Post', '4.10']),
+    'year/10.html': first,
+    'year/3.pdf': strToU8('%PDF-1.7 and no more'),
+    '__MACOSX/year/._1.html': strToU8('x'),
+  };
+  await dropFile(panel, 'year.zip', zipSync(files));
+  await expect(cell(panel, 'Water')).toBeVisible();
+  await expectAccessible(panel, 'many-files');
+  await button(panel, 'Read all 4 files').click();
+  await expect(verdict(panel)).toHaveText('Incomplete 5 rows from 2 files');
+  await panel.getByText('2 of 4 files were read.').click();
+  await expect(panel.getByRole('list', { name: 'Files' }).getByRole('listitem')).toHaveText([
+    /1.html3 rowsComplete/,
+    /2.html2 rowsComplete/,
+    /3.pdfIncomplete/,
+    /10.htmlSame as year.1.html/,
+  ]);
+  await expectAccessible(panel, 'many-files-read');
+  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, 'Excel').click()]);
+  const rows = sheetOf(await readFile(await download.path()));
+  expect(rows.map(([file, payee]) => `${file} ${payee}`)).toEqual([
+    'File Payee',
+    'year/1.html Rent',
+    'year/1.html Water',
+    'year/1.html Power',
+    'year/2.html Rent',
+    'year/2.html Post',
+  ]);
 });

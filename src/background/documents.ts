@@ -1,16 +1,21 @@
 import { matchesUrl } from '../engine/formats/match.ts';
-import { answerWithin, type Handlers } from '../protocol/rpc.ts';
-import { isLocal, localAddress, type OpenedDocument } from '../protocol/documents.ts';
+import { answerWithin, type Handlers, type RequestOf, pause } from '../protocol/rpc.ts';
+import { isLocal, localAddress, type OpenedDocument, type FileSource } from '../protocol/documents.ts';
 import type { DocumentCalls } from '../protocol/calls/panel.ts';
-import { attempt } from '../model/result.ts';
+import { attempt, refusalOf, fail } from '../model/result.ts';
 import { definitions } from '../store/definitions/definitions.ts';
 import { groupVersions } from '../model/versions.ts';
 import type { DefinitionRecord } from '../model/registry.ts';
 import { requireAccess } from './tabs/access.ts';
 import { callEngine } from './engine.ts';
-import { fetchDocument, openFileAt } from './files.ts';
+import { fetchDocument, openFileAt, fetchFile } from './files.ts';
 import { readTab } from './tabs/pages.ts';
 import { withLease } from './tabs/step.ts';
+import type { Identity } from '../engine/plan/batch.ts';
+import { missingDefinition } from '../protocol/command.ts';
+import { onEvent, emit } from '../store/events.ts';
+import type { EngineCalls } from '../protocol/engine.ts';
+import { withDraft } from './authoring/saving.ts';
 
 /** A definition that was not made for a document's address is offered if it fills this share of its columns. */
 const FITTING_SHARE = 0.6;
@@ -43,6 +48,38 @@ async function findFitting({ snapshot, url, kind }: OpenedDocument): Promise<Def
   return [...madeFor, ...fitting.map(({ record }) => record)];
 }
 
+/** The pause between two requests for linked files. */
+const POLITE_MS = 250;
+
+async function readFiles(runId: string, sources: FileSource[], identity: Identity): Promise<void> {
+  const definition = await definitions.get(identity);
+  if (!definition) throw refusalOf(missingDefinition(identity));
+  let isStopped = false;
+  const unlisten = onEvent((event) => (isStopped ||= event.topic === 'stopFiles' && event.runId === runId));
+  const files: RequestOf<EngineCalls, 'captureFiles'>['files'] = [];
+  for (const source of sources) {
+    if ('file' in source) {
+      const { name, file } = source;
+      files.push({
+        name,
+        url: localAddress(name),
+        content: { ok: true, value: { file, mimeType: file.type || undefined } },
+      });
+      continue;
+    }
+    emit({ topic: 'files', runId, done: files.length });
+    const content = await attempt(async () => {
+      if (isStopped) fail('stopped', 'The run was stopped before this file.', '');
+      if (files.length) await pause(POLITE_MS);
+      return fetchFile(source.link, (await requireAccess(source.tabId)).url);
+    });
+    const { pathname, search } = new URL(source.link);
+    files.push({ name: (pathname.split('/').at(-1) || pathname) + search, url: source.link, content });
+  }
+  unlisten();
+  await callEngine('captureFiles', { runId, definition, files });
+}
+
 export const documentHandlers: Handlers<DocumentCalls> = {
   showsFile: ({ tabId }) => showsFile(tabId),
   async openDocument({ source, ...readAs }) {
@@ -63,4 +100,8 @@ export const documentHandlers: Handlers<DocumentCalls> = {
     return { ...(await callEngine('keepSnapshot', { reading })), kind: 'html' };
   },
   findFitting,
+  readFiles: ({ runId, sources, definition, text = '' }) =>
+    definition
+      ? readFiles(runId, sources, definition)
+      : withDraft(text, (draft) => readFiles(runId, sources, draft)),
 };

@@ -2,7 +2,7 @@
 import { HostPolicy } from '../engine/job/host-policy.ts';
 import { followRedirects } from '../engine/job/redirects.ts';
 import { Refusal } from '../engine/refusal.ts';
-import type { OpenedDocument, ReadAs } from '../protocol/documents.ts';
+import type { OpenedDocument, ReadAs, FileContent } from '../protocol/documents.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
 import { fail, refusalOf } from '../model/result.ts';
 import { hostOfPattern } from '../protocol/site.ts';
@@ -14,13 +14,8 @@ import { fetchOnce } from './tabs/fetch-once.ts';
 const FETCHING_MS = 120_000;
 const SIGN_IN = 'Check that you are signed in, or download the file and drop it on the panel.';
 
-/** `from` is the address of the tab. The file is stored under `url`, since a redirect target often holds a token. */
-export async function fetchDocument(
-  url: string,
-  from: string,
-  readAs?: ReadAs,
-  sites?: string[],
-): Promise<OpenedDocument> {
+/** `from` is the address of the tab. */
+export async function fetchFile(url: string, from: string, sites?: string[]): Promise<FileContent> {
   const policy = new HostPolicy({
     start: from,
     granted: sites?.map(hostOfPattern) ?? (await grantedHosts()),
@@ -45,12 +40,17 @@ export async function fetchDocument(
   if (status !== 200) fail('not_fetched', `The site answered with status ${status}.`, SIGN_IN);
   if (/html/i.test(contentType ?? '') && (arrival.url !== url || url === from))
     fail('wrong_document', 'The site answered with a web page in place of the file.', SIGN_IN);
-  return callEngine('keepDocument', {
-    ...readAs,
-    url,
-    file: new Blob([bytes as BufferSource]),
-    mimeType: contentType,
-  });
+  return { file: new Blob([bytes as BufferSource]), mimeType: contentType };
+}
+
+/** The file is stored under `url`, since a redirect target often holds a token. */
+export async function fetchDocument(
+  url: string,
+  from: string,
+  readAs?: ReadAs,
+  sites?: string[],
+): Promise<OpenedDocument> {
+  return callEngine('keepDocument', { ...readAs, url, ...(await fetchFile(url, from, sites)) });
 }
 
 /** A stored snapshot in the form of a tab's reading, with no live nodes behind it. `url` is that of its tab. */

@@ -4,6 +4,14 @@ import type { DocumentKind } from '../engine/tree/snapshot.ts';
 /** What a tab shows, a link in the page that it shows, or a file of the user's. */
 export type DocumentSource = { tabId: number; link?: string } | { file: Blob; name: string };
 
+/** One of many files. */
+export type FileSource = Required<DocumentSource>;
+
+export interface FileContent {
+  file: Blob;
+  mimeType?: string;
+}
+
 /** What only the user can tell about a file. None of it is stored. */
 export interface ReadAs {
   password?: string;
@@ -23,3 +31,6 @@ export interface OpenedDocument {
 export const localAddress = (name: string): string => `file:///${encodeURIComponent(name)}`;
 
 export const isLocal = (url: string): boolean => url.startsWith('file:');
+
+/** The longest that one run of many files may take. */
+export const MANY_FILES_MS = 3_600_000;

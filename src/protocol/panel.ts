@@ -4,6 +4,7 @@ import type { Evidence } from '../engine/plan/batch.ts';
 import type { Problem, Result } from '../model/result.ts';
 import type { PanelCalls } from './calls/panel.ts';
 import { answerWithin, resend, type AnswerOf, type Envelope, type RequestOf } from './rpc.ts';
+import { MANY_FILES_MS } from './documents.ts';
 
 export type TabState =
   /** `tab` lasts until the tab leaves the site; `site` is a granted host permission. */
@@ -21,7 +22,7 @@ export interface EvidenceRequest {
 }
 
 /** The service worker holds each call to its own limit. This one is for a service worker that hangs. */
-const DEADLINE_MS = 600_000;
+const DEADLINE_MS = 2 * MANY_FILES_MS;
 const SENDS = 3;
 
 export function callBackground<Name extends keyof PanelCalls>(

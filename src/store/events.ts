@@ -6,6 +6,9 @@ export type StoreEvent =
   | { topic: 'drafts' }
   /** A run was made, added to or deleted. */
   | { topic: 'runs'; runId: string }
+  /** How many files of a run are done, and the user's wish to stop it. */
+  | { topic: 'files'; runId: string; done: number }
+  | { topic: 'stopFiles'; runId: string }
   | { topic: 'recording' }
   | { topic: 'settings' }
   | { topic: 'schedules' }

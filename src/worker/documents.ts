@@ -1,9 +1,7 @@
 // Files into snapshots, and what a snapshot offers with no definition: its tables and its links to files.
-import { checkLimit } from '../engine/limits.ts';
 import { extract, TRIAL } from '../engine/plan/extract.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { listTables } from '../engine/infer/list-tables.ts';
-import { MIME_TYPES, mimeTypeOfName } from '../engine/documents/open.ts';
 import { fileLinks } from '../engine/infer/file-links.ts';
 import type { Tree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
@@ -12,13 +10,7 @@ import { write } from '../store/database.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
 import { compressLater, putSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
-import { serializeDocument } from './serialize-document.ts';
-
-/** A name that promises a PDF or an Office file outranks the header, which a sign-in page sets to HTML. */
-function mimeTypeOf(url: string, header: string | undefined): string | undefined {
-  const named = mimeTypeOfName(new URL(url).pathname);
-  return !named || (header && [MIME_TYPES.html, MIME_TYPES.xml].includes(named)) ? header : named;
-}
+import { serializeFile } from './serialize-document.ts';
 
 function filledShare(summary: DefinitionSummary, tree: Tree): number {
   try {
@@ -34,17 +26,13 @@ export function documentHandlers(
   storedTree: (hash: string) => Promise<Tree>,
 ): Handlers<TopicCalls<'documents'>> {
   return {
-    async keepDocument({ file, mimeType, ...input }) {
-      checkLimit('documentBytes', file.size);
-      const { snapshot, json, hash, original } = await serializeDocument({
-        ...input,
-        bytes: new Uint8Array(await file.arrayBuffer()),
-        mimeType: mimeTypeOf(input.url, mimeType),
-      });
+    async keepDocument(request) {
+      const { snapshot, json, hash, original } = await serializeFile(request);
       await write((transaction) => putSnapshot(transaction, hash, json, undefined, original));
       compressLater(hash);
       return { snapshot: hash, url: snapshot.url, kind: snapshot.kind };
     },
+    captureFiles: async (request) => (await import('./capture-files.ts')).captureFiles(request),
     async tryDefinitions({ snapshot, definitions }) {
       const tree = await storedTree(snapshot);
       return definitions.map((summary) => filledShare(summary, tree));

@@ -15,6 +15,9 @@ const detailsSchema = z.object({
   complete: z.boolean(),
   verdict: z.object({ result: z.string() }).optional(),
   traversal: z.object({
+    inputs: z
+      .array(z.object({ params: z.record(z.string(), z.string()), batch: count.optional() }))
+      .optional(),
     report: z
       .object({
         pages: z.array(

@@ -19,6 +19,7 @@ import type { Tree } from '../tree/tree.ts';
 import { visitDigest } from './frontier.ts';
 import { inPageOrder, type TraversalAccount } from './report.ts';
 import { FULL, GAP } from './step-builder.ts';
+import type { InputParams } from '../run/inputs.ts';
 
 export interface SavedRun extends Pick<Run, 'definition' | 'traversal'> {
   batchCount: number;
@@ -70,6 +71,8 @@ export class SavedViews {
   readonly #visits = new Map<number, Visit | undefined>();
   /** Visits that the earlier run did not make, to pages that it saved for other rows. They are read last. */
   readonly #added: { visit: Visit; savedAs: number }[] = [];
+  /** In a run of several inputs, those of each batch. */
+  readonly #params: Map<number | undefined, InputParams>;
   #nextId: number;
   readonly #seen = new Set<string>();
   readonly #pages: PageReport[] = [];
@@ -83,8 +86,9 @@ export class SavedViews {
     definition: Definition,
     private readonly run: SavedRun,
   ) {
-    const { report } = run.traversal;
-    this.plan = runPlanOf(definition, report ? 'list' : run.join ? 'recording' : 'page');
+    const { report, inputs = [] } = run.traversal;
+    this.plan = runPlanOf(definition, report ? 'list' : run.join ? 'recording' : 'page', inputs[0]?.params);
+    this.#params = new Map(inputs.map(({ batch, params }) => [batch, params]));
     this.builder = new RunBuilder(this.plan);
     this.#isSameDefinition = definition.ref.hash === run.definition.hash;
     this.#saved = groupBy(pagesOf(run), ({ visit }) => visit);
@@ -148,10 +152,16 @@ export class SavedViews {
 
   /** Once every view has been added. */
   outcome(): RunOutcome & Pick<TraversalAccount, 'batchOrder'> {
-    const { stop, doubts, report } = this.run.traversal;
+    const { stop, doubts, report, inputs } = this.run.traversal;
     const check = this.builder.checkCoverage(this.#startUrl);
     const failures = this.#failures(check.countConfirmed);
-    const traversal: Traversal = { complete: !failures.length, failures, ...(doubts && { doubts }), stop };
+    const traversal: Traversal = {
+      complete: !failures.length,
+      failures,
+      ...(doubts && { doubts }),
+      stop,
+      ...(inputs && { inputs }),
+    };
     const pages = this.#pages.toSorted((a, b) => a.step - b.step);
     // The batches of a crawl config add to one another's records, so they stay in the order in which they were merged.
     const { batchOrder, ...order } =
@@ -200,7 +210,7 @@ export class SavedViews {
     const target =
       from === null ? { from, stage: this.plan.start, url, owner: null } : before && this.#after(before, url);
     if (target && (this.#isNew(target) || from === null))
-      this.#visits.set(id, { ...target, id, step: 0, join: this.run.join });
+      this.#visits.set(id, { ...target, id, step: 0, join: this.run.join, params: this.#params.get(id) });
     return this.#visits.get(id);
   }
 

@@ -4,7 +4,7 @@ import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
 import { digestOf } from './digests.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
-import { countProblems, type Issue, type Run, type Traversal } from './run.ts';
+import { countProblems, type Issue, type Run, type Traversal, ONE_PAGE } from './run.ts';
 import {
   countCheck,
   decideVerdict,
@@ -14,6 +14,7 @@ import {
   type Judged,
 } from './verdict.ts';
 import type { IssueCode } from '../codes.ts';
+import { type ReadInput, labelBatch, judgeInputs } from './inputs.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {
@@ -35,10 +36,21 @@ export interface Added extends AddResult {
 /** A run without its rows. */
 export type RunOutcome = Pick<Run, 'traversal' | 'coverage'> & Judged;
 
+const NOTHING_READ: BuilderState = {
+  list: NO_VIEWS,
+  problems: 0,
+  records: {},
+  fallbacks: [],
+  unreadFrames: 0,
+};
+
 /** It keeps no rows: each batch that it returns is the caller's to store. */
 export class RunBuilder {
-  readonly #merger: RecordMerger;
-  #state: BuilderState = { list: NO_VIEWS, problems: 0, records: {}, fallbacks: [], unreadFrames: 0 };
+  #merger: RecordMerger;
+  #state = NOTHING_READ;
+  /** In a run of several inputs: those that are done, and the address of the one in hand. */
+  readonly #inputs: ReadInput[] = [];
+  #inputUrl: string | undefined;
 
   constructor(readonly plan: RunPlan) {
     this.#merger = plan.newMerger(plan.scope);
@@ -51,6 +63,25 @@ export class RunBuilder {
   }
 
   add(visit: Visit, page: PageResult): Added {
+    if (!visit.params) return this.#addView(visit, page);
+    this.#inputs.push(...this.#inputInHand());
+    [this.#merger, this.#state, this.#inputUrl] = [
+      this.plan.newMerger(this.plan.scope),
+      NOTHING_READ,
+      page.batch.url,
+    ];
+    const added = this.#addView(visit, page);
+    return { ...added, batch: labelBatch(added.batch!, visit.params, this.#inputs.length) };
+  }
+
+  #inputInHand(): ReadInput[] {
+    const url = this.#inputUrl;
+    if (url === undefined) return [];
+    const { coverage, verdict } = this.judge(ONE_PAGE, this.checkCoverage(url), url);
+    return [{ ...verdict, coverage }];
+  }
+
+  #addView(visit: Visit, page: PageResult): Added {
     const { control } = this.plan.pageTypes.get(visit.stage)!;
     // Most clicks of a recording leave the list as it was. Such a view is not kept, so it must change nothing here.
     const recorded =
@@ -102,6 +133,7 @@ export class RunBuilder {
 
   /** `traversal` says what became of the pages, and `check` is that of `checkCoverage`. */
   judge(traversal: Traversal, check: CoverageCheck, url: string): RunOutcome {
+    if (traversal.inputs) return judgeInputs(traversal, [...this.#inputs, ...this.#inputInHand()]);
     const { coverage, countMissing } = check;
     const { list, problems, fallbacks, unreadFrames } = this.#state;
     const isCounted = coverage.verdict === 'confirmed';

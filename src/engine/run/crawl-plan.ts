@@ -9,6 +9,7 @@ import type { AuthPrompt } from '../signs/auth-prompt.ts';
 import type { ControlLinks } from '../signs/controls.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { Definition } from './definition.ts';
+import type { InputParams } from './inputs.ts';
 
 export interface CrawlLimits {
   maxPages: number;
@@ -117,6 +118,8 @@ export interface Visit {
   usualGate?: AuthPrompt;
   /** For an input that is added to a run of earlier ones: how its rows relate to theirs. */
   join?: JoinMode;
+  /** For an input that is judged apart from the others of its run: what its rows are labelled with. */
+  params?: InputParams;
   /** How many views of it are saved. */
   step: number;
   /** The last of those views. */

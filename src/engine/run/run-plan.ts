@@ -1,6 +1,7 @@
 import { DEFAULT_LIMITS, type CrawlPlan, type PageType, type RunPlan, type RunScope } from './crawl-plan.ts';
 import type { Definition } from './definition.ts';
 import { RowMerger } from './row-merger.ts';
+import { type InputParams, inputColumns } from './inputs.ts';
 
 const newRowMerger: CrawlPlan['newMerger'] = (scope) =>
   new RowMerger({ maxItems: DEFAULT_LIMITS.maxItems, totals: [] }, scope);
@@ -19,10 +20,15 @@ function onePagePlan({ plan, actions, ready }: Definition): CrawlPlan {
   };
 }
 
-export function runPlanOf(definition: Definition, scope: RunScope = 'list'): RunPlan {
+/** `params` are those of any one input, in a run of several. They come first among the columns. */
+export function runPlanOf(
+  definition: Definition,
+  scope: RunScope = 'list',
+  params: InputParams = {},
+): RunPlan {
   const plan = { ...(definition.crawlPlan ?? onePagePlan(definition)), definition, scope };
   if (scope === 'list') return plan;
   // Only the start page is read, so the columns of detail pages are left out, and a crawl config has nothing to merge.
   const newMerger = definition.ref.engine === 'crawl' ? newRowMerger : plan.newMerger;
-  return { ...plan, columns: definition.plan.columns, newMerger };
+  return { ...plan, columns: [...inputColumns(params), ...definition.plan.columns], newMerger };
 }

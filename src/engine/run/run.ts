@@ -1,6 +1,7 @@
 import type { Batch, Column, DefinitionRef } from '../plan/batch.ts';
-import { type Judged, impliedVerdict } from './verdict.ts';
+import { type Judged, impliedVerdict, type Verdict } from './verdict.ts';
 import type { IssueCode } from '../codes.ts';
+import type { InputParams } from './inputs.ts';
 
 /** Something that stands against a run as a whole, such as a lost page or a count that does not agree. */
 export interface Issue {
@@ -45,6 +46,20 @@ export interface CrawlReport {
   readingOrder?: number[];
 }
 
+/** One input of a run of several, such as a file. */
+export interface InputReport {
+  params: InputParams;
+  url: string;
+  /** The position of its batch in the run. An input that could not be read has none. */
+  batch?: number;
+  /** The name of an earlier input with the same content. This one was then left out, and has no result. */
+  sameAs?: string;
+  result?: Verdict['result'];
+  rows?: number;
+  /** The first reason for that result. */
+  note?: string;
+}
+
 /** Did we reach every page that we found? */
 export interface Traversal {
   complete: boolean;
@@ -53,6 +68,8 @@ export interface Traversal {
   failures: Issue[];
   /** What was met on the way that casts doubt on the rows, without showing a fault. */
   doubts?: Issue[];
+  /** Only a run of several inputs has these, in their order. */
+  inputs?: InputReport[];
   /** Only a crawl has one. */
   report?: CrawlReport;
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../engine/documents/html/read.ts';
 import { crawlCommand } from './crawl.ts';
@@ -210,4 +211,26 @@ describe('diff takes the outcome of', () => {
     const { added, removed, changed } = JSON.parse(output);
     expect([status, added.length, removed.length, changed.length]).toEqual([0, ...counts]);
   });
+});
+
+test('extract reads files and zips into one table, and names the one that it cannot read', async () => {
+  const page = (name) => `<ul><li><b>${name}</b><i>1</i></li></ul>`;
+  const zip = file('more.zip', zipSync({ 'c10.html': strToU8(page('z')), 'c9.html': strToU8(page('y')) }));
+  const paths = [file('a.html', page('x')), `${zip}.missing`, zip];
+  const {
+    output: stdout,
+    said: stderr,
+    status,
+  } = await run(extractCommand, file('many.json', LIST), ...paths, '--format', 'jsonl');
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { File: paths[0], name: 'x' },
+    { File: 'c9.html', name: 'y' },
+    { File: 'c10.html', name: 'z' },
+  ]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('more.zip.missing: There is no such file')]);
 });

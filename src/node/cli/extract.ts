@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { Command } from 'commander';
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import { readDefinitionFile, readDocumentFile } from '../io/files.ts';
+import { readDefinitionFile, readDocumentFile, type DocumentFile } from '../io/files.ts';
 import { readSource, type SourceOptions } from '../io/source.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
 import { runInBrowser } from './in-browser.ts';
@@ -17,9 +17,16 @@ import {
   type DocumentOptions,
   type OutputOptions,
 } from './options.ts';
-import { writeRun } from './output.ts';
+import { writeRun, say } from './output.ts';
 import { runOnDocument } from '../io/job-host.ts';
 import { withPassword } from './secrets.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import { listFiles, fileInputOf, areManyFiles } from '../io/file-inputs.ts';
+import type { Snapshot } from '../../engine/tree/snapshot.ts';
+import { showStatus, interruption } from './progress.ts';
+import { runOnFiles } from '../../engine/run/run-on-files.ts';
+import { withinDeadline } from '../io/deadline.ts';
+import { inputName } from '../../engine/run/inputs.ts';
 
 type Options = DocumentOptions &
   OutputOptions &
@@ -47,10 +54,33 @@ async function read(
   return { run: runOnDocument(definition, file), definition, snapshotOf: () => file.snapshot };
 }
 
+async function readMany(definitionPath: string, paths: string[], options: Options): Promise<BundleInput> {
+  if (options.url !== undefined)
+    throw new Refusal('bad_option', '--url is the address of one document. Leave it out to read several.');
+  const definition = await readDefinitionFile(definitionPath);
+  const files = await listFiles(paths, { ...options, kind: definition.documentKind });
+  const snapshots = new Map<string, Snapshot>();
+  const keep = ({ hash, snapshot }: DocumentFile): unknown => snapshots.set(hash + snapshot.url, snapshot);
+  const inputs = files.map((file) => fileInputOf(file, options.bundle === undefined ? undefined : keep));
+  const onProgress = (done: number): void => showStatus(`Reading ${done + 1} of ${files.length} files…`);
+  const run = await runOnFiles(definition, inputs, {
+    guard: withinDeadline,
+    signal: interruption(),
+    onProgress,
+  });
+  showStatus('');
+  for (const { params, sameAs } of run.traversal.inputs!)
+    if (sameAs !== undefined) say(`${inputName(params)} is the same as ${sameAs}, and was read once.`);
+  return { run, definition, snapshotOf: ({ sourceVersion, url }) => snapshots.get(sourceVersion + url)! };
+}
+
 export const extractCommand = new Command('extract')
-  .description('run a definition on a saved file')
+  .description('run a definition on saved files')
   .argument('<definition>', 'a definition file of any format')
-  .argument('[document]', "an HTML, XML, PDF, Office or snapshot file (default: the definition's source)")
+  .argument(
+    '[documents...]',
+    "files, folders or zips; several give one table that names each row's file (default: the definition's source)",
+  )
   .addOption(urlOption())
   .addOption(encodingOption())
   .addOption(passwordOption())
@@ -62,9 +92,12 @@ export const extractCommand = new Command('extract')
   .addOption(outOption())
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
-  .action(async (definitionPath: string, documentPath: string | undefined, options: Options) => {
+  .action(async (definitionPath: string, paths: string[], options: Options) => {
+    const areMany = await areManyFiles(paths);
     const result = await withPassword(options.password, (password) =>
-      read(definitionPath, documentPath, { ...options, password }),
+      areMany
+        ? readMany(definitionPath, paths, { ...options, password })
+        : read(definitionPath, paths[0], { ...options, password }),
     );
     await writeRun(result.run, result.definition, options);
     await writeBundle(result, options);

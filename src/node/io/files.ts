@@ -31,7 +31,7 @@ export async function inFile<T>(path: string, step: () => T | Promise<T>): Promi
   }
 }
 
-async function readBytes(path: string, limit: Limit): Promise<Uint8Array> {
+export async function readBytes(path: string, limit: Limit): Promise<Uint8Array> {
   checkLimit(limit, (await stat(path)).size);
   return readFile(path);
 }

@@ -14,6 +14,8 @@ import { withinDeadline } from '../io/deadline.ts';
 import { readDocumentBytes, type DocumentFile } from '../io/files.ts';
 import { requireCompiled } from '../io/compile.ts';
 import { runOnDocument } from '../io/job-host.ts';
+import { fileInputOf } from '../io/file-inputs.ts';
+import { runOnFiles } from '../../engine/run/run-on-files.ts';
 
 /** `url` is where the document came from: evidence cites it, and relative links are resolved against it. */
 export type Document = { url: string } & (
@@ -31,6 +33,8 @@ export interface ExtractOptions {
   /** When the document was seen. The default is now. */
   observedAt?: Date;
 }
+
+const isList = (given: Document | readonly Document[]): given is readonly Document[] => Array.isArray(given);
 
 const badDocument = (reason: string): Refusal => new Refusal('bad_document', reason);
 
@@ -55,13 +59,26 @@ async function read(document: Document, kind?: DocumentKind): Promise<DocumentFi
   return { snapshot, hash: createHash('sha256').update(JSON.stringify(document.pages)).digest('hex') };
 }
 
-/** Runs a definition on one document. Check the run's `verdict`: a bad value does not throw. */
+/**
+ * Runs a definition on one document, or on a list of them as one table whose column "File" has each one's `url`.
+ * Check the run's `verdict`: a bad value does not throw, and nor does a bad document in a list.
+ */
 export async function extract(
   definition: Definition,
-  document: Document,
+  document: Document | readonly Document[],
   options: ExtractOptions = {},
 ): Promise<Run> {
   requireCompiled(definition);
+  if (isList(document)) {
+    const inputs = document.map((each) =>
+      fileInputOf({
+        name: String(each?.url),
+        url: String(each?.url),
+        read: () => read(each, definition.documentKind),
+      }),
+    );
+    return runOnFiles(definition, inputs, { guard: withinDeadline });
+  }
   return runOnDocument(definition, await read(document, definition.documentKind), options);
 }
 

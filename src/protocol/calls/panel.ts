@@ -8,7 +8,7 @@ import type { DefinitionRecord } from '../../model/registry.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import type { Guesses, PickedColumn } from '../authoring.ts';
 import { NO_TAB, type CommandResult } from '../command.ts';
-import type { OpenedDocument } from '../documents.ts';
+import { type OpenedDocument, MANY_FILES_MS } from '../documents.ts';
 import type { EvidenceRequest, TabState } from '../panel.ts';
 import { commandSchema, count, definitionId, earlierPage, identity, webAddress } from './schemas.ts';
 import { typed, type CallsOf, type PanelTable, type SentCalls } from './table.ts';
@@ -154,6 +154,18 @@ const AUTHORING_CALLS = {
 const DOCUMENT_CALLS = {
   /** Whether the tab shows a file in one of the browser's viewers. */
   showsFile: { request: tab, answer: typed<boolean>(), limitMs: 40_000 },
+  /** Reads many files into one run, by a saved `definition` or the `text` of an unsaved one. */
+  readFiles: {
+    request: z.object({
+      runId: text.max(200),
+      sources: z
+        .array(z.union([tab.extend({ link: z.url() }), z.object({ file: z.instanceof(Blob), name: text })]))
+        .min(1),
+      definition: identity.optional(),
+      text: text.optional(),
+    }),
+    limitMs: 2 * MANY_FILES_MS,
+  },
   openDocument: {
     request: z.object({
       source: z.union([

@@ -18,7 +18,7 @@ import type { Run } from '../../engine/run/run.ts';
 import { text } from '../../engine/schema.ts';
 import type { DefinitionSummary } from '../../model/registry.ts';
 import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
-import type { OpenedDocument, ReadAs } from '../documents.ts';
+import { type OpenedDocument, type ReadAs, type FileContent, MANY_FILES_MS } from '../documents.ts';
 import type { TabSnapshot } from '../engine.ts';
 import type { Comparison, Proposal, TrendPoint, Trial } from '../history.ts';
 import type { Mark } from '../page.ts';
@@ -26,6 +26,7 @@ import type { EvidenceRequest } from '../panel.ts';
 import type { Outlines } from '../picker.ts';
 import { count, earlierPage, identity } from './schemas.ts';
 import { typed, type CallsOf, type Having, type WorkerTable } from './table.ts';
+import type { Result } from '../../model/result.ts';
 
 export interface BuiltFile {
   blob: Blob;
@@ -103,9 +104,19 @@ const authoring = {
 const documents = {
   /** Stores the file's snapshot, and a PDF itself with it. */
   keepDocument: {
-    request: typed<ReadAs & { file: Blob; url: string; mimeType?: string }>(),
+    request: typed<ReadAs & FileContent & { url: string }>(),
     answer: typed<OpenedDocument>(),
     limitMs: LIMITS.openingMs,
+    queue: 'exporting',
+  },
+  /** Stores the files as one run. The content of a linked file that could not be fetched is its problem. */
+  captureFiles: {
+    request: typed<{
+      runId: string;
+      definition: DefinitionSummary;
+      files: { name: string; url: string; content: Result<FileContent> }[];
+    }>(),
+    limitMs: ({ files }: { files: unknown[] }) => Math.min(files.length * LIMITS.openingMs, MANY_FILES_MS),
     queue: 'exporting',
   },
   /** For each definition, the share of its columns that it finds values for. */

@@ -13,6 +13,7 @@ import { useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { DefinitionSelect } from '../tab/definition-select.tsx';
 import { LiveRun } from '../tab/live-run.tsx';
+import { ReadAllFiles } from './all-files.tsx';
 
 interface Props {
   opened: OpenedDocument;
@@ -37,6 +38,7 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
   const { ran, error = task.error } = latest ?? {};
   const definition = offered.find(({ ref }) => identityKey(ref) === (chosenId ?? ran?.id)) ?? offered[0]!;
   const id = identityKey(definition.ref);
+  const { hash: _, ...identity } = definition.ref;
 
   async function capture(): Promise<void> {
     const command = { ...captureCommand(tabId, definition.ref), snapshot };
@@ -75,9 +77,11 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
             if (error) dismiss();
           }}
         />
-        <Button kind="primary" icon="capture" busy={task.busy} onClick={() => task.start(capture)}>
-          Capture
-        </Button>
+        <ReadAllFiles by={{ definition: identity }}>
+          <Button kind="primary" icon="capture" busy={task.busy} onClick={() => task.start(capture)}>
+            Capture
+          </Button>
+        </ReadAllFiles>
       </div>
       {body()}
     </>

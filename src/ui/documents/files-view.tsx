@@ -1,19 +1,19 @@
 // Where a file is chosen: among the page's links, or on the device.
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { ask } from '../extension.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { FileButton } from '../kit/file-button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { fileName, fileSize, shortAddress } from '../kit/wording.ts';
+import { fileName, shortAddress } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
 import { Screen } from '../kit/screen.tsx';
 import { openFiles } from './open-files.ts';
 import './documents.css';
+import { Button } from '../kit/button.tsx';
 
-const ACCEPTED = '.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.xls,.gz';
+const ACCEPTED = '.zip,.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.xls,.gz';
 
 function Links({ tabId }: { tabId: number }): VNode {
   const { value: links, error } = useLoaded(
@@ -25,6 +25,16 @@ function Links({ tabId }: { tabId: number }): VNode {
       <h3 class="muted small">Linked from this page</h3>
       <Failed title="The page could not be read" error={error} />
       {links?.length === 0 && <p class="muted">No link here seems to lead to a file.</p>}
+      {links && links.length > 1 && (
+        <p>
+          <Button
+            small
+            onClick={() => navigate('manyFiles', { sources: links.map(({ url }) => ({ tabId, link: url })) })}
+          >
+            Read all {links.length} as one table
+          </Button>
+        </p>
+      )}
       <ul>
         {links?.map(({ url, label }) => (
           <ListItem
@@ -38,35 +48,19 @@ function Links({ tabId }: { tabId: number }): VNode {
   );
 }
 
-export default function FilesView({ tabId, dropped = [] }: { tabId?: number; dropped?: File[] }): VNode {
-  const [files, setFiles] = useState(dropped);
+export default function FilesView({ tabId }: { tabId?: number }): VNode {
   const choose = (
-    <FileButton
-      kind="primary"
-      icon="upload"
-      accept={ACCEPTED}
-      onFiles={(chosen) => (chosen.length === 1 ? openFiles(chosen) : setFiles(chosen))}
-    >
-      Choose a file
+    <FileButton kind="primary" icon="upload" accept={ACCEPTED} onFiles={openFiles}>
+      Choose files
     </FileButton>
   );
   return (
     <Screen title="Open a file">
       <div class="drop-zone">
-        <EmptyState icon="file" title="Drop a file on this panel" actions={choose}>
+        <EmptyState icon="file" title="Drop files, a folder or a zip here" actions={choose}>
           PDF, Excel, Word, PowerPoint, XML or a saved page. It stays on this device.
         </EmptyState>
       </div>
-      {files.length > 0 && (
-        <section class="file-list">
-          <h3 class="muted small">Your files</h3>
-          <ul>
-            {files.map((file) => (
-              <ListItem title={file.name} detail={fileSize(file.size)} onOpen={() => openFiles([file])} />
-            ))}
-          </ul>
-        </section>
-      )}
       {tabId !== undefined && <Links tabId={tabId} />}
     </Screen>
   );

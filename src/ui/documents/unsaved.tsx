@@ -1,4 +1,5 @@
 // A definition that is not saved yet, on a stored snapshot: its rows, their exports, and the ways to keep it.
+import { useContext } from 'preact/hooks';
 import type { ComponentChildren, VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Question } from '../../engine/infer/columns/column-types.ts';
@@ -18,6 +19,7 @@ import { toast } from '../kit/toast.tsx';
 import { copyRows, ExportMenu } from '../export/export-menu.tsx';
 import { navigate } from '../kit/navigation.ts';
 import '../author/author.css';
+import { AllFiles, ReadAllFiles } from './all-files.tsx';
 
 /** The rows are captured like any others, and so are in the history too. */
 export function exportOf({ snapshot }: OpenedDocument, definition: FactpinDefinition) {
@@ -41,6 +43,8 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
   const trial = useTrial(text, snapshot);
   const [exporting, copying, saving] = [useTask(), useTask(), useTask()];
   const build = exportOf(opened, definition);
+  // An export from here would hold the first file alone.
+  const isOneOfMany = !!useContext(AllFiles);
 
   async function save(): Promise<void> {
     const record = await ask('saveDefinition', { text, name });
@@ -57,6 +61,7 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
         </div>
       );
     }
+    if (isOneOfMany) return <Preview key={text} run={trial.run} />;
     return (
       <Preview key={text} run={trial.run}>
         <Button
@@ -88,9 +93,16 @@ export function Unsaved({ opened, definition, questions = [], children }: Props)
         >
           Edit
         </Button>
-        <Button class="grow" kind="primary" busy={saving.busy} onClick={() => saving.start(save)}>
-          Save as a definition
-        </Button>
+        {isOneOfMany && (
+          <Button busy={saving.busy} onClick={() => saving.start(save)}>
+            Save
+          </Button>
+        )}
+        <ReadAllFiles by={{ text }}>
+          <Button class="grow" kind="primary" busy={saving.busy} onClick={() => saving.start(save)}>
+            Save as a definition
+          </Button>
+        </ReadAllFiles>
       </div>
     </>
   );

@@ -24,6 +24,7 @@ import { RestOfList } from '../verdict/rest-of-list.tsx';
 import { originOfRun } from '../verdict/stored-run.ts';
 import { Grounds, Verdict } from '../verdict/verdict.tsx';
 import './run.css';
+import { Inputs } from './inputs.tsx';
 
 const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
 const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
@@ -90,6 +91,7 @@ function SettledRun({ run }: { run: RunHeader }): VNode {
             <Problems run={run} nextButton={nextButton} />
             {!isGrowing && !IS_FULL_TAB && <FitOffer run={run} />}
             {!isGrowing && <Grounds run={run} />}
+            <Inputs run={run} />
           </div>
           <AwaitedExport runId={runId} />
           {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}

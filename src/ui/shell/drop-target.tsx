@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { openFiles } from '../documents/open-files.ts';
 import { Icon } from '../kit/icon.tsx';
+import { openDropped } from '../documents/open-files.ts';
 
 /** Takes files that are dropped anywhere on the panel. Left to itself, the browser would open them in a tab. */
 export function DropTarget(): VNode | null {
@@ -22,7 +22,7 @@ export function DropTarget(): VNode | null {
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', ({ dataTransfer }) => {
       setOver(false);
-      openFiles([...dataTransfer!.files]);
+      openDropped(dataTransfer!);
     });
     return () => listening.abort();
   }, []);

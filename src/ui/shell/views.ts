@@ -21,6 +21,7 @@ export const VIEWS = {
   schedule: lazy(() => import('../schedules/schedule-view.tsx')),
   files: lazy(() => import('../documents/files-view.tsx')),
   file: lazy(() => import('../documents/file-view.tsx')),
+  manyFiles: lazy(() => import('../documents/many-files-view.tsx')),
   tables: lazy(() => import('../documents/tables-view.tsx')),
   settings: lazy(() => import('../settings/settings-view.tsx')),
   checkBundle: lazy(() => import('../bundle/check-view.tsx')),
