@@ -27,8 +27,9 @@ export interface OpenedDocument {
   kind: DocumentKind;
 }
 
-/** The address of a file of the user's, whose folder the browser does not tell. */
-export const localAddress = (name: string): string => `file:///${encodeURIComponent(name)}`;
+/** The address of a file of the user's, or of one in a folder or zip that they gave. The browser does not tell the rest of its path. */
+export const localAddress = (name: string): string =>
+  `file:///${name.split('/').map(encodeURIComponent).join('/')}`;
 
 export const isLocal = (url: string): boolean => url.startsWith('file:');
 

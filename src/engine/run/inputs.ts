@@ -54,7 +54,8 @@ export function judgeInputs(
     const findings = input.batch === undefined ? undefined : waiting.pop();
     if (!findings) return { ...input, result: 'incomplete' };
     all.doubts.push(...findings.doubts.map(named));
-    all.issues.push(...findings.issues.map(named));
+    // An issue is shown with its address, which names the input.
+    all.issues.push(...findings.issues);
     const { result, checks, doubts, issues } = decideVerdict(findings).verdict;
     return {
       ...input,

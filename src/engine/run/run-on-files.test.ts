@@ -39,7 +39,7 @@ const run = (names: string[], options = {}) =>
       url: `file:///${name}`,
       open: async () =>
         PAGES[name]
-          ? { tree: htmlTree(PAGES[name]), hash: name }
+          ? { tree: htmlTree(PAGES[name], `file:///${name}`), hash: name }
           : Promise.reject(new Refusal('bad_file', 'It is damaged.')),
     })),
     { guard: unwatched, ...options },
@@ -64,7 +64,10 @@ test('a bad file is named and stops no other, and the same file twice is read on
     'a.html',
     'incomplete 1',
   ]);
-  expect(read.verdict.issues.map(({ message }) => message.split(':')[0])).toEqual(['broken.html', 'c.html']);
+  expect(read.verdict.issues.map(({ code, url }) => `${code} ${url}`)).toEqual([
+    'bad_file file:///broken.html',
+    'value_problems file:///c.html',
+  ]);
   expect(rowsOf(read)).toHaveLength(4);
   expect(readRun(JSON.parse(JSON.stringify(read))).verdict).toEqual(read.verdict);
 });
@@ -83,12 +86,15 @@ test('stopping keeps the files that were read, and names the others', async () =
 
 test('a run of many files is read again and verified as any other', async () => {
   const read = await run(Object.keys(PAGES));
-  const again = await reextract(definition, { ...read, treeOf: async (name) => htmlTree(PAGES[name]) });
+  const again = await reextract(definition, {
+    ...read,
+    treeOf: async (name) => htmlTree(PAGES[name], `file:///${name}`),
+  });
   expect([rowsOf(again), again.verdict]).toEqual([rowsOf(read), read.verdict]);
   const { blob } = await makeBundle({
     run: read,
     definition,
-    snapshotOf: ({ sourceVersion }) => htmlTree(PAGES[sourceVersion]).snapshot,
+    snapshotOf: ({ sourceVersion }) => htmlTree(PAGES[sourceVersion], `file:///${sourceVersion}`).snapshot,
   });
   expect(await verifyBundle(new Uint8Array(await blob.arrayBuffer()))).toMatchObject({
     sound: true,

@@ -75,7 +75,7 @@ export async function runOnFiles(
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       input.note = `${error.reason} ${error.nextStep}`.trim();
-      failures.push({ code: error.code, message: `${name}: ${input.note}`, url });
+      failures.push({ code: error.code, message: input.note, url });
     }
   }
   const stop = `${batches.length} of ${files.length} ${files.length === 1 ? 'file was' : 'files were'} read.`;

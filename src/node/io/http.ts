@@ -60,7 +60,7 @@ interface Client {
 
 async function openClient(policy: HostPolicy): Promise<Client> {
   // Whichever undici loads first serves the global `fetch`. This loads Node's own, so the program's stays as it is.
-  void new Headers();
+  Reflect.construct(Headers, []);
   const [{ Agent, EnvHttpProxyAgent }, { CookieJar }] = await Promise.all([
     import('undici'),
     import('tough-cookie'),

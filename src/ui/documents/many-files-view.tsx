@@ -25,17 +25,22 @@ export default function ManyFilesView({ sources }: { sources: FileSource[] }): V
     [],
   );
 
+  const title = counted(sources.length, 'file');
+
   async function readAll(by: ReadBy): Promise<void> {
     const runId = crypto.randomUUID();
     setReading({ runId, done: 0 });
-    await ask('readFiles', { runId, sources, ...by }).finally(() => setReading(undefined));
+    // A suggestion is named after the one file that it was made on.
+    const named =
+      'text' in by ? { text: JSON.stringify({ ...(JSON.parse(by.text) as object), name: title }) } : by;
+    await ask('readFiles', { runId, sources, ...named }).finally(() => setReading(undefined));
     navigate('run', { runId });
   }
 
   const names = sources.map((source) => ('file' in source ? source.name : fileName(source.link)));
   const all = { count: sources.length, busy: task.busy, read: (by: ReadBy) => task.start(() => readAll(by)) };
   return (
-    <Screen title={counted(sources.length, 'file')}>
+    <Screen title={title}>
       {!reading && (
         <label class="line above-rows">
           <span class="muted">Preview</span>

@@ -75,7 +75,7 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
         <WrongTotal reason={issue.message} />
       ) : (
         <Problem>
-          {isOfOnePage(issue) && <strong>{shortAddress(issue.url)}: </strong>}
+          {(run.traversal.inputs || isOfOnePage(issue)) && <strong>{shortAddress(issue.url)}: </strong>}
           {issue.message}
         </Problem>
       ),
