@@ -20,7 +20,7 @@ const LAYERS = {
     'history',
     'infer bundle',
   ],
-  'engine/documents': ['html office pdf'],
+  'engine/documents': ['html office pdf', 'workbook data'],
   'engine/documents/pdf': ['text', 'tables'],
   'engine/formats': ['factpin', 'compat'],
   'engine/infer': [

@@ -6,6 +6,7 @@ type InputCode =
   | 'bad_backup'
   | 'bad_batch'
   | 'bad_bundle'
+  | 'bad_csv'
   | 'bad_definition'
   | 'bad_document'
   | 'bad_encoding'
@@ -112,6 +113,7 @@ type TransientCode = (typeof TRANSIENT_CODES)[number];
 type OtherCode =
   | 'browser_unreachable'
   | 'cut_off'
+  | 'hidden_rows'
   | 'no_queue'
   | 'no_redis'
   | 'no_rows'
@@ -129,6 +131,7 @@ export type RefusalCode = InputCode | BrowserCode | StoreCode | TransientCode | 
 export type ResolutionCode =
   | 'ambiguous'
   | 'ambiguous_overlap'
+  | 'bad_encoding'
   | 'bad_json'
   | 'bad_pattern'
   | 'bad_selector'

@@ -3,6 +3,7 @@ import { gzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../refusal.ts';
 import { findTables } from '../infer/tables/find.ts';
+import { rowsOf, runOf } from '../formats/testing.ts';
 import { checkLimit } from '../limits.ts';
 import { readDocument, type DocumentInput } from './open.ts';
 import { readHtml } from './html/read.ts';
@@ -26,6 +27,10 @@ test.each<[string, More, string]>([
   ['<?xml version="1.0"?><rss/>', { mimeType: 'text/html' }, 'xml'],
   ['<p>%PDF-1.7', {}, 'html'],
   ['<table>', { mimeType: 'application/vnd.ms-excel' }, 'html'],
+  ['item,price\ntea,3', {}, 'csv'],
+  ['item,note\ntea,<b>new</b>', { mimeType: 'text/csv' }, 'csv'],
+  ['{"nodes": [{"id": 1}]}', {}, 'json'],
+  ['<!DOCTYPE a SYSTEM "a.dtd" [<!ELEMENT a ANY><!-- it\'s empty -->]><a/>', {}, 'xml'],
   ['<feed/>', { kind: 'html' }, 'html'],
   ['<html/>', { kind: 'xml' }, 'xml'],
 ])('%s with %j is %s', async (source, more, kind) => expect((await read(source, more)).kind).toBe(kind));
@@ -45,16 +50,25 @@ test.each<[string | Uint8Array, More, RegExp]>([
   ['\ufeff \n', {}, /empty/],
   [latin1('<p>é'), {}, /not valid UTF-8/],
   ['<p>', { encoding: 'latin-99' }, /"latin-99" is not a known encoding/],
-  [Buffer.from('d0cf11e0a1b11ae1', 'hex'), {}, /old Office file/],
+  [Buffer.from('d0cf11e0a1b11ae1', 'hex'), {}, /damaged or cut off/],
   [Buffer.from('89504e470d0a', 'hex'), {}, /image/],
   [Buffer.from('7f454c460000', 'hex'), {}, /binary/],
-  ['From: <Saved>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<html>', {}, /MHTML/],
-  ['item,price\ntea,3', {}, /CSV/],
-  ['{"rows": []}', {}, /JSON/],
+  ['From: <Saved>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<html>', {}, /cut off/],
+  ['Too many requests, try later.', {}, /plain text/],
+  ['{"rows": [', {}, /not valid JSON.*line 1/],
+  ['<html>Sign in', { mimeType: 'text/csv' }, /should be a data file.*sign in/],
+  ['<!DOCTYPE a SYSTEM "a.dtd"><a/>', { kind: 'xml' }, /rules config.*DTD/],
   ['<html>Sign in', { mimeType: 'application/pdf' }, /should be a PDF.*sign in/],
   ['<html>Sign in', { kind: 'pdf' }, /for PDF, but this document is HTML/],
   [gzipSync(Buffer.from('<p>one two three four five')).subarray(0, 24), {}, /cut off/],
 ])('refusal %#', (content, more, message) => expect(read(content, more)).rejects.toThrow(message));
+
+test('a stray byte in a declared encoding is a problem only for the value that holds it', async () => {
+  const page = latin1('<meta charset=utf-8><p>\xa9 Shop<ul><li>Tea<li>Caf\xe9</ul>');
+  const records = [{ name: 'item', selector: 'li', fields: [{ id: 'name' }] }];
+  const tree = buildTree(await read(page));
+  expect(rowsOf(runOf({ factpin: 1, records }, tree))).toEqual([['Tea'], ['!error']]);
+});
 
 test('unpacking stops at the limit', () => {
   expect(() =>

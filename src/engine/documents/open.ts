@@ -1,6 +1,7 @@
 import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import type { PdfAssets } from './pdf/open.ts';
-import { decodeText } from './decode.ts';
+import { decodeDocument, decodeText } from './decode.ts';
+import { obeyStyles, type SheetLoader } from './html/hiding.ts';
 import { readHtml } from './html/read.ts';
 import { requireKind } from '../tree/kind.ts';
 import type { DocumentKind, Snapshot } from '../tree/snapshot.ts';
@@ -21,6 +22,8 @@ export interface DocumentInput {
   password?: string;
   /** Every host that may meet a PDF passes these: without them, one in Chinese, Japanese or Korean may be refused. */
   pdfAssets?: PdfAssets;
+  /** Gives the style sheets that were saved with a page. */
+  savedSheets?: SheetLoader;
 }
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
@@ -32,26 +35,58 @@ export const MIME_TYPES: Record<DocumentKind, string> = {
   docx: `${OFFICE}.wordprocessingml.document`,
   xlsx: `${OFFICE}.spreadsheetml.sheet`,
   pptx: `${OFFICE}.presentationml.presentation`,
+  xls: 'application/vnd.ms-excel',
+  ods: 'application/vnd.oasis.opendocument.spreadsheet',
+  csv: 'text/csv',
+  json: 'application/json',
 };
+
+const TYPES_BY_ENDING = Object.entries({ ...MIME_TYPES, tsv: 'text/tab-separated-values' });
 
 /** What a file's name implies, so that a sign-in page saved as `statement.pdf` is not read as if it were that. */
 export function mimeTypeOfName(name: string): string | undefined {
   const lower = name.toLowerCase();
-  return Object.entries(MIME_TYPES).find(([ending]) => lower.endsWith(`.${ending}`))?.[1];
+  return TYPES_BY_ENDING.find(([ending]) => lower.endsWith(`.${ending}`))?.[1];
 }
 
 async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = false): Promise<Snapshot> {
   const { bytes, url, mimeType, encoding, kind } = input;
-  // PDF, Office and gzip code is loaded on demand, so that reading a page does not pay for it.
+  const fromText = (read: (text: string) => Snapshot, markup = false): Snapshot =>
+    watched(() => {
+      const { text, hasStrayBytes } = decodeDocument(bytes, { encoding, mimeType, markup });
+      return hasStrayBytes ? { ...read(text), hasStrayBytes } : read(text);
+    });
+  // All but the HTML and XML readers are loaded on demand, so that reading a page does not pay for them.
   switch (sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined)) {
-    case 'html':
-      return watched(() => readHtml(decodeText(bytes, { encoding, mimeType, markup: true }), url));
+    case 'html': {
+      const snapshot = fromText((text) => readHtml(text, url), true);
+      // The format of a rules config lets only attributes hide text in saved HTML.
+      return kind ? snapshot : obeyStyles(snapshot, watched, input.savedSheets);
+    }
+    case 'mhtml':
+      return (await import('./html/mhtml.ts')).readMhtml(bytes, { url, encoding }, watched);
     case 'xml':
-      return watched(() => readXml(decodeText(bytes, { encoding, mimeType, markup: true }), url));
+      return fromText((text) => readXml(text, url), true);
+    case 'xml-workbook': {
+      const { readXmlWorkbook } = await import('./workbook/xml-workbook.ts');
+      return fromText((text) => readXmlWorkbook(text, url), true);
+    }
+    case 'csv': {
+      const { readCsv } = await import('./data/csv.ts');
+      return fromText((text) => readCsv(text, url));
+    }
+    case 'json': {
+      const { readJson } = await import('./data/json.ts');
+      return fromText((text) => readJson(text, url));
+    }
+    case 'xls': {
+      const { readXls } = await import('./workbook/xls.ts');
+      return watched(() => readXls(bytes, url));
+    }
     case 'snapshot':
       return readStoredSnapshot(decodeText(bytes));
     case 'zip':
-      return (await import('./office/read.ts')).readOffice(bytes, url, watched);
+      return (await import('./zipped.ts')).readZipped(bytes, url, watched);
     case 'gzip':
       if (unpacked) throw unsupported('This file is packed twice. Unpack it first.');
       return readAnyKind(

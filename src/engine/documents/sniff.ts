@@ -4,27 +4,27 @@ import { html } from 'parse5';
 import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 
-export type FileKind = 'html' | 'xml' | 'snapshot' | 'pdf' | 'zip' | 'gzip';
+export type FileKind =
+  'html' | 'mhtml' | 'xml' | 'xml-workbook' | 'csv' | 'json' | 'snapshot' | 'pdf' | 'xls' | 'zip' | 'gzip';
 
 const SAMPLE_BYTES = 8192;
-const READABLE = 'Factpin reads HTML, XML, PDF, DOCX, XLSX and PPTX.';
+const READABLE = 'Factpin reads web pages, PDF, spreadsheets, CSV, JSON, XML, DOCX and PPTX.';
 
 /** First bytes, as windows-1252 shows them. */
 const UNREADABLE: [start: RegExp, reason: string][] = [
-  [
-    /^ÐÏ.à¡±/,
-    'This is an old Office file (.xls, .doc or .ppt), or one with a password. Save it as .xlsx, .docx or .pptx without a password.',
-  ],
+  [/^\t\p{Cc}{2}\0\p{Cc}{3}\0/u, 'This is a sheet of Excel 4 or earlier. Save it as .xlsx.'],
   [
     /^(‰PNG|ÿØÿ|GIF8[79]a|RIFF[^]{4}WEBP|II\*\0|MM\0\*)/,
     `This is an image, and has no text to read. ${READABLE}`,
   ],
   [/^\{\\rtf/, 'This is an RTF file. Save it as .docx.'],
-  [
-    /^([\w-]+:.*\r?\n([ \t].*\r?\n)*)*?content-type:\s*multipart\//i,
-    'This is an MHTML file (a page saved as a single file). Save the page as "Webpage, HTML Only".',
-  ],
 ];
+
+const MIME_HEAD = /^([\w-]+:.*\r?\n([ \t].*\r?\n)*)*?content-type:\s*multipart\//i;
+/** Excel's 2003 XML, and OpenDocument's flat form. */
+const XML_WORKBOOK =
+  /<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet|<office:document\s[^>]*opendocument\.spreadsheet/;
+const JSON_START = /^\s*(\{\s*["}]|\[\s*([{["\]]|-?[\d.]+\s*(,|\]\s*$)))/;
 
 export function unsupported(reason: string): Refusal {
   return new Refusal('unsupported_document', reason);
@@ -33,6 +33,8 @@ export function unsupported(reason: string): Refusal {
 function kindByMagic(start: string): FileKind | undefined {
   if (start.startsWith('PK\x03\x04') || start.startsWith('PK\x05\x06')) return 'zip';
   if (start.startsWith('\x1f‹')) return 'gzip';
+  if (start.startsWith('ÐÏ\x11à¡±')) return 'xls';
+  if (MIME_HEAD.test(start)) return 'mhtml';
   // Servers sometimes print a few bytes ahead of a PDF, but a page that speaks of one is a page.
   if (/^[^<{]{0,1024}%PDF-/.test(start)) return 'pdf';
   const unreadable = UNREADABLE.find(([magic]) => magic.test(start));
@@ -45,12 +47,13 @@ function kindOfMarkup(text: string, type: string): 'html' | 'xml' | undefined {
   const root = /<([\p{L}_][^\s/>]*)/u.exec(tags)?.[1]!.toLowerCase() ?? '';
   const declared = /^\s*<\?xml\s+version/.test(text);
   const isHtmlName = html.getTagID(root) !== html.TAG_ID.UNKNOWN;
+  if (/csv|tab-separated/.test(type) && !/^\s*</.test(text)) return undefined;
   // Feeds are often sent as text/html, and the HTML parser would lose their links without a word.
   if (type.includes('html')) return declared && root && !isHtmlName ? 'xml' : 'html';
   if (root === 'html' || /<!doctype\s+html/i.test(tags)) return 'html';
-  if (/[/+]xml$/.test(type) || declared) return 'xml';
+  if (/[/+]xml$/.test(type) || declared || /^\s*<!DOCTYPE\s+\S+\s+(SYSTEM|\[)/.test(tags)) return 'xml';
   if (/^\s*</.test(text)) return isHtmlName || !root ? 'html' : 'xml';
-  return isHtmlName && !/csv|tab-separated/.test(type) ? 'html' : undefined;
+  return isHtmlName ? 'html' : undefined;
 }
 
 /** By the first bytes, else by `expected`, else by the media type, else by the content. */
@@ -65,18 +68,29 @@ export function sniffKind(bytes: Uint8Array, mimeType = '', expected?: 'html' | 
     throw unsupported(`This is a binary file, or UTF-16 text without a byte-order mark. ${READABLE}`);
 
   const type = mimeType.split(';', 1)[0]!.trim().toLowerCase();
-  const isJson = /^\s*(\{\s*"|\[\s*[{["\d])/.test(text);
-  if (isJson && /"(snapshotVersion|nodes)"\s*:/.test(text)) return 'snapshot';
-  if (isJson) throw unsupported(`This is JSON, but not a saved snapshot. ${READABLE}`);
-  const kind = expected ?? kindOfMarkup(isBlank(text) ? '<' : text, type);
-  if (/pdf$|officedocument/.test(type)) {
-    const named = type.endsWith('pdf') ? 'a PDF' : 'an Office file';
+  const isJson = JSON_START.test(text);
+  if (isJson && /"snapshotVersion"\s*:|"nodes"\s*:\s*\[\s*\[\s*"/.test(text)) return 'snapshot';
+  if (!expected && XML_WORKBOOK.test(text)) return 'xml-workbook';
+  const kind = isJson ? 'json' : (expected ?? kindOfMarkup(isBlank(text) ? '<' : text, type));
+  if (
+    /pdf$|officedocument|opendocument/.test(type) ||
+    (/csv|tab-separated|json/.test(type) && /<html|<!doctype html/i.test(text) && kind === 'html')
+  ) {
+    const named = type.endsWith('pdf')
+      ? 'a PDF'
+      : type.includes('document')
+        ? 'an Office file'
+        : 'a data file';
     const found =
       kind === 'html' ? 'a web page. If the file is behind a login, sign in and' : 'something else. Please';
     throw new Refusal('wrong_document', `This should be ${named}, but it is ${found} download it again.`);
   }
   if (kind) return kind;
-  throw unsupported(
-    `This is CSV or other plain text. ${READABLE} A spreadsheet program can save it as .xlsx.`,
-  );
+  // Without a name that says so, it takes two lines with a separator to tell a table from a message.
+  if (
+    /csv|tab-separated|ms-excel/.test(type) ||
+    text.split(/[\r\n]/).filter((line) => /[,;|\t]/.test(line)).length > 1
+  )
+    return 'csv';
+  throw unsupported(`This is plain text without columns. ${READABLE}`);
 }

@@ -26,6 +26,8 @@ test('elements part words, except for markup inside one', () => {
 
 test.each([
   ['<!DOCTYPE a [<!ENTITY x "y">]><a>&x;</a>', /DTD/],
+  ['<!DOCTYPE a [<!ATTLIST a unit CDATA "kg">]><a/>', /DTD/],
+  ['<!DOCTYPE a SYSTEM "a.dtd"><a>&x;</a>', /undefined entity/],
   ['\n\n<a>\n<b></a>', /^line 4, column 7: .*not well formed/],
   ['<a><b>cut', /unclosed tag/],
   ['<a>&nbsp;</a>', /undefined entity/],

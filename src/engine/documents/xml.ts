@@ -12,6 +12,13 @@ export interface XmlListener {
   /** Text or CDATA, in as many pieces as the source has. */
   text(text: string): void;
   close(tag: { local: string }): void;
+  doctype?(): void;
+}
+
+/** An outside DTD is never fetched. Between the brackets, only entities and default values need quotes. */
+function changesContent(doctype: string): boolean {
+  const subset = /\[([^]*)/.exec(doctype)?.[1] ?? '';
+  return /["']|<!ENTITY/i.test(subset.replace(/<!--[^]*?(-->|$)/g, ''));
 }
 
 /** Reports a well-formed document piece by piece, and refuses any other. */
@@ -32,8 +39,16 @@ export function scanXml(source: string, listener: XmlListener): void {
       place(),
     );
   });
-  parser.on('doctype', () => {
-    throw new Refusal('dtd', 'XML with a DTD is not read. Remove the <!DOCTYPE> declaration.', place());
+  parser.on('doctype', (declaration) => {
+    if (changesContent(declaration)) {
+      const reason = 'XML whose DTD declares entities or default values is not read.';
+      throw new Refusal(
+        'dtd',
+        `${reason} Write them out, as "xmllint --noent --dtdattr --dropdtd" does.`,
+        place(),
+      );
+    }
+    listener.doctype?.();
   });
   parser.on('opentag', (tag) => listener.open(tag));
   parser.on('text', (text) => listener.text(text));
@@ -50,6 +65,9 @@ export function readXml(source: string, url: string): Snapshot {
     text = '';
   };
   scanXml(source, {
+    doctype() {
+      writer.snapshot.hasDoctype = true;
+    },
     open({ name, attributes }) {
       const inline = INLINE_NAMES.test(name) && !isBlank(text);
       endText();

@@ -11,9 +11,9 @@ export interface FileLink {
   label: string;
 }
 
-const ENDING = /[./=](pdf|docx|xlsx|pptx|xml|rss|atom)(?=$|[&#?])/i;
-const MEDIA_TYPE = /pdf|officedocument|(\/|rss\+|atom\+)xml/i;
-const WORDS = /\b(PDF|Excel|XLSX|DOCX|PPTX|XML|RSS)\b/;
+const ENDING = /[./=](pdf|docx|xlsx?|ods|[ct]sv|jsonl?|pptx|xml|rss|atom)(?=$|[&#?])/i;
+const MEDIA_TYPE = /pdf|officedocument|ms-excel|spreadsheet|csv|(\/|rss\+|atom\+)xml/i;
+const WORDS = /\b(PDF|Excel|XLSX?|ODS|CSV|DOCX|PPTX|XML|RSS)\b/;
 /** A longer text that has one of the words is a headline about it. */
 const LONGEST_WORDING = 30;
 

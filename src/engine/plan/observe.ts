@@ -22,6 +22,10 @@ function error({ code, reason }: Pick<Unresolved, 'code' | 'reason'>, evidences:
 }
 
 const INTERRUPTED = new Unresolved('hidden_text', 'Hidden text stands in the middle of the value.');
+const GARBLED = new Unresolved(
+  'bad_encoding',
+  'The value holds a byte that is not valid in the file’s encoding. Read the file in another encoding, or mend it.',
+);
 const EMPTIED = new Unresolved('empty_value', 'The transforms left nothing of the text.');
 
 function observe(
@@ -35,6 +39,12 @@ function observe(
   if (isBlank(rawInput)) return undefined;
   const evidences = page.cite(reading, start, end);
   if (field.unbroken && evidences.length > 1) return error(INTERRUPTED, evidences);
+  // A stray byte right beside a captured value may have been a digit of it.
+  if (
+    page.tree.snapshot.hasStrayBytes &&
+    reading.words.text.slice(Math.max(start - 1, 0), end + 1).includes('\ufffd')
+  )
+    return error(GARBLED, evidences);
   const baseUrl = page.baseUrlAt(reading.target.node);
   let text = rawInput;
   // A number picked out of a sentence was written for people, wherever the sentence is kept.

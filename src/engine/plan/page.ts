@@ -2,6 +2,7 @@ import { checkLimit } from '../limits.ts';
 import { pdfPlace } from '../documents/pdf/place.ts';
 import { perTree } from '../select/per-tree.ts';
 import { layOut, slotCount, type Grid } from '../tables/grid.ts';
+import { storesValues } from '../tree/kind.ts';
 import { FORM_VALUE_STEP, pathOf } from '../tree/path.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { attributeOf, closest, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
@@ -36,9 +37,9 @@ export class Page {
     return attributeOf(this.tree.root, 'lang') ?? attributeOf(this.tree.root, 'xml:lang');
   }
 
-  /** The XLSX reader shows stored numbers with these separators, whoever made the workbook. */
+  /** Our readers write stored numbers with these separators, whoever made the file. */
   get machineLocale(): string | undefined {
-    return this.tree.snapshot.kind === 'xlsx' ? 'en-US' : undefined;
+    return storesValues(this.tree.snapshot.kind) ? 'en-US' : undefined;
   }
 
   /** What relative addresses resolve against, in the document or frame that holds the node. */

@@ -4,6 +4,7 @@ import { compileCss } from '../select/css.ts';
 import { compileXPath } from '../select/xpath.ts';
 import { imageAddress } from '../tree/images.ts';
 import { signIn } from '../tables/flags.ts';
+import { storesValues } from '../tree/kind.ts';
 import { MappedText, mapVisibleText } from '../tree/mapped-text.ts';
 import { partsNamed, type PartName } from '../tree/text-parts.ts';
 import type { Target } from '../tree/path.ts';
@@ -90,7 +91,9 @@ export function rawText(tree: Tree, { node, attribute, formValue }: Target): str
 
 /** A number or date of a spreadsheet. Its text is our reader's, which does not follow the definition's locale. */
 function isSheetValue({ snapshot }: Tree, node: TreeNode): boolean {
-  return snapshot.kind === 'xlsx' && node.kind === 'element' && attributeOf(node, 'data-value') !== undefined;
+  return (
+    storesValues(snapshot.kind) && node.kind === 'element' && attributeOf(node, 'data-value') !== undefined
+  );
 }
 
 export function readRaw(spacing: 'keep' | 'collapse' | 'tidy'): Reader {

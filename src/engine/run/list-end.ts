@@ -109,8 +109,11 @@ export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): F
   const { first, last } = state;
   if (!first || !last) return findings;
   const { url } = last;
+  // Whoever saved a workbook may well have meant its filter.
+  findings.doubts = state.omissions.filter(({ code }) => code === 'hidden_rows');
   findings.issues = state.omissions.filter(
     ({ code }) =>
+      code !== 'hidden_rows' &&
       !(code === 'unread_rows' && isCounted) &&
       !(/^unread_(rows|section)$/.test(code) && plan.isOnePageWanted),
   );

@@ -1,5 +1,5 @@
 // One page of a run, read by the one evaluator, with all that it tells besides its rows.
-import { decodeText } from '../documents/decode.ts';
+import { decodeDocument } from '../documents/decode.ts';
 import type { DocumentInput } from '../documents/open.ts';
 import type { Batch } from '../plan/batch.ts';
 import { extractPage, pageAt, type Origin } from '../plan/extract.ts';
@@ -43,7 +43,9 @@ export function readPage(
   const batch = extractPage({ ...definition, plan }, page, origin);
   const isHtml = tree.snapshot.kind === 'html';
   const source = (): string =>
-    document && isHtml ? decodeText(document.bytes, { ...document, markup: true }) : outerHtml(tree.root);
+    document && isHtml
+      ? decodeDocument(document.bytes, { ...document, markup: true }).text
+      : outerHtml(tree.root);
   // The other formats have their own rules for a list's end, unless they read no list at all.
   const isList = plan.records.length > 0 && !pageType.isDetailPage;
   const hasSigns = definition.ref.engine === 'factpin' ? !pageType.isDetailPage : !isList || !isHtml;

@@ -5,6 +5,7 @@ import { findAriaCount } from './aria-count.ts';
 import type { Control } from './controls.ts';
 import type { FoundCount } from './count-words.ts';
 import { findCount } from './count.ts';
+import { findHiddenRows } from './hidden-rows.ts';
 import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager.ts';
 import { findRange } from './range.ts';
@@ -35,7 +36,7 @@ export interface StatedCount {
 
 /** Something that the page shows to be missing, other than further pages. */
 export interface Omission {
-  code: 'unread_rows' | 'unread_columns' | 'unread_section' | 'cut_off';
+  code: 'unread_rows' | 'unread_columns' | 'unread_section' | 'cut_off' | 'hidden_rows';
   message: string;
 }
 
@@ -78,6 +79,12 @@ export function findSigns(page: Page): Signs {
     pager,
     count,
     grid,
-    omissions: [...omissions, ...undrawnOmissions(page, grid), ...sections, ...findCutOff(page.tree)],
+    omissions: [
+      ...omissions,
+      ...undrawnOmissions(page, grid),
+      ...sections,
+      ...findCutOff(page.tree),
+      ...findHiddenRows(page),
+    ],
   };
 }

@@ -86,6 +86,8 @@ function namesColumns({ slots }: Grid, stack: readonly Line[], below: readonly L
   }
   if (isLabelled(last) && isLabelled(below[0]!)) return false;
   if (isEmphasised(stack[0]!) && !below.slice(0, 2).every(isEmphasised) && !holdsValues(last)) return true;
+  // "Parameter | Value" heads a list of properties, whatever kinds of value follow.
+  if (last.cells.length === 2 && /^(value|wert|valeur|valor)$/.test(fold(textOf(last.cells[1])))) return true;
   if (isPropertyList(last, below)) return false;
   const names = slots[last.row]!.map(textOf);
   const others = below.filter(({ row }) =>

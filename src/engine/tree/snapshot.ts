@@ -35,7 +35,20 @@ export interface Box {
   y1: number;
 }
 
-export type DocumentKind = 'html' | 'xml' | 'pdf' | 'docx' | 'xlsx' | 'pptx';
+export const DOCUMENT_KINDS = [
+  'html',
+  'xml',
+  'pdf',
+  'docx',
+  'xlsx',
+  'pptx',
+  'xls',
+  'ods',
+  'csv',
+  'json',
+] as const;
+
+export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
 
 /**
  * How far a grid was scrolled through.
@@ -64,6 +77,10 @@ export interface Snapshot {
   snapshotVersion: 1;
   kind: DocumentKind;
   url: string;
+  /** Some bytes were not valid in the file's encoding, and stand in its text as U+FFFD. */
+  hasStrayBytes?: boolean;
+  /** XML only. */
+  hasDoctype?: boolean;
   /** Position 0 is the root element. */
   nodes: SnapshotNode[];
   /** The present value of form controls, by position. */

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
-import type { Snapshot, SnapshotNode } from './snapshot.ts';
+import { DOCUMENT_KINDS, type Snapshot, type SnapshotNode } from './snapshot.ts';
 
 /** One plain test for a node: a schema for it would copy each of up to 2,000,000. */
 function isNode(node: unknown): boolean {
@@ -38,8 +38,10 @@ const grid = z
 
 const schema: z.ZodType<Snapshot> = z.looseObject({
   snapshotVersion: z.literal(1),
-  kind: z.enum(['html', 'xml', 'pdf', 'docx', 'xlsx', 'pptx']),
+  kind: z.enum(DOCUMENT_KINDS),
   url: z.string(),
+  hasStrayBytes: z.boolean().optional(),
+  hasDoctype: z.boolean().optional(),
   nodes: z.custom<SnapshotNode[]>(Array.isArray, 'expected a list'),
   values: z.array(z.tuple([position, z.string()])),
   frames: z.array(z.looseObject({ position, url: z.string(), read: z.boolean() })),

@@ -140,7 +140,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
 
 export const tablesCommand = new Command('tables')
   .description('list the tables of files or pages, with no definition')
-  .argument('<documents...>', 'HTML, PDF, DOCX, XLSX or PPTX files, or addresses')
+  .argument('<documents...>', 'web pages, PDFs, workbooks, CSV, JSON, DOCX or PPTX files, or addresses')
   .addOption(formatOption())
   .option('--records <id>', 'only this table of each document, such as table-2')
   .addOption(outOption())

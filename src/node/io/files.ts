@@ -1,13 +1,14 @@
 // Reads the files that a user names, and says which one a refusal is about.
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
-import { parse } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { dirname, parse, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { compileDefinition, parseDefinitionText } from '../../engine/formats/compile.ts';
 import { type Definition } from '../../engine/run/definition.ts';
 import { checkLimit, type Limit } from '../../engine/limits.ts';
 import { messageOf, Refusal } from '../../engine/refusal.ts';
 import { decodeText } from '../../engine/documents/decode.ts';
+import type { SheetLoader } from '../../engine/documents/html/hiding.ts';
 import { mimeTypeOfName, type DocumentInput } from '../../engine/documents/open.ts';
 import type { Snapshot } from '../../engine/tree/snapshot.ts';
 import { parseJsonBytes } from './json-bytes.ts';
@@ -67,6 +68,25 @@ export async function readDocumentBytes(input: DocumentInput): Promise<DocumentF
   };
 }
 
+/** A page names its style sheets itself, so only `.css` files in its own folder or below it are read. */
+function sheetsSavedWith(path: string): SheetLoader {
+  return {
+    base: pathToFileURL(path).href,
+    async load(url) {
+      if (!url.startsWith('file:///')) return undefined;
+      try {
+        const [folder, sheet] = await Promise.all([realpath(dirname(path)), realpath(fileURLToPath(url))]);
+        const isSaved =
+          sheet.startsWith(folder + sep) && sheet.endsWith('.css') && (await stat(sheet)).isFile();
+        return isSaved ? await readBytes(sheet, 'documentBytes') : undefined;
+      } catch {
+        // A browser, too, shows the page without a sheet that is missing.
+        return undefined;
+      }
+    },
+  };
+}
+
 export function readDocumentFile(
   path: string,
   options: Partial<Omit<DocumentInput, 'bytes'>>,
@@ -75,6 +95,7 @@ export function readDocumentFile(
     const bytes = await readBytes(path, 'documentBytes');
     const { snapshot, hash } = await readDocumentBytes({
       mimeType: mimeTypeOfName(path),
+      savedSheets: sheetsSavedWith(path),
       ...options,
       bytes,
       url: options.url ?? pathToFileURL(path).href,

@@ -1,5 +1,6 @@
 // What the extension's own pages ask of the service worker. They import only types from here, so they load no zod.
 import { z } from 'zod';
+import { DOCUMENT_KINDS } from '../../engine/tree/snapshot.ts';
 import type { ImportNote } from '../../engine/formats/compat/sitemap/sitemap.ts';
 import { PERIODS } from '../../engine/history/timetable.ts';
 import type { PickedControl } from '../../engine/infer/pick/pick-control.ts';
@@ -184,7 +185,7 @@ const DOCUMENT_CALLS = {
     request: z.object({
       snapshot: text,
       url: text,
-      kind: z.enum(['html', 'xml', 'pdf', 'docx', 'xlsx', 'pptx']),
+      kind: z.enum(DOCUMENT_KINDS),
     }),
     answer: typed<DefinitionRecord[]>(),
     limitMs: 100_000,

@@ -51,7 +51,7 @@ function OpenedFile({ source, opened: given }: { source: DocumentSource; opened:
             {suggests ? 'My definitions' : 'New definition'}
           </Button>
         )}
-        {(opened.kind === 'html' || opened.kind === 'xml') && (
+        {['html', 'xml', 'csv', 'json'].includes(opened.kind) && (
           <Button small kind="quiet" aria-expanded={asksHow} onClick={() => setAsksHow(!asksHow)}>
             Read as…
           </Button>

@@ -13,7 +13,8 @@ import { openFiles } from './open-files.ts';
 import './documents.css';
 import { Button } from '../kit/button.tsx';
 
-const ACCEPTED = '.zip,.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.xls,.gz';
+const ACCEPTED =
+  '.zip,.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.mhtml,.mht,.xls,.xlsm,.ods,.fods,.csv,.tsv,.txt,.json,.jsonl,.ndjson,.gz';
 
 function Links({ tabId }: { tabId: number }): VNode {
   const { value: links, error } = useLoaded(

@@ -107,7 +107,7 @@ function drawXml(element: ElementNode, children: ComponentChild[], { asides, who
 function ownMargin(tree: Tree, element: ElementNode): ComponentChild {
   const label = pageLabel(tree, element);
   if (label) return <div class="page-label muted">{label}</div>;
-  const row = tree.snapshot.kind === 'xlsx' && element.name === 'tr' && attributeOf(element, 'data-row');
+  const row = tree.snapshot.kind !== 'html' && element.name === 'tr' && attributeOf(element, 'data-row');
   return row && <td class="row-number muted">{row}</td>;
 }
 

@@ -1,4 +1,4 @@
-// Saved HTML to a snapshot. No style sheet is applied: visibility comes from attributes and inline styles.
+// Saved HTML to a snapshot. Here visibility comes from attributes and inline styles; `hiding.ts` adds the style sheets.
 import { defaultTreeAdapter, html, type DefaultTreeAdapterTypes as Parsed } from 'parse5';
 import { checkLimit } from '../../limits.ts';
 import { parseHtml } from './parser.ts';

@@ -5,6 +5,7 @@ export interface WordStyle {
   name: string;
   headingLevel: number | undefined;
   bold: boolean;
+  raised: boolean;
   /** For a table style: whether it sets the first row apart. */
   marksFirstRow: boolean;
 }
@@ -37,6 +38,7 @@ export function readWordStyles(root: ElementNode | undefined): Map<string | unde
       name,
       headingLevel: namedLevel ? Number(namedLevel) : headingLevelOf(inherited('pPr', 'outlineLvl')),
       bold: isOn(inherited('rPr', 'b')),
+      raised: attributeValue(inherited('rPr', 'vertAlign')) === 'superscript',
       marksFirstRow: lineage.some((style) =>
         childrenOf(style, 'tblStylePr').some((part) => attributeValue(part, 'type') === 'firstRow'),
       ),

@@ -13,6 +13,7 @@ import {
   type Relationship,
   type Parts,
 } from './parts.ts';
+import { inFont, raised, symbolOf } from './symbols.ts';
 import { BOLD, writeBlock, writeLineBreak, writeTable, type OfficeCell, type OfficeRow } from './write.ts';
 
 interface Context {
@@ -68,11 +69,34 @@ function writeInline(
   context.writer.close();
 }
 
+function isRaised({ styles }: Context, run: ElementNode | null): boolean {
+  const properties = childOf(run ?? undefined, 'rPr');
+  const alignment = attributeValue(childOf(properties, 'vertAlign'));
+  if (alignment) return alignment === 'superscript';
+  return !!styles.get(attributeValue(childOf(properties, 'rStyle')))?.raised;
+}
+
+/** The file stores ordinary letters and digits for what a symbol font or a raised position shows as others. */
+function writeText(context: Context, element: ElementNode): void {
+  const font = attributeValue(childOf(element.parent ?? undefined, 'rPr', 'rFonts'), 'ascii');
+  const text = inFont(textContent(element), font);
+  context.writer.text(isRaised(context, element.parent) ? raised(text) : text);
+}
+
+/** The state of a check box or a list among Word's older form fields. A text field has its text in the body. */
+function formFieldText(field: ElementNode): string {
+  const [box, list] = [childOf(field, 'checkBox'), childOf(field, 'ddList')];
+  if (box) return isOn(childOf(box, 'checked') ?? childOf(box, 'default')) ? '☒' : '☐';
+  const chosen = countOf(attributeValue(childOf(list, 'result') ?? childOf(list, 'default')));
+  return attributeValue(childrenOf(list, 'listEntry')[chosen]) ?? '';
+}
+
 function writeRun(context: Context, run: ElementNode): void {
   const properties = childOf(run, 'rPr');
   const bold =
     isOn(childOf(properties, 'b')) || context.styles.get(attributeValue(childOf(properties, 'rStyle')))?.bold;
   if (isOn(childOf(properties, 'vanish'))) writeInline(context, run, 'span', Flag.hidden);
+  else if (isRaised(context, run)) writeInline(context, run, 'sup');
   else if (bold) writeInline(context, run, 'b');
   else writeChildren(context, run);
 }
@@ -124,7 +148,10 @@ function writeWordTable(context: Context, table: ElementNode): void {
 function write(context: Context, element: ElementNode): void {
   const name = localName(element);
   const address = name === 'hyperlink' ? context.addresses.get(attributeValue(element, 'id')) : undefined;
-  if (name === 't') context.writer.text(textContent(element));
+  if (name === 't') writeText(context, element);
+  else if (name === 'sym')
+    context.writer.text(symbolOf(attributeValue(element, 'char'), attributeValue(element, 'font')));
+  else if (name === 'ffData') context.writer.text(formFieldText(element));
   else if (name === 'r') writeRun(context, element);
   else if (name === 'p') writeParagraph(context, element);
   else if (name === 'tbl') writeWordTable(context, element);

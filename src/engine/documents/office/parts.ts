@@ -28,6 +28,12 @@ export class Parts {
     return this.#parse(path, this.#required(path));
   }
 
+  /** Undefined if there is no such part. */
+  text(path: string): string | undefined {
+    const bytes = this.#entry(path);
+    return bytes && at(path, () => decodeText(bytes));
+  }
+
   /** For parts that may be too large to hold as a tree. */
   scan(path: string, listener: XmlListener): void {
     const bytes = this.#required(path);
@@ -107,4 +113,12 @@ export const isOn = (element: ElementNode | undefined): boolean =>
 export function countOf(value: string | undefined): number {
   const count = Number.parseInt(value ?? '', 10);
   return count > 0 ? count : 0;
+}
+
+export type AttributeLookup = (localName: string) => string | undefined;
+
+/** Looks up the attributes of a scanned tag. Of two with one local name, the first counts. */
+export function attributeIn(attributes: Record<string, { local: string; value: string }>): AttributeLookup {
+  const all = Object.values(attributes);
+  return (name) => all.find(({ local }) => local === name)?.value;
 }

@@ -14,6 +14,26 @@ const table = (...rows: string[]) => `<w:tbl>${rows.join('')}</w:tbl>`;
 const HEAD = row(['Item', 'Price']);
 
 describe('DOCX', () => {
+  const field = (data: string) => `<w:r><w:fldChar><w:ffData>${data}</w:ffData></w:fldChar></w:r>`;
+
+  test.each([
+    [`${run('5 ')}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>${run('g')}`, '5 µg'],
+    [run('\uf0b3 W±å', '<w:rFonts w:ascii="Symbol"/>'), '≥ Ω±∑'],
+    ['<w:r><w:sym w:font="Wingdings" w:char="F0FC"/><w:sym w:font="Webdings" w:char="61"/></w:r>', '✓\ufffd'],
+    [run('120') + run('1', '<w:vertAlign w:val="superscript"/>'), '120¹'],
+    [field('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), '☒'],
+    [field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'), '☐'],
+    [
+      field(
+        '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Open"/><w:listEntry w:val="Paid"/></w:ddList>',
+      ),
+      'Paid',
+    ],
+  ])('symbols, marks and form fields: %#', async (runs, text) => {
+    const body = table(row(['Property', 'Value']), row(['Dose', `<w:p>${runs}</w:p>`]));
+    expect(exported(await fileTree(docx(body)))).toEqual([['Property|Value', `Dose|${text}`]]);
+  });
+
   test('merges span, also out of the one row that is marked to repeat', async () => {
     const body = table(
       row(

@@ -1,5 +1,5 @@
 // The elements that all Office readers write, so that their tables are read as an HTML table is.
-import { Flag, type SnapshotWriter } from '../../tree/snapshot.ts';
+import { Flag, SnapshotWriter, type DocumentKind, type Snapshot } from '../../tree/snapshot.ts';
 
 export const BOLD = ['style', 'font-weight:bold'];
 
@@ -8,6 +8,8 @@ export interface OfficeCell {
   columnSpan: number;
   flags?: number;
   attributes?: string[];
+  /** A cell has plain text, or writes its content itself. */
+  text?: string;
   writeContent?(): void;
 }
 
@@ -37,11 +39,23 @@ export function writeBlock(
   writer.close();
 }
 
+export function snapshotOf(
+  kind: DocumentKind,
+  url: string,
+  writePages: (writer: SnapshotWriter) => void,
+): Snapshot {
+  const writer = new SnapshotWriter(kind, url);
+  writeBlock(writer, 'document', {}, () => writePages(writer));
+  return writer.snapshot;
+}
+
 function writeCell(writer: SnapshotWriter, name: string, cell: OfficeCell): void {
   const attributes = [...(cell.attributes ?? [])];
   if (cell.rowSpan > 1) attributes.push('rowspan', String(cell.rowSpan));
   if (cell.columnSpan > 1) attributes.push('colspan', String(cell.columnSpan));
-  writeBlock(writer, name, { flags: cell.flags, attributes }, () => cell.writeContent?.());
+  writeBlock(writer, name, { flags: cell.flags, attributes }, () =>
+    cell.text ? writer.text(cell.text) : cell.writeContent?.(),
+  );
 }
 
 export function writeTable(writer: SnapshotWriter, table: OfficeTable): void {

@@ -1,28 +1,9 @@
-// A workbook's sheets, each with its tables. Rows and columns without any content are left out.
+// Writes a workbook's sheets, each with its tables. Rows and columns without any content are left out.
 import { checkLimit } from '../../limits.ts';
 import { Flag, type SnapshotWriter } from '../../tree/snapshot.ts';
-import type { ElementNode } from '../../tree/tree.ts';
-import {
-  childOf,
-  childrenOf,
-  countOf,
-  isTrue,
-  linkedPart,
-  attributeValue,
-  type Relationship,
-  type Parts,
-} from './parts.ts';
-import { BOLD, writeBlock, writeTable, type OfficeCell, type OfficeRow } from './write.ts';
-import { regionsOf, rowsOf, type Region } from './xlsx-regions.ts';
-import {
-  rangeOf,
-  readSharedStrings,
-  readSheet,
-  type Worksheet,
-  type SheetCell,
-  type Workbook,
-} from './xlsx-sheet.ts';
-import { readCellStyles } from './xlsx-styles.ts';
+import { BOLD, writeBlock, writeTable, type OfficeCell, type OfficeRow } from '../office/write.ts';
+import { regionsOf, rowsOf, type Region } from './regions.ts';
+import type { DeclaredTable, SheetCell, Worksheet } from './sheet.ts';
 
 interface SheetTable {
   rows: Region;
@@ -30,22 +11,40 @@ interface SheetTable {
   declared?: { headerRows: number; footerRows: number };
 }
 
+/** Excel does not always extend a table over the rows that are typed right under it. */
+function lastRowOf(table: DeclaredTable, { cells, tables }: Worksheet): number {
+  let { bottom } = table;
+  if (table.footerRows) return bottom;
+  const next = Math.min(
+    ...tables
+      .filter(({ top, left, right }) => top > bottom && left <= table.right && right >= table.left)
+      .map(({ top }) => top),
+  );
+  const below = cells.filter(
+    ({ top, left }) => top > bottom && top < next && left >= table.left && left <= table.right,
+  );
+  // A lone cell at the end is a note.
+  let reach = bottom;
+  for (const row of rowsOf(below)) {
+    if (row[0]!.top > ++reach) break;
+    if (row.length > 1 || table.left === table.right) bottom = reach;
+  }
+  return bottom;
+}
+
 /** The ranges formatted as tables, then those found in the rest, all in reading order. */
-function tablesOf(sheet: Worksheet, declarations: readonly ElementNode[]): SheetTable[] {
+function tablesOf(sheet: Worksheet): SheetTable[] {
   const tables: SheetTable[] = [];
   let rest = sheet.cells;
-  for (const declaration of declarations) {
-    const range = rangeOf(attributeValue(declaration, 'ref'));
-    if (!range) continue;
+  for (const table of sheet.tables) {
+    const bottom = lastRowOf(table, sheet);
     const isInside = ({ top, left }: SheetCell): boolean =>
-      top >= range.top && top <= range.bottom && left >= range.left && left <= range.right;
+      top >= table.top && top <= bottom && left >= table.left && left <= table.right;
     const rows = rowsOf(rest.filter(isInside));
     if (!rows.length) continue;
     rest = rest.filter((cell) => !isInside(cell));
-    const countAt = (row: SheetCell[] | undefined, edge: number, count?: string): number =>
-      row![0]!.top === edge ? countOf(count) : 0;
-    const headerRows = countAt(rows[0], range.top, attributeValue(declaration, 'headerRowCount') ?? '1');
-    const footerRows = countAt(rows.at(-1), range.bottom, attributeValue(declaration, 'totalsRowCount'));
+    const headerRows = rows[0]![0]!.top === table.top ? table.headerRows : 0;
+    const footerRows = rows.at(-1)![0]!.top === bottom ? table.footerRows : 0;
     tables.push({ rows, declared: { headerRows, footerRows } });
   }
   const corner = ({ rows }: SheetTable): SheetCell => rows[0]![0]!;
@@ -89,10 +88,18 @@ function officeRows(writer: SnapshotWriter, sheet: Worksheet, rows: Region, shee
         if (showsRow && columnFlags.slice(index, index + columnSpan).includes(0)) flags = sheetFlags;
       }
       const attributes = [...(bold ? BOLD : []), ...(value === undefined ? [] : ['data-value', value])];
-      cells.push({ rowSpan, columnSpan, flags, attributes, writeContent: () => void writer.text(text) });
+      cells.push({ rowSpan, columnSpan, flags, attributes, text });
     }
     return { cells, flags: rowFlags, attributes: ['data-row', String(top)] };
   });
+}
+
+/** A date above a column of other things is that column's name, and reads as the sheet shows it. */
+function labelHeadings([first, ...below]: Region): void {
+  if (first!.every(({ label }) => label === undefined)) return;
+  const dated = new Set(below.flatMap((row) => row.flatMap(({ label, left }) => (label ? left : []))));
+  const isHeader = below.length > 0 && first!.every(({ value, label }) => label || value === undefined);
+  for (const cell of first!) if (isHeader && cell.label && !dated.has(cell.left)) cell.text = cell.label;
 }
 
 /** A title or a note is a line or two of lone cells. A longer run of them is a table with one column. */
@@ -116,6 +123,7 @@ function writeSheet(
       }
       continue;
     }
+    labelHeadings(rows);
     const first = rows[0]!;
     const isPinned =
       first.length > 1 &&
@@ -130,37 +138,18 @@ function writeSheet(
   }
 }
 
-export function writeXlsx(
-  writer: SnapshotWriter,
-  parts: Parts,
-  root: ElementNode,
-  links: Relationship[],
-): void {
-  const [stringsPath, stylesPath] = ['sharedStrings', 'styles'].map(
-    (type) => links.find((link) => link.type === type)?.target,
-  );
-  const from1904 = isTrue(attributeValue(childOf(root, 'workbookPr'), 'date1904'));
-  const workbook: Workbook = {
-    strings: stringsPath ? readSharedStrings(parts, stringsPath) : [],
-    styleAt: readCellStyles(stylesPath ? parts.read(stylesPath) : undefined, from1904),
-  };
-  for (const [index, entry] of childrenOf(childOf(root, 'sheets'), 'sheet').entries()) {
-    const { type, target } = linkedPart(links, entry);
-    const flags = (attributeValue(entry, 'state') ?? 'visible') === 'visible' ? 0 : Flag.hidden;
-    const attributes = ['number', String(index + 1), 'name', attributeValue(entry, 'name') ?? ''];
-    writeBlock(writer, 'page', { flags, attributes }, () => {
-      if (type !== 'worksheet') return;
-      const sheet = readSheet(parts, target, workbook);
-      const declarations = parts.links(target).filter((link) => link.type === 'table');
-      writeSheet(
-        writer,
-        sheet,
-        tablesOf(
-          sheet,
-          declarations.map((link) => parts.read(link.target)),
-        ),
-        flags,
-      );
-    });
+/** The sheets are taken one at a time, so that a reader need not hold them all. */
+export function writeSheets(writer: SnapshotWriter, sheets: Iterable<Worksheet>): void {
+  let number = 0;
+  for (const sheet of sheets) {
+    sheet.cells.sort((a, b) => a.top - b.top || a.left - b.left);
+    const merges = new Map(sheet.merges.map((range) => [`${range.top} ${range.left}`, range]));
+    if (merges.size)
+      for (const cell of sheet.cells) Object.assign(cell, merges.get(`${cell.top} ${cell.left}`));
+    const flags = sheet.isHidden ? Flag.hidden : 0;
+    const attributes = ['number', String(++number), 'name', sheet.name];
+    writeBlock(writer, 'page', { flags, attributes }, () =>
+      writeSheet(writer, sheet, tablesOf(sheet), flags),
+    );
   }
 }

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { batchOf } from '../../formats/testing.ts';
+import { batchOf, runOf } from '../../formats/testing.ts';
 import { findTables } from '../../infer/tables/find.ts';
 import { exported } from '../../tables/testing.ts';
 import { visibleText } from '../../tree/mapped-text.ts';
-import { fileTree, xlsx, type TestCell, type TestSheet } from './testing.ts';
+import { fileTree, xlsx, type TestCell, type TestSheet } from '../office/testing.ts';
 
 const tablesOf = async (sheet: TestSheet) => exported(await fileTree(xlsx([sheet])));
 const shown = async (cell: TestCell, properties = '') =>
@@ -29,6 +29,24 @@ test.each<[TestCell, string]>([
   [[46450, '[$-407]d. mmmm yyyy'], '4. März 2027'],
   [[1.5, '[h]:mm'], '36:00'],
   [[2, '0;0;0;0;0"'], '2'],
+  [[-45.1, '0.00;[Red]0.00'], '-45.10'],
+  [[-45.1, '$0.00;[Red]$0.00'], '-$45.10'],
+  [[-45.1, '0.00 "Dr";0.00 "Cr"'], '-45.1'],
+  [[45.1, '-0.00;0.00'], '45.1'],
+  [[-0.004, '0.00'], '-0.004'],
+  [[1234567, '#,##0,'], '1234567'],
+  [[1234567, '$0.0,,"M"'], '$1234567'],
+  [[4006381333931, '0.00E+00'], '4006381333931'],
+  [[1234.5678, '#,##0.00 [$€-407]'], '1,234.5678 €'],
+  [[0.04255, '0%'], '4.255%'],
+  [[4.25, '0.0"%"'], '4.25%'],
+  [[1.75, '# ?/?'], '1.75'],
+  [[0, '0.00;-0.00;"-"'], '0'],
+  [[1e-7, 'General'], '0.0000001'],
+  [[5551234567, '(000) 000-0000'], '(555) 123-4567'],
+  [[46450, 'd-mmm'], '2027-03-04'],
+  [[46450, 'dd/mm/yy'], '2027-03-04'],
+  [[-5, 14], '-5'],
 ])('%j is shown as %s', async (cell, text) => expect(await shown(cell)).toBe(text));
 
 test('the 1904 system moves dates, but not durations', async () => {
@@ -61,6 +79,10 @@ test.each<[string, TestSheet]>([
     'a far cell',
     { rows: [HEAD, TEA, MUG], rawRows: '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>' },
   ],
+  [
+    'a row typed under a formatted table',
+    { rows: [HEAD, TEA, MUG, ['Prices of March']], table: 'ref="A1:B2"' },
+  ],
   ['a formatted table', { rows: [HEAD, TEA, MUG, ['All', 2]], table: 'ref="A1:B4" totalsRowCount="1"' }],
 ])('%s changes no row', async (_, sheet) => expect(await tablesOf(sheet)).toEqual([CLEAN]));
 
@@ -78,6 +100,32 @@ test('tables below and beside each other are kept apart', async () => {
     ['Region|Shops', 'North|2', 'South|3'],
     ['Who|Where', 'Ann|Oslo'],
   ]);
+});
+
+test('a spacer column between two halves does not end the table', async () => {
+  const rows = [
+    ['Orders'],
+    ['Code', 'Item', null, 'Group', 'Price'],
+    ['A', 'Tea', null, 'Food', 3],
+    ['B', 'Mug', null, 'Home', 6],
+  ];
+  expect(await tablesOf({ rows })).toEqual([['Code|Item|Group|Price', 'A|Tea|Food|3', 'B|Mug|Home|6']]);
+});
+
+test('a month that heads a column keeps its name', async () => {
+  const rows: TestCell[][] = [['*Item', [46447, 'mmm-yy']], TEA, MUG];
+  expect(await tablesOf({ rows, table: 'ref="A1:B3"' })).toEqual([['Item|Mar-27', 'Tea|3.5', 'Mug|6']]);
+});
+
+test('hidden rows are counted in the verdict', async () => {
+  const tree = await fileTree(
+    xlsx([{ rows: [HEAD, TEA, ['Old', 1], ['Older', 2], MUG], hiddenRows: [3, 4] }]),
+  );
+  const records = [{ name: 'row', table: 'table', fields: [{ id: 'item', column: 'Item' }] }];
+  expect(runOf({ factpin: 1, records }, tree).verdict).toMatchObject({
+    result: 'unverified',
+    doubts: [{ code: 'hidden_rows', message: expect.stringMatching(/^2 hidden or filtered rows.*row 3/) }],
+  });
 });
 
 test('a frozen or filtered first row is the header', async () => {

@@ -1,35 +1,12 @@
-// The filled cells of one sheet, read as a stream: time and memory follow the cells, never their addresses.
+// The cells of one XLSX sheet, read as a stream.
 import { checkLimit } from '../../limits.ts';
 import { isBlank } from '../../tree/spaces.ts';
 import { damagedArchive } from '../unpack.ts';
 import type { XmlListener } from '../xml.ts';
-import { countOf, isTrue, type Parts } from './parts.ts';
+import { countOf, isTrue, type Parts } from '../office/parts.ts';
+import { isoDateContent } from './number-formats.ts';
+import { truthContent, type CellContent, type Range, type Worksheet } from './sheet.ts';
 import type { CellStyle } from './xlsx-styles.ts';
-
-/** Rows and columns count from 1, and the ends are included. */
-export interface Range {
-  top: number;
-  left: number;
-  bottom: number;
-  right: number;
-}
-
-/** Its range is more than one slot where it is merged. */
-export interface SheetCell extends Range {
-  text: string;
-  bold: boolean;
-  /** For a number or a date, what is stored. */
-  value?: string;
-}
-
-export interface Worksheet {
-  /** Row by row, left to right. */
-  cells: SheetCell[];
-  hiddenRows: Set<number>;
-  hiddenColumns: [first: number, last: number][];
-  /** Rows that the author treats as a header: the last frozen one, and one with filter buttons. */
-  pinnedRows: number[];
-}
 
 export interface Workbook {
   strings: string[];
@@ -94,23 +71,16 @@ export function readSharedStrings(parts: Parts, path: string): string[] {
   return strings;
 }
 
-function shown(
-  workbook: Workbook,
-  type: string,
-  style: CellStyle,
-  stored: string,
-): { text: string; value?: string } {
-  if (type === 'b') return { text: isTrue(stored.trim()) ? 'TRUE' : 'FALSE' };
+function shown(workbook: Workbook, type: string, style: CellStyle, stored: string): CellContent {
+  if (type === 'b') return truthContent(isTrue(stored.trim()));
   if (type === 'n' && Number.isFinite(Number(stored))) return style.show(Number(stored));
-  if (type === 'd') return { text: stored.replace(/T00:00:00(\.0+)?Z?$/, '') };
+  if (type === 'd') return isoDateContent(stored);
   const text = type === 's' ? workbook.strings[Number(stored)] : unescape(stored);
   if (text === undefined) throw damagedArchive(`shared text ${stored} is missing`);
   return { text };
 }
 
-export function readSheet(parts: Parts, path: string, workbook: Workbook): Worksheet {
-  const sheet: Worksheet = { cells: [], hiddenRows: new Set(), hiddenColumns: [], pinnedRows: [] };
-  const merges = new Map<string, Range>();
+export function readCells(sheet: Worksheet, parts: Parts, path: string, workbook: Workbook): void {
   let [row, column, type, styleIndex] = [0, 0, 'n', 0];
   const open = (name: string, attribute: (name: string) => string | undefined): void => {
     if (name === 'c') {
@@ -127,7 +97,7 @@ export function readSheet(parts: Parts, path: string, workbook: Workbook): Works
     } else if (name === 'autoFilter' || name === 'mergeCell') {
       const range = rangeOf(attribute('ref'));
       if (range && name === 'autoFilter') sheet.pinnedRows.push(range.top);
-      else if (range) merges.set(`${range.top} ${range.left}`, range);
+      else if (range) sheet.merges.push(range);
     }
   };
   const listener = gathering(open, (name, { text: stored, formula }) => {
@@ -135,17 +105,8 @@ export function readSheet(parts: Parts, path: string, workbook: Workbook): Works
     const style = workbook.styleAt(styleIndex);
     // A formula that no program has calculated yet is shown as such, so that it does not pass for a blank.
     const uncalculated = formula && type === 'n' ? `=${formula}` : '';
-    const { text, value } = isBlank(stored)
-      ? { text: uncalculated, value: undefined }
-      : shown(workbook, type, style, stored);
-    if (isBlank(text)) return;
-    const cell = { top: row, left: column, bottom: row, right: column, text, bold: style.bold, value };
-    // Each cell becomes an element and its text.
-    checkLimit('documentNodes', sheet.cells.push(cell) * 2);
+    const content = isBlank(stored) ? { text: uncalculated } : shown(workbook, type, style, stored);
+    sheet.add(row, column, content, style.bold);
   });
   parts.scan(path, listener);
-  sheet.cells.sort((a, b) => a.top - b.top || a.left - b.left);
-  if (merges.size)
-    for (const cell of sheet.cells) Object.assign(cell, merges.get(`${cell.top} ${cell.left}`));
-  return sheet;
 }

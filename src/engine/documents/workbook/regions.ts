@@ -3,7 +3,8 @@
  * unless it brings a header of its own, since people also leave blank rows inside one table.
  */
 import { kindOf } from '../../values/classify.ts';
-import type { SheetCell } from './xlsx-sheet.ts';
+import { PLAIN_TOTAL } from '../../tables/total-words.ts';
+import type { SheetCell } from './sheet.ts';
 
 /** Rows of cells, from the top. */
 export type Region = SheetCell[][];
@@ -20,6 +21,7 @@ interface Growing extends Block {
 }
 
 const SAMPLED_ROWS = 20;
+const SHORT_ROWS = 4;
 
 export function rowsOf(cells: readonly SheetCell[]): Region {
   const rows: Region = [];
@@ -55,11 +57,27 @@ const isWide = (row: readonly SheetCell[]): boolean => row.length > 1;
 
 /** A blank column parts two tables, unless what is beyond it reads as more columns of the same rows. */
 function standsApart(left: Block, right: Block): boolean {
-  if (right.left === right.right) return right.rows.length * 2 < left.rows.length;
+  const isHeaded = right.rows[0]![0]!.top === left.rows.find(isWide)?.[0]!.top && right.rows.length > 1;
+  if (right.left === right.right) return !isHeaded && right.rows.length * 2 < left.rows.length;
   if (left.left === left.right) return false;
-  const extent = ({ rows }: Block): string => `${rows[0]![0]!.top} ${rows.at(-1)![0]!.top}`;
-  const isLabelled = right.rows.every(([first]) => first!.left > right.left || !isValue(first!));
-  return extent(left) !== extent(right) || isLabelled || left.rows[0]![0]!.text === right.rows[0]![0]!.text;
+  // A title above and a total below may stand on one side only.
+  const [ours, theirs] = [left, right].map(({ rows }) => {
+    const wide = rows.filter((row) => isWide(row) && !PLAIN_TOTAL.test(row[0]!.text));
+    return wide.length ? wide : rows;
+  }) as [Region, Region];
+  const lastOf = (rows: Region): number => rows.at(-1)![0]!.top;
+  const isLevel =
+    ours[0]![0]!.top === theirs[0]![0]!.top &&
+    [ours, left.rows].some((one) => [theirs, right.rows].some((other) => lastOf(one) === lastOf(other)));
+  // Two tables that merely stand side by side seldom fill the very same rows, unless they are twins or short.
+  const mayBeChance = ours.length <= SHORT_ROWS || right.left > left.right + 2;
+  const isWhole = (rows: Region): boolean =>
+    rows.slice(1).every(([label, ...rest]) => !isValue(label!) && rest.every(isValue));
+  return (
+    !isLevel ||
+    (mayBeChance && isWhole(ours) && isWhole(theirs)) ||
+    ours[0]!.some(({ text }) => text === theirs[0]![0]!.text)
+  );
 }
 
 function blocksOf(band: readonly SheetCell[]): Block[] {
