@@ -16,7 +16,7 @@ const needsBrowser = (what: string): PageIssue => ({
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
 /** A tab would show nothing of such a file, or save it among the user's downloads. */
-const FILE_ADDRESS = /^[^?#]*\.(pdf|docx|xlsx|pptx)([?#]|$)/i;
+const FILE_ADDRESS = /^[^?#]*\.(pdf|docx|xlsx?|ods|[ct]sv|pptx)([?#]|$)/i;
 /** How long a site is left alone before a page that seems to end the list is asked for again. */
 const CONFIRM_END_MS = 1000;
 
