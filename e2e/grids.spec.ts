@@ -1,0 +1,104 @@
+// Data grids through the built extension: every row with every column, however little of them is drawn.
+import { order } from '../fixtures/site/data.ts';
+import { signIn } from '../fixtures/site/sign-in.ts';
+import { unwrap } from '../src/model/result.ts';
+import { demoDefinition, halted, orderRows, startCrawl } from './crawling.ts';
+import { expect, test, valuesOf, type Stage } from './stage.ts';
+
+test.beforeAll(({ extension }) => extension.grantSite('http://127.0.0.1/'));
+
+const NAMES = 'Order Placed Item Quantity Status Paid Carrier Note Depot Invoice Sent Due Terms Total'.split(' ');
+
+/** Two of the orders are equal in every column. */
+async function openGrid({ page, site }: Stage, query = '', count = 90) {
+  site.data.orders = Array.from({ length: count }, (_, at) => order(at === 41 ? 40 : at));
+  site.data.ordersPerPage = 40;
+  await signIn(page, site, `/history/grid${query}`);
+  await page.getByText(site.data.orders[0]!.number).waitFor();
+}
+
+async function suggested({ extension, tabId }: Stage) {
+  return unwrap(await extension.call('suggest', { tabId })).guesses[0]!.definition;
+}
+
+async function crawl(stage: Stage, definition: object) {
+  const { extension, tabId } = stage;
+  return stage.storedRun((await halted(extension, await startCrawl(extension, definition, { tabId }))).id);
+}
+
+function keyless() {
+  const definition = demoDefinition('history-grid');
+  delete definition.records[0].key;
+  return definition;
+}
+
+for (const query of ['', '?plain', '?size=35'])
+  test(`suggests and reads all of /history/grid${query}, and puts it back`, async ({ stage, page }) => {
+    await openGrid(stage, query);
+    const box = page.locator('.grid');
+    await box.evaluate((each) => each.scrollTo(200, 300));
+    const definition = await suggested(stage);
+    expect(definition.records![0]!.fields.map(({ id }) => id)).toEqual(NAMES);
+    expect(definition.paging).toEqual({ type: query.includes('size') ? 'next' : 'scroll' });
+    const run = await crawl(stage, definition);
+    expect(run.verdict).toMatchObject({ issues: [], doubts: [] });
+    expect(valuesOf(run).map((row) => [row[0], row[1], row[5], row[7], row[9], row[13]])).toEqual(
+      stage.site.data.orders.map(({ number, placed, quantity, total }) => [
+        number,
+        placed,
+        String(quantity % 3 > 0),
+        quantity % 4 ? '' : 'Back door, please',
+        `INV-${number}`,
+        total,
+      ]),
+    );
+    if (!query.includes('size'))
+      expect(await box.evaluate((each) => [each.scrollLeft, each.scrollTop])).toEqual([200, 300]);
+  });
+
+test('a capture reads the whole grid', async ({ stage }) => {
+  await openGrid(stage, '?plain');
+  const run = await stage.capture(keyless());
+  expect(valuesOf(run)).toEqual(orderRows(stage.site.data));
+  expect(run.verdict).toMatchObject({ issues: [], doubts: [], checks: [{ code: 'scrolled_to_end' }] });
+});
+
+test('a long grid is saved in parts, and no row is lost or doubled between them', async ({ stage }) => {
+  test.slow();
+  await openGrid(stage, '', 1030);
+  const run = await crawl(stage, keyless());
+  expect(run.batches.map(({ records }) => records.length)).toEqual([1000, 30]);
+  expect(valuesOf(run)).toEqual(orderRows(stage.site.data));
+  expect(run.complete).toBe(true);
+});
+
+test('rows that never load are not stored, and the run says so', async ({ stage, page }) => {
+  await page.route('**/history/rows?page=2', (route) => route.fulfill({ json: [] }));
+  await openGrid(stage, '?plain');
+  const command = await stage.command(keyless());
+  const run = await stage.run({ ...command, limits: { waitMs: 2500 } });
+  expect(valuesOf(run)).toEqual(orderRows(stage.site.data).slice(0, 40));
+  expect(run.verdict.issues.map(({ code }) => code)).toEqual(['unread_rows']);
+});
+
+const cell = (text: string, column: number) =>
+  text && `<div style="position: absolute; left: ${column * 120}px; width: 120px">${text}</div>`;
+const line = (texts: string[]) => `<div style="position: relative; height: 24px">${texts.map(cell).join('')}</div>`;
+
+test('plain cells are placed under their headers, with the missing ones left empty', async ({ stage }) => {
+  const rows = [
+    ['Alder', 'North', '', 'Open'],
+    ['Birch', '', 'Pallet', 'Closed'],
+    ['Cedar', 'South', 'Crate', 'Open'],
+    ['Damson', 'West', 'Sack', ''],
+  ];
+  await stage.open(`<main>${line(['Name', 'Region', 'Packing', 'State'])}<div>${rows.map(line).join('')}</div></main>`);
+  expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
+});
+
+test('the table inside a canvas is read', async ({ stage }) => {
+  const rows = ['Alder', 'Birch', 'Cedar'].map((name, at) => [name, `Yard ${'ABC'[at]}`]);
+  const body = rows.map(([name, yard]) => `<tr><td>${name}<td>${yard}`).join('');
+  await stage.open(`<canvas><table role=grid><thead><tr><th>Name<th>Yard<tbody>${body}</table></canvas>`);
+  expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
+});
