@@ -6,6 +6,7 @@ import { apply, shouldChangePage } from './actions/actions.ts';
 import { hearAnswers, noteStep } from './http-status.ts';
 import { framePath } from './snapshot/frames.ts';
 import { releaseNodes } from './snapshot/live-nodes.ts';
+import { forgetReadRows, noteReadRows } from './snapshot/read-rows.ts';
 import { clearHighlight, highlight } from './highlight.ts';
 import { documentId, heldNode, takeSnapshot } from './snapshot/take-snapshot.ts';
 import { noteCaptured, startRecorder, stopRecorder, watchForUser } from './actions/recorder.ts';
@@ -23,9 +24,10 @@ const handlers: Handlers<PageCalls> = {
     steps: [...steps],
     used: steps.size > 0 || navigator.userActivation.hasBeenActive,
   }),
-  read({ hold, swept }) {
+  read({ hold, swept, isAbridged }) {
+    if (hold && !isAbridged) forgetReadRows();
     if (!hold) noteCaptured();
-    return sweptSnapshot(swept) ?? takeSnapshot(hold);
+    return sweptSnapshot(swept) ?? takeSnapshot(hold, isAbridged);
   },
   act({ step, reading, position, action }) {
     if (steps.has(step)) return true;
@@ -43,17 +45,19 @@ const handlers: Handlers<PageCalls> = {
     if (on) watch();
     else stopWatching();
     if (!on) watchForUser(false);
+    if (!on) forgetReadRows();
   },
-  async turnPage({ step, snapshot, target, list }) {
+  async turnPage({ step, snapshot, target, list, option, stored = [] }) {
     if (steps.has(step)) return 'waiting';
     const [control, rows] = [target, list ?? -1].map((position) => heldNode(snapshot, position));
     if (!control) return 'missed';
+    noteReadRows(stored.flatMap((position) => heldNode(snapshot, position) ?? []));
     releaseNodes();
     noteStep();
     watchForUser(true);
     watch().noteAction(true);
     const redrawn = watch().awaitRedraw(rows);
-    apply(control as Element, { type: 'click', selector: '' });
+    apply(control as Element, { selector: '', ...(option === undefined ? { type: 'click' } : { type: 'select', value: option }) });
     steps.add(step);
     return redrawn;
   },
@@ -74,7 +78,8 @@ const handlers: Handlers<PageCalls> = {
     releaseNodes();
   },
   record: ({ on }) => (on ? startRecorder() : stopRecorder()),
-  scroll({ step, list, rewind }) {
+  scroll({ step, list, rewind, stored = [] }) {
+    noteReadRows(stored.flatMap((position) => heldNode(list.snapshot, position) ?? []));
     const element = heldNode(list.snapshot, list.position);
     if (element) setList(element as Element);
     releaseNodes();

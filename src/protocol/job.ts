@@ -58,8 +58,8 @@ export interface LiveNodeRef {
 export type LiveStep =
   | Exclude<TabStep, { type: 'click' | 'scroll' | 'sweep' }>
   | (Omit<Extract<TabStep, { type: 'sweep' }>, 'grid'> & { grid: LiveNodeRef })
-  | { type: 'click'; target: LiveNodeRef; list: LiveNodeRef }
-  | { type: 'scroll'; list: LiveNodeRef; rewind?: boolean };
+  | { type: 'click'; target: LiveNodeRef; list: LiveNodeRef; option?: string; stored?: number[] }
+  | { type: 'scroll'; list: LiveNodeRef; rewind?: boolean; stored?: number[] };
 
 export interface StepRequest {
   /** The same id again does nothing to the page a second time. */

@@ -62,6 +62,13 @@ export type Effect = 'prompt' | 'late' | 'none';
  */
 export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
 
+export interface Reading {
+  /** The step of a sweep whose rows are wanted. */
+  swept?: string;
+  /** Leaves out the rows that the job has stored. */
+  isAbridged?: boolean;
+}
+
 export interface SweepRequest {
   step: string;
   /** Where the grid stood in the last snapshot. */
@@ -92,8 +99,8 @@ export interface PageCalls {
     steps: string[];
     used: boolean;
   };
-  /** With `hold`, the live nodes are kept for one `act` or `highlight`. `swept` names a sweep whose rows are wanted. */
-  read(request: { hold: boolean; swept?: string }): FrameSnapshot;
+  /** With `hold`, the live nodes are kept for one `act` or `highlight`. */
+  read(request: { hold: boolean } & Reading): FrameSnapshot;
   /** Applies a step at most once. False means that the element left the page, and nothing was done. */
   act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
   /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
@@ -109,7 +116,7 @@ export interface PageCalls {
     ignoresWork: boolean;
   }): PageActivity;
   /** Clicks a pager's control at most once for a step, and watches the list. */
-  turnPage(request: { step: string; snapshot: SnapshotRef; target: number; list?: number }): Turned;
+  turnPage(request: { step: string; snapshot: SnapshotRef; target: number; list?: number; option?: string; stored?: number[] }): Turned;
   /** For a page that has settled after an action: waits while its answer may be yet to come. */
   awaitEffect(request: { timeoutMs: number }): Effect;
   /** Answers once the page differs from its last reading, or when the time is up. */
@@ -124,6 +131,7 @@ export interface PageCalls {
     step: string;
     list: { snapshot: SnapshotRef; position: number };
     rewind: boolean;
+    stored?: number[];
   }): Scrolled;
   /** Scrolls through a grid at most once for a step, and puts it back. */
   sweep(request: SweepRequest): Swept;

@@ -41,6 +41,7 @@ function stitch(parts: Snapshot[], owners: (FramePosition | undefined)[]): Stitc
     moved.push(whole.nodes.length);
     for (const node of part.nodes) if (typeof node !== 'string') node[2] = moved[node[2]]!;
     for (const [position, value] of part.values) whole.values.push([moved[position]!, value]);
+    if (frame && part.omittedRows) whole.omittedRows = (whole.omittedRows ?? 0) + part.omittedRows;
     const move = (rows: number[][]): number[][] => rows.map((row) => row.map((at) => moved[at] ?? -1));
     for (const { position, header, rows, ...grid } of part.grids ?? [])
       grids.push({ position: moved[position]!, header: move(header), rows: move(rows), ...grid });

@@ -10,7 +10,7 @@ import {
   type RequestOf,
 } from '../../protocol/rpc.ts';
 import type { CapturedFrame, TabSnapshot } from '../../protocol/engine.ts';
-import type { PageCalls, RemoteFrame } from '../../protocol/page.ts';
+import type { PageCalls, Reading, RemoteFrame } from '../../protocol/page.ts';
 import { fail, refusalOf, unwrap, type Result } from '../../model/result.ts';
 import { isWithin } from '../../protocol/site.ts';
 import { requireAccess } from './access.ts';
@@ -96,9 +96,9 @@ function frameShownBy(remote: RemoteFrame, siblings: RemoteFrame[], frames: Desc
   return candidates.length === 1 && siblings.filter(test).length === 1 ? candidates[0] : undefined;
 }
 
-export async function readTab(tabId: number, hold = false, swept?: string): Promise<TabSnapshot> {
+export async function readTab(tabId: number, hold = false, what: Reading = {}): Promise<TabSnapshot> {
   const [page, sites] = await Promise.all([
-    callPage({ tabId, frameId: 0 }, 'read', { hold, swept }),
+    callPage({ tabId, frameId: 0 }, 'read', { hold, ...what }),
     sitesOf(tabId),
   ]);
   if (!page.ok && page.problem.code === 'not_a_page' && !hold) {
@@ -116,7 +116,7 @@ export async function readTab(tabId: number, hold = false, swept?: string): Prom
     const read = async (remote: RemoteFrame): Promise<CapturedFrame[]> => {
       const frame = frameShownBy(remote, remoteFrames, frames);
       if (!frame || reading.some(({ frameId }) => frameId === frame.frameId)) return [];
-      const answer = await sendToPage(frame, 'read', { hold, swept });
+      const answer = await sendToPage(frame, 'read', { hold, ...what });
       const owner = { frame: index, position: remote.position };
       // The markup of a `srcdoc` frame is its parent's.
       const isAllowed =

@@ -2,6 +2,7 @@
 import type { PageState } from '../../engine/job/host.ts';
 import { attempt, fail, refusalOf, unwrap } from '../../model/result.ts';
 import type { LiveStep, StepAnswer, StepRequest } from '../../protocol/job.ts';
+import type { Reading } from '../../protocol/page.ts';
 import { DISCONNECTED } from '../../protocol/rpc.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { readSession, writeSession, readRecording } from '../../store/session.ts';
@@ -34,9 +35,9 @@ export async function readView(
   tabId: number,
   state: PageState,
   hold: boolean,
-  swept?: string,
+  what: Reading = { isAbridged: hold },
 ): Promise<StepAnswer> {
-  const read = await attempt(() => readTab(tabId, hold, swept));
+  const read = await attempt(() => readTab(tabId, hold, what));
   if (!read.ok && read.problem.code === 'not_a_page') return { url: await urlOf(tabId), state, isFile: true };
   const snapshot = unwrap(read);
   const [{ url, status, refusedStatus }] = snapshot;
@@ -79,7 +80,7 @@ async function load(request: StepRequest, url: string): Promise<StepAnswer | nul
 
 async function click(
   request: StepRequest,
-  { target, list }: Extract<LiveStep, { type: 'click' }>,
+  { target, list, option, stored }: Extract<LiveStep, { type: 'click' }>,
   url: string,
 ): Promise<StepAnswer> {
   const { id, tabId, hold } = request;
@@ -97,6 +98,8 @@ async function click(
     snapshot: target.snapshot,
     target: target.position,
     list: list.frameId === target.frameId ? list.position : undefined,
+    option,
+    stored: list.frameId === target.frameId ? stored : undefined,
   });
   // A click that leaves the page may take the answer with it.
   const turned = !answer.ok && answer.problem.code === DISCONNECTED ? 'left' : fromPage(answer);
@@ -113,12 +116,12 @@ async function click(
 
 async function scroll(
   request: StepRequest,
-  { list, rewind = false }: Extract<LiveStep, { type: 'scroll' }>,
+  { list, rewind = false, stored }: Extract<LiveStep, { type: 'scroll' }>,
   url: string,
 ): Promise<StepAnswer> {
   const { id, tabId, hold } = request;
   await watchTab(tabId).arm(list.frameId, list.snapshot.documentId);
-  const answer = await sendToPage({ tabId, frameId: list.frameId }, 'scroll', { step: id, list, rewind });
+  const answer = await sendToPage({ tabId, frameId: list.frameId }, 'scroll', { step: id, list, rewind, stored });
   const scrolled = !answer.ok && answer.problem.code === DISCONNECTED ? 'lost' : fromPage(answer);
   if (scrolled === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
   // A page that draws its rows from memory has nothing to wait for.
@@ -136,7 +139,7 @@ async function sweep(
   const request = { step: id, position, rows, goOn, mayGrow, watchesUser: hold, waitMs };
   const swept = await sweepGrid({ tabId, frameId }, request);
   if (swept === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
-  return { ...(await readView(tabId, 'settled', false, id)), ...(swept === 'hidden' && { outcome: swept }) };
+  return { ...(await readView(tabId, 'settled', false, { swept: id })), ...(swept === 'hidden' && { outcome: swept }) };
 }
 
 async function take(request: StepRequest): Promise<StepAnswer | null> {
@@ -147,7 +150,7 @@ async function take(request: StepRequest): Promise<StepAnswer | null> {
   if (step.type === 'click') return click(request, step, url);
   if (step.type === 'sweep') return sweep(request, step);
   if (step.type === 'scroll') return scroll(request, step, url);
-  if (step.type === 'read' && status !== 'loading') return readView(tabId, 'settled', hold);
+  if (step.type === 'read' && status !== 'loading') return readView(tabId, 'settled', hold, {});
   if (step.type === 'wait' && step.ms) await watchTab(tabId).awaitChange(step.ms);
   if (step.type !== 'act') return settleAndRead(request, url);
   const acted = await attempt(() => applyActions({ ...request, site: sitePatternOf(url) }, step));

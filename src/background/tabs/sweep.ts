@@ -43,5 +43,5 @@ export async function readWithAllColumns(tabId: number): Promise<TabSnapshot> {
       waitMs: SUGGESTION_WAIT_MS,
     },
   );
-  return swept === 'done' ? readTab(tabId, false, step) : plain;
+  return swept === 'done' ? readTab(tabId, false, { swept: step }) : plain;
 }

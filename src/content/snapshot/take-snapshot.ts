@@ -9,6 +9,7 @@ import { Drawing } from '../grids/drawing.ts';
 import { findGrids } from '../grids/measure.ts';
 import { isHtml } from './frames.ts';
 import { heldNodes, holdNodes } from './live-nodes.ts';
+import { readRowTest } from './read-rows.ts';
 import { Walk } from './walk.ts';
 import { noteReading } from '../watch.ts';
 import { pageStatus, refusedStatus } from '../http-status.ts';
@@ -23,19 +24,19 @@ interface DrawnPage {
   drawing: Drawing;
 }
 
-export function drawPage(): DrawnPage {
+export function drawPage(isAbridged = false): DrawnPage {
   if (!isHtml(document))
     fail(
       'not_a_page',
       'This tab shows a file, in which nothing can be clicked or picked.',
       'Use a definition without actions.',
     );
-  const walk = new Walk();
+  const walk = new Walk(undefined, isAbridged ? readRowTest() : undefined);
   return { walk, drawing: new Drawing(buildTree(walk.snapshot), walk.live) };
 }
 
-export function takeSnapshot(hold: boolean): FrameSnapshot {
-  const page = drawPage();
+export function takeSnapshot(hold: boolean, isAbridged = false): FrameSnapshot {
+  const page = drawPage(isAbridged);
   return snapshotOf(page, findGrids(page.drawing).map(asDrawn), hold);
 }
 

@@ -88,7 +88,8 @@ export class Walk {
   readonly #sight = new VisibilityTracker();
   readonly #gaps = new WordGaps();
 
-  constructor(root: Element = dom.rootElement(document)) {
+  /** An element that `isOmitted` leaves only an empty, hidden one in its place. */
+  constructor(root: Element = dom.rootElement(document), private readonly isOmitted?: (element: Element) => boolean) {
     this.#element(root, 0, 1);
     checkLimit('documentNodes', this.#nodes.length);
     if (this.#secrets.size) this.#dropCopiesOfSecrets();
@@ -113,6 +114,7 @@ export class Walk {
     if (level > LIMITS.documentLevels) throw overLimit('documentLevels');
     if (this.#nodes.length > LIMITS.documentNodes) throw overLimit('documentNodes');
     const kind = kindOf(dom.localName(element));
+    if (this.isOmitted?.(element)) return this.#omit(element, kind);
     const { name } = kind;
     let flags = above & (TYPED | UNDRAWN);
     if (above & FOREIGN || name === 'svg' || name === 'math')
@@ -139,6 +141,12 @@ export class Walk {
     this.#gaps.edge(element, entry, this.#sight);
     entry[1] |= added | (this.#sight.leave() ? Flag.hidden : 0);
     entry[2] = this.#nodes.length;
+  }
+
+  #omit(element: Element, { name }: ElementTraits): void {
+    this.#nodes.push([name, Flag.hidden, this.#nodes.length + 1]);
+    this.live.push(element);
+    this.snapshot.omittedRows = (this.snapshot.omittedRows ?? 0) + 1;
   }
 
   /** Walks what the element shows, and returns any flags that this adds. */

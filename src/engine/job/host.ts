@@ -23,10 +23,13 @@ export type TabStep =
   | { type: 'load'; url: string }
   /** In a page that has been used, a click is left out if its element is gone and all of `doneIfShown` are there. */
   | { type: 'act'; actions: Action[]; doneIfShown: string[] }
-  /** Answers as soon as the element at `list` has been redrawn. */
-  | { type: 'click'; target: number; list: number }
+  /**
+   * Answers as soon as the element at `list` has been redrawn. With `option`, that is chosen in the `select` at `target`.
+   * The rows at `stored` may be left out of the views that follow, up to the next `read`.
+   */
+  | { type: 'click'; target: number; list: number; option?: string; stored?: number[] }
   /** Scrolls the box around `list` by a little less than one screen, so that two views always share a row. */
-  | { type: 'scroll'; list: number; rewind?: boolean }
+  | { type: 'scroll'; list: number; rewind?: boolean; stored?: number[] }
   /**
    * Scrolls through the grid at `grid` in both directions, and back to where it was. The view has its first `rows`
    * rows or, with `goOn`, the next so many. Later steps still name nodes of the view before.

@@ -2,7 +2,9 @@
 import type { PageResult, Visit } from '../run/crawl-plan.ts';
 import type { Tab, TabView } from './host.ts';
 import { PageDriver, USER_ACTED } from './page-driver.ts';
-import { HIDDEN, needsSweep, Scroller } from './scroller.ts';
+import { needsSweep } from '../signs/undrawn.ts';
+import { PageSizer } from './page-size.ts';
+import { HIDDEN, Scroller } from './scroller.ts';
 import { isView, type JobContext, type Loaded, type View } from './view.ts';
 
 /** Some pagers leave Previous enabled on their first page, so a click on it is not waited on for long. */
@@ -17,8 +19,10 @@ const backTarget = ({ signs }: PageResult): number | undefined =>
 export class ListTab {
   readonly #driver: PageDriver;
   readonly #scroller: Scroller;
+  readonly #sizer: PageSizer;
   /** Where the user left their tab: its address, and how many pages lie before it. */
   #found: { visit: Visit; url: string; digest: string; pagesBefore: number } | undefined;
+  #visit: Visit | undefined;
   /** The visit and the number of its views that the tab stands at. */
   #place: { visit: number; views: number } | undefined;
   /** The tab shows the input as the user left it, and has not been read yet. */
@@ -32,6 +36,7 @@ export class ListTab {
   ) {
     this.#driver = new PageDriver(context, tab);
     this.#scroller = new Scroller(context, this.#driver);
+    this.#sizer = new PageSizer(context, this.#driver);
     this.#isFresh = showsInput;
   }
 
@@ -46,6 +51,7 @@ export class ListTab {
   /** The next view of the visit. */
   async load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
     const driver = this.#driver.at(visit, signal);
+    this.#visit = visit;
     const place = this.#place;
     const { shown } = driver;
     const isInPlace = !!shown && place?.visit === visit.id && place.views === visit.step && visit.step > 0;
@@ -93,7 +99,7 @@ export class ListTab {
       if (await driver.wasTakenOver()) return USER_ACTED;
       await this.context.retrier.pace(visit.url, signal);
       view = await driver.open({ type: 'load', url: visit.url }, !isFirst || visit.step > 0);
-      if (isFirst && isView(view)) view = (await this.#rewind(view)).view;
+      if (isFirst && isView(view)) view = await this.#sizer.enlarge((await this.#rewind(view)).view);
       view = await this.#scroller.complete(view);
       // The address may give another list than the one that the user had set up, and only the rows can tell.
       const { firstDigest } = this.context.frontier;
@@ -120,7 +126,7 @@ export class ListTab {
     // A page whose request for rows was refused may never ask again.
     if (!isFresh && found.tab!.refusedStatus !== undefined) return undefined;
     const { view: head, steps } = await this.#rewind(found);
-    const view = await this.#scroller.complete(head);
+    const view = await this.#scroller.complete(await this.#sizer.enlarge(head));
     if (isFresh) {
       const { batch, signs } = found.result;
       const pagesBefore = steps && (signs?.pager?.current ?? steps + 1) - 1;
@@ -168,13 +174,15 @@ export class ListTab {
   async #restore(): Promise<void> {
     const found = this.#found;
     const driver = this.#driver;
+    if (this.#visit) driver.at(found?.visit ?? this.#visit, NEVER);
+    // A site may keep the page size for the user, so it is put back in a tab of our own too.
+    await this.#sizer.restore();
     const { shown } = driver;
     if (!found || !shown || !driver.hasMoved || shown.result.digest === found.digest) return;
     const { control } = this.context.plan.pageTypes.get(found.visit.stage)!;
     if (control && control.type !== 'next') return;
-    driver.at(found.visit, NEVER);
     const { first, previous, current = Infinity } = shown.result.signs?.pager ?? {};
-    const clicks = (first ? 1 : previous ? current - 1 : Infinity) + found.pagesBefore;
+    const clicks = (first ? 1 : previous || current === 1 ? current - 1 : Infinity) + found.pagesBefore;
     const hasAddress = shown.result.batch.url !== found.url;
     // A list that is left on its last page, with no way back, would pass for a short one at the next capture.
     if (clicks === Infinity ? hasAddress || !previous : hasAddress && clicks > MAX_RESTORE_CLICKS) {

@@ -5,6 +5,8 @@ import { isFinal } from '../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../run/crawl-plan.ts';
 import { firstShown } from '../select/css.ts';
 import { closest, contains } from '../tree/tree.ts';
+import { needsSweep } from '../signs/undrawn.ts';
+import { endsAlike, storedRows } from './growth.ts';
 import { REDIRECTED, type Tab, type TabLocation, type TabStep, type TabView } from './host.ts';
 import { followRedirects } from './redirects.ts';
 import { blockedBy, judgeArrival, pauseFor, type Setback } from './retry.ts';
@@ -29,7 +31,7 @@ export const USER_ACTED = pauseFor(
 );
 
 export const showsSame = (a: PageResult, b: PageResult): boolean =>
-  a.digest === b.digest && a.size === b.size;
+  a.omittedRows ? endsAlike(a, b) : a.digest === b.digest && a.size === b.size;
 
 export class PageDriver {
   /** The last view of the tab. */
@@ -120,9 +122,10 @@ export class PageDriver {
       : view;
   }
 
-  /** Clicks what `targetOf` finds in the view, and waits at most `waitMs` for other rows. */
-  async click(targetOf: (result: PageResult) => number | undefined, waitMs: number): Promise<Loaded> {
+  /** Clicks what `targetOf` finds in the view, or chooses an `option` in it, and waits at most `waitMs` for other rows. */
+  async click(targetOf: (result: PageResult) => number | undefined, waitMs: number, option?: string): Promise<Loaded> {
     const before = this.shown!;
+    const grows = this.pageType.control?.type === 'more';
     let view: View | Setback = before;
     for (let misses = 0; view === before || (isView(view) && view.tab!.outcome === 'missed'); misses++) {
       if (misses === MAX_MISSES) throw new Error('The page keeps replacing its pager.');
@@ -132,7 +135,8 @@ export class PageDriver {
       if (target === undefined) return { ended: 'gone' };
       // Politeness is for requests. A pager that draws from memory sends none.
       if (before.tab!.requested !== false) await this.context.retrier.pace(this.#visit.url, this.#signal);
-      view = await this.judge(await this.step({ type: 'click', target, list: listPosition(view) }));
+      const stored = grows ? storedRows(view) : undefined;
+      view = await this.judge(await this.step({ type: 'click', target, list: listPosition(view), option, stored }));
     }
     if (!isView(view)) return view;
     const { requested } = view.tab!;
@@ -146,7 +150,7 @@ export class PageDriver {
     const isSame = showsSame(view.result, before.result);
     const refused = (isSame || view.result.empty) && (await this.refusal(view));
     if (refused) return refused;
-    if (isSame && this.pageType.control?.type !== 'more' && targetOf(view.result) !== undefined)
+    if (isSame && !grows && targetOf(view.result) !== undefined)
       return { ended: 'stuck' };
     view.issue = this.flawOf(view, before);
     return view;
@@ -294,7 +298,11 @@ export class PageDriver {
 }
 
 /** Whether a view that was not given time to settle can be trusted: it is as full as the one before, and the list goes on. */
-function isFullPage({ batch, control }: PageResult, { batch: before }: PageResult): boolean {
+function isFullPage(result: PageResult, { batch: before, size }: PageResult): boolean {
+  const { batch, control } = result;
+  // A sweep waits for each row by itself.
+  if (needsSweep(result)) return control === 'usable';
+  if (result.omittedRows) return batch.complete && control === 'usable' && result.size! > size!;
   const isFilled = batch.complete && batch.facts.length * 2 > before.facts.length;
   return isFilled && control === 'usable' && batch.records.length >= before.records.length;
 }

@@ -1,7 +1,8 @@
 // The page driver's steps for lists that are scrolled: those that grow, and grids that draw only what is in sight.
 import { Refusal } from '../refusal.ts';
-import type { PageResult } from '../run/crawl-plan.ts';
 import { firstShown } from '../select/css.ts';
+import { needsSweep } from '../signs/undrawn.ts';
+import { storedRows } from './growth.ts';
 import type { TabStep } from './host.ts';
 import { listPosition, showsSame, type PageDriver } from './page-driver.ts';
 import { pauseFor, type Setback } from './retry.ts';
@@ -20,11 +21,6 @@ export const HIDDEN = pauseFor(
   'The tab is hidden, so the list cannot load more.',
   'Show the tab, then resume.',
 );
-
-export function needsSweep({ signs }: PageResult): boolean {
-  const { undrawnRows, undrawnColumns, sweep } = signs?.grid ?? {};
-  return !sweep && !!(undrawnRows ?? undrawnColumns);
-}
 
 export class Scroller {
   /** The last part of a grid that was read, while more of it is to come. */
@@ -73,7 +69,8 @@ export class Scroller {
     const { driver } = this;
     const before = driver.shown!;
     for (let idle = 0, waited = false; ; idle++) {
-      const moved = await driver.step({ type: 'scroll', list: this.#scrolled() });
+      const stored = idle ? undefined : storedRows(before);
+      const moved = await driver.step({ type: 'scroll', list: this.#scrolled(), stored });
       if (moved.outcome === 'hidden') return (await driver.judge(moved), HIDDEN);
       const isPassing = moved.outcome !== 'end';
       const waitMs = isPassing || waited ? 0 : driver.waitForMore(false);

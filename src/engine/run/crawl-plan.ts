@@ -78,6 +78,8 @@ export interface PageResult extends PageLinks {
   signs?: Signs;
   /** By field, the value of the heading that is open at the page's end. */
   openHeadings?: [field: string, fact: Fact | null][];
+  /** How many rows before its own the view leaves out, because the run has them. */
+  omittedRows?: number;
   /** Equal for two views of the same rows. */
   digest: string;
   empty: boolean;

@@ -118,8 +118,8 @@ export class Joiner {
     return this.join(batch, mode).batch;
   }
 
-  /** As `add`, keeping at most `room` new top-level records. */
-  join(batch: Batch, mode: JoinMode, room = Infinity): Joined {
+  /** As `add`, keeping at most `room` new top-level records. An abridged batch is the end of a list that has grown. */
+  join(batch: Batch, mode: JoinMode, room = Infinity, isAbridged = false): Joined {
     const position = this.#batches;
     const change: JoinState = { joinVersion: 1, batches: position + 1, known: [], windows: [] };
     const contents = contentsOf(batch);
@@ -135,6 +135,7 @@ export class Joiner {
         keyless.map(({ id }) => digestOf(contents.get(id))),
         mode,
         change,
+        isAbridged,
       );
       for (const { id } of keyless.slice(0, repeated)) seen.add(id);
       if (doubtful) {
@@ -203,11 +204,13 @@ export class Joiner {
     rows: string[],
     mode: JoinMode,
     change: JoinState,
+    isAbridged = false,
   ): { repeated: number; doubtful: boolean } {
     const before = mode === 'page' ? [] : (this.#windows.get(name) ?? []);
-    const [longest = 0, shorter] = overlaps(before, rows);
+    const [longest = 0, shorter] = overlaps(before.slice(-rows.length), rows);
     const grown = longest === before.length && rows.length > longest;
-    change.windows.push([name, longest, rows.slice(longest)]);
+    // The whole list is remembered, in case the page draws it anew and the next view has it all.
+    change.windows.push([name, isAbridged ? before.length : longest, rows.slice(longest)]);
     if (mode !== 'visit') return { repeated: longest, doubtful: !grown && shorter !== undefined };
     const whole = digestOf([name, rows]);
     if (this.#known.has(whole)) return { repeated: rows.length, doubtful: false };

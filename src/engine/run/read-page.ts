@@ -59,10 +59,12 @@ export function readPage(
   // A sign-in page has a heading too, so without records to go by, any missing field casts doubt. A captcha
   // beside all that is required is more likely that of a contact form.
   const partial = !isList && fields.length > 0 && (authPrompt === 'login' || !batch.complete);
+  const { omittedRows } = tree.snapshot;
   let digest: string | undefined;
   const result: PageResult = {
     ...pageType.findLinks(page, batch, source),
     ...(signs && pagerLinks(pageType, signs)),
+    ...(omittedRows && { omittedRows, size: batch.records.length + omittedRows }),
     batch,
     signs,
     openHeadings: openHeadings(plan.fields, page),

@@ -65,7 +65,7 @@ export class RowMerger implements RecordMerger {
     const joined =
       this.scope === 'page'
         ? unjoined(shown)
-        : this.#joiner.join(shown, mode, this.rules.maxItems - before.rows);
+        : this.#joiner.join(shown, mode, this.rules.maxItems - before.rows, !!result.omittedRows);
     const { batch } = joined;
     const rows = countRecords(batch);
     this.#tally = {

@@ -26,6 +26,11 @@ export function findGridSigns({ tree, rows }: Page): GridSigns | undefined {
   return signs;
 }
 
+export function needsSweep({ signs }: { signs?: { grid?: GridSigns } }): boolean {
+  const { undrawnRows, undrawnColumns, sweep } = signs?.grid ?? {};
+  return !sweep && !!(undrawnRows ?? undrawnColumns);
+}
+
 /** A saved page has no geometry, but may state how many columns there are. */
 function lacksStatedColumns(page: Page): boolean {
   const [row] = page.rows;

@@ -90,6 +90,8 @@ export interface Snapshot {
   /** The file ended before its markup did. */
   isCutOff?: boolean;
   grids?: DrawnGrid[];
+  /** How many rows of a growing list are empty and hidden here, because an earlier snapshot of the run has them. */
+  omittedRows?: number;
   /** PDF only: where each text node is printed. */
   boxes?: [position: number, page: number, x0: number, y0: number, x1: number, y1: number][];
 }

@@ -46,6 +46,7 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   values: z.array(z.tuple([position, z.string()])),
   frames: z.array(z.looseObject({ position, url: z.string(), read: z.boolean() })),
   isCutOff: z.boolean().optional(),
+  omittedRows: position.optional(),
   grids: z.array(grid).optional(),
   boxes: z.array(z.tuple([position, position, z.number(), z.number(), z.number(), z.number()])).optional(),
 });

@@ -194,8 +194,9 @@ export class BrowserTab implements Tab {
 
   #live(step: TabStep): LiveStep {
     if (step.type === 'sweep') return { ...step, grid: this.#nodeAt!(step.grid) };
-    if (step.type === 'click')
-      return { ...step, target: this.#nodeAt!(step.target), list: this.#nodeAt!(step.list) };
-    return step.type === 'scroll' ? { ...step, list: this.#nodeAt!(step.list) } : step;
+    if (step.type !== 'click' && step.type !== 'scroll') return step;
+    const list = this.#nodeAt!(step.list);
+    const stored = step.stored?.map(this.#nodeAt!).flatMap((row) => (row.frameId === list.frameId ? row.position : []));
+    return step.type === 'click' ? { ...step, target: this.#nodeAt!(step.target), list, stored } : { ...step, list, stored };
   }
 }
