@@ -7,7 +7,9 @@ import { expect, test, valuesOf, type Stage } from './stage.ts';
 
 test.beforeAll(({ extension }) => extension.grantSite('http://127.0.0.1/'));
 
-const NAMES = 'Order Placed Item Quantity Status Paid Carrier Note Depot Invoice Sent Due Terms Total'.split(' ');
+const NAMES = 'Order Placed Item Quantity Status Paid Carrier Note Depot Invoice Sent Due Terms Total'.split(
+  ' ',
+);
 
 /** Two of the orders are equal in every column. */
 async function openGrid({ page, site }: Stage, query = '', count = 90) {
@@ -81,9 +83,73 @@ test('rows that never load are not stored, and the run says so', async ({ stage,
   expect(run.verdict.issues.map(({ code }) => code)).toEqual(['unread_rows']);
 });
 
+/** A table of 120 rows that a script draws. `draw(from, to)` adds those rows. */
+const scripted = (
+  controls: string,
+  script: string,
+) => `<table id=list><thead><tr><th>Name<th>Yard<tbody></table>
+  <nav class=pager>${controls}</nav>
+  <script>
+    const body = document.querySelector('tbody');
+    const draw = (from, to) => {
+      for (let at = from; at < Math.min(to, 120); at++)
+        body.insertRow().innerHTML = '<td>Crate ' + (at === 59 ? 58 : at) + '<td>North';
+    };
+    ${script}
+  </script>`;
+const CRATES = Array.from({ length: 120 }, (_, at) => [`Crate ${at === 59 ? 58 : at}`, 'North']);
+const crates = (type: string) => ({
+  factpin: 1,
+  name: 'Crates',
+  records: [{ name: 'crate', table: '#list', fields: ['Name', 'Yard'].map((id) => ({ id, column: id })) }],
+  paging: { type },
+});
+
+for (const redraws of [false, true])
+  test(`Load more gives each row once, where the page ${redraws ? 'redraws' : 'keeps'} its rows`, async ({
+    stage,
+  }) => {
+    const script = `let count = 20;
+      draw(0, count);
+      more.onclick = () => {
+        const isAnew = ${redraws} && count === 80;
+        if (isAnew) body.replaceChildren();
+        draw(isAnew ? 0 : count, (count += 20));
+        more.hidden = count >= 120;
+      };`;
+    await stage.open(scripted('<button id=more>Load more</button>', script));
+    const run = await crawl(stage, crates('more'));
+    expect(valuesOf(run)).toEqual(CRATES);
+    expect(run.verdict).toMatchObject({ issues: [], doubts: [] });
+    const holding = (await stage.stored('snapshot')).filter(({ blob }) => blob.includes('"Crate 25"'));
+    expect(holding).toHaveLength(redraws ? 2 : 1);
+  });
+
+test('a pager is read at its largest page size, which is put back', async ({ stage, page }) => {
+  const controls = `<label>Rows per page <select id=size><option>10<option>25<option>100</select></label>
+    <button id=previous>Previous</button> <button id=next>Next</button>`;
+  const script = `let first = 0;
+    function show(from) {
+      body.replaceChildren();
+      draw((first = from), from + +size.value);
+      [previous.disabled, next.disabled] = [!first, first + +size.value >= 120];
+    }
+    next.onclick = () => show(first + +size.value);
+    previous.onclick = () => show(first - size.value);
+    size.onchange = () => show(0);
+    show(10);`;
+  await stage.open(scripted(controls, script));
+  const run = await crawl(stage, crates('next'));
+  expect(run.batches.map(({ records }) => records.length)).toEqual([100, 20]);
+  expect(valuesOf(run)).toEqual(CRATES);
+  await expect(page.locator('#size')).toHaveValue('10');
+  await expect(page.locator('td').first()).toHaveText('Crate 10');
+});
+
 const cell = (text: string, column: number) =>
   text && `<div style="position: absolute; left: ${column * 120}px; width: 120px">${text}</div>`;
-const line = (texts: string[]) => `<div style="position: relative; height: 24px">${texts.map(cell).join('')}</div>`;
+const line = (texts: string[]) =>
+  `<div style="position: relative; height: 24px">${texts.map(cell).join('')}</div>`;
 
 test('plain cells are placed under their headers, with the missing ones left empty', async ({ stage }) => {
   const rows = [
@@ -92,7 +158,9 @@ test('plain cells are placed under their headers, with the missing ones left emp
     ['Cedar', 'South', 'Crate', 'Open'],
     ['Damson', 'West', 'Sack', ''],
   ];
-  await stage.open(`<main>${line(['Name', 'Region', 'Packing', 'State'])}<div>${rows.map(line).join('')}</div></main>`);
+  await stage.open(
+    `<main>${line(['Name', 'Region', 'Packing', 'State'])}<div>${rows.map(line).join('')}</div></main>`,
+  );
   expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
 });
 

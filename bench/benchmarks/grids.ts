@@ -82,13 +82,18 @@ async function scrollThrough(page: Page): Promise<number> {
     Array.from({ length: Math.ceil(end / step) + 1 }, (_, at) => Math.min(at * step, end));
   for (const top of stops(size.down))
     for (const left of stops(size.across)) {
-      const before = await box.evaluate((each, to) => [each.textContent, each.scrollTo(to)][0], { left, top });
+      const before = await box.evaluate((each, to) => [each.textContent, each.scrollTo(to)][0], {
+        left,
+        top,
+      });
       if (left || top)
         await page.waitForFunction((text) => document.querySelector('.grid')!.textContent !== text, before);
       const cells = await page
         .locator('[role=gridcell]')
         .evaluateAll((all) =>
-          all.map((cell) => [cell.parentElement!.ariaRowIndex!, cell.ariaColIndex!, cell.textContent] as const),
+          all.map(
+            (cell) => [cell.parentElement!.ariaRowIndex!, cell.ariaColIndex!, cell.textContent] as const,
+          ),
         );
       for (const [row, column, text] of cells) rows.set(row, (rows.get(row) ?? new Map()).set(column, text));
     }
@@ -104,7 +109,12 @@ interface List {
 
 const LISTS: List[] = [
   { subject: 'pager', path: '/table?size=10', paging: 'next', loop: { run: clickThrough, target: 1 } },
-  { subject: 'virtualised', path: '/history/grid', paging: 'scroll', loop: { run: scrollThrough, target: 0.5 } },
+  {
+    subject: 'virtualised',
+    path: '/history/grid',
+    paging: 'scroll',
+    loop: { run: scrollThrough, target: 0.5 },
+  },
   { subject: 'Load more', path: '/table?size=50&more', paging: 'more' },
 ];
 
@@ -137,7 +147,12 @@ async function storedBytes({ extension }: CrawlRig): Promise<number> {
 }
 
 /** From the click until the last row is stored. Turning the pager back comes after that. */
-async function factpin(rig: CrawlRig, page: Page, list: List, rows: number): Promise<[ms: number, bytes: number]> {
+async function factpin(
+  rig: CrawlRig,
+  page: Page,
+  list: List,
+  rows: number,
+): Promise<[ms: number, bytes: number]> {
   const { extension } = rig;
   await open(rig, page, list, rows);
   const fields = NAMES.map((column) => ({ id: column, column }));
@@ -148,14 +163,19 @@ async function factpin(rig: CrawlRig, page: Page, list: List, rows: number): Pro
   const runId = await startCrawl(extension, definition, { tabId });
   let run = await halted(extension, runId);
   while (run.crawl!.state === 'running') run = await halted(extension, runId);
-  if (!run.complete || run.tables[0]!.rowCount !== rows) throw new Error(`The run gave: ${run.traversal.stop}`);
-  const lastSavedAt = await (await extension.controlPage()).evaluate(async (id) => {
+  if (!run.complete || run.tables[0]!.rowCount !== rows)
+    throw new Error(`The run gave: ${run.traversal.stop}`);
+  const lastSavedAt = await (
+    await extension.controlPage()
+  ).evaluate(async (id) => {
     const done = <T>(request: IDBRequest<T>): Promise<T> =>
       new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await done(indexedDB.open('factpin'));
     const store = database.transaction('records').objectStore('records');
     const uses = (await done(store.getAllKeys(IDBKeyRange.bound(['use'], ['use', []])))) as string[][];
-    const snapshots = uses.filter((key) => key[2] === id).map(([, hash]) => done(store.get(['snapshot', hash!])));
+    const snapshots = uses
+      .filter((key) => key[2] === id)
+      .map(([, hash]) => done(store.get(['snapshot', hash!])));
     const stored = (await Promise.all(snapshots)) as { storedAt: number }[];
     database.close();
     return Math.max(...stored.map(({ storedAt }) => storedAt));
@@ -179,7 +199,13 @@ async function* compare(rig: CrawlRig, page: Page, list: List, rounds: number): 
     theirs.push(performance.now() - start);
   }
   const [ms, size] = [median(ours), median(bytes)];
-  if (loop) yield { subject: `${subject}, against Playwright`, measured: ms, against: median(theirs), target: loop.target };
+  if (loop)
+    yield {
+      subject: `${subject}, against Playwright`,
+      measured: ms,
+      against: median(theirs),
+      target: loop.target,
+    };
   await wipe(rig.extension);
   const [manyMs, manySize] = await factpin(rig, page, list, MANY_ROWS);
   yield { subject: `${subject}, time for 10 times the rows`, measured: manyMs, against: ms, target: 12 };

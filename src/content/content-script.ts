@@ -57,7 +57,10 @@ const handlers: Handlers<PageCalls> = {
     watchForUser(true);
     watch().noteAction(true);
     const redrawn = watch().awaitRedraw(rows);
-    apply(control as Element, { selector: '', ...(option === undefined ? { type: 'click' } : { type: 'select', value: option }) });
+    apply(control as Element, {
+      selector: '',
+      ...(option === undefined ? { type: 'click' } : { type: 'select', value: option }),
+    });
     steps.add(step);
     return redrawn;
   },

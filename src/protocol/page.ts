@@ -116,7 +116,14 @@ export interface PageCalls {
     ignoresWork: boolean;
   }): PageActivity;
   /** Clicks a pager's control at most once for a step, and watches the list. */
-  turnPage(request: { step: string; snapshot: SnapshotRef; target: number; list?: number; option?: string; stored?: number[] }): Turned;
+  turnPage(request: {
+    step: string;
+    snapshot: SnapshotRef;
+    target: number;
+    list?: number;
+    option?: string;
+    stored?: number[];
+  }): Turned;
   /** For a page that has settled after an action: waits while its answer may be yet to come. */
   awaitEffect(request: { timeoutMs: number }): Effect;
   /** Answers once the page differs from its last reading, or when the time is up. */

@@ -121,7 +121,12 @@ async function scroll(
 ): Promise<StepAnswer> {
   const { id, tabId, hold } = request;
   await watchTab(tabId).arm(list.frameId, list.snapshot.documentId);
-  const answer = await sendToPage({ tabId, frameId: list.frameId }, 'scroll', { step: id, list, rewind, stored });
+  const answer = await sendToPage({ tabId, frameId: list.frameId }, 'scroll', {
+    step: id,
+    list,
+    rewind,
+    stored,
+  });
   const scrolled = !answer.ok && answer.problem.code === DISCONNECTED ? 'lost' : fromPage(answer);
   if (scrolled === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
   // A page that draws its rows from memory has nothing to wait for.
@@ -139,7 +144,10 @@ async function sweep(
   const request = { step: id, position, rows, goOn, mayGrow, watchesUser: hold, waitMs };
   const swept = await sweepGrid({ tabId, frameId }, request);
   if (swept === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
-  return { ...(await readView(tabId, 'settled', false, { swept: id })), ...(swept === 'hidden' && { outcome: swept }) };
+  return {
+    ...(await readView(tabId, 'settled', false, { swept: id })),
+    ...(swept === 'hidden' && { outcome: swept }),
+  };
 }
 
 async function take(request: StepRequest): Promise<StepAnswer | null> {

@@ -3,7 +3,7 @@ import { groupBy } from '../../engine/grouping.ts';
 import { roleOf } from '../../engine/tables/grid.ts';
 import { fold } from '../../engine/tables/lines.ts';
 import { visibleText } from '../../engine/tree/mapped-text.ts';
-import type { ElementNode } from '../../engine/tree/tree.ts';
+import { isElement, type ElementNode } from '../../engine/tree/tree.ts';
 import { hasSize, SLACK, type Band } from './bands.ts';
 import { numberAt, widthOf, type Drawing, type Piece } from './drawing.ts';
 
@@ -23,6 +23,8 @@ export interface Placed {
   cells: Map<string, Piece>[];
   /** Some cell stands under no header, and was given a column of its own. */
   hasStrays: boolean;
+  /** Empty cells that only take up the room of columns which are not drawn. */
+  fillers: Set<ElementNode>;
 }
 
 /** The stretch that a cell takes up, in pixels or in column indexes. */
@@ -37,6 +39,9 @@ interface Header extends Stretch {
   top: number;
   bottom: number;
 }
+
+/** Less room than this is a margin, a scroll bar or a handle. */
+export const LEAST_COLUMN = 60;
 
 const middleOf = ({ from, to }: Stretch): number => (from + to) / 2;
 const covers = (outer: Stretch, inner: Stretch): boolean =>
@@ -169,6 +174,17 @@ export function placeCells(
       const span = isOwn ? (numberAt(piece.node, 'rowspan') ?? 1) : 1;
       for (const below of cells.slice(at + 1, at + span)) if (!below.has(key)) below.set(key, piece);
     }
+  const fillers = new Set<ElementNode>();
+  for (const { key, headers: names, width } of columns.values()) {
+    const nodes = [...names, ...cells.flatMap((row) => row.get(key) ?? [])].map(({ node }) => node);
+    if (
+      width < LEAST_COLUMN ||
+      nodes.some((node) => node.children.some(isElement) || drawing.hasContent(node))
+    )
+      continue;
+    for (const node of nodes) fillers.add(node);
+    for (const row of [columns, ...cells]) row.delete(key);
+  }
   const all = [...columns.values()];
-  return { columns: isIndexed ? all.sort((a, b) => a.index! - b.index!) : all, cells, hasStrays };
+  return { columns: isIndexed ? all.sort((a, b) => a.index! - b.index!) : all, cells, hasStrays, fillers };
 }

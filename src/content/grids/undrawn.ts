@@ -1,7 +1,7 @@
 // Whether a list keeps room for rows or columns that it has not drawn.
 import { attributeOf, closest, contains, type ElementNode } from '../../engine/tree/tree.ts';
 import { hasSize, type Bands } from './bands.ts';
-import type { Placed } from './columns.ts';
+import { LEAST_COLUMN, type Placed } from './columns.ts';
 import { ancestry, around, heightOf, numberAt, shownChildren, type Drawing } from './drawing.ts';
 import { isPage, scrollerOf, viewportOf } from './scrollers.ts';
 
@@ -21,7 +21,6 @@ const TALLEST_TRIM = 160;
 const LEAST_ROW = 0.7;
 /** In a page that scrolls as a whole, smaller sizes in a `style` attribute are those of ordinary layout. */
 const LEAST_PAGE_SPACER = 100;
-export const LEAST_COLUMN = 60;
 
 /** The largest height or room that a script has set on the element. Every list that draws only some rows sets one. */
 function inlineSize(element: ElementNode): number {
@@ -98,7 +97,9 @@ export function boxOfUndrawnColumns(
   if (placed && (statedCount(container, 'aria-colcount') ?? 0) > drawn.size) return box;
   if (isPage(box) || (!placed && !isMarked)) return undefined;
   const { cells } = bands.reduce((most, band) => (band.cells.length > most.cells.length ? band : most));
-  const rects = cells.filter((cell) => contains(container, cell)).map((cell) => drawing.rect(cell));
+  const rects = cells
+    .filter((cell) => contains(container, cell) && !placed?.fillers.has(cell))
+    .map((cell) => drawing.rect(cell));
   // A pinned cell lies over others, so the widths are added up rather than measured from end to end.
   const width = rects.reduce((sum, { left, right }) => sum + right - left, 0);
   const { left, right } = around(rects);

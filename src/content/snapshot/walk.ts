@@ -89,7 +89,10 @@ export class Walk {
   readonly #gaps = new WordGaps();
 
   /** An element that `isOmitted` leaves only an empty, hidden one in its place. */
-  constructor(root: Element = dom.rootElement(document), private readonly isOmitted?: (element: Element) => boolean) {
+  constructor(
+    root: Element = dom.rootElement(document),
+    private readonly isOmitted?: (element: Element) => boolean,
+  ) {
     this.#element(root, 0, 1);
     checkLimit('documentNodes', this.#nodes.length);
     if (this.#secrets.size) this.#dropCopiesOfSecrets();

@@ -1,10 +1,11 @@
 // Scrolls through a grid in both directions, until every row has been seen with every column.
 import type { SweepEnd } from '../../engine/tree/snapshot.ts';
 import * as dom from '../dom.ts';
+import { LEAST_COLUMN } from '../grids/columns.ts';
 import type { Piece } from '../grids/drawing.ts';
 import type { Measured } from '../grids/measure.ts';
 import { isPage, viewportOf } from '../grids/scrollers.ts';
-import { LEAST_COLUMN, statedCount } from '../grids/undrawn.ts';
+import { statedCount } from '../grids/undrawn.ts';
 import { refusedStatus } from '../http-status.ts';
 import { watch } from '../watch.ts';
 import { Gathered, saysLoading, type Numbered } from './gathered.ts';

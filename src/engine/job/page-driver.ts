@@ -123,7 +123,11 @@ export class PageDriver {
   }
 
   /** Clicks what `targetOf` finds in the view, or chooses an `option` in it, and waits at most `waitMs` for other rows. */
-  async click(targetOf: (result: PageResult) => number | undefined, waitMs: number, option?: string): Promise<Loaded> {
+  async click(
+    targetOf: (result: PageResult) => number | undefined,
+    waitMs: number,
+    option?: string,
+  ): Promise<Loaded> {
     const before = this.shown!;
     const grows = this.pageType.control?.type === 'more';
     let view: View | Setback = before;
@@ -136,7 +140,9 @@ export class PageDriver {
       // Politeness is for requests. A pager that draws from memory sends none.
       if (before.tab!.requested !== false) await this.context.retrier.pace(this.#visit.url, this.#signal);
       const stored = grows ? storedRows(view) : undefined;
-      view = await this.judge(await this.step({ type: 'click', target, list: listPosition(view), option, stored }));
+      view = await this.judge(
+        await this.step({ type: 'click', target, list: listPosition(view), option, stored }),
+      );
     }
     if (!isView(view)) return view;
     const { requested } = view.tab!;
@@ -150,8 +156,7 @@ export class PageDriver {
     const isSame = showsSame(view.result, before.result);
     const refused = (isSame || view.result.empty) && (await this.refusal(view));
     if (refused) return refused;
-    if (isSame && !grows && targetOf(view.result) !== undefined)
-      return { ended: 'stuck' };
+    if (isSame && !grows && targetOf(view.result) !== undefined) return { ended: 'stuck' };
     view.issue = this.flawOf(view, before);
     return view;
   }

@@ -7,7 +7,8 @@ import { isView, type JobContext, type Loaded, type View } from './view.ts';
 /** Some lists of sizes do nothing until a button is pressed. */
 const RESIZE_WAIT_MS = 1500;
 
-const pageSizeOf = ({ source }: View): PageSize | undefined => findPageSize(source!.page.tree, source!.page.rows);
+const pageSizeOf = ({ source }: View): PageSize | undefined =>
+  findPageSize(source!.page.tree, source!.page.rows);
 
 /** Whether the larger page begins with the rows of the smaller. */
 function beginsWith({ batch: larger }: PageResult, { batch: smaller }: PageResult): boolean {
@@ -30,7 +31,8 @@ export class PageSizer {
   async enlarge(view: Loaded): Promise<Loaded> {
     const { plan } = this.context;
     const { driver } = this;
-    const isClicked = driver.pageType.control?.type === 'next' && plan.scope === 'list' && driver.tab.waitMs > 0;
+    const isClicked =
+      driver.pageType.control?.type === 'next' && plan.scope === 'list' && driver.tab.waitMs > 0;
     if (!isClicked || !isView(view) || plan.limits.maxClicks < DEFAULT_LIMITS.maxClicks) return view;
     const { control, next, batch } = view.result;
     const size = control === 'usable' && !next.length ? pageSizeOf(view) : undefined;

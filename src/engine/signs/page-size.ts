@@ -37,7 +37,8 @@ export function findPageSize(tree: Tree, rows: readonly ElementNode[]): PageSize
     const select = tree.nodes[position] as ElementNode;
     if (select.name !== 'select' || isHidden(select) || rows.some((row) => contains(row, select))) continue;
     const sizes = sizesIn(tree, select);
-    if (sizes.some(({ label }) => label === chosen) && speaksOfPages(select)) return { position, sizes, chosen };
+    if (sizes.some(({ label }) => label === chosen) && speaksOfPages(select))
+      return { position, sizes, chosen };
   }
   return undefined;
 }

@@ -67,7 +67,12 @@ export function findListSigns(page: Page): ListSigns {
     : isPaged
       ? undefined
       : findAriaCount(tree, rows);
-  return { pager, count, printedCount, omissions: tree.snapshot.omittedRows ? [] : findShortfall(around, range, pager) };
+  return {
+    pager,
+    count,
+    printedCount,
+    omissions: tree.snapshot.omittedRows ? [] : findShortfall(around, range, pager),
+  };
 }
 
 /** For a page that has been evaluated. */

@@ -12,7 +12,7 @@ import { Button } from '../kit/button.tsx';
 import { Choices } from '../kit/choices.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded, useTask } from '../kit/hooks.ts';
-import { Failed, Notice } from '../kit/notice.tsx';
+import { Failed } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
 import { Screen } from '../kit/screen.tsx';
@@ -137,9 +137,9 @@ export default function ScheduleView({
             </span>
           </label>
           {page.scrolls && (
-            <Notice tone="warn" title="This list needs scrolling">
-              Chrome loads no more rows in a tab that is not shown, so scheduled runs will be incomplete.
-            </Notice>
+            <p class="muted small">
+              This list needs scrolling, so each run opens a small window and closes it again.
+            </p>
           )}
           <When timetable={timetable} change={(part) => setTimetable({ ...timetable, ...part })} />
           <p role="status">Next run: {moment(new Date(nextTime(timetable, Date.now())).toISOString())}</p>

@@ -196,7 +196,11 @@ export class BrowserTab implements Tab {
     if (step.type === 'sweep') return { ...step, grid: this.#nodeAt!(step.grid) };
     if (step.type !== 'click' && step.type !== 'scroll') return step;
     const list = this.#nodeAt!(step.list);
-    const stored = step.stored?.map(this.#nodeAt!).flatMap((row) => (row.frameId === list.frameId ? row.position : []));
-    return step.type === 'click' ? { ...step, target: this.#nodeAt!(step.target), list, stored } : { ...step, list, stored };
+    const stored = step.stored
+      ?.map(this.#nodeAt!)
+      .flatMap((row) => (row.frameId === list.frameId ? row.position : []));
+    return step.type === 'click'
+      ? { ...step, target: this.#nodeAt!(step.target), list, stored }
+      : { ...step, list, stored };
   }
 }

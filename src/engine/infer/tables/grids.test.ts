@@ -28,18 +28,25 @@ it.each([
 ])('reads yes and no from %s, and leaves out selection boxes and menus', (_, sign) => {
   const cells = (at: number) =>
     `<td>${sign(at % 2 === 0)}<td><input type=checkbox><td><button aria-label="More actions"></button>`;
-  const rows = suggestedRows(`<table><tr><th>Name<th>Paid<th><input type=checkbox><th>Actions${rowsWith(cells)}</table>`);
+  const rows = suggestedRows(
+    `<table><tr><th>Name<th>Paid<th><input type=checkbox><th>Actions${rowsWith(cells)}</table>`,
+  );
   expect(rows).toEqual(NAMES.map((Name, at) => ({ Name, Paid: String(at % 2 === 0) })));
 });
 
 it('keeps the label of an icon that says more than yes or no', () => {
   const states = ['Paid', 'Overdue', 'Paid', 'Disputed'];
   const cells = (at: number) => `<td><i role=img aria-label="${states[at]}"></i>`;
-  expect(suggestedRows(`<table><tr><th>Name<th>State${rowsWith(cells)}</table>`).map(({ State }) => State)).toEqual(states);
+  expect(
+    suggestedRows(`<table><tr><th>Name<th>State${rowsWith(cells)}</table>`).map(({ State }) => State),
+  ).toEqual(states);
 });
 
 it('keeps all the columns of a wide table', () => {
-  const names = Array.from({ length: 30 }, (_, at) => `Col ${String.fromCharCode(97 + (at % 26))}${at > 25 ? 'x' : ''}`);
+  const names = Array.from(
+    { length: 30 },
+    (_, at) => `Col ${String.fromCharCode(97 + (at % 26))}${at > 25 ? 'x' : ''}`,
+  );
   const cells = (row: number) => names.map((name) => `<td>${NAMES[row]} of ${name}`).join('');
   const html = `<table><tr><th>Name${names.map((name) => `<th>${name}`).join('')}${rowsWith(cells)}</table>`;
   expect(Object.keys(suggestedRows(html)[0]!)).toHaveLength(31);
@@ -50,7 +57,8 @@ const definition = { factpin: 1, records: [{ name: 'row', table: '#grid', fields
 const line = (...texts: string[]) => `<div>${texts.map((text) => `<div>${text}</div>`).join('')}</div>`;
 
 it('reads a saved grid of plain elements, unless a row lacks a cell', () => {
-  const page = (row: string) => htmlTree(`<div id=grid>${line('Name', 'Size', 'Yard')}<div>${row}</div></div>`);
+  const page = (row: string) =>
+    htmlTree(`<div id=grid>${line('Name', 'Size', 'Yard')}<div>${row}</div></div>`);
   expect(read(definition, page(line('Alder', '', 'North'))).rows).toEqual([{ Name: 'Alder', Yard: 'North' }]);
   expect(read(definition, page(line('Alder', 'North'))).complete).toBe(false);
 });
