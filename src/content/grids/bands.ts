@@ -32,8 +32,9 @@ export const hasSize = (rect: Rect): boolean => widthOf(rect) > 1 && heightOf(re
 
 export function isHeaderCell(cell: ElementNode): boolean {
   if (roleOf(cell) === 'columnheader' || cell.parent?.parent?.name === 'thead') return true;
+  if (cell.name !== 'th' || roleOf(cell) === 'rowheader') return false;
   const siblings = shownChildren(cell.parent!);
-  return roleOf(cell) !== 'rowheader' && siblings.length > 1 && siblings.every(({ name }) => name === 'th');
+  return siblings.length > 1 && siblings.every(({ name }) => name === 'th');
 }
 
 /** The elements that stand side by side in a row whose cells are not marked. */

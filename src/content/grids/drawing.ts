@@ -1,6 +1,7 @@
 // A snapshot's tree together with the live nodes behind it, so that its elements can be measured.
 import { attributeOf, closest, isElement, isHidden } from '../../engine/tree/tree.ts';
 import type { ElementNode, Tree, TreeNode } from '../../engine/tree/tree.ts';
+import { visibleText } from '../../engine/tree/mapped-text.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
 import { isBlank } from '../../engine/tree/spaces.ts';
 import * as dom from '../dom.ts';
@@ -53,6 +54,7 @@ export interface Piece {
 
 export class Drawing {
   readonly #rects = new Map<ElementNode, Rect>();
+  readonly #texts = new Map<ElementNode, string>();
 
   constructor(
     readonly tree: Tree,
@@ -76,6 +78,10 @@ export class Drawing {
       rect = this.#paintedRect(node) ?? this.#rectOfChildren(node) ?? rect;
     this.#rects.set(node, rect);
     return rect;
+  }
+
+  text(node: ElementNode): string {
+    return this.#texts.get(node) ?? this.#texts.set(node, visibleText(node)).get(node)!;
   }
 
   /** Whether it shows words or a picture. */

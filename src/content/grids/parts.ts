@@ -73,9 +73,9 @@ function headerIn(drawing: Drawing, area: ElementNode, container: ElementNode, f
     return rect.bottom > bands[0]!.top - MAX_HEADER_GAP && rect.top < top + MAX_HEADER_GAP;
   };
   if (isMarked) {
-    const rows = new Set(bands.flatMap(({ cells }) => cells));
+    const rows = new Set(bands.flatMap(({ units }) => units));
     const cells = drawing
-      .outermost(area, (each) => isCell(each) && !contains(each, container))
+      .outermost(area, (each) => rows.has(each) || (isCell(each) && !contains(each, container)))
       .filter((cell) => !rows.has(cell) && isHeaderCell(cell) && hasSize(drawing.rect(cell)));
     const isOwn = cells.length > 0 && closest(cells[0]!, isTable) === closest(container, isTable);
     return isOwn || (cells.length && isAbove(cells)) ? cells : [];

@@ -106,9 +106,6 @@ export function boxOfUndrawnColumns(
   const isSticky = (cell: ElementNode): boolean =>
     getComputedStyle(drawing.element(cell)).position === 'sticky';
   const room = box.scrollWidth - (cells.some(isSticky) ? width : Math.max(width, right - left));
-  const hasEmptyColumn = !!placed?.columns.some(({ key, width }) => !drawn.has(key) && width > LEAST_COLUMN);
   const isNarrow = right - left < box.clientWidth / 2;
-  return room > LEAST_COLUMN && !isNarrow && (isMarked || hasEmptyColumn || bands[0]!.units.length > 1)
-    ? box
-    : undefined;
+  return room > LEAST_COLUMN && !isNarrow ? box : undefined;
 }

@@ -1,5 +1,4 @@
 // The rows and columns that the views of a grid have shown. Rows are told apart by index or position, never by text.
-import { visibleText } from '../../engine/tree/mapped-text.ts';
 import { attributeOf } from '../../engine/tree/tree.ts';
 import type { Column } from '../grids/columns.ts';
 import { median, type Piece } from '../grids/drawing.ts';
@@ -33,7 +32,7 @@ const RECENT_ROWS = 100;
 
 const LOADING = /^(loading|please wait|l[äa]dt|wird geladen|chargement|cargando|caricamento|加载中)\W*$/i;
 
-const textOf = ({ node }: Piece): string => visibleText(node);
+const textOf = ({ drawing, node }: Piece): string => drawing.text(node);
 const rowText = ({ units }: Row): string => units.map(textOf).join('\n');
 
 function showsSame(one: Row, other: Row): boolean {
@@ -162,7 +161,7 @@ export class Gathered {
   /** Whether the row may be a placeholder, or half drawn. */
   looksUnfinished(row: Drawn, { columns, rows }: Measured): boolean {
     if (row.band.isBlank || saysLoading(row)) return true;
-    if (this.#realShapes.has(this.#shapeOf(row))) return false;
+    if (this.#realShapes.size && this.#realShapes.has(this.#shapeOf(row))) return false;
     if (!this.columns.length && !columns.length) {
       const text = rowText(row);
       return rows.length > 2 && rows.filter((other) => rowText(other) === text).length * 2 > rows.length;

@@ -98,7 +98,7 @@ export class Sweep {
     const list = rows[0]!.units[0]!.drawing.element(node);
     const offset =
       dom.contains(box, list) && list !== box ? dom.boxOf(list).top - viewportOf(box).top : -Infinity;
-    const before = this.viewer.lastText;
+    const before = this.viewer.text;
     if (!this.viewer.scroll(box, { top: Math.max(0, box.scrollTop + offset) })) return;
     for (const start = performance.now(); ;) {
       const { grid, text } = await this.viewer.look();
@@ -117,7 +117,7 @@ export class Sweep {
     const sign = box && getComputedStyle(box).direction === 'rtl' ? -1 : 1;
     this.#top = this.#down?.scrollTop ?? 0;
     for (let left = 0; ; left += box!.clientWidth * WIDTHS_A_STEP) {
-      const from = this.viewer.lastText;
+      const from = this.viewer.text;
       const hasMoved = this.viewer.scroll(box, { left: left * sign });
       if (left && !hasMoved) break;
       const stop = box?.scrollLeft ?? 0;
@@ -143,8 +143,10 @@ export class Sweep {
     this.gathered.advance([...seen.keys()]);
     const drawn = this.gathered.columns.filter(({ key, headers }) => all.has(key) || !headers.some(isNamed));
     const width = drawn.reduce((sum, column) => sum + column.width, 0);
-    const isStated = all.size >= (statedCount(this.#grid.container, 'aria-colcount') ?? Infinity);
-    this.lacksColumns = !!box && !isStated && width < box.scrollWidth - LEAST_COLUMN;
+    const stated = statedCount(this.#grid.container, 'aria-colcount');
+    // Where scrolling brings nothing new and nothing is stated, the room is only blank.
+    const mayHaveMore = stated === undefined ? seen.size > 1 || !drawn.length : all.size < stated;
+    this.lacksColumns = !!box && mayHaveMore && width < box.scrollWidth - LEAST_COLUMN;
     return true;
   }
 

@@ -1,4 +1,5 @@
 // Scrolls a grid, and looks at it once it has drawn. Only the grid is read, never the page around it.
+import { Flag } from '../../engine/tree/snapshot.ts';
 import { buildTree, contains } from '../../engine/tree/tree.ts';
 import * as dom from '../dom.ts';
 import { Drawing } from '../grids/drawing.ts';
@@ -40,7 +41,7 @@ export class Viewer {
   container: Element;
   /** Where each box stood before it was first scrolled. */
   readonly #found = new Map<Element, { left: number; top: number }>();
-  #last: Sight | undefined;
+  readonly #isComposed: boolean;
 
   constructor({ container, root, track, rows }: Measured) {
     const { drawing } = rows[0]!.units[0]!;
@@ -48,6 +49,9 @@ export class Viewer {
     // The table inside a canvas is known to be shown only by that canvas.
     this.area = drawing.element(outer.parent?.name === 'canvas' ? outer.parent : outer);
     this.container = drawing.element(container);
+    this.#isComposed = drawing.tree.nodes
+      .slice(outer.index, outer.end)
+      .some((node) => node.kind === 'element' && (node.name === 'slot' || node.flags & Flag.shadowHost));
   }
 
   remember(box: Element): void {
@@ -71,23 +75,27 @@ export class Viewer {
   /** The grid after a frame in which its words did not change. */
   async look(): Promise<Sight> {
     await nextTask();
-    let text = textOf(this.#walk());
+    let text = this.text;
     for (let frames = 1; ; frames++) {
       await drawnFrame();
       // What the page draws in its own frame callbacks is there by the next task.
       await nextTask();
-      const [walk, before] = [this.#walk(), text];
-      text = textOf(walk);
+      const before = text;
+      text = this.text;
       if (text !== before && frames < MAX_RESTLESS_FRAMES) continue;
+      const walk = new Walk(this.area);
       const drawing = new Drawing(buildTree(walk.snapshot), walk.live);
       const grid = measureIn(drawing, this.container);
       if (grid) this.container = drawing.element(grid.container);
-      return (this.#last = { grid, text });
+      return { grid, text };
     }
   }
 
-  get lastText(): string {
-    return this.#last?.text ?? textOf(this.#walk());
+  /** The grid's words as they are now. Reading them from the DOM is far cheaper than a walk, but misses shadow trees. */
+  get text(): string {
+    if (document.hidden) throw new Interrupted('hidden');
+    if (!dom.isConnected(this.area)) throw new Interrupted('lost');
+    return this.#isComposed ? textOf(new Walk(this.area)) : dom.textContent(this.area)!;
   }
 
   /** Puts every box back where it stood. Returns whether any has moved. */
@@ -95,11 +103,5 @@ export class Viewer {
     const moved = [...this.#found].map(([box, place]) => this.scroll(box, place));
     this.#found.clear();
     return moved.includes(true);
-  }
-
-  #walk(): Walk {
-    if (document.hidden) throw new Interrupted('hidden');
-    if (!dom.isConnected(this.area)) throw new Interrupted('lost');
-    return new Walk(this.area);
   }
 }

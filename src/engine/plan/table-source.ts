@@ -1,5 +1,6 @@
 // Records from the rows of a table, and fields from its columns.
 import { Unresolved } from '../refusal.ts';
+import { drawnTableIn } from '../tables/drawn.ts';
 import { isTable, type Grid, type GridCell } from '../tables/grid.ts';
 import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
 import { layOutPlain } from '../tables/plain-rows.ts';
@@ -38,7 +39,8 @@ export function tableScopes(
   const tables = elements
     .filter((element) => !isHidden(element))
     .map((element) => {
-      const grid = isTable(element) ? page.gridOf(element) : layOutPlain(page.tree, element, headers);
+      const table = isTable(element) ? element : drawnTableIn(page.tree, element);
+      const grid = table ? page.gridOf(table) : layOutPlain(page.tree, element, headers);
       if (!grid) return notATable(element);
       return { grid, ...structureOf(page.tree, grid, headers) };
     });

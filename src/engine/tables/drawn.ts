@@ -1,6 +1,13 @@
 // Grids whose cells were placed by measuring the live page. The snapshot says where each one belongs.
 import type { DrawnGrid } from '../tree/snapshot.ts';
-import { drawnGridOf, isElement, type ElementNode, type TreeNode } from '../tree/tree.ts';
+import {
+  contains,
+  drawnGridOf,
+  isElement,
+  type ElementNode,
+  type Tree,
+  type TreeNode,
+} from '../tree/tree.ts';
 import type { Grid, GridCell } from './grid.ts';
 
 /** A list without columns is no table, although it may have been measured. */
@@ -9,6 +16,15 @@ const hasColumns = ({ rows }: DrawnGrid): boolean => (rows[0]?.length ?? 0) > 1;
 export function isDrawnTable(element: ElementNode): boolean {
   const drawn = drawnGridOf(element);
   return !!drawn && hasColumns(drawn.grid);
+}
+
+/** The one measured table in the element. Which of its wrappers was measured may differ from page to page. */
+export function drawnTableIn({ snapshot, nodes }: Tree, element: ElementNode): ElementNode | undefined {
+  const inside = (snapshot.grids ?? [])
+    .filter((grid) => hasColumns(grid) && contains(element, nodes[grid.position]!))
+    .map(({ position }) => nodes[position]!)
+    .filter(isElement);
+  return inside.length === 1 ? inside[0] : undefined;
 }
 
 export function layOutDrawn(table: ElementNode): Grid | undefined {
