@@ -9,6 +9,7 @@ import { withoutCardNumbers } from './cards.ts';
 import * as dom from '../dom.ts';
 import { framePath, showsItsPage } from './frames.ts';
 import { isDrawnAsDots, isSecret, type Control } from './secrets.ts';
+import { typographyOf } from './typography.ts';
 import { VisibilityTracker, WordGaps } from './visibility.ts';
 
 export type Root = Document | ShadowRoot;
@@ -136,13 +137,14 @@ export class Walk {
       flags |= TYPED;
       if (isDrawnAsDots(element)) first = null;
     }
-    this.#nodes.push(entry);
+    const position = this.#nodes.push(entry) - 1;
     this.live.push(element);
     this.#sight.enter(element, (flags & UNDRAWN) !== 0);
     this.#gaps.edge(element, entry, this.#sight);
     const added = this.#content(element, kind, entry, first, flags, level);
     this.#gaps.edge(element, entry, this.#sight);
-    entry[1] |= added | (this.#sight.leave() ? Flag.hidden : 0);
+    entry[1] |=
+      added | typographyOf(element, this.#nodes, position) | (this.#sight.leave() ? Flag.hidden : 0);
     entry[2] = this.#nodes.length;
   }
 

@@ -47,7 +47,7 @@ function headingsFor(pageIndex: PageIndex, rows: readonly ElementNode[]): Elemen
 }
 
 /** "227 results for lamps" and "Loans (43)" will have another number next week. */
-const withoutCount = (text: string): string =>
+export const withoutCount = (text: string): string =>
   text
     .replace(/^\d[\d.,]*\+? (\p{L})/u, (_, letter: string) => letter.toUpperCase())
     .replace(/ ?\(\d[\d.,]*\)$/, '');

@@ -147,6 +147,9 @@ export const PARTS = {
 
 /** Which values become columns. */
 export const COLUMNS = {
+  /** A label that its tag, class or colon marks as one has at most this many letters, or inside a line, words. */
+  markedLabelLength: 100,
+  labelWords: 6,
   /** A value that fewer of the rows have is rare. */
   usualShare: 0.2,
   /** How many rare or unvarying values a list gets as columns. Further ones are listed as not read. */
@@ -234,4 +237,13 @@ export const COST = {
   child: 3,
   /** `:has()`, `:not()` and `:contains()`. */
   filter: 4,
+} as const;
+
+/** What a click is taken to mean. */
+export const PICKING = {
+  /** With one example, a weaker list than this is taken for the page's layout. */
+  leastScore: 0.5,
+  /** How many elements are looked at, and the share of them that must agree, to take a list for the items of another. */
+  sampled: 12,
+  itemShare: 0.6,
 } as const;

@@ -43,6 +43,9 @@ export function finderOf(selector: Selector | undefined, namespaces?: Record<str
   return find;
 }
 
+export const findsNothing = (finders: readonly Finder[], tree: Tree, from: ElementNode): boolean =>
+  finders.every((find) => find(tree, from).length === 0);
+
 export function elementsOf(found: Target[] | string): ElementNode[] | undefined {
   if (typeof found === 'string') return undefined;
   const elements = found.flatMap(({ node, attribute }) =>

@@ -17,8 +17,8 @@ export const Flag = {
   svg: 16,
   mathml: 32,
   /** A style sheet raises its digits above those before them, or strikes its price through. */
-  raised: 256,
-  struck: 512,
+  raised: 64,
+  struck: 128,
 } as const;
 
 /** `end` is the position after the last descendant. Attributes alternate names and values. */

@@ -48,7 +48,7 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
     async () => (snapshot ? { text, ...(await ask('findOffers', { text, snapshot })) } : undefined),
     [text, snapshot],
   );
-  const { paging, expectedCount, count, total } = value ?? {};
+  const { paging, expectedCount, count, total, signed } = value ?? {};
   // An offer for the text before the last edit stays in view, but would undo that edit.
   const take = (change: Partial<FactpinDefinition>) => (): void => {
     if (value?.text === text) onChange({ ...definition, ...change });
@@ -92,6 +92,12 @@ export function Prompts({ definition, questions, snapshot, onChange }: Props): V
       {expectedCount && count && !paging && (
         <Offer tone="info" action="Check the count" onTake={take({ expectedCount })}>
           {share}
+        </Offer>
+      )}
+      {signed && (
+        <Offer tone="info" action="Make one amount" onTake={take(signed.definition)}>
+          <strong>{signed.credit}</strong> and <strong>{signed.debit}</strong> can be one column, with{' '}
+          {signed.debit} negative.
         </Offer>
       )}
       {total && (

@@ -9,6 +9,7 @@ import { isNumeric } from '../../values/value.ts';
 import type { AmountPlan, FieldPlan, Locator, RecordPlan, Scope, FieldSource } from '../../plan/plan.ts';
 import {
   finderOf,
+  findsNothing,
   locatorOf,
   readAttribute,
   readImage,
@@ -191,6 +192,22 @@ function jsonLocators(
 }
 
 export function locatorsOf(
+  spec: FactpinRecord,
+  parent: FactpinRecord | undefined,
+  settings: Settings,
+): Locator[] {
+  const locators = allRowLocators(spec, parent, settings);
+  if (!spec.skippedRows) return locators;
+  const finders = findersOf('skippedRows', spec.skippedRows, settings);
+  return locators.map(
+    (locate) => (page, scope) =>
+      locate(page, scope).filter(
+        (row) => row instanceof Unresolved || findsNothing(finders, page.tree, row.node),
+      ),
+  );
+}
+
+function allRowLocators(
   spec: FactpinRecord,
   parent: FactpinRecord | undefined,
   settings: Settings,

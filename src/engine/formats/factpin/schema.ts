@@ -71,6 +71,10 @@ const recordSchema = z
       .boolean()
       .optional()
       .describe('The key pairs rows in a diff, but never merges or faults them'),
+    skippedRows: z
+      .array(oneSelector)
+      .optional()
+      .describe('A row in which one of these finds something is left out'),
     skippedColumns: z
       .array(text)
       .optional()

@@ -3,7 +3,7 @@ import { kindOf } from '../../values/classify.ts';
 import { attributeOf, closest, contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, wordsAroundNumber } from '../page-index/affixes.ts';
 import { wordsOf } from '../page-index/class-names.ts';
-import { maxBy, sampleOf } from '../page-index/relations.ts';
+import { maxBy, sampleOf, siblingElement } from '../page-index/relations.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
 import { labelBefore, pairOf } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -43,9 +43,9 @@ const RECORD_WORDS = set(
 );
 
 /** A label as a column name: `Unit price:` gives `unit_price`. */
-export function nameOfLabel(label: string): string {
+export function nameOfLabel(label: string, mostWords = 5): string {
   const words = label.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return /\p{L}/u.test(label) ? words.slice(0, 5).join('_') : '';
+  return /\p{L}/u.test(label) ? words.slice(0, mostWords).join('_') : '';
 }
 
 function wordsOfAnchor(name: string, rowWords: ReadonlySet<string>): string[] {
@@ -128,7 +128,8 @@ export function nameOf(
     kindOf(pageIndex.text(elements[0]!)) !== 'date'
       ? wordsAroundNumber(elements.map((element) => pageIndex.text(element)))
       : undefined;
-  const unit = nameOfLabel(around?.suffix ?? '') || nameOfLabel(around?.prefix ?? '');
+  const unit =
+    nameOfLabel(around?.suffix ?? '') || nameOfLabel(around?.prefix.replace(/ #?[A-Z]{1,4}-?$/, '') ?? '');
   if (REVIEWS.test(unit)) return { name: 'reviews', sure: true };
   if (best?.sure) return best;
   if (/(^|_)(stars?|sternen?|étoiles?|estrellas?|(of|von|sur)_5)(_|$)/.test(unit))
@@ -144,7 +145,9 @@ export function nameOf(
 function captionBefore(pageIndex: PageIndex, elements: readonly ElementNode[], item: ElementNode): string {
   const captions = new Set(
     elements.map((element) => {
-      const [first] = pairOf(pageIndex, element, item) ?? [];
+      // With no box around the two, small print before a value is its caption.
+      const before = siblingElement(element, -1);
+      const [first] = pairOf(pageIndex, element, item) ?? (before?.name === 'small' ? [before] : []);
       const isCaption =
         first && !contains(first, element) && pageIndex.textLength(first) <= COLUMNS.labelLength;
       return isCaption ? pageIndex.text(first) : '';

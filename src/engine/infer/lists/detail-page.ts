@@ -21,6 +21,7 @@ import { cssString } from '../page-index/anchors.ts';
 import { shareOf, siblingElement } from '../page-index/relations.ts';
 import type { List } from './list-score.ts';
 import { nameOfLabel } from '../columns/names.ts';
+import { COLUMNS } from '../weights.ts';
 import { regionsOf } from '../page-index/regions.ts';
 import { cellBefore, labelBefore } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -190,7 +191,7 @@ function metaColumns(pageIndex: PageIndex): Untyped[] {
 /** The element that reads "Brand: Acme" from this text on, where the value has no element of its own. */
 function lineLedBy(pageIndex: PageIndex, node: TextNode): ElementNode | undefined {
   const label = /[:：]/.test(node.text) && leadingLabel([pageIndex.text(node)]);
-  if (!label || label.split(' ').length > 3) return undefined;
+  if (!label || label.split(' ').length > COLUMNS.labelWords) return undefined;
   const line =
     label === pageIndex.text(node) && pageIndex.textNodeCount(node.parent) === 1
       ? node.parent.parent
@@ -222,11 +223,15 @@ function pairsOf(pageIndex: PageIndex): [name: string, value: ElementNode][] {
   const regions = regionsOf(pageIndex.tree);
   const pairs: [string, ElementNode][] = [];
   for (const node of pageIndex.tree.nodes) {
-    if (isElement(node) || !pageIndex.textLength(node) || pageIndex.textLength(node) > 80) continue;
+    if (
+      isElement(node) ||
+      !pageIndex.textLength(node) ||
+      pageIndex.textLength(node) > COLUMNS.markedLabelLength * 2
+    )
+      continue;
     const line = lineLedBy(pageIndex, node);
-    if (line && regions.isContent(line))
-      pairs.push([nameOfLabel(leadingLabel([pageIndex.text(line)])), line]);
-    if (line || pageIndex.textLength(node) > 40) continue;
+    if (line && regions.isContent(line)) pairs.push([leadingLabel([pageIndex.text(line)]), line]);
+    if (line || pageIndex.textLength(node) > COLUMNS.markedLabelLength) continue;
     let label = node.parent;
     while (label.parent && pageIndex.textNodeCount(label.parent) === 1) label = label.parent;
     const value = pageIndex.textNodeCount(label) === 1 ? siblingElement(label, 1) : undefined;
@@ -240,11 +245,17 @@ function pairsOf(pageIndex: PageIndex): [name: string, value: ElementNode][] {
       continue;
     if (label.name === 'label' || !(isCellPair || labelBefore(pageIndex, value)) || !regions.isContent(label))
       continue;
-    pairs.push([nameOfLabel(pageIndex.text(label)), value]);
+    pairs.push([pageIndex.text(label), value]);
   }
-  return [...groupBy(pairs, ([name]) => name)].flatMap(([name, same]) =>
-    name && name.split('_').length < 5 && same.length === 1 ? same : [],
+  const single = [...groupBy(pairs, ([label]) => nameOfLabel(label, Infinity))].flatMap(([name, same]) =>
+    name && same.length === 1 ? same : [],
   );
+  // Long labels may differ only in their last words.
+  const byName = groupBy(single, ([label]) => nameOfLabel(label));
+  return single.map(([label, value]) => [
+    nameOfLabel(label, byName.get(nameOfLabel(label))!.length > 1 ? Infinity : undefined),
+    value,
+  ]);
 }
 
 /** A list also declares a thing: its first item, or its whole range as one product with a range of prices. */

@@ -5,6 +5,7 @@ import { isElement, isHidden, attributeOf, type ElementNode, type TreeNode } fro
 import { Flag } from '../../tree/snapshot.ts';
 import { type Anchor } from './anchors.ts';
 import { firstFrom, shareOf, siblingElement, type Item } from './relations.ts';
+import { COLUMNS } from '../weights.ts';
 import type { PageIndex } from './page-index.ts';
 import { COST } from '../weights.ts';
 
@@ -35,7 +36,8 @@ const isCell = ({ name }: ElementNode): boolean => name === 'td' || name === 'th
 /** The text before an element that says what it is, as a `dt` does for its `dd`. */
 export function labelBefore(pageIndex: PageIndex, element: ElementNode): ElementNode | undefined {
   const before = siblingElement(element, -1);
-  if (!before || !pageIndex.textLength(before) || pageIndex.textLength(before) > 40) return undefined;
+  if (!before || !pageIndex.textLength(before) || pageIndex.textLength(before) > COLUMNS.markedLabelLength)
+    return undefined;
   const isLabel =
     /^(dt|th|label)$/.test(before.name) ||
     /[:：]$/.test(pageIndex.text(before)) ||

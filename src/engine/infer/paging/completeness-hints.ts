@@ -6,8 +6,10 @@ import { extract, TRIAL } from '../../plan/extract.ts';
 import { totalMismatch } from '../../plan/totals.ts';
 import { isNumeric } from '../../values/value.ts';
 import { Unresolved } from '../../refusal.ts';
-import { isElement, type ElementNode, type Tree } from '../../tree/tree.ts';
+import { Flag } from '../../tree/snapshot.ts';
+import { closest, isElement, type ElementNode, type TextNode, type Tree } from '../../tree/tree.ts';
 import { addDecimals, canonicalDecimal } from '../../values/decimal.ts';
+import { findSignedAmount, type SignedOffer } from '../columns/debit-credit.ts';
 import { freeName } from '../columns/names.ts';
 import { findPaging, type PagingOffer } from './paging.ts';
 import { pick } from '../pick/pick.ts';
@@ -26,6 +28,7 @@ export interface Offers extends PagingOffer {
   /** With `expectedCount`: the rows on this page, and the count as the page prints it. */
   count?: { shown: number; printed: string };
   total?: TotalOffer;
+  signed?: SignedOffer;
 }
 
 const TOTAL_WORDS =
@@ -46,6 +49,25 @@ function isCalledTotal(pageIndex: PageIndex, element: ElementNode): boolean {
   return false;
 }
 
+const NUMBER = /\d(?:[\d.,'’\u00a0\u202f]| (?=\d{3}\b))*(?<=\d)/g;
+const NAMES_A_CODE =
+  /(#|№|\b(ref\p{L}*|no|nr|number|id|code|order|invoice|account|ending( in)?)|nummer)[.:：\s]*$/iu;
+
+/** Whether the digits are a number of their own, and not a part of a reference or a date such as INV-2026-123. */
+function standsAlone(pageIndex: PageIndex, node: TextNode, start: number, end: number): boolean {
+  const line = closest(node, ({ flags }) => !!(flags & Flag.block)) ?? node.parent;
+  const textOf = (from: number, to: number): string =>
+    pageIndex.tree.nodes
+      .slice(from, to)
+      .map((each) => (isElement(each) ? (each.flags & Flag.block ? ' ' : '') : each.text))
+      .join('');
+  const before = textOf(Math.max(line.index - 3, node.index - 6, 0), node.index) + node.text.slice(0, start);
+  const after = node.text.slice(end) + textOf(node.end, Math.min(line.end, node.end + 3));
+  const hasCents = /[.,]\d\d$/.test(node.text.slice(start, end));
+  if (/[\p{L}\d][-/_]$/u.test(before) || /^[-/_][\p{L}\d]/u.test(after)) return false;
+  return hasCents || !(/[\p{L}*•]$|\d $/u.test(before) || NAMES_A_CODE.test(before));
+}
+
 /** The places outside the rows that show the digits of the sum, those called a total first. */
 function printings(
   pageIndex: PageIndex,
@@ -55,8 +77,10 @@ function printings(
   const digits = digitsOf(sum);
   const found = pageIndex.tree.nodes.flatMap((node) => {
     if (isElement(node) || !pageIndex.textLength(node) || !node.text.includes(digits[0]!)) return [];
-    const numbers = node.text.match(/\d(?:[\d.,'’\u00a0\u202f]| (?=\d{3}\b))*(?<=\d)/g);
-    const number = numbers?.find((each) => digitsOf(each) === digits);
+    const number = [...node.text.matchAll(NUMBER)].find(
+      ({ 0: each, index }) =>
+        digitsOf(each) === digits && standsAlone(pageIndex, node, index, index + each.length),
+    )?.[0];
     return number ? { element: node.parent, number } : [];
   });
   return found
@@ -132,5 +156,6 @@ export function findOffers(tree: Tree, definition: FactpinDefinition): Offers {
     ...(!definition.paging && { paging }),
     ...(!definition.expectedCount && { expectedCount }),
     total: findTotal(pageIndex, definition, rows),
+    signed: findSignedAmount(definition, () => tryOn(tree, definition)),
   };
 }

@@ -3,6 +3,7 @@ import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { groupBy } from '../../grouping.ts';
 import { contains, type ElementNode } from '../../tree/tree.ts';
 import { locate, type Located, type Scope } from '../selectors/field-selector.ts';
+import { generaliseIcon } from './icons.ts';
 import type { Rows } from '../tables/rows.ts';
 import { alignItems, everySlot, type Member } from '../page-index/slots.ts';
 import { cellsOf, columnReference } from '../tables/table-records.ts';
@@ -11,6 +12,8 @@ export interface Examples {
   elements: readonly ElementNode[];
   rejected?: readonly ElementNode[];
   attribute?: string;
+  /** The first of the elements is a checkbox or an icon. */
+  isIcon?: boolean;
 }
 
 export interface Generalised extends Omit<Located, 'field'> {
@@ -31,7 +34,11 @@ function joined(parts: readonly (Located | undefined)[]): Located | undefined {
   return { field, members, positional: parts.some((part) => part!.positional) };
 }
 
-function generaliseIn(scope: Scope, { elements, rejected = [], attribute }: Examples): Located | undefined {
+function generaliseIn(
+  scope: Scope,
+  { elements, rejected = [], attribute, isIcon }: Examples,
+): Generalised | undefined {
+  if (isIcon) return generaliseIcon(scope, elements[0]!);
   const { pageIndex, items } = scope;
   // A rejected element also rules out those that are marked as it is, and as no example is.
   const marks = rejected.flatMap((each) =>
@@ -92,7 +99,13 @@ export function generalise(
   const column = columnReference(tables, index);
   const cells = cellsOf(tables, index).flatMap((element, row) => (element ? { row, element } : []));
   const cell = cells.find(({ element }) => contains(element, example!))?.element;
-  if (cell && !attribute && !rejected.length && pageIndex.text(cell) === pageIndex.text(example!)) {
+  if (
+    cell &&
+    !attribute &&
+    !examples.isIcon &&
+    !rejected.length &&
+    pageIndex.text(cell) === pageIndex.text(example!)
+  ) {
     return {
       field: { column },
       members: cells.filter(({ element }) => pageIndex.text(element)),
@@ -104,5 +117,12 @@ export function generalise(
   const members = inCell?.members.flatMap(({ row, element }) =>
     distinct[row]!.map((each) => ({ row: each.row, element })),
   );
-  return inCell && { ...inCell, field: { column, ...inCell.field }, members: members! };
+  if (!inCell) return undefined;
+  const isWholeCell =
+    inCell.field.type === 'boolean' && cells.every(({ element }) => !pageIndex.textLength(element));
+  return {
+    ...inCell,
+    field: isWholeCell ? { column, type: 'boolean' } : { column, ...inCell.field },
+    members: members!,
+  };
 }

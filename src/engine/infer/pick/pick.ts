@@ -4,21 +4,18 @@
  */
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
-import { closest, contains, isElement, type ElementNode, type Tree } from '../../tree/tree.ts';
+import { closest, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { compilePattern } from '../../values/pattern.ts';
 import { nameColumns } from '../columns/column-names.ts';
 import { columnOf, languageOf, type Column } from '../columns/columns.ts';
 import { finishRecord } from '../columns/record.ts';
 import { columnCandidateOf } from '../columns/column-candidates.ts';
-import { generalise, type Examples, type Generalised } from './generalise.ts';
-import { proposeGroups } from '../lists/groups.ts';
-import { commonAncestor, firstFrom } from '../page-index/relations.ts';
-import { rankLists } from '../lists/lists.ts';
 import { freeName } from '../columns/names.ts';
 import { patternForPart } from './part-pattern.ts';
-import { rowOf, rowsOfItems, rowsOfRecord, type Rows } from '../tables/rows.ts';
-import { describeDetailPage } from '../lists/detail-page.ts';
-import { labelBefore } from '../page-index/slots.ts';
+import type { Generalised } from './generalise.ts';
+import { iconAt, iconText } from './icons.ts';
+import { place } from './place.ts';
+import { mapRecords } from '../../formats/factpin/records.ts';
 import { idsIn } from '../structure/unread.ts';
 import { blankDefinition } from '../suggest.ts';
 import { pageIndexOf, type PageIndex } from '../page-index/page-index.ts';
@@ -30,7 +27,7 @@ export interface PickRequest {
   definition?: FactpinDefinition;
   /** What was clicked, in order. */
   examples: number[];
-  /** Matches that are not wanted. In a record that this pick begins, their whole rows are left out. */
+  /** Matches that are not wanted. Their whole rows are left out, unless a class sets the values apart. */
   rejected?: number[];
   /** The words that are selected in the first example, and how much of its text stands before them. */
   part?: { text: string; near?: number };
@@ -38,6 +35,8 @@ export interface PickRequest {
   attribute?: string;
   /** Makes a field of the whole page, also inside a list. */
   pageLevel?: boolean;
+  /** The id of a field that the new one takes the place and the name of. */
+  replaces?: string;
 }
 
 export interface Picked {
@@ -54,74 +53,16 @@ export interface Picked {
   positional: boolean;
 }
 
-/** With one example, a weaker list than this is taken for the page's layout. */
-const MIN_SCORE = 0.5;
-
-type Found = { rows?: Rows; found: Generalised };
-
-function inNewRecord(pageIndex: PageIndex, examples: Examples): Found | undefined {
-  const { elements, rejected = [] } = examples;
-  const holder = (group: ElementNode[], element: ElementNode): ElementNode | undefined => {
-    const before = group[firstFrom(group, element.index + 1) - 1];
-    return before && contains(before.parent!, element) ? before : undefined;
+function iconColumn(pageIndex: PageIndex, { field, members }: Generalised): Column {
+  const values = members.map(({ element }) => iconText(pageIndex, element));
+  return {
+    field: { id: '', ...field },
+    values,
+    role: 'attribute',
+    members,
+    filled: members.length,
+    named: true,
   };
-  const holding = proposeGroups(pageIndex).filter((group) =>
-    elements.every((element) => holder(group, element)),
-  );
-  const apart = holding.filter(
-    (group) => new Set(elements.map((element) => holder(group, element))).size === elements.length,
-  );
-  const lists = [apart, holding].flatMap((groups) =>
-    rankLists(pageIndex, groups, (items) => elements.every((element) => rowOf(items, element) >= 0)),
-  );
-  if (elements.length > 1) {
-    // The user may know better than the ranking: the examples' own branches are then the rows.
-    const ancestor = commonAncestor(elements.toSorted((a, b) => a.index - b.index));
-    const branches = ancestor.children
-      .filter(isElement)
-      .filter((child) => elements.some((element) => contains(child, element)));
-    if (branches.length > 1) lists.push({ score: 0, items: branches.map((branch) => [branch]) });
-  }
-  for (const { items, score } of lists) {
-    if (
-      elements.length === 1 &&
-      (score < MIN_SCORE ||
-        (labelBefore(pageIndex, elements[0]!) && describeDetailPage(pageIndex).score > score))
-    )
-      break;
-    const out = new Set(rejected.map((element) => rowOf(items, element)));
-    const rows = rowsOfItems(
-      pageIndex,
-      items.filter((_, row) => !out.has(row)),
-      !rejected.length,
-    );
-    const found = generalise(rows, examples);
-    if (found && (found.members.length > 1 || items.length > 3)) return { rows, found };
-  }
-  return undefined;
-}
-
-function place(
-  pageIndex: PageIndex,
-  { definition, pageLevel }: PickRequest,
-  examples: Examples,
-): Found | undefined {
-  const records = pageLevel ? [] : (definition?.records ?? []);
-  for (const record of records) {
-    const rows = rowsOfRecord(pageIndex, record, definition!.namespaces);
-    if (!rows || rowOf(rows.scope.items, examples.elements[0]!) < 0) continue;
-    const found = generalise(rows, examples);
-    return found && { rows, found };
-  }
-  // Beside a list, one click means a detail of the page; two mean another list.
-  const inList =
-    pageLevel || (records.length && examples.elements.length < 2)
-      ? undefined
-      : inNewRecord(pageIndex, examples);
-  const found = inList
-    ? undefined
-    : generalise({ scope: { pageIndex, items: [[pageIndex.tree.root]] } }, examples);
-  return inList ?? (found && { found });
 }
 
 function keepPart(
@@ -162,73 +103,90 @@ export function pick(tree: Tree, request: PickRequest): Picked | Unresolved {
       return (node && closest(node, has)) ?? [];
     });
   const [elements, rejected] = [elementsAt(request.examples), elementsAt(request.rejected ?? [])];
+  const icon = elements[0] && !request.attribute ? iconAt(pageIndex, elements[0]) : undefined;
+  if (icon) elements[0] = icon;
   const [first] = elements;
   const isBareLink = first?.name === 'a' && !pageIndex.textLength(first);
-  const attribute = request.attribute ?? (first?.name === 'img' ? 'src' : isBareLink ? 'href' : undefined);
-  if (!first || !pageIndex.read(first, attribute))
+  const attribute = icon
+    ? undefined
+    : (request.attribute ?? (first?.name === 'img' ? 'src' : isBareLink ? 'href' : undefined));
+  if (!first || !(icon || pageIndex.read(first, attribute)))
     return new Unresolved(
       'nothing_to_read',
-      'There is no text, link or image here. Pick an element that shows a value.',
+      'There is no text, link, image or labelled icon here. Pick an element that shows a value.',
     );
-  const placed = place(pageIndex, request, { elements, rejected, attribute });
+  const start = request.definition ?? blankDefinition(tree);
+  const placed = place(
+    pageIndex,
+    start,
+    { elements, rejected, attribute, isIcon: !!icon },
+    request.pageLevel,
+  );
   if (!placed)
     return new Unresolved(
       'no_selector',
       'Nothing on the page sets these elements apart from the others. Undo the last click, or pick the element around them.',
     );
 
-  const { rows, found } = placed;
-  const before = request.definition ?? blankDefinition(tree, !rows);
+  const { rows } = placed;
+  const before = rows || request.definition ? placed.definition : blankDefinition(tree, true);
   const scope = rows?.scope ?? { pageIndex, items: [[tree.root]] };
-  const role =
-    first.name === 'img' && !request.attribute
-      ? 'image'
-      : attribute === 'href'
-        ? 'link'
-        : attribute
-          ? 'attribute'
-          : 'text';
-  const column = columnOf(
-    pageIndex,
-    columnCandidateOf(pageIndex, role, { members: found.members, attribute }),
-    {
-      id: '',
-      ...found.field,
-    },
-  );
+  const isImage = first.name === 'img' && !request.attribute;
+  const role = isImage ? 'image' : attribute === 'href' ? 'link' : attribute ? 'attribute' : 'text';
+  const column =
+    'above' in placed
+      ? placed.above.column
+      : icon
+        ? iconColumn(pageIndex, placed.found)
+        : columnOf(
+            pageIndex,
+            columnCandidateOf(pageIndex, role, { members: placed.found.members, attribute }),
+            {
+              id: '',
+              ...placed.found.field,
+            },
+          );
   const { field } = column;
   if (request.part)
     keepPart(column, pageIndex.read(first, attribute), request.part, before.locale ?? languageOf(pageIndex));
-  nameColumns(scope, [column]);
-  const taken = new Set(idsIn(before));
-  const isNew = rows && !before.records?.includes(rows.record);
-  const start = rows && {
-    ...rows.record,
-    name: isNew ? freeName(rows.record.name, taken) : rows.record.name,
-  };
+  if ('found' in placed) nameColumns(scope, [column]);
+  if (field.type === 'boolean' && field.id === 'text') field.id = 'checked';
   const saysMore = field.selector && ![String(field.column).toLowerCase(), 'text'].includes(field.id);
   const header =
     typeof field.column === 'string' && (saysMore ? `${field.column} ${field.id}` : field.column);
-  field.id = freeName(header || field.id, taken);
+  const siblings = (rows?.record ?? before).fields ?? [];
+  const replaced = siblings.find(({ id }) => id === request.replaces);
+  const taken = new Set(idsIn(before));
+  // A column labelled "Order" has more need of that name than the record, which can be "orders".
+  const name =
+    rows && rows.record.name === field.id && !header && !replaced && !before.expectedCount?.record
+      ? freeName(`${field.id}s`, taken)
+      : rows?.record.name;
+  if (rows && name !== rows.record.name) taken.delete(rows.record.name);
+  field.id = replaced?.id ?? freeName(header || field.id, taken);
   // Columns that are already there must keep their reading, so a new locale goes on the field.
   const { locale, questions } = typeColumns([column], languageOf(pageIndex), before.locale);
   if (locale && locale !== before.locale) field.locale ??= locale;
-  const { key } = finishRecord(start ?? { name: '' }, [column], scope.items.length);
-  const record = start
-    ? { ...start, ...(!start.key && key && { key, keyIsGuess: true }), fields: [...start.fields, field] }
+  const { key } = finishRecord(rows?.record ?? { name: '' }, [column], scope.items.length);
+  const fields = replaced ? siblings.map((each) => (each === replaced ? field : each)) : [...siblings, field];
+  // One order may well have the same product on two lines, and the same number on all of them.
+  const takesKey =
+    key &&
+    !rows?.record.key &&
+    'found' in placed &&
+    before.records?.some((each) => each.name === rows?.record.name);
+  const record = rows
+    ? { ...rows.record, name: name!, ...(takesKey && { key, keyIsGuess: true }), fields }
     : null;
-  const records =
-    record &&
-    (isNew
-      ? [...(before.records ?? []), record]
-      : before.records!.map((each) => (each === rows!.record ? record : each)));
   return {
-    definition: records ? { ...before, records } : { ...before, fields: [...(before.fields ?? []), field] },
+    definition: record
+      ? mapRecords(before, (each) => (each.name === rows!.record.name ? record : each))
+      : { ...before, fields },
     field,
     record,
-    matches: [...new Set(found.members.map(({ element }) => element.index))],
+    matches: [...new Set(column.members.map(({ element }) => element.index))],
     rows: rows ? scope.items.map(([element]) => element!.index) : [],
     questions,
-    positional: found.positional,
+    positional: ('above' in placed ? placed.above : placed.found).positional,
   };
 }

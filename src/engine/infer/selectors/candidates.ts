@@ -16,7 +16,7 @@ import {
 } from './paths.ts';
 import { cellBefore, labelBefore } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
-import { COST } from '../weights.ts';
+import { COLUMNS, COST } from '../weights.ts';
 
 type Marker = Pick<PathStep, 'contains' | 'as' | 'attribute'>;
 
@@ -104,7 +104,8 @@ function labelSteps(pageIndex: PageIndex, elements: readonly ElementNode[]): Pat
       [],
   );
   const [label] = labels;
-  if (!label || labels.length < elements.length || pageIndex.textLength(label) > 40) return [];
+  const longest = label === labelBefore(pageIndex, elements[0]!) ? COLUMNS.markedLabelLength : 40;
+  if (!label || labels.length < elements.length || pageIndex.textLength(label) > longest) return [];
   if (!pageIndex.textLength(label)) {
     const named = /^(i|svg|span)$/.test(label.name) ? sharedAnchors(pageIndex, labels, 3) : [];
     return named

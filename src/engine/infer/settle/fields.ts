@@ -1,21 +1,6 @@
-// Walks over the records and fields that a definition reads from the pages of its list.
-import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
-
-type Branch = Pick<FactpinDefinition, 'records'>;
-
-export function recordsIn({ records = [] }: Branch): FactpinRecord[] {
-  return records.flatMap((record) => [record, ...recordsIn(record)]);
-}
-
-export function mapRecords<Own extends Branch>(
-  branch: Own,
-  change: (record: FactpinRecord) => FactpinRecord,
-): Own {
-  const { records } = branch;
-  return records
-    ? { ...branch, records: records.map((record) => change(mapRecords(record, change))) }
-    : branch;
-}
+// The fields that a definition reads from the pages of its list.
+import { mapRecords } from '../../formats/factpin/records.ts';
+import type { FactpinDefinition, FactpinField } from '../../formats/factpin/schema.ts';
 
 /** Where a field reads, without what it makes of the text. */
 export function placeOf(field: FactpinField): FactpinField {

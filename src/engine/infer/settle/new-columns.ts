@@ -6,7 +6,8 @@ import { extract, TRIAL } from '../../plan/extract.ts';
 import { isBlank } from '../../tree/spaces.ts';
 import { attributeOf, isElement, isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { findUnread, type Unread } from '../structure/unread.ts';
-import { mapRecords, placeOf, recordsIn, textsDefinition } from './fields.ts';
+import { mapRecords, recordsIn } from '../../formats/factpin/records.ts';
+import { placeOf, textsDefinition } from './fields.ts';
 import { withSkippedColumns } from './provisional.ts';
 
 /** A cell goes by its position, and anything else by its first class, without the digits that number rows. */

@@ -20,7 +20,7 @@ function stepsTo({ snapshot }: Tree, element: ElementNode): string[] {
   return [...(element.name === 'table' ? [byName] : []), ...(role ? [`*[@role=${xpathLiteral(role)}]`] : [])];
 }
 
-const xpathLiteral = (text: string): string =>
+export const xpathLiteral = (text: string): string =>
   text.includes('"') ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `"${text}"`;
 
 /** Each table's selector: its id where that is its own, else its position among those of its sort. */

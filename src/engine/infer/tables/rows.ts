@@ -1,5 +1,6 @@
 // The rows in which fields are read: those of a written record, or of a list just found.
 import type { FactpinDefinition, FactpinRecord } from '../../formats/factpin/schema.ts';
+import { finderOf, findsNothing } from '../../plan/sources.ts';
 import { compileCss } from '../../select/css.ts';
 import { compileXPath } from '../../select/xpath.ts';
 import { isTable } from '../../tables/grid.ts';
@@ -10,6 +11,7 @@ import { firstFrom, holdsAny, type Item } from '../page-index/relations.ts';
 import { itemsOf } from '../lists/groups.ts';
 import { anchorsBelow, sharedAnchors } from '../selectors/paths.ts';
 import { selectorFor } from '../selectors/record-selector.ts';
+import { withoutCount } from '../definition-name.ts';
 import { recordName } from '../columns/names.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import {
@@ -51,6 +53,22 @@ function tableRows(pageIndex: PageIndex, record: FactpinRecord, tables: LaidTabl
   return { record, tables, scope: { pageIndex, items: rowsOf(tables).map((row) => [row]) } };
 }
 
+/** The rows but for those that the record's `skippedRows` name. */
+export function withoutSkipped(rows: Rows, namespaces?: FactpinDefinition['namespaces']): Rows {
+  const { record, scope, tables } = rows;
+  if (!record.skippedRows) return rows;
+  const finders = record.skippedRows.map((selector) => finderOf(selector, namespaces));
+  const isKept = (row: ElementNode): boolean => findsNothing(finders, scope.pageIndex.tree, row);
+  return {
+    record,
+    scope: { ...scope, items: scope.items.filter(([first]) => isKept(first!)) },
+    tables: tables?.map((table) => ({
+      ...table,
+      dataRows: table.dataRows.filter((row) => isKept(table.grid.rowNodes[row]!)),
+    })),
+  };
+}
+
 /** Undefined where the record finds nothing on the page, or is not made of elements. A nested one is looked for in its `parents`. */
 export function rowsOfRecord(
   pageIndex: PageIndex,
@@ -68,9 +86,9 @@ export function rowsOfRecord(
     });
     const elements = nodes.filter(isElement).filter((element) => !isHidden(element));
     if (!elements.length) continue;
-    if (!record.table) return { record, scope: scopeOf(pageIndex, elements) };
+    if (!record.table) return withoutSkipped({ record, scope: scopeOf(pageIndex, elements) }, namespaces);
     const tables = elements.filter(isTable).map((table) => dataTableOf(pageIndex, table));
-    if (rowsOf(tables).length) return tableRows(pageIndex, record, tables);
+    if (rowsOf(tables).length) return withoutSkipped(tableRows(pageIndex, record, tables), namespaces);
   }
   return undefined;
 }
@@ -83,7 +101,7 @@ function tableName(pageIndex: PageIndex, tables: readonly LaidTable[]): string {
       ? headingOf(pageIndex.tree, { element: grid.table, rows: rowsOf(tables) })
       : undefined;
   const titles = [
-    heading,
+    heading && withoutCount(heading),
     attributeOf(grid.table, 'aria-label'),
     pageIndex.heading && pageIndex.text(pageIndex.heading),
   ];

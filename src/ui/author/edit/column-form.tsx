@@ -6,6 +6,7 @@ import { Button } from '../../kit/button.tsx';
 import { ConditionForm } from './condition-form.tsx';
 import { changeField, fieldsOf, holdersOf, keysOf, moveField, setKey, type FieldPlace } from '../edits.ts';
 import { Check, SelectField, TextField } from '../form.tsx';
+import { SignForm } from './sign-form.tsx';
 import { TransformsForm } from './transforms-form.tsx';
 import { TYPE_NAMES } from '../wording.ts';
 
@@ -130,6 +131,7 @@ export function ColumnForm({ definition, place, batch, onChange, onMove }: Props
           onChoose={(chosen) => set({ locale: chosen || undefined })}
         />
       )}
+      <SignForm field={field} onChange={set} />
       {batch && <Samples id={id} batch={batch} />}
       <Check
         checked={field.required ?? (holder.record?.key === id && !holder.record.keyIsGuess)}

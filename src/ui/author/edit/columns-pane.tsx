@@ -20,7 +20,9 @@ const titleOf = ({ kind, record }: Holder): string =>
     ? 'Of the whole page'
     : kind === 'detail'
       ? 'From each linked page'
-      : `Of each ${record!.name}`;
+      : record!.table
+        ? `Of each row of ${record!.name}`
+        : `Of each ${record!.name}`;
 
 export function ColumnsPane({ definition, batch, onChange }: Props): VNode {
   const [open, setOpen] = useState<FieldPlace>();
@@ -44,9 +46,10 @@ export function ColumnsPane({ definition, batch, onChange }: Props): VNode {
       column: header,
       attribute,
       pattern,
+      minus,
     } = holder.own.fields![place[1]]!;
     // By what it reads, so that the focus stays with a column that is renamed or moved.
-    const key = JSON.stringify([selector, header, attribute, pattern]);
+    const key = minus ? 'signed ' + place.join() : JSON.stringify([selector, header, attribute, pattern]);
     const isOpen = open?.join() === place.join();
     return (
       <li class="column" key={key}>

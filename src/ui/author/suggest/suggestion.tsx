@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Action } from '../../../engine/run/actions.ts';
 import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
 import type { Guesses } from '../../../protocol/authoring.ts';
@@ -22,7 +22,7 @@ import { Preview } from '../preview.tsx';
 import { Prompts } from '../prompts.tsx';
 import { useTrial } from '../trial.ts';
 import { UnreadFrames } from '../unread-frames.tsx';
-import { describeStep } from '../wording.ts';
+import { describeStep, pageOf } from '../wording.ts';
 import '../author.css';
 
 interface Props {
@@ -30,6 +30,9 @@ interface Props {
   /** Its position in the stack of views, from 1. While another view covers it, it does not read the page. */
   depth: number;
 }
+
+/** A visit to another view ends this one, and the click that brought the rows cannot be seen a second time. */
+const stepsByTab = new Map<number, { page: string | undefined; steps: Action[] | null }>();
 
 /** The best guess at what is wanted of a page, kept in step with it. Give it the page as its `key`. */
 export default function Suggestion({ tab, depth }: Props): VNode {
@@ -39,7 +42,11 @@ export default function Suggestion({ tab, depth }: Props): VNode {
   // Once the user has answered or taken something, a change in the page must not undo that.
   const [own, setOwn] = useState<FactpinDefinition>();
   // The clicks that brought the rows. Null once the user has declined them.
-  const [steps, setSteps] = useState<Action[] | null>([]);
+  const [steps, setSteps] = useState(() => {
+    const kept = stepsByTab.get(tab.id);
+    return kept && kept.page === pageOf(tab.url) ? kept.steps : [];
+  });
+  useEffect(() => void stepsByTab.set(tab.id, { page: pageOf(tab.url), steps }), [steps]);
   const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
 
   useFollowedPage(trail.use().length === depth ? tab : undefined, async ({ before }, isWanted) => {
