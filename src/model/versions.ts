@@ -7,6 +7,8 @@ export const UNSAVED = { unsaved: 'true' };
 /** Ends the `parser_id` of such a draft, so that its runs are known too. */
 export const UNSAVED_SUFFIX = ' (unsaved)';
 
+export const isDraft = ({ parser_id }: { parser_id: string }): boolean => parser_id.endsWith(UNSAVED_SUFFIX);
+
 export const isSaved = ({ metadata }: DefinitionRecord): boolean => !metadata.unsaved;
 
 /** The versions of one definition, the latest first. */

@@ -8,7 +8,7 @@ import {
   type DefinitionId,
   type RunContext,
 } from '../../model/run-history.ts';
-import { UNSAVED_SUFFIX } from '../../model/versions.ts';
+import { isDraft } from '../../model/versions.ts';
 
 /** Sorts after any address and any date. */
 const END = '\uffff';
@@ -41,7 +41,7 @@ export async function hasRunOn(
 
 export async function baselineOf(transaction: Transaction, run: RunContext): Promise<RunHeader['baseline']> {
   // A draft is made from the page as it is now, so the site cannot have changed under it.
-  if (run.definition.parser_id.endsWith(UNSAVED_SUFFIX)) return undefined;
+  if (isDraft(run.definition)) return undefined;
   const page = pageOf(run.url);
   const runs: RunHeader[] = [];
   let found: RunHeader | undefined;

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isDraft } from '../../model/versions.ts';
 import { listOpenCrawls } from '../../store/runs/crawl-state.ts';
 import { readActivity } from '../../store/session.ts';
 import { useStored } from '../extension.ts';
@@ -9,10 +10,13 @@ import { navigate } from '../kit/navigation.ts';
 /** Runs that are at work or wait for the user stay in sight on every tab, except the one that shows them. */
 export default function OpenCrawls(): VNode | null {
   const tab = useActiveTab().value;
-  const tabId = tab && 'url' in tab && tab.id;
+  const tabId = tab?.id;
   const { value: runs = [] } = useStored('runs', listOpenCrawls);
   const { value: activity } = useStored('activity', async () => tabId && readActivity(tabId), [tabId]);
-  const others = runs.filter(({ id }) => !activity || activity.state !== 'done' || activity.runId !== id);
+  const others = runs.filter(
+    ({ id, definition }) =>
+      isDraft(definition) || !activity || activity.state !== 'done' || activity.runId !== id,
+  );
   if (!others.length) return null;
   return (
     <ul aria-label="Runs that have not ended">
