@@ -66,7 +66,7 @@ function missingColumn(header: string, columns: readonly string[] | undefined): 
 }
 
 /** Reads `inCell` in the row's cell under a header, or at a position counted from 1. */
-export function columnSource(header: string | number, inCell: FieldSource): FieldSource {
+export function columnSource(header: string | number, inCell: FieldSource, isOptional = false): FieldSource {
   const positions = new WeakMap<Grid, number[]>();
   return (page, scope) => {
     const { grid, columns, index: row } = scope!.row!;
@@ -76,7 +76,7 @@ export function columnSource(header: string | number, inCell: FieldSource): Fiel
         grid,
         (found = typeof header === 'number' ? [header - 1] : findColumn(columns ?? [], header)),
       );
-    if (!found.length) return missingColumn(String(header), columns);
+    if (!found.length) return isOptional ? [] : missingColumn(String(header), columns);
     const readings: TextMatch[] = [];
     let previous: GridCell | undefined;
     for (const column of found) {

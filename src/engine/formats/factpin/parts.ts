@@ -78,7 +78,9 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   const read =
     attribute === undefined ? (reader ?? readText) : spec.lazy ? readImage : readAttribute(attribute, reader);
   const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
-  return column === undefined ? sources : sources.map((source) => columnSource(column, source));
+  return column === undefined
+    ? sources
+    : sources.map((source) => columnSource(column, source, spec.optionalColumn));
 }
 
 /** The keys that only some fields can have. */

@@ -22,6 +22,10 @@ const fieldSchema = z
     attribute: text.optional().describe('Read this attribute in place of the text'),
     json: jsonPathSchema.optional().describe('A path into JSON; "*" visits every item'),
     column: column.optional().describe("In a table record: the header's text, or a position from 1"),
+    optionalColumn: z
+      .boolean()
+      .optional()
+      .describe('Some pages have no such header, which is then not reported'),
     within: selector.optional().describe('Read in the nearest match around the record, such as its card'),
     under: selector
       .optional()

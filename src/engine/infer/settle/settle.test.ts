@@ -65,6 +65,16 @@ test('a column that fills later gets its type, and one that appears later its pl
     'Note date',
     'Total money',
   ]);
+  expect(again.verdict.result).toBe('complete');
+});
+
+test('a header that a later page leaves out is optional', async () => {
+  const { again, column } = await firstRun([
+    FIRST,
+    table('#Order|#Note|#Total', 'A-104||$8.00', 'A-105||$9.00'),
+  ]);
+  expect(column('Centre')).toEqual(['41000', '41017', '41034', '', '']);
+  expect(again.verdict.result).toBe('complete');
 });
 
 test('a guess that holds on every page is left as it is', async () => {

@@ -4,7 +4,7 @@ import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../forma
 import { addTo } from '../../grouping.ts';
 import { unwatched, type Watchdog } from '../../limits.ts';
 import type { Batch } from '../../plan/batch.ts';
-import { extractPage, pageAt, TRIAL } from '../../plan/extract.ts';
+import { extract, extractPage, pageAt, TRIAL } from '../../plan/extract.ts';
 import type { Run } from '../../run/run.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { languageOf } from '../columns/columns.ts';
@@ -31,6 +31,8 @@ interface Survey {
   definition: FactpinDefinition;
   texts: Map<string, string[]>;
   onFirstPage: Map<string, number>;
+  /** The columns whose header some page lacks. */
+  headerless: Set<string>;
   language?: string;
 }
 
@@ -46,11 +48,20 @@ function listPages({ batches, traversal: { report } }: SavedPages['run']): Batch
 /** One pass over the pages, which holds only the first and the present one. */
 async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Survey> {
   const { run, guard = unwatched } = pages;
-  const found: Survey = { definition: start, texts: new Map(), onFirstPage: new Map() };
+  const found: Survey = {
+    definition: start,
+    texts: new Map(),
+    onFirstPage: new Map(),
+    headerless: new Set(),
+  };
   const places = new Set<string>();
   let reader = compileDefinition(textsDefinition(start));
   let first: Tree | undefined;
   let inferred = 0;
+  const noteHeaders = (batch: Batch): void => {
+    for (const [key, codes] of problemsOf({ batches: [batch] }))
+      if (codes.has('no_column')) found.headerless.add(key);
+  };
   for (const [number, saved] of listPages(run).entries()) {
     const tree = await pages.treeOf(saved);
     first ??= tree;
@@ -65,8 +76,10 @@ async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Surv
       inferred++;
       found.definition = guard(() => withNewColumns(found.definition, tree, first!));
       reader = compileDefinition(textsDefinition(found.definition));
-      batch = guard(() => extractPage(reader, pageAt(tree, TRIAL), TRIAL));
+      batch = guard(() => extract(reader, tree, TRIAL));
+      noteHeaders(guard(() => extract(reader, first!, TRIAL)));
     }
+    noteHeaders(batch);
     const names = recordNames([batch]);
     for (const { groupKey, field, value } of batch.facts)
       addTo(found.texts, columnKey(names.get(groupKey), field), value);
@@ -78,7 +91,7 @@ async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Surv
 }
 
 /** The codes of each column's problems. A row without any value is no row of the list, and says nothing of its columns. */
-function problemsOf({ batches }: SavedPages['run']): Map<string, Set<string>> {
+function problemsOf({ batches }: Pick<Run, 'batches'>): Map<string, Set<string>> {
   const names = recordNames(batches);
   const problems = new Map<string, Set<string>>();
   for (const { facts, resolutions } of batches) {
@@ -97,7 +110,7 @@ export async function fitToPages(
   definition: FactpinDefinition,
   pages: SavedPages,
 ): Promise<FactpinDefinition> {
-  const { definition: grown, texts, onFirstPage, language } = await survey(definition, pages);
+  const { definition: grown, texts, onFirstPage, headerless, language } = await survey(definition, pages);
   const problems = problemsOf(pages.run);
   const known = new Set(
     recordsIn(definition).flatMap(({ name, fields }) => fields.map(({ id }) => columnKey(name, id))),
@@ -109,7 +122,11 @@ export async function fitToPages(
       const key = columnKey(record.name, field.id);
       const staysNumber = summed.has(field.id) || !!(field.sign ?? field.minus ?? field.plus);
       return {
-        field,
+        // Some sites leave a column out of the pages on which it would be empty.
+        field:
+          headerless.has(key) && texts.has(key)
+            ? { ...field, optionalColumn: true, required: undefined }
+            : field,
         texts: staysNumber ? [] : (texts.get(key) ?? []),
         onFirstPage: onFirstPage.get(key) ?? 0,
         isNew: !known.has(key),
