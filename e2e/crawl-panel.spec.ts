@@ -22,14 +22,14 @@ test('shows what a definition does, pauses for the login, and reports on each pa
   await expectAccessible(panel, 'crawl before its first run');
 
   await button(panel, 'Capture').click();
-  await expect(verdict(panel)).toHaveText('Paused 12 rows from 1 page');
+  await expect(verdict(panel)).toHaveText('Paused 12 of 30 rows');
   await expect(panel.getByRole('alert')).toContainText('sign in');
   await expect.poll(async () => (await shownRows(panel))[0]?.[0]).toBe(site.data.orders[0]!.number);
   await expect(reach).toBeHidden();
   await expectAccessible(panel, 'crawl paused');
 
   await button(panel, 'Stop').press('Enter');
-  await expect(verdict(panel)).toHaveText('Incomplete 12 rows from 1 page');
+  await expect(verdict(panel)).toHaveText('Incomplete 12 of 30 rows');
   await expect(button(panel, 'Resume')).toBeFocused();
   await expectAccessible(panel, 'crawl stopped');
   await panel.keyboard.press('Enter');

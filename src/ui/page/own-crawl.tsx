@@ -20,7 +20,7 @@ export function useOwnCrawl(tab: ActiveTab | undefined): RunHeader | undefined {
   ).value;
   const run = useRun(activity?.state === 'done' ? activity.runId : '').value;
   const place = `${run?.id} ${tabId} ${tab && 'url' in tab && tab.url}`;
-  const lastOpenAt = useRef<string>();
+  const lastOpenAt = useRef('');
   if (isOpen(run)) lastOpenAt.current = place;
   // A draft's run has a view of its own, above the suggestion.
   return run && !isDraft(run.definition) && lastOpenAt.current === place ? run : undefined;
