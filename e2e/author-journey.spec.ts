@@ -16,8 +16,9 @@ import {
   verdict,
 } from './author.ts';
 import { launch } from './harness.ts';
-import { HOME, PARTNER } from './stage.ts';
+import { CLICK_COUNTER, HOME, PARTNER } from './stage.ts';
 import { sheetOf } from './workbook.ts';
+import { unwrap } from '../src/model/result.ts';
 
 test('gives a spreadsheet of all the orders in three clicks, as a stored run', async ({
   extension,
@@ -55,7 +56,7 @@ test('gives a spreadsheet of all the orders in three clicks, as a stored run', a
   expect(await savedDefinitions(panel)).toEqual([]);
   await expectAccessible(panel, 'whole list');
 
-  // The click that brought the rows, the paging and the count are all a part of what is saved.
+  // The paging and the count are a part of what is saved, and so is the click that the user kept.
   await button(panel, 'Save').click();
   await expect(button(panel, 'Capture')).toBeVisible();
   expect(await savedDefinitions(panel)).toMatchObject([
@@ -194,11 +195,35 @@ test('writes paging, the count and linked pages by clicks alone', async ({ page,
   expect(records[0].fields.find(({ id }) => id === records[0].follow.field).attribute).toBe('href');
 });
 
-test('keeps only the latest few of the pages that it guessed on', async ({ extension, stage }) => {
+test('a click that brought the rows is shown in its own words, and not repeated unasked', async ({
+  extension,
+  page,
+  stage,
+}) => {
+  await stage.open(
+    `${CLICK_COUNTER}<meta charset="utf-8"><button onclick="rows.hidden = false">Pay now</button><div id="rows" hidden>${lampList()}</div>`,
+  );
+  const panel = await extension.clickToolbar(page);
+  await expect(panel.getByRole('heading', { name: 'No list here yet' })).toBeVisible();
+  await button(page, 'Pay now').click();
+  await expect(panel.getByText('To get these rows: Click “Pay now”')).toBeVisible();
+  await expectAccessible(panel, 'offered click');
+  await button(panel, 'Save').click();
+  await capture(panel);
+  expect((await savedDefinitions(panel)).map(({ actions }) => actions)).toEqual([undefined]);
+  expect(await stage.clicks()).toBe(1);
+});
+
+test('stores none of the pages that it guessed on, and holds only the latest few', async ({
+  extension,
+  stage,
+}) => {
+  const snapshots: string[] = [];
   for (let visit = 0; visit < 6; visit++) {
     await stage.open(`<p>Visit ${visit}</p>`);
-    expect(await extension.call('suggest', { tabId: stage.tabId })).toMatchObject({ ok: true });
+    snapshots.push(unwrap(await extension.call('suggest', { tabId: stage.tabId })).snapshot);
   }
-  const kept = (await stage.stored('snapshot')).map(({ blob }) => /Visit (\d)/.exec(blob)[1]);
-  expect(kept.toSorted((a, b) => a - b)).toEqual(['2', '3', '4', '5']);
+  expect(await stage.stored()).toEqual([]);
+  const held = snapshots.slice(0, -1).map((snapshot) => extension.call('listTables', { snapshot }));
+  expect((await Promise.all(held)).map(({ ok }) => ok)).toEqual([false, false, true, true, true]);
 });

@@ -124,6 +124,24 @@ test('a command whose connection is lost after the click is not clicked again', 
   await expect.poll(() => extension.context.pages().map((page) => page.url())).not.toContain(program.url);
 });
 
+test('the service worker may sleep while a program is away, and wakes when it listens', async ({
+  program,
+  extension,
+}) => {
+  const control = await extension.controlPage();
+  const contexts = () =>
+    control.evaluate(async () =>
+      (await chrome.runtime.getContexts({})).map(({ contextType }) => contextType),
+    );
+  await expect.poll(contexts).toContain('OFFSCREEN_DOCUMENT');
+  await control.waitForTimeout(500);
+  await killServiceWorker(extension);
+  await control.waitForTimeout(1200);
+  expect(await contexts()).not.toContain('BACKGROUND');
+  const prompt = new Bridge(async () => program.pairing, { connectMs: 15_000 });
+  expect(await prompt.connect().finally(() => prompt.close())).toMatchObject({ ok: true });
+});
+
 test('a program that gave its browser the secret goes on waiting when another browser knocks', async ({
   program,
 }) => {

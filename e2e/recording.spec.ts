@@ -76,3 +76,24 @@ test('quick clicks lose no page, idle clicks repeat none, and a script’s click
   await extension.call('stopRecording', {});
   expect(valuesOf(await stage.storedRun(second)).join()).toBe('4');
 });
+
+test('a recording goes on in a tab that Chrome has discarded', async ({ stage, extension }) => {
+  const control = await extension.controlPage();
+  const url = stage.serve('/stage/kept', listOf('a'));
+  const tabId = await control.evaluate(
+    async (address) => (await chrome.tabs.create({ url: address, active: false })).id!,
+    url,
+  );
+  await expect
+    .poll(() => control.evaluate(async (id) => (await chrome.tabs.get(id)).status, tabId))
+    .toBe('complete');
+  const { runId } = unwrap(
+    await extension.call('startRecording', { tabId, definition: await stage.define(keyed) }),
+  );
+  stage.serve('/stage/kept', listOf('b'));
+  const newId = await control.evaluate(async (id) => (await chrome.tabs.discard(id))!.id!, tabId);
+  console.log(tabId, newId);
+  await control.evaluate((id) => chrome.tabs.update(id, { active: true }), newId);
+  await expect.poll(async () => valuesOf(await stage.storedRun(runId))).toEqual([['a'], ['b']]);
+  await control.evaluate((id) => chrome.tabs.remove(id), newId);
+});

@@ -11,7 +11,7 @@ import { sweepReceipts } from '../store/receipts.ts';
 import { readRecording } from '../store/session.ts';
 import { sweepSnapshots } from '../store/snapshots.ts';
 import { keptAwake } from './awake.ts';
-import { syncBridge } from './clients/bridge.ts';
+import { syncBridge, wakeBridge } from './clients/bridge.ts';
 import { resumeCommands } from './jobs/commands.ts';
 import { browserHandlers } from './jobs/browser-calls.ts';
 import { OFFSCREEN_PAGE } from './engine.ts';
@@ -19,6 +19,7 @@ import { answerPanel, recorderHandlers } from './router.ts';
 import { captureIfRecording, followTabs } from './jobs/recording.ts';
 import { startSchedules } from './schedules/schedules.ts';
 import { captureByShortcut } from './jobs/shortcut.ts';
+import { sweepUnsavedDefinitions } from '../store/definitions/deletion.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -29,7 +30,8 @@ browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime
     return answerPanel(message);
   if (isEnvelope(message, 'browser') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
     return keptAwake(async () => unwrap(await dispatch(browserHandlers, message, sender)));
-
+  if (isEnvelope(message, 'bridge') && sender.url === browser.runtime.getURL(OFFSCREEN_PAGE))
+    wakeBridge(message.request);
   if (isEnvelope(message, 'recorder') && sender.tab)
     return keptAwake(async () =>
       unwrap(await dispatch(recorderHandlers, checked(RECORDER_CALLS, message), sender)),
@@ -56,6 +58,7 @@ browser.runtime.onStartup.addListener(() => {
   void keptAwake(() =>
     Promise.all([
       sweepRestore(),
+      sweepUnsavedDefinitions(),
       sweepReceipts(Date.now() - 7 * DAY_MS),
       sweepSnapshots(Date.now() - DAY_MS),
     ]),

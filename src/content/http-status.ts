@@ -7,13 +7,10 @@ const refusals = new Map<string, number>();
 /** What was refused while the page loaded its first rows, and so has nothing to do with rows. */
 let usual: Set<string> | undefined;
 
-/** Near enough to tell a site's own API from an advertiser's. */
-const siteOf = (hostname: string): string => hostname.split('.').slice(-2).join('.');
-
 function note({ detail }: CustomEventInit<unknown>): void {
   const [, digits, address = ''] = /^(\d+) (.*)/s.exec(String(detail)) ?? [];
   const url = digits ? URL.parse(address, document.baseURI) : null;
-  if (!url || siteOf(url.hostname) !== siteOf(location.hostname)) return;
+  if (!url) return;
   const [path, status] = [url.host + url.pathname, Number(digits)];
   // A request to another host may have been stopped by an ad blocker.
   const isLost = status === UNANSWERED && url.origin === location.origin;
@@ -37,6 +34,7 @@ export function noteStep(): void {
   usual ??= new Set(refusals.keys());
 }
 
-export function refusedStatus(): number | undefined {
-  return [...refusals].findLast(([path]) => !usual?.has(path))?.[1];
+/** The latest last. Telling the site's own hosts from others takes a list that is too large for a content script. */
+export function refusedRequests(): [hostAndPath: string, status: number][] {
+  return [...refusals].filter(([path]) => !usual?.has(path));
 }

@@ -34,3 +34,8 @@ export function nextVersion(versions: DefinitionRecord[]): number {
 export function currentOf(versions: Versions): DefinitionRecord {
   return versions.find(({ status }) => status === 'active') ?? versions[0];
 }
+
+/** How many definitions the library lists as in use. */
+export function countInUse(records: DefinitionRecord[]): number {
+  return groupVersions(records).filter((versions) => currentOf(versions).status === 'active').length;
+}

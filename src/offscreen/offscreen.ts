@@ -5,6 +5,8 @@ import type { OffscreenCalls } from '../protocol/engine.ts';
 import { unwrap } from '../model/result.ts';
 import { WorkerQueue } from './worker-queue.ts';
 import { callJobWorker } from './job-workers.ts';
+import { watchPort } from './port-watch.ts';
+import { holdUnsaved } from '../store/unsaved.ts';
 
 const queues = { reading: new WorkerQueue(), exporting: new WorkerQueue(), history: new WorkerQueue() };
 
@@ -12,7 +14,10 @@ const handlers: Handlers<OffscreenCalls> = {
   run: async ({ name, request, limitMs, queue }) =>
     unwrap(await queues[queue].run({ channel: 'engine', name, request }, limitMs)),
   job: async ({ name, request }) => unwrap(await callJobWorker({ channel: 'job', name, request })),
+  watchPort: ({ port, on }) => watchPort(port, on),
 };
+
+holdUnsaved();
 
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
   // A content script's messages come here too, and always have a tab.

@@ -21,6 +21,8 @@ export interface OffscreenCalls {
   run(request: { name: keyof EngineCalls; request: unknown; limitMs: number; queue: Queue }): unknown;
   /** Passes one of the `JobCalls` on to a job Worker. */
   job(request: { name: keyof JobCalls; request: unknown }): unknown;
+  /** Sends one message on the channel `bridge` when something listens on the port. */
+  watchPort(request: { port: number; on: boolean }): void;
 }
 
 /** Tagged, because libraries in the Worker post messages of their own. */

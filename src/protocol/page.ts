@@ -18,8 +18,8 @@ export interface FrameSnapshot {
   json: Blob;
   /** The status of the document itself. */
   status?: number;
-  /** The status with which the site last turned a script down, if it has not answered it since. Needs `watch`. */
-  refusedStatus?: number;
+  /** The requests of scripts that were turned down and not answered since, the latest last. Needs `watch`. */
+  refused?: [hostAndPath: string, status: number][];
   remoteFrames: RemoteFrame[];
   /** The position of a grid that has not drawn all its columns. */
   narrowedGrid?: number;

@@ -21,7 +21,8 @@ export type Handlers<Calls extends CallMap<Calls>, Sender = unknown> = {
   ) => AnswerOf<Calls, Name> | Promise<AnswerOf<Calls, Name>>;
 };
 
-export type Channel = 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'job' | 'browser';
+export type Channel =
+  'bridge' | 'panel' | 'recorder' | 'page' | 'picker' | 'offscreen' | 'engine' | 'job' | 'browser';
 
 export interface Envelope {
   channel: Channel;

@@ -2,6 +2,7 @@
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { attempt } from '../model/result.ts';
 import { read, under, write, type Transaction } from './database.ts';
+import { readUnsaved } from './unsaved.ts';
 
 interface StoredSnapshot {
   storedVersion: 1;
@@ -21,15 +22,15 @@ export function gzipped(json: Blob): Promise<Blob> {
   return new Response(packed, { headers: { 'content-type': GZIP } }).blob();
 }
 
-/** Without a `runId` the snapshot is a draft, which `sweepSnapshots` frees in time. */
+/** A snapshot is stored only with a run that cites it. */
 export async function putSnapshot(
   transaction: Transaction,
   hash: string,
   json: Blob | undefined,
-  runId?: string,
+  runId: string,
   original?: Blob,
 ): Promise<void> {
-  if (runId !== undefined) transaction.put(['use', hash, runId], true);
+  transaction.put(['use', hash, runId], true);
   const [known] = await transaction.keys(under('snapshot', hash));
   if (known || !json) return;
   const stored: StoredSnapshot = {
@@ -62,7 +63,7 @@ const readStored = (hash: string): Promise<StoredSnapshot | undefined> =>
 
 async function openStored(hash: string): Promise<Response | undefined> {
   const stored = await readStored(hash);
-  if (!stored) return undefined;
+  if (!stored) return readUnsaved(hash).then((unsaved) => unsaved && new Response(unsaved.json));
   const bytes = stored.blob.stream();
   const json = stored.encoding === 'gzip' ? bytes.pipeThrough(new DecompressionStream('gzip')) : bytes;
   return new Response(json);
@@ -79,7 +80,7 @@ export async function readSnapshotJson(hash: string): Promise<Blob | undefined> 
 }
 
 export async function readOriginal(hash: string): Promise<Blob | undefined> {
-  return (await readStored(hash))?.original;
+  return ((await readStored(hash)) ?? (await readUnsaved(hash)))?.original;
 }
 
 export async function compressSnapshot(hash: string): Promise<void> {
@@ -100,7 +101,7 @@ export function compressLater(hash: string): void {
   setTimeout(() => void attempt(() => compressSnapshot(hash)), COMPRESS_AFTER_MS);
 }
 
-/** Frees the drafts stored before `time`, and compresses what an interrupted capture left plain. */
+/** Frees the snapshots that no run cites, as version 0.1.0 stored them, from before `time`, and compresses what an interrupted capture left plain. */
 export async function sweepSnapshots(time: number): Promise<void> {
   for (const key of await read((transaction) => transaction.keys(under('snapshot')))) {
     const hash = key[1] as string;

@@ -6,9 +6,8 @@ import { fileLinks } from '../engine/infer/file-links.ts';
 import type { Tree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
-import { write } from '../store/database.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
-import { compressLater, putSnapshot } from '../store/snapshots.ts';
+import { keepUnsaved } from '../store/unsaved.ts';
 import { definitionOf } from '../model/compile-cache.ts';
 import { serializeFile } from './serialize-document.ts';
 
@@ -28,8 +27,7 @@ export function documentHandlers(
   return {
     async keepDocument(request) {
       const { snapshot, json, hash, original } = await serializeFile(request);
-      await write((transaction) => putSnapshot(transaction, hash, json, undefined, original));
-      compressLater(hash);
+      await keepUnsaved(hash, { json, original });
       return { snapshot: hash, url: snapshot.url, kind: snapshot.kind };
     },
     captureFiles: async (request) => (await import('./capture-files.ts')).captureFiles(request),

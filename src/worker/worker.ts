@@ -6,9 +6,9 @@ import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import { dispatch, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import { WORKER_TOPICS, type Topic, type TopicCalls } from '../protocol/calls/worker.ts';
 import { attempt, fail, unwrap } from '../model/result.ts';
-import { write } from '../store/database.ts';
 import { readBatchInfo } from '../store/runs/runs.ts';
-import { compressLater, putSnapshot, readSnapshot } from '../store/snapshots.ts';
+import { readSnapshot } from '../store/snapshots.ts';
+import { keepUnsaved } from '../store/unsaved.ts';
 import { summarise } from '../model/compile-cache.ts';
 import type { WorkerAnswer } from '../protocol/engine.ts';
 import { locate } from './locate.ts';
@@ -42,8 +42,7 @@ const snapshotHandlers: Handlers<TopicCalls<'snapshots'>> = {
   },
   async keepSnapshot({ reading }) {
     const { tree, json, hash } = await serializeAndHash(reading);
-    await write((transaction) => putSnapshot(transaction, hash, json));
-    compressLater(hash);
+    await keepUnsaved(hash, { json });
     opened = { hash, tree };
     return { snapshot: hash, url: tree.snapshot.url };
   },

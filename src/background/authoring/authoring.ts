@@ -3,27 +3,26 @@ import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
 import { refusalOf } from '../../model/result.ts';
-import { write } from '../../store/database.ts';
 import { readSession, writeSession } from '../../store/session.ts';
-import { releaseSnapshots } from '../../store/snapshots.ts';
+import { forgetUnsaved } from '../../store/unsaved.ts';
 import { requireAccess } from '../tabs/access.ts';
 import { runCommand } from '../jobs/commands.ts';
 import { startCrawl } from '../jobs/crawls.ts';
 import { callEngine } from '../engine.ts';
 import { readWithAllColumns } from '../tabs/sweep.ts';
 import { pickingHandlers } from './picking.ts';
-import { saveInTurn, withDraft } from './saving.ts';
+import { addInTurn, saveInTurn, withDraft } from './saving.ts';
 import { fitToRun, settleRun } from './settling.ts';
 import { withLease } from '../tabs/step.ts';
 
 /** Enough for the panels of a few windows. */
 const KEPT_GUESSES = 4;
 
-/** An open panel stores a snapshot of every page that it may read. Only the latest few are kept. */
+/** An open panel takes a snapshot of every page that it may read. Only the latest few stay in memory. */
 function forgetEarlierGuesses(snapshot: string): Promise<void> {
   return navigator.locks.request('guessed', async () => {
     const hashes = [...new Set([snapshot, ...((await readSession<string[]>('guessed')) ?? [])])];
-    await write((transaction) => releaseSnapshots(transaction, '', hashes.splice(KEPT_GUESSES)));
+    await forgetUnsaved(hashes.splice(KEPT_GUESSES));
     await writeSession('guessed', hashes);
   });
 }
@@ -54,6 +53,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   settleRun: ({ runId }) => settleRun(runId),
   fitToRun: ({ runId }) => fitToRun(runId),
   saveDefinition: saveInTurn,
+  addDefinition: addInTurn,
   async importSitemap(request) {
     const { definition, notes } = await callEngine('convertSitemap', request);
     return { record: await saveInTurn({ text: JSON.stringify(definition), name: 'Sitemap' }), notes };

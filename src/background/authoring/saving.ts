@@ -1,9 +1,9 @@
 // Registers the definitions that are made in the panel: as versions in the library, or only so that a draft can run.
 import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
-import type { DefinitionRecord, DefinitionSummary } from '../../model/registry.ts';
+import { isSameDefinition, type DefinitionRecord, type DefinitionSummary } from '../../model/registry.ts';
 import { fail } from '../../model/result.ts';
-import { groupVersions, nextVersion, UNSAVED, UNSAVED_SUFFIX } from '../../model/versions.ts';
+import { currentOf, groupVersions, nextVersion, UNSAVED, UNSAVED_SUFFIX } from '../../model/versions.ts';
 import type { SaveRequest } from '../../protocol/authoring.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { callEngine } from '../engine.ts';
@@ -57,3 +57,38 @@ export async function withDraft<T>(written: string, work: (identity: Identity) =
     await definitions.archive(identity);
   }
 }
+
+const hostsOf = ({ match, reach }: DefinitionSummary): string =>
+  [...new Set([...match.urls, reach.url ?? []].flat().map((url) => url.split('/')[2] ?? ''))].sort().join();
+
+/**
+ * A file is a new version of a definition in the library only if it has that one's id, which is not just its name,
+ * and is for the same hosts. Any other stands beside it, since two people readily call theirs "Orders".
+ */
+async function add(request: { text: string; name?: string }): Promise<DefinitionRecord> {
+  const summary = await callEngine('compile', request);
+  const { engine, parser_id } = summary.ref;
+  const lineages = groupVersions(await definitions.list()).filter(([{ ref }]) => ref.engine === engine);
+  const versions = lineages.find(([{ ref }]) => ref.parser_id === parser_id);
+  if (
+    !versions ||
+    versions.some((each) => each.ref.version === summary.ref.version && isSameDefinition(each, summary))
+  )
+    return definitions.register(summary);
+  const statesId =
+    (await callEngine('compile', { ...request, name: `${parser_id} 2` })).ref.parser_id === parser_id;
+  const isOwnId = statesId && (engine !== 'factpin' || parser_id !== summary.name);
+  if (isOwnId && hostsOf(summary) === hostsOf(currentOf(versions))) return definitions.register(summary);
+  const essenceOf = (each: DefinitionSummary): string => canonicalJson({ ...contentOf(each), name: '' });
+  const earlier = lineages
+    .flat()
+    .find((each) => each.name.startsWith(summary.name) && essenceOf(each) === essenceOf(summary));
+  if (earlier) return definitions.register(earlier);
+  let name = summary.name;
+  for (let copy = 2; !statesId && lineages.some(([{ ref }]) => ref.parser_id === name); copy++)
+    name = `${summary.name} ${copy}`;
+  return save({ text: request.text, name });
+}
+
+export const addInTurn = (request: { text: string; name?: string }): Promise<DefinitionRecord> =>
+  navigator.locks.request('saving', () => add(request));

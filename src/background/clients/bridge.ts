@@ -6,7 +6,7 @@ import { changeApp, changeApps, readApps, removeApp } from '../../store/apps.ts'
 import { type PairedApp } from '../../model/paired-app.ts';
 import { ClientConnection } from './connection.ts';
 
-/** A program cannot wake a service worker that Chrome has stopped, but any alarm does. */
+/** The offscreen document wakes the service worker for a program. This alarm brings that document back after a crash. */
 const BRIDGE_ALARM = 'bridge';
 
 const links = new Map<string, ClientConnection>();
@@ -27,8 +27,12 @@ export function syncBridge(): Promise<void> {
     }
     for (const [id, app] of apps) if (!links.has(id)) links.set(id, new ClientConnection(app));
     if (!links.size) await browser.alarms.clear(BRIDGE_ALARM);
-    else await browser.alarms.create(BRIDGE_ALARM, { periodInMinutes: 0.5 });
+    else await browser.alarms.create(BRIDGE_ALARM, { periodInMinutes: 5 });
   });
+}
+
+export function wakeBridge(port: unknown): void {
+  for (const link of links.values()) if (link.app.port === port) link.wake();
 }
 
 export const appHandlers: Handlers<AppCalls> = {

@@ -1,5 +1,5 @@
-// The extension's end of the bridge to one program: it polls until the program listens, and then serves it.
-import browser from 'webextension-polyfill';
+// The extension's end of the bridge to one program: it waits until the program listens, and then serves it.
+// The service worker is kept awake only while the program is connected, or a command of its is running.
 import { check } from '../../engine/schema.ts';
 import { CLOSED, type ToBrowser, type ToProgram } from '../../protocol/app.ts';
 import { appCommandSchema } from '../../protocol/calls/schemas.ts';
@@ -10,11 +10,12 @@ import { changeApp, writePresence } from '../../store/apps.ts';
 import { type PairedApp } from '../../model/paired-app.ts';
 import { forgetForApp, runForApp } from './app-commands.ts';
 import type { Watcher } from './app-tab.ts';
+import { isListening, KNOCK_EVERY_MS, OPEN_MS } from '../../protocol/bridge/knock.ts';
+import { keptAwake } from '../awake.ts';
+import { callOffscreen } from '../engine.ts';
 
-const KNOCK_EVERY_MS = 500;
-const OPEN_MS = 10_000;
-/** Chrome stops a service worker that has called no API for 30 s. */
-const KEEP_AWAKE_MS = 20_000;
+/** A watch is lost if the offscreen document crashes, so it is renewed. */
+const WATCH_AGAIN_MS = 60_000;
 /** A command waits this long for its program to come back. Then it is stopped, since nobody wants its result. */
 const ORPHAN_MS = 60_000;
 
@@ -26,10 +27,7 @@ interface Job {
   caller: { channel: Channel; call: number };
 }
 
-async function openSocket(port: number): Promise<WebSocket | undefined> {
-  // Chrome holds back WebSockets for seconds once some have failed. A plain request is not counted.
-  const knock = { mode: 'no-cors', credentials: 'omit', signal: AbortSignal.timeout(OPEN_MS) } as const;
-  if (!(await fetch(`http://127.0.0.1:${port}/`, knock).catch(() => undefined))) return undefined;
+function openSocket(port: number): Promise<WebSocket | undefined> {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
   const timer = setTimeout(() => socket.close(), OPEN_MS);
   return new Promise<WebSocket | undefined>((resolve) => {
@@ -41,7 +39,7 @@ async function openSocket(port: number): Promise<WebSocket | undefined> {
 export class ClientConnection {
   /** By the command's id. */
   readonly #jobs = new Map<string, Job>();
-  readonly #awake = setInterval(() => void browser.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
+  #wake: (() => void) | undefined;
   #channel: Channel | undefined;
   #ended = false;
 
@@ -49,10 +47,17 @@ export class ClientConnection {
     void attempt(() => this.#keepConnecting());
   }
 
+  /** Something listens on the program's port. */
+  wake(): void {
+    this.#wake?.();
+    this.#wake = undefined;
+  }
+
   /** Cuts the program off, and stops what it has running. */
   async end(): Promise<void> {
     this.#ended = true;
-    clearInterval(this.#awake);
+    if (this.#wake) await this.#watchPort(false);
+    this.wake();
     this.#channel?.close(CLOSED.cutOff);
     for (const { stop } of this.#jobs.values()) stop.abort();
     await writePresence(this.app.id, undefined);
@@ -62,11 +67,27 @@ export class ClientConnection {
     // A service worker that was stopped could not say that its connection had gone.
     await writePresence(this.app.id, undefined);
     while (!this.#ended) {
+      if (!(await isListening(this.app.port))) {
+        await this.#awaitProgram();
+        continue;
+      }
       const socket = await openSocket(this.app.port);
       if (this.#ended) socket?.close();
-      else if (socket) await attempt(() => this.#serve(socket));
+      else if (socket) await keptAwake(() => this.#serve(socket));
       await pause(KNOCK_EVERY_MS);
     }
+  }
+
+  #watchPort(on: boolean): Promise<unknown> {
+    return attempt(() => callOffscreen('watchPort', { port: this.app.port, on }));
+  }
+
+  /** Chrome may stop the service worker meanwhile. The watch then starts it, and it connects anew. */
+  async #awaitProgram(): Promise<void> {
+    if (this.#ended) return;
+    const woken = new Promise<void>((resolve) => (this.#wake = resolve));
+    await this.#watchPort(true);
+    await Promise.race([woken, pause(WATCH_AGAIN_MS)]);
   }
 
   async #serve(socket: WebSocket): Promise<void> {
@@ -74,7 +95,7 @@ export class ClientConnection {
     const channel: Channel = (this.#channel = new EncryptedChannel(socket, 'browser', secret, {
       name: 'Factpin',
     }));
-    channel.onMessage = (message) => void attempt(() => this.#handle(channel, message as ToBrowser));
+    channel.onMessage = (message) => void keptAwake(() => this.#handle(channel, message as ToBrowser));
     const greeting = await channel.proved;
     if (greeting) {
       await writePresence(id, { peer: greeting.name });

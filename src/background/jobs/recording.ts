@@ -111,11 +111,24 @@ async function onTabRemoved(tabId: number): Promise<void> {
   if (await recordingOf(tabId)) await stopRecording();
 }
 
+/** Chrome gives a tab another id when it discards it to save memory. The page loads again when the user returns. */
+function onTabReplaced(tabId: number, oldTabId: number): void {
+  void inTurn(async () => {
+    const recording = await recordingOf(oldTabId);
+    if (!recording) return;
+    await writeRecording({ ...recording, tabId });
+    await showBadge(tabId, 'REC');
+    // A page that Chrome had loaded in advance is there already, and no update will follow.
+    if (!(await getTab(tabId)).discarded) void captureIfRecording(tabId);
+  }).catch(() => stopRecording());
+}
+
 /** These would wake the service worker for every tab, so they are on only while there is a recording. */
 export function followTabs(on: boolean): void {
   const change = on ? 'addListener' : 'removeListener';
   browser.tabs.onUpdated[change](onTabUpdated);
   browser.tabs.onRemoved[change](onTabRemoved);
+  browser.tabs.onReplaced[change](onTabReplaced);
 }
 
 async function end(): Promise<void> {

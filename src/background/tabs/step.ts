@@ -14,6 +14,7 @@ import { watchTab, stopWatchingTab } from './settling.ts';
 import { isOwnTab } from './open.ts';
 import { registerProbe } from './early-probe.ts';
 import { sweepGrid } from './sweep.ts';
+import { ownRefusal } from './own-refusal.ts';
 
 /** One thing at a time is done with a tab, in the order of asking. */
 export function withLease<T>(tabId: number, work: () => Promise<T>): Promise<T> {
@@ -40,8 +41,8 @@ export async function readView(
   const read = await attempt(() => readTab(tabId, hold, what));
   if (!read.ok && read.problem.code === 'not_a_page') return { url: await urlOf(tabId), state, isFile: true };
   const snapshot = unwrap(read);
-  const [{ url, status, refusedStatus }] = snapshot;
-  return { url, status, refusedStatus, state, snapshot };
+  const [{ url, status, refused }] = snapshot;
+  return { url, status, refusedStatus: ownRefusal(url, refused), state, snapshot };
 }
 
 /** Follows the tab through the allowed hosts until it has settled, and reads it. On any other it is left alone. */

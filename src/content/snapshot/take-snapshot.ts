@@ -12,7 +12,7 @@ import { heldNodes, holdNodes } from './live-nodes.ts';
 import { readRowTest } from './read-rows.ts';
 import { Walk } from './walk.ts';
 import { noteReading } from '../watch.ts';
-import { pageStatus, refusedStatus } from '../http-status.ts';
+import { pageStatus, refusedRequests } from '../http-status.ts';
 
 // Pages on plain http have no crypto.randomUUID.
 export const documentId = crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -59,7 +59,7 @@ export function snapshotOf({ walk, drawing }: DrawnPage, grids: GridContent[], h
     remoteFrames,
     narrowedGrid: snapshot.grids?.find(({ undrawnColumns }) => undrawnColumns)?.position,
     status: pageStatus(),
-    refusedStatus: refusedStatus(),
+    refused: refusedRequests(),
   };
 }
 

@@ -140,6 +140,12 @@ const AUTHORING_CALLS = {
   settleRun: { request: z.object({ runId: text }), limitMs: 1_000_000 },
   /** Makes a version that fits the values and columns of the run, and reads the run again with it. */
   fitToRun: { request: z.object({ runId: text }), answer: typed<{ runId: string }>(), limitMs: 1_000_000 },
+  /** Adds a file to the library without superseding a definition that only has the same name. */
+  addDefinition: {
+    request: anyText.extend({ name: z.string().optional() }),
+    answer: typed<DefinitionRecord>(),
+    limitMs: 70_000,
+  },
   saveDefinition: {
     request: anyText.extend({ name: text, successorOf: text.optional() }),
     answer: typed<DefinitionRecord>(),

@@ -25,7 +25,7 @@ function databasePages(): Promise<BackupPage[]> {
 
 export async function backUp(onProgress?: OnProgress): Promise<Blob> {
   const pages = await navigator.locks.request('restore', databasePages);
-  // Read second: a definition is never removed, so that of every run above is among these.
+  // Read second: a definition is stored before its runs, so that of every run above is among these.
   const local = Object.entries(await browser.storage.local.get(null)).filter(([key]) => !isOfThisDevice(key));
   for (let at = 0; at < local.length; at += PAGE_ENTRIES)
     pages.push(backupPageOf(local.slice(at, at + PAGE_ENTRIES)));

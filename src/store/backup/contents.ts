@@ -5,6 +5,10 @@ import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { damaged } from './blocks.ts';
 import { readPages, type BackupEntry, type OnProgress } from './pages.ts';
+import { definitionKey } from '../../model/run-history.ts';
+import type { Schedule } from '../../model/schedule.ts';
+import { sitePatternsOf } from '../../protocol/site.ts';
+import { countInUse } from '../../model/versions.ts';
 
 /** Paired programs, with their secrets and their logs. They are neither backed up nor restored. */
 export const isOfThisDevice = (key: string): boolean => key === 'apps' || key.startsWith('deeds:');
@@ -53,10 +57,17 @@ const SHAPES = new Map<unknown, z.ZodType>(
       metadata: z.object({}),
       match: z.object({ urls: z.array(z.string()), selectors: z.array(z.string()) }),
       actions: list,
+      reach: z.object({ hosts: z.array(z.string()) }),
     }),
     draft: z.object({ draftVersion: z.literal(1), id: z.string(), text: z.string(), changedAt: z.string() }),
     schedules: z.array(
-      z.object({ scheduleVersion: z.literal(1), id: z.string(), url: z.string(), nextAt: z.number() }),
+      z.object({
+        scheduleVersion: z.literal(1),
+        id: z.string(),
+        url: z.string(),
+        definition: z.object({}),
+        nextAt: z.number(),
+      }),
     ),
     settings: z.object({ settingsVersion: z.literal(1), keepSnapshotsDays: z.number().min(1).nullable() }),
   }),
@@ -86,12 +97,23 @@ export interface Contents {
   /** The number of batches of each run. */
   runs: Map<string, number>;
   snapshots: number;
+  /** Counted as the library counts them. */
+  definitions: number;
+  /** The host permissions that its schedules need. Chrome's permissions are in no backup. */
+  sites: string[];
   /** What belongs in chrome.storage. */
   local: Map<string, unknown>;
 }
 
 export async function readContents(file: Blob, onProgress?: OnProgress): Promise<Contents> {
-  const contents: Contents = { file, runs: new Map(), snapshots: 0, local: new Map() };
+  const contents: Contents = {
+    file,
+    runs: new Map(),
+    snapshots: 0,
+    definitions: 0,
+    sites: [],
+    local: new Map(),
+  };
   const batches = new Map<unknown, number>();
   for await (const entries of readPages(file, onProgress)) {
     for (const entry of entries) {
@@ -107,5 +129,19 @@ export async function readContents(file: Blob, onProgress?: OnProgress): Promise
   }
   for (const [id, count] of contents.runs)
     if ((batches.get(id) ?? 0) !== count) throw damaged(`the run ${id} lacks some of its pages`);
-  return contents;
+  return { ...contents, definitions: countInUse(definitionsIn(contents)), sites: sitesOfSchedules(contents) };
+}
+
+const definitionsIn = ({ local }: Contents): DefinitionRecord[] =>
+  [...local].flatMap(([key, value]) => (key.startsWith(DEFINITION) ? (value as DefinitionRecord) : []));
+
+function sitesOfSchedules(contents: Contents): string[] {
+  const schedules = (contents.local.get('schedules') ?? []) as Schedule[];
+  const records = definitionsIn(contents);
+  const sites = schedules.flatMap(({ url, definition }) => {
+    const { protocol } = URL.parse(url) ?? {};
+    const versions = records.filter(({ ref }) => definitionKey(ref) === definitionKey(definition));
+    return [url, ...versions.flatMap(({ reach }) => reach.hosts.map((host) => `${protocol}//${host}`))];
+  });
+  return [...new Set(sites.flatMap(sitePatternsOf))];
 }

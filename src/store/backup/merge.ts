@@ -15,9 +15,22 @@ function mergeDefinition(here: DefinitionRecord, backed: DefinitionRecord): unkn
   return isInLibrary(backed) && !isInLibrary(here) ? { ...backed, revision: here.revision + 1 } : undefined;
 }
 
+/** A schedule that is overdue waits this long, while the user answers Chrome's prompt for its site. */
+const GRACE_MS = 120_000;
+
 function mergeSchedules(here: Schedule[], backed: Schedule[]): unknown {
   const added = backed.filter(({ id }) => !here.some((each) => each.id === id));
-  return added.length ? [...here, ...added.map((each) => ({ ...each, running: undefined }))] : undefined;
+  return added.length
+    ? [
+        ...here,
+        ...added.map((each) => ({
+          ...each,
+          running: undefined,
+          waiting: undefined,
+          nextAt: Math.max(each.nextAt, Date.now() + GRACE_MS),
+        })),
+      ]
+    : undefined;
 }
 
 /** What to store under the key, or undefined to leave it. `hasRuns` is about the time before the restore. */

@@ -10,7 +10,9 @@ import { under, write, type Key, type Transaction } from '../database.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
 import { listRuns } from '../runs/runs.ts';
 import { DUE_ALARM } from '../schedules.ts';
-import { DEFINITION, type Contents } from './contents.ts';
+import { countInUse } from '../../model/versions.ts';
+import { definitions } from '../definitions/definitions.ts';
+import type { Contents } from './contents.ts';
 import { RESTORING, undoRestore, type JournalEntry } from './journal.ts';
 import { CONFLICT, merged } from './merge.ts';
 import { readPages, type OnProgress } from './pages.ts';
@@ -18,8 +20,9 @@ import { readPages, type OnProgress } from './pages.ts';
 export interface Restored {
   runs: number;
   snapshots: number;
+  /** Counted as the library counts them: once for all their versions, and only those in use. */
   definitions: number;
-  /** Schedules, drafts or settings were added. */
+  /** Definitions, versions, schedules, drafts or settings were added. */
   others: boolean;
   /** The definitions that were left out, because their version means something else here. */
   conflicts: DefinitionRecord[];
@@ -102,8 +105,7 @@ class Restore {
     if (value === CONFLICT || value === undefined) return;
     await local.set({ [key]: value });
     this.#undoLocal.push(() => (here === undefined ? local.remove(key) : local.set({ [key]: here })));
-    if (key.startsWith(DEFINITION)) this.result.definitions++;
-    else this.result.others = true;
+    this.result.others = true;
   }
 }
 
@@ -114,7 +116,9 @@ export function restore(contents: Contents, onProgress?: OnProgress): Promise<Re
       contents,
       new Map((await listRuns()).map(({ id, batchCount }) => [id, batchCount])),
     );
+    const before = countInUse(await definitions.list());
     await job.run(onProgress);
+    job.result.definitions = countInUse(await definitions.list()) - before;
     // A crawl that was at work during the backup can be resumed.
     await findInterrupted();
     if (contents.local.has('schedules')) await browser.alarms.create(DUE_ALARM, { when: Date.now() });

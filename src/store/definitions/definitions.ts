@@ -1,7 +1,7 @@
 // The registry in chrome.storage.local. It is the cache that every command's preflight checks.
 import browser from 'webextension-polyfill';
 import { emit } from '../events.ts';
-import { Registry, type DefinitionRecord } from '../../model/registry.ts';
+import { identityKey, Registry, type DefinitionRecord } from '../../model/registry.ts';
 
 const PREFIX = 'definition:';
 
@@ -25,3 +25,10 @@ function swap(key: string, record: DefinitionRecord): Promise<boolean> {
 }
 
 export const definitions = new Registry({ get, list, swap });
+
+/** Unlike archiving, this leaves nothing. A run names its definition by hash too, so it is never taken for a later one's. */
+export async function removeDefinitions(records: DefinitionRecord[]): Promise<void> {
+  for (const key of records.map(({ ref }) => PREFIX + identityKey(ref)))
+    await navigator.locks.request(key, () => browser.storage.local.remove(key));
+  emit({ topic: 'definitions' });
+}

@@ -17,7 +17,12 @@ export async function reviewOf({
   const runs = runsOf(await listRuns(), ref).filter(({ againOf }) => !againOf);
   const versions = new Set(runs.map(({ definition }) => definition.version));
   const known = await Promise.all([...versions].map((version) => definitions.get({ ...ref, version })));
-  if (known.some((each) => each && canonicalJson(each.reach) === canonicalJson(reach))) return 'none';
+  // After a deletion, the same id and version may stand for a definition that has never run.
+  const ran = new Set(runs.map(({ definition }) => definition.hash));
+  if (
+    known.some((each) => each && ran.has(each.ref.hash) && canonicalJson(each.reach) === canonicalJson(reach))
+  )
+    return 'none';
   return runs.length ? 'changed' : 'first';
 }
 

@@ -27,7 +27,7 @@ async function importFile(file: File): Promise<string> {
     navigate('importReport', { name: record.name, notes });
     return record.name;
   }
-  return (await ask('importDefinition', { text, name: file.name.replace(/\.json$/i, '') })).name;
+  return (await ask('addDefinition', { text, name: file.name.replace(/\.json$/i, '') })).name;
 }
 
 /** A bad file does not keep the good ones out. */

@@ -32,3 +32,5 @@ export function fileSize(bytes: number): string {
     bytes < 1e6 ? [Math.ceil(bytes / 1e3), 'kB'] : bytes < 1e9 ? [bytes / 1e6, 'MB'] : [bytes / 1e9, 'GB'];
   return `${size.toLocaleString([], { maximumFractionDigits: 1 })} ${unit}`;
 }
+
+export const listed = (parts: string[]): string => new Intl.ListFormat('en-GB').format(parts);

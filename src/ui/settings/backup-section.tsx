@@ -10,18 +10,21 @@ import { FileButton } from '../kit/file-button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Failed, Notice } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
-import { counted, fileSize } from '../kit/wording.ts';
+import { counted, fileSize, listed } from '../kit/wording.ts';
 import { SettingsSection } from './section.tsx';
-
-const listed = (parts: string[]): string => new Intl.ListFormat('en-GB').format(parts);
+import browser from 'webextension-polyfill';
+import { hostOfPattern } from '../../protocol/site.ts';
 
 const amounts = (definitions: number, runs: number, snapshots: number): string =>
   listed([counted(definitions, 'definition'), counted(runs, 'run'), counted(snapshots, 'saved page')]);
 
-function describe({ runs, snapshots, local }: Contents): string {
-  const definitions = [...local.keys()].filter((key) => key.startsWith('definition:')).length;
+const hostsOf = (sites: string[]): string => listed([...new Set(sites.map(hostOfPattern))]);
+
+function describe({ definitions, runs, snapshots, sites, local }: Contents): string {
   const schedules = (local.get('schedules') as unknown[] | undefined)?.length;
-  const timed = schedules ? ` Its ${counted(schedules, 'schedule')} will run here too.` : '';
+  const timed = schedules
+    ? ` Its ${counted(schedules, 'schedule')} will run here too, once you allow ${hostsOf(sites)}.`
+    : '';
   return `It holds ${amounts(definitions, runs.size, snapshots)}. What is missing here is added, and nothing is replaced.${timed}`;
 }
 
@@ -48,6 +51,14 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
   const [progress, setProgress] = useState<{ label: string; share: number }>();
   const [asked, setAsked] = useState<Contents>();
   const [restored, setRestored] = useState<Restored>();
+
+  const [lacking, setLacking] = useState<string[]>([]);
+
+  /** Chrome asks only straight from a click. The restore does not wait for the answer. */
+  async function allow(origins: string[]): Promise<void> {
+    setLacking(origins);
+    if (origins.length && (await browser.permissions.request({ origins }).catch(() => false))) setLacking([]);
+  }
 
   async function showing<T>(
     label: string,
@@ -78,6 +89,7 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
   }
 
   async function add(contents: Contents): Promise<void> {
+    void allow(contents.sites);
     const { restore } = await import('../../store/backup/restore.ts');
     setRestored(await showing('Restoring', (onProgress) => restore(contents, onProgress)));
   }
@@ -113,6 +125,19 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
       <Failed title="No backup was made" error={saving.error} onDismiss={saving.dismiss} />
       <Failed title="Nothing was restored" error={restoring.error} onDismiss={restoring.dismiss} />
       {restored && <Outcome restored={restored} onDismiss={() => setRestored(undefined)} />}
+      {restored && lacking.length > 0 && (
+        <Notice
+          tone="warn"
+          title="The schedules cannot run yet"
+          actions={
+            <Button small onClick={() => void allow(lacking)}>
+              Allow
+            </Button>
+          }
+        >
+          They need access to {hostsOf(lacking)}.
+        </Notice>
+      )}
       {asked && (
         <Confirm
           title="Restore this backup?"

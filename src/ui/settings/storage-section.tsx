@@ -1,13 +1,17 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { bytesOnDisk, expireSnapshots, expiring, readSavedPages } from '../../store/retention.ts';
-import { listRuns } from '../../store/runs/runs.ts';
+import { expireSnapshots, expiring } from '../../store/retention.ts';
+import { readApps } from '../../store/apps.ts';
+import { onEvent } from '../../store/events.ts';
+import { deleteEverything, takeInventory } from '../../store/inventory.ts';
+import { readSchedules } from '../../store/schedules.ts';
+import { Button } from '../kit/button.tsx';
 import { changeSettings, readSettings } from '../../store/settings.ts';
-import { useStored } from '../extension.ts';
+import { ask, useStored } from '../extension.ts';
 import { Confirm } from '../kit/confirm.tsx';
-import { useTask } from '../kit/hooks.ts';
+import { useLoaded, useTask } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
-import { counted, fileSize } from '../kit/wording.ts';
+import { counted, fileSize, listed } from '../kit/wording.ts';
 import { SettingsSection } from './section.tsx';
 
 const PERIODS = new Map([
@@ -17,16 +21,24 @@ const PERIODS = new Map([
   [7, 'a week'],
 ]);
 
+/** Empty if nothing is stored. */
 async function describeUse(): Promise<string> {
-  const [runs, pages] = await Promise.all([listRuns(), readSavedPages()]);
-  if (!runs.length) return 'Nothing is stored yet.';
-  const saved = counted(new Set([...pages.ofRun.values()].flat()).size, 'saved page');
-  return `${counted(runs.length, 'run')} and ${saved} take ${fileSize(bytesOnDisk(pages, runs))} on this device.`;
+  const { counts, bytes } = await takeInventory();
+  const parts = Object.entries(counts).flatMap(([kind, count]) => (count ? counted(count, kind) : []));
+  return parts.length ? `${listed(parts)} (${fileSize(bytes)})` : '';
+}
+
+async function deleteAll(): Promise<void> {
+  await ask('stopRecording', {});
+  for (const { id } of await readSchedules()) await ask('deleteSchedule', { id });
+  for (const { id } of await readApps()) await ask('removeApp', { id });
+  await deleteEverything();
 }
 
 export function StorageSection(): VNode {
   const settings = useStored('settings', readSettings);
-  const use = useStored('runs', describeUse);
+  const use = useLoaded(describeUse, [], onEvent);
+  const [isDeleting, setDeleting] = useState(false);
   const [asked, setAsked] = useState<{ days: number; count: number; bytes: number }>();
   const task = useTask();
 
@@ -42,7 +54,7 @@ export function StorageSection(): VNode {
 
   return (
     <SettingsSection title="Storage">
-      <p>{use.value}</p>
+      <p>{use.value ? `On this device: ${use.value}.` : use.value === '' && 'Nothing is stored.'}</p>
       <label class="line">
         <span class="grow">Keep saved pages</span>
         <select
@@ -59,6 +71,23 @@ export function StorageSection(): VNode {
         Saved pages show each value in its place, and let a corrected definition read past weeks. Rows and
         their quotes always stay until you delete the run.
       </p>
+      {use.value && (
+        <div class="line">
+          <Button onClick={() => setDeleting(true)}>
+            Delete everything
+          </Button>
+        </div>
+      )}
+      {isDeleting && (
+        <Confirm
+          title="Delete everything?"
+          action="Delete everything"
+          onConfirm={deleteAll}
+          onClose={() => setDeleting(false)}
+        >
+          This deletes {use.value} and your settings. Only a backup can bring them back.
+        </Confirm>
+      )}
       <Failed title="The setting could not be used" error={settings.error ?? use.error ?? task.error} />
       {asked && (
         <Confirm

@@ -11,6 +11,7 @@ import { pause } from '../../protocol/rpc.ts';
 import { hostOfPattern, isWithin } from '../../protocol/site.ts';
 import { serializeAndHash } from '../stitch.ts';
 import { callBrowser, startLimit } from './port.ts';
+import { readOriginal } from '../../store/snapshots.ts';
 
 export interface BrowserSettings {
   url: string;
@@ -179,7 +180,9 @@ export class BrowserTab implements Tab {
     if (!snapshot) return (this.view = view);
     const { tree, json, hash, framePosition } = await serializeAndHash(snapshot);
     const page = { tree, hash };
-    this.host.files.set(page, { snapshot: json });
+    // A PDF that was opened earlier is stored with the first run that reads it.
+    const original = tree.snapshot.kind === 'pdf' ? await readOriginal(hash) : undefined;
+    this.host.files.set(page, { snapshot: json, original });
     this.#nodeAt = (at) => {
       const { frame, position } = framePosition(at);
       const { frameId, documentId, serial } = snapshot[frame]!;

@@ -32,7 +32,7 @@ interface Props {
 }
 
 /** A visit to another view ends this one, and the click that brought the rows cannot be seen a second time. */
-const stepsByTab = new Map<number, { page: string | undefined; steps: Action[] | null }>();
+const stepsByTab = new Map<number, { page: string | undefined; offered: Action[]; steps: Action[] }>();
 
 /** The best guess at what is wanted of a page, kept in step with it. Give it the page as its `key`. */
 export default function Suggestion({ tab, depth }: Props): VNode {
@@ -41,12 +41,13 @@ export default function Suggestion({ tab, depth }: Props): VNode {
   const [chosen, choose] = useState(0);
   // Once the user has answered or taken something, a change in the page must not undo that.
   const [own, setOwn] = useState<FactpinDefinition>();
-  // The clicks that brought the rows. Null once the user has declined them.
-  const [steps, setSteps] = useState(() => {
-    const kept = stepsByTab.get(tab.id);
-    return kept && kept.page === pageOf(tab.url) ? kept.steps : [];
-  });
-  useEffect(() => void stepsByTab.set(tab.id, { page: pageOf(tab.url), steps }), [steps]);
+  // A click that brought the rows may also have paid a bill, so it is only offered until the user keeps it.
+  const earlier = stepsByTab.get(tab.id);
+  const known = earlier?.page === pageOf(tab.url) ? earlier : undefined;
+  const [offered, setOffered] = useState(known?.offered ?? []);
+  const [steps, setSteps] = useState(known?.steps ?? []);
+  useEffect(() => void stepsByTab.set(tab.id, { page: pageOf(tab.url), offered, steps }), [offered, steps]);
+  const unkept = offered.filter((step) => !steps.some(({ selector }) => selector === step.selector));
   const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
 
   useFollowedPage(trail.use().length === depth ? tab : undefined, async ({ before }, isWanted) => {
@@ -56,14 +57,13 @@ export default function Suggestion({ tab, depth }: Props): VNode {
     if (!result.ok) return;
     setFound(result.value);
     const { step } = result.value;
-    if (step)
-      setSteps((taken) => taken && [...taken.filter(({ selector }) => selector !== step.selector), step]);
+    if (step) setOffered((taken) => [...taken.filter(({ selector }) => selector !== step.selector), step]);
   });
 
   const { guesses = [], unreadFrames = [], snapshot, blank } = found ?? {};
   const at = chosen < guesses.length ? chosen : 0;
   const guess = guesses[at];
-  const actions = { actions: steps?.length ? steps : undefined };
+  const actions = { actions: steps.length ? steps : undefined };
   const definition = guess || own ? { ...(own ?? guess!.definition), ...actions } : undefined;
   const trial = useTrial(definition && textOf(definition), snapshot);
   const questions = guess?.questions ?? [];
@@ -140,8 +140,21 @@ export default function Suggestion({ tab, depth }: Props): VNode {
             <span class="muted grow clipped">
               Next time, first: {definition.actions.map(describeStep).join('; ')}
             </span>
-            <button type="button" class="link" onClick={() => setSteps(null)}>
+            <button type="button" class="link" onClick={() => setSteps([])}>
               Leave out
+            </button>
+          </p>
+        )}
+        {unkept.length > 0 && (
+          <p class="line small">
+            <span class="muted grow">To get these rows: {unkept.map(describeStep).join('; ')}</span>
+            <button
+              type="button"
+              class="link"
+              title="Only for a click that changes nothing on the site"
+              onClick={() => setSteps(offered)}
+            >
+              Repeat next time
             </button>
           </p>
         )}
