@@ -45,6 +45,7 @@ test('gives a spreadsheet of all the orders in three clicks, as a stored run', a
   const [run] = await stage.stored('run');
   expect((await stage.storedRun(run.id)).batches[0].facts[0].evidence.wording).toBe(orders[0].number);
 
+  await button(panel, 'Repeat next time').click();
   await extension.grantSite(site.url);
   const { name, bytes } = await downloadBy(panel, 'Excel');
   expect(name).toMatch(/^Orders-[\d-]+\.xlsx$/i);

@@ -1,68 +1,10 @@
-// Playwright keeps every tab that it is attached to visible, so this test speaks to Chromium itself.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
+// Hidden tabs, throttled as they are for users.
 import { expect, test as plainTest } from '@playwright/test';
 import { history } from '../fixtures/site/pages/history.ts';
 import { startSite, type Site } from '../fixtures/site/server.ts';
-import { findChrome } from '../src/node/browser/find.ts';
+import { loadExtension, startChromium } from './chromium.ts';
 import { demoDefinition, orderRows } from './crawling.ts';
-import { OFFLINE } from './harness.ts';
 import { listDefinition, valuesOf } from './stage.ts';
-
-function startChromium(profile: string) {
-  const flags = [
-    '--headless',
-    '--remote-debugging-pipe',
-    '--enable-unsafe-extension-debugging',
-    '--no-first-run',
-  ];
-  const quiet = ['--disable-background-networking', '--disable-component-update', ...OFFLINE];
-  const root = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const child = spawn(
-    findChrome()!,
-    [...flags, ...quiet, ...root, `--user-data-dir=${profile}`, 'about:blank'],
-    {
-      stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
-    },
-  );
-  const waiting = new Map<number, (message: any) => void>();
-  let unread = '';
-  (child.stdio[4] as Readable).setEncoding('utf8').on('data', (text: string) => {
-    const messages = (unread + text).split('\0');
-    unread = messages.pop()!;
-    for (const message of messages.map((each) => JSON.parse(each))) waiting.get(message.id)?.(message);
-  });
-  const send = (method: string, params: object = {}, sessionId?: string) =>
-    new Promise<any>((done, reject) => {
-      const id = waiting.size + 1;
-      waiting.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : done(result)));
-      (child.stdio[3] as Writable).write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    });
-  /** Opens a page once `ready` is defined there, and returns what evaluates in it. */
-  const open = async (url: string, ready: string) => {
-    const { targetId } = await send('Target.createTarget', { url });
-    const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
-    const evaluate = async (expression: string) =>
-      (
-        await send(
-          'Runtime.evaluate',
-          { expression, awaitPromise: true, returnByValue: true, userGesture: true },
-          sessionId,
-        )
-      ).result.value;
-    await expect.poll(() => evaluate(`!!${ready}`).catch(() => false)).toBe(true);
-    return evaluate;
-  };
-  const close = () => {
-    void send('Browser.close');
-    return once(child, 'exit');
-  };
-  return { send, open, close };
-}
 
 const drawing = (schedule: string) => `<!doctype html><ul id="list"></ul><script>
   function draw() {
@@ -80,36 +22,22 @@ const test = plainTest.extend<{ browsing: Awaited<ReturnType<typeof browse>> }>(
       reply: () => ({ body }),
     }));
     const site = await startSite([...history, ...routes].map((route) => ({ ...route, open: true })));
-    const profile = mkdtempSync(join(tmpdir(), 'factpin-hidden-'));
-    const chromium = startChromium(profile);
+    const chromium = startChromium();
     await browse(chromium, site)
       .then(use)
       .finally(async () => {
         await chromium.close();
         await site.close();
-        rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
       });
   },
 });
 
 async function browse(chromium: ReturnType<typeof startChromium>, site: Site) {
-  const { id } = await chromium.send('Extensions.loadUnpacked', { path: resolve('dist/extension') });
+  const { id, ...extension } = await loadExtension(chromium);
   const settings = await chromium.open('chrome://extensions/', 'chrome.developerPrivate');
   await settings(`chrome.developerPrivate.addHostPermission('${id}', 'http://127.0.0.1/*')`);
-  const control = await chromium.open(`chrome-extension://${id}/control.html`, 'chrome.permissions');
-  await control(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
-  const call = (name: string, request: object, more = '') =>
-    control(
-      `chrome.runtime.sendMessage(${JSON.stringify({ channel: 'panel', name, request })}).then(({ value }) => value${more})`,
-    );
-  async function define(body: object) {
-    const text = JSON.stringify(body);
-    await expect.poll(() => call('importDefinition', { text })).toHaveProperty('ref');
-    return call('importDefinition', { text }, '.ref');
-  }
-  const stored = async (runId: string) =>
-    JSON.parse(await call('buildExport', { runId, format: 'run' }, '.blob.text()'));
-  return { site, control, call, define, stored };
+  await extension.control(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
+  return { site, ...extension };
 }
 
 test('a hidden tab pauses the scrolling, which goes on when the tab is shown', async ({ browsing }) => {

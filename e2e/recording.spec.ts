@@ -92,7 +92,6 @@ test('a recording goes on in a tab that Chrome has discarded', async ({ stage, e
   );
   stage.serve('/stage/kept', listOf('b'));
   const newId = await control.evaluate(async (id) => (await chrome.tabs.discard(id))!.id!, tabId);
-  console.log(tabId, newId);
   await control.evaluate((id) => chrome.tabs.update(id, { active: true }), newId);
   await expect.poll(async () => valuesOf(await stage.storedRun(runId))).toEqual([['a'], ['b']]);
   await control.evaluate((id) => chrome.tabs.remove(id), newId);

@@ -4,6 +4,7 @@ import type { Handlers } from '../protocol/rpc.ts';
 import { fail } from '../model/result.ts';
 import { definitionOf } from '../model/compile-cache.ts';
 import { storedRun } from './stored.ts';
+import { runWithoutTokens } from '../engine/run/tokens.ts';
 
 export const exportHandlers: Handlers<TopicCalls<'exporting'>> = {
   outcome: async ({ runId, definition }) => definitionOf(definition).outcome(await storedRun(runId)),
@@ -20,6 +21,9 @@ export const exportHandlers: Handlers<TopicCalls<'exporting'>> = {
     const fileName = exportFileName(definition?.name ?? run.definition.parser_id, run, format);
     if (format !== 'json') return { blob: await exportRows(run, format, { records }), fileName };
     const asOutcome = request.format === 'json' && definition;
-    return { blob: jsonBlob(asOutcome ? definitionOf(definition).outcome(run) : run), fileName };
+    return {
+      blob: jsonBlob(asOutcome ? definitionOf(definition).outcome(run) : runWithoutTokens(run)),
+      fileName,
+    };
   },
 };

@@ -4,6 +4,7 @@ import { checkLimit } from '../engine/limits.ts';
 import { Flag, type DrawnGrid, type Snapshot, type SnapshotElement } from '../engine/tree/snapshot.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
+import { withoutSecrets, type MayRead } from '../engine/bundle/redact/at-capture.ts';
 
 export interface FramePosition {
   frame: number;
@@ -79,10 +80,25 @@ export async function stitchFrames(reading: TabSnapshot): Promise<Stitched> {
   return { snapshot: parts[0]!, framePosition: inTopFrame };
 }
 
-/** The tree, with the JSON that is stored for it and the hash that it is stored under. */
+export interface Serialized {
+  tree: Tree;
+  json: Blob;
+  hash: string;
+}
+
+/** The page as a run stores it, if that is less than the whole. */
+export async function forStorage(whole: Tree, mayRead: MayRead): Promise<Serialized | undefined> {
+  const less = withoutSecrets(whole, mayRead);
+  if (!less) return undefined;
+  const bytes = new TextEncoder().encode(less.json);
+  const digest = hashOf(bytes);
+  return { tree: buildTree(less.snapshot), json: new Blob([bytes]), hash: await digest };
+}
+
+/** The tree, with its JSON and the hash of that. */
 export async function serializeAndHash(
   frames: TabSnapshot,
-): Promise<Pick<Stitched, 'framePosition'> & { tree: Tree; json: Blob; hash: string }> {
+): Promise<Pick<Stitched, 'framePosition'> & Serialized> {
   const stitched = frames.length > 1 ? await stitchFrames(frames) : undefined;
   const json = stitched ? new Blob([JSON.stringify(stitched.snapshot)]) : frames[0].json;
   checkLimit('documentBytes', json.size);

@@ -19,6 +19,8 @@ import { checkRunHead } from './parts.ts';
 import type { PageResult } from '../run/crawl-plan.ts';
 import { comparableSigns, linksTo, pagerNodes } from './redact/pager.ts';
 import { Tokens } from './redact/tokens.ts';
+import { dataWithoutTokens } from '../address-tokens.ts';
+import { runWithoutTokens, sparedIn } from '../run/tokens.ts';
 
 export interface BundleInput {
   run: Run;
@@ -129,7 +131,13 @@ function inOrderOfReading(run: Run): Run {
 
 export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { definition, join, keepHidden = false, guard = unwatched } = input;
-  const { batches, ...head } = inOrderOfReading(input.run);
+  // With the same tokens masked in the run and in its pages, the one still follows from the other.
+  const masking = { mask: true, spared: sparedIn(input.run) };
+  const shared = <T>(data: T): T => (keepHidden ? data : dataWithoutTokens(data, masking));
+  const { batches, ...head } = inOrderOfReading(
+    keepHidden ? input.run : runWithoutTokens(input.run, masking),
+  );
+  const captured = inOrderOfReading(input.run).batches;
   checkLimit('bundlePages', batches.length);
   const run = checkRunHead(head);
   const about = { name: definition.name, blanked: !keepHidden, join };
@@ -138,7 +146,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
 
   for (const [position, stored] of batches.entries()) {
     const read = (tree: Tree): PageResult => guard(() => audit.read(stored, tree));
-    const original = buildTree(await input.snapshotOf(stored));
+    const original = buildTree(shared(await input.snapshotOf(captured[position]!)));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new Tokens(original);
     const { tree, reading } = tokens ? redacted(whole, tokens, input, read) : whole;
@@ -151,6 +159,10 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     await archive.add(FILES.snapshot(sourceVersion), snapshot);
     await archive.add(FILES.batch(position), await bytesOf(byLines(batch)));
   }
+
+  const body = JSON.stringify(definition.body);
+  if (shared(body) !== body)
+    warnings.add('An address in the definition holds a token, so it is in the bundle.');
 
   const judged = audit.lowerVerdict();
   audit.checkRun(judged, audit.signsDigest);

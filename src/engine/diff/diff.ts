@@ -7,6 +7,7 @@ import type { Cell } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { Refusal } from '../refusal.ts';
 import { cellSignature, Matcher, pageNodes, type RecordNode, recordNodes } from './records.ts';
+import { runWithoutTokens, sparedIn } from '../run/tokens.ts';
 
 /** What one run had for a field. */
 export interface FieldState {
@@ -201,7 +202,10 @@ function withColumnsOf(run: Run, other: Run): Run {
   return { ...run, columns: run.columns.concat(other.columns.filter((column) => !own.has(labelOf(column)))) };
 }
 
-export function diffRuns(earlier: Run, later: Run): Diff {
+export function diffRuns(...runs: [earlier: Run, later: Run]): Diff {
+  // A token that changes is no change.
+  const spared = sparedIn(...runs);
+  const [earlier, later] = runs.map((run) => runWithoutTokens(run, { spared })) as typeof runs;
   const [before, after] = [withColumnsOf(earlier, later), withColumnsOf(later, earlier)];
   const matcher = new Matcher(before.columns, after.columns);
   if ([...matcher.fields.values()].every((fields) => fields.length === 0))

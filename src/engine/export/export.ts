@@ -8,6 +8,7 @@ import { jsonLines, jsonPieces } from './json.ts';
 import { markdownPieces } from './markdown.ts';
 import { runWorkbook } from './run-sheets.ts';
 import type { Sheet, Workbook } from './sheet.ts';
+import { runWithoutTokens } from '../run/tokens.ts';
 
 export const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv'] as const;
 
@@ -56,10 +57,16 @@ export async function exportRows(
   format: RowFormat,
   options: { records?: string } = {},
 ): Promise<Blob> {
-  return exportWorkbook(runWorkbook(run, chosenTables(run, options.records)), format);
+  return exportWorkbook(workbookOf(run, options.records), format);
 }
 
-export function chosenTables(run: Run, records: string | undefined): RowTable[] {
+/** Without the tokens in its addresses. */
+export function workbookOf(whole: Run, records?: string): Workbook {
+  const run = runWithoutTokens(whole);
+  return runWorkbook(run, chosenTables(run, records));
+}
+
+function chosenTables(run: Run, records: string | undefined): RowTable[] {
   const tables = tablesOf(run);
   const chosen = records === undefined ? tables : tables.filter(({ name }) => name === records);
   if (chosen.length > 0) return chosen;

@@ -92,7 +92,14 @@ function fitted(text: string, isTable: boolean, place: () => string): string {
   return cut(text, MAX_CELL_LENGTH - note.length) + note;
 }
 
-function* worksheet(sheet: Sheet, isTable: boolean, queue: RowQueue, cells: CellWriter): Generator<string> {
+/** Adds the range of its filter to `filters`, or '' if it has none. */
+function* worksheet(
+  sheet: Sheet,
+  isTable: boolean,
+  queue: RowQueue,
+  cells: CellWriter,
+  filters: string[],
+): Generator<string> {
   const { columns } = sheet;
   if (columns.length > MAX_COLUMNS) throw tooLarge(`"${sheet.name}" has more than Excel's 16,384 columns.`);
   const letters = columns.map((_, index) => columnLetters(index));
@@ -118,6 +125,7 @@ function* worksheet(sheet: Sheet, isTable: boolean, queue: RowQueue, cells: Cell
     }
     yield `${xml}</row>`;
   }
+  filters.push(columns.length > 0 ? `$A$1:$${letters.at(-1)}$${number}` : '');
   yield `</sheetData>${columns.length > 0 ? `<autoFilter ref="A1:${letters.at(-1)}${number}"/>` : ''}</worksheet>`;
 }
 
@@ -131,8 +139,19 @@ function relationships(targets: [type: string, target: string][]): string {
 
 const sheetPath = (index: number): string => `worksheets/sheet${index + 1}.xml`;
 
+/** Excel keeps a filter's range under a hidden name too, and older versions hang on sorting without it. */
+function filterNames(names: string[], filters: string[]): string {
+  const defined = names.flatMap((name, index) => {
+    const range = xmlText(`'${name.replaceAll("'", "''")}'!${filters[index]}`);
+    return filters[index]
+      ? `<definedName name="_xlnm._FilterDatabase" localSheetId="${index}" hidden="1">${range}</definedName>`
+      : [];
+  });
+  return defined.length > 0 ? `<definedNames>${defined.join('')}</definedNames>` : '';
+}
+
 /** The parts that list the sheets, by path. */
-function indexParts(names: string[]): Record<string, string> {
+function indexParts(names: string[], filters: string[]): Record<string, string> {
   const parts = names.map((_, index): [string, string] => ['worksheet', sheetPath(index)]);
   parts.push(['styles', 'styles.xml']);
   const overrides = [['sheet.main', 'workbook.xml'], ...parts].map(
@@ -150,7 +169,7 @@ function indexParts(names: string[]): Record<string, string> {
     'xl/_rels/workbook.xml.rels': relationships(parts),
     'xl/workbook.xml':
       `<workbook xmlns="${NAMESPACE}" xmlns:r="${RELATIONSHIPS}">` +
-      `<bookViews><workbookView/></bookViews><sheets>${sheets.join('')}</sheets></workbook>`,
+      `<bookViews><workbookView/></bookViews><sheets>${sheets.join('')}</sheets>${filterNames(names, filters)}</workbook>`,
   };
 }
 
@@ -180,19 +199,20 @@ export function xlsxBlob(workbook: Workbook, type: string): Blob {
   };
   const cells = new CellWriter();
   const names: string[] = [];
+  const filters: string[] = [];
   for (const [position, sheet] of sheetsOf(workbook).entries()) {
     const queue = new RowQueue(sheet.rows);
     // Rows past Excel's last go on in "Name (2)".
     do {
       addPart(
         `xl/${sheetPath(names.length)}`,
-        worksheet(sheet, position < workbook.tables.length, queue, cells),
+        worksheet(sheet, position < workbook.tables.length, queue, cells, filters),
       );
       names.push(sheetName(sheet.name, names));
     } while (queue.ahead.length > 0);
   }
   addPart('xl/styles.xml', [cells.styleSheet()]);
-  for (const [path, xml] of Object.entries(indexParts(names))) addPart(path, [xml]);
+  for (const [path, xml] of Object.entries(indexParts(names, filters))) addPart(path, [xml]);
   zip.end();
   return new Blob(output, { type });
 }

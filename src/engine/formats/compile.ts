@@ -13,6 +13,7 @@ import type { Definition } from '../run/definition.ts';
 import { imprintFormat } from './compat/imprint/imprint.ts';
 import { rulesFormat } from './compat/rules/rules.ts';
 import { invalid, isObject, formatPath } from '../schema.ts';
+import { runWithoutTokens } from '../run/tokens.ts';
 
 /** In the order in which their markers are tried. */
 export const FORMATS: readonly Format[] = [
@@ -87,6 +88,7 @@ export function compileDefinition(written: unknown, options: CompileOptions = {}
       hash,
     },
     name,
+    outcome: (run) => compiled.outcome(runWithoutTokens(run)),
     schemaVersion: format.schemaVersion,
     body,
     match: compiled.match ?? { urls: [], selectors: [] },

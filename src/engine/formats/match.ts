@@ -1,4 +1,5 @@
 import { URLPattern } from 'urlpattern-polyfill/urlpattern';
+import { withoutTokens } from '../address-tokens.ts';
 
 /**
  * An address pattern is an address in which `*` stands for any text. In the host it never reaches past the
@@ -40,5 +41,7 @@ function fits([first = '', ...others]: readonly string[], text: string): boolean
 
 /** A definition without patterns fits any page. */
 export function matchesUrl(patterns: readonly string[], url: string): boolean {
-  return !patterns.length || patterns.some((pattern) => compileUrlPattern(pattern)(url));
+  // A session's id in the path does not make it another page.
+  const forms = [url, withoutTokens(url)];
+  return !patterns.length || patterns.some((pattern) => forms.some(compileUrlPattern(pattern)));
 }

@@ -1,5 +1,6 @@
 // The addresses that a suggested definition is for: its own kind of page, however that is paged, sorted or filtered.
 import { withoutPageStep } from '../signs/page-address.ts';
+import { withoutTokens } from '../address-tokens.ts';
 
 /** The parameters by which one script serves many kinds of page. Filters have too many names to be listed instead. */
 const NAMES_PAGE =
@@ -35,7 +36,7 @@ export function urlPatterns(
   withSiblings: boolean,
   otherPages: readonly string[] = [],
 ): string[] {
-  const address = URL.parse(url);
+  const address = URL.parse(withoutTokens(url));
   if (!address || !/^https?:$/.test(address.protocol)) return [];
   const { origin, pathname, hash } = address;
   // Scripts keep their own path in the fragment.
@@ -46,7 +47,9 @@ export function urlPatterns(
     ];
   const naming = namingParameters(address);
   const query = naming.length ? `?${naming.join('&')}&*` : '';
-  const others = otherPages.map((each) => new URL(each)).filter((each) => each.origin === origin);
+  const others = otherPages
+    .map((each) => new URL(withoutTokens(each)))
+    .filter((each) => each.origin === origin);
   const paths = [pathname, ...others.map((each) => each.pathname)].map((path) => {
     const isPaged = path !== pathname || path !== withoutPageStep(path);
     return generalPath(isPaged ? path.replace(/\d+(?=\D*$)/, '*') : path, withSiblings);

@@ -11,6 +11,7 @@ import { BLANK_TREE, perTree } from './per-tree.ts';
 export interface CssQuery {
   all(tree: Tree, scope?: ElementNode): ElementNode[];
   first(tree: Tree, scope?: ElementNode): ElementNode | undefined;
+  matches(tree: Tree, element: ElementNode): boolean;
 }
 
 function prepare(selector: string): CssQuery {
@@ -34,6 +35,11 @@ function prepare(selector: string): CssQuery {
   return {
     all: (tree, scope = tree.root) => find(tree, scope, Infinity),
     first: (tree, scope = tree.root) => find(tree, scope, 1)[0],
+    matches(tree, element) {
+      const { search, test } = bind(tree);
+      search.scope = tree.root;
+      return test(element);
+    },
   };
 }
 

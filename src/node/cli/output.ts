@@ -13,14 +13,15 @@ import { FORMAT_NAMES, type OutputOptions } from './options.ts';
 import { assembleRun } from '../../engine/run/builder.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 import { decideVerdict, RESULT_WORDS } from '../../engine/run/verdict.ts';
+import { withoutTokens } from '../../engine/address-tokens.ts';
 
 export const EXIT = { incomplete: 1, refused: 2 } as const;
 
 const MAX_PROBLEMS_SHOWN = 10;
 
-/** Messages quote pages, so control characters are kept from the terminal. */
+/** Messages quote pages, so control characters and tokens are kept from the terminal and its logs. */
 export function say(message: string): void {
-  process.stderr.write(`${message.replace(/(?!\n)\p{Cc}/gu, '\ufffd')}\n`);
+  process.stderr.write(`${withoutTokens(message).replace(/(?!\n)\p{Cc}/gu, '\ufffd')}\n`);
 }
 
 export function formatOf({ format, out }: OutputOptions): ExportFormat {

@@ -27,6 +27,7 @@ import {
 import { EXIT, formatOf, say, writeOutput } from './output.ts';
 import { withPassword } from './secrets.ts';
 import type { IssueCode } from '../../engine/codes.ts';
+import { dataWithoutTokens, withoutTokens } from '../../engine/address-tokens.ts';
 
 interface TablesOptions extends OutputOptions {
   encoding?: string;
@@ -100,7 +101,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
           faults.push({ code, message: `${tableId}: ${message}` });
       } else {
         const origin = { sourceId: source, sourceVersion: hash, observedAt: new Date() };
-        const prefix = sources.length > 1 ? `${basename(source)} ` : '';
+        const prefix = sources.length > 1 ? `${basename(withoutTokens(source))} ` : '';
         const found = chosen(
           withinDeadline(() => tableRuns(tree, origin, prefix)),
           options.records,
@@ -130,10 +131,13 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
   for (const { source, message } of errors) say(`${source}: ${message}`);
   if (format === 'json') {
     const summary = { inputs: sources.length, tables: count, errors: errors.length };
-    await writeOutput(jsonBlob({ results, errors, summary }), options.out);
+    await writeOutput(jsonBlob(dataWithoutTokens({ results, errors, summary })), options.out);
   } else if (read) {
     const problems = errors.map(({ source, ...problem }) => ({ ...problem, url: source }));
-    await writeOutput(await exportWorkbook(tablesWorkbook(runs, format, problems), format), options.out);
+    await writeOutput(
+      await exportWorkbook(tablesWorkbook(runs, format, dataWithoutTokens(problems)), format),
+      options.out,
+    );
   }
   if (errors.length) process.exitCode = read ? EXIT.incomplete : EXIT.refused;
 }

@@ -1,5 +1,4 @@
-import { chosenTables, onlyTable } from '../../engine/export/export.ts';
-import { runWorkbook } from '../../engine/export/run-sheets.ts';
+import { onlyTable, workbookOf } from '../../engine/export/export.ts';
 import { uniqueNames, cellValue, type Value } from '../../engine/export/sheet.ts';
 import type { Run } from '../../engine/run/run.ts';
 
@@ -8,7 +7,7 @@ import type { Run } from '../../engine/run/run.ts';
  * `records` names the top-level record, where the definition has several.
  */
 export function rows(run: Run, options: { records?: string } = {}): Record<string, Value>[] {
-  const sheet = onlyTable(runWorkbook(run, chosenTables(run, options.records)).tables, 'A list of rows');
+  const sheet = onlyTable(workbookOf(run, options.records).tables, 'A list of rows');
   const unique = uniqueNames();
   const names = sheet.columns.map(({ name }) => unique(name));
   return Array.from(sheet.rows, (row) =>

@@ -9,9 +9,10 @@ import { buildTree } from '../../engine/tree/tree.ts';
 import { PAGE_WAIT_MS, type LiveNodeRef, type LiveStep, type StepAnswer } from '../../protocol/job.ts';
 import { pause } from '../../protocol/rpc.ts';
 import { hostOfPattern, isWithin } from '../../protocol/site.ts';
-import { serializeAndHash } from '../stitch.ts';
+import { forStorage, serializeAndHash } from '../stitch.ts';
 import { callBrowser, startLimit } from './port.ts';
 import { readOriginal } from '../../store/snapshots.ts';
+import { readersOf, type MayRead } from '../../engine/bundle/redact/at-capture.ts';
 
 export interface BrowserSettings {
   url: string;
@@ -60,7 +61,14 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
   /** Our own tabs between two pages. Moving one on costs far less than opening another. */
   readonly #idleTabs: number[] = [];
 
-  constructor(readonly settings: BrowserSettings) {
+  readonly mayRead: MayRead;
+
+  /** `bodies` are those of the definitions that will read the pages. */
+  constructor(
+    readonly settings: BrowserSettings,
+    bodies: unknown[],
+  ) {
+    this.mayRead = readersOf(bodies);
     const { url, allowed, sites, commandId } = settings;
     const start = URL.parse(url)?.hostname ?? '';
     const others = allowed.filter((host) => !sites || sites.map(hostOfPattern).includes(host));
@@ -90,10 +98,12 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   openDocument = async (document: DocumentInput): Promise<LoadedPage> => {
     const { serializeDocument } = await import('../serialize-document.ts');
-    const { snapshot, json, hash, original } = await serializeDocument(document).finally(
+    const { snapshot, original, ...file } = await serializeDocument(document).finally(
       startLimit(LIMITS.openingMs),
     );
-    const page = { tree: buildTree(snapshot), hash, document };
+    const whole = { ...file, tree: buildTree(snapshot) };
+    const { tree, json, hash } = (await forStorage(whole.tree, this.mayRead)) ?? whole;
+    const page = { tree, hash, document };
     this.files.set(page, { snapshot: json, original });
     return page;
   };
@@ -178,7 +188,8 @@ export class BrowserTab implements Tab {
       return (this.view = { ...view, url: arrival.url, page });
     }
     if (!snapshot) return (this.view = view);
-    const { tree, json, hash, framePosition } = await serializeAndHash(snapshot);
+    const { framePosition, ...whole } = await serializeAndHash(snapshot);
+    const { tree, json, hash } = (await forStorage(whole.tree, this.host.mayRead)) ?? whole;
     const page = { tree, hash };
     // A PDF that was opened earlier is stored with the first run that reads it.
     const original = tree.snapshot.kind === 'pdf' ? await readOriginal(hash) : undefined;

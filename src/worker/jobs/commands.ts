@@ -59,7 +59,11 @@ class CommandRun {
 
   constructor(private readonly job: CommandJob) {
     const { id, limits, app } = job.command;
-    this.host = new BrowserHost({ url: job.url, allowed: [], sites: app?.sites, ...limits, commandId: id });
+    const bodies = job.jobs.map(({ definition }) => definition && definitionOf(definition).body);
+    this.host = new BrowserHost(
+      { url: job.url, allowed: [], sites: app?.sites, ...limits, commandId: id },
+      bodies,
+    );
   }
 
   async carryOut(): Promise<CommandResult> {

@@ -48,7 +48,7 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
   const { url, tabId, allowed, delayMs, concurrency } = settings;
   // A site that was granted for another purpose is not allowed here.
   const named = runPlanOf(definition).allowedHosts.filter((name) => name !== new URL(url).hostname);
-  const host = new BrowserHost({ ...settings, allowed: [...named, ...allowed] });
+  const host = new BrowserHost({ ...settings, allowed: [...named, ...allowed] }, [definition.body]);
   let progress: Progress | undefined;
   let announcing: unknown;
   const announce = (): void => {

@@ -28,7 +28,7 @@ export const pagerMask = (text: string): string =>
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORDS) ?? [];
 
-function stringsOf(json: unknown): string[] {
+export function stringsOf(json: unknown): string[] {
   if (typeof json === 'string') return [json];
   return typeof json === 'object' && json !== null ? Object.values(json).flatMap(stringsOf) : [];
 }

@@ -2,17 +2,26 @@
 import { attributeOf, isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { filled } from './masks.ts';
 
-const TOKEN_NAME = /[cx]srf|token|nonce|secret|session|auth(?!or)|authori[sz]|api.?key|viewstate|signature/i;
+const TOKEN_NAME =
+  /[cx]srf|token|nonce|secret|session|auth(?!or)|authori[sz]|api.?key|viewstate|signature|sectok|sesskey/i;
 /** A shorter value may stand elsewhere by chance. */
 const SHORTEST = 8;
 const LONG_WORDS = new RegExp(`\\S{${SHORTEST},}`, 'g');
 
-function declaredBy(tree: Tree, element: ElementNode): (string | undefined)[] {
-  const { name, attributes, index } = element;
-  const own = attributes.filter((_, at) => at % 2 === 1 && TOKEN_NAME.test(attributes[at - 1]!));
-  if (name !== 'meta' && !(name === 'input' && isHidden(element))) return own;
+/** A meta tag or a hidden field whose name says that it holds a token. */
+export function isTokenHolder(element: ElementNode): boolean {
+  if (element.name !== 'meta' && !(element.name === 'input' && isHidden(element))) return false;
   const label = ['name', 'id', 'property', 'http-equiv'].map((each) => attributeOf(element, each)).join();
-  if (!TOKEN_NAME.test(label) || /param|header/i.test(label)) return own;
+  return TOKEN_NAME.test(label) && !/param|header/i.test(label);
+}
+
+export const mayBeToken = (value: string | undefined): value is string =>
+  !!value && value.length >= SHORTEST && !/\s|^[a-z]+$/.test(value);
+
+function declaredBy(tree: Tree, element: ElementNode): (string | undefined)[] {
+  const { attributes, index } = element;
+  const own = attributes.filter((_, at) => at % 2 === 1 && TOKEN_NAME.test(attributes[at - 1]!));
+  if (!isTokenHolder(element)) return own;
   return [...own, attributeOf(element, 'content'), attributeOf(element, 'value'), tree.values.get(index)];
 }
 
@@ -23,7 +32,7 @@ export class Tokens {
   constructor(tree: Tree) {
     for (const node of tree.nodes) {
       for (const token of node.kind === 'element' ? declaredBy(tree, node) : []) {
-        if (!token || token.length < SHORTEST || /\s|^[a-z]+$/.test(token)) continue;
+        if (!mayBeToken(token)) continue;
         const start = token.slice(0, SHORTEST);
         this.#byStart.set(start, (this.#byStart.get(start) ?? new Set()).add(token));
       }

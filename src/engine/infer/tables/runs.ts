@@ -1,16 +1,16 @@
 // Found tables as rows. Each is run as a definition, so its export is like any other and has evidence.
 import type { RowFormat } from '../../export/export.ts';
-import { issuesBesideValues, resultLines, runWorkbook } from '../../export/run-sheets.ts';
+import { issuesBesideValues, resultLines } from '../../export/run-sheets.ts';
 import { uniqueNames, type Sheet, type SheetCell, type Workbook } from '../../export/sheet.ts';
 import { compileDefinition } from '../../formats/compile.ts';
 import { TRIAL, type Origin } from '../../plan/extract.ts';
-import { tablesOf } from '../../run/rows.ts';
 import { runOnPage } from '../../run/run-on-page.ts';
 import type { Issue, Run } from '../../run/run.ts';
 import { allFindings, decideVerdict } from '../../run/verdict.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { partsById } from '../../tables/data-tables.ts';
 import { tableDefinition } from './definition.ts';
+import { workbookOf } from '../../export/export.ts';
 
 export interface TableRun {
   tableId: string;
@@ -62,7 +62,7 @@ function stacked(sheets: Sheet[], runs: readonly TableRun[]): Sheet[] {
 
 /** `problems` are all that stands against the result, those of the runs too. */
 export function tablesWorkbook(runs: readonly TableRun[], format: RowFormat, problems: Issue[]): Workbook {
-  const books = runs.map(({ run }) => runWorkbook(run, tablesOf(run)));
+  const books = runs.map(({ run }) => workbookOf(run));
   const tables = books.flatMap((book) => book.tables);
   const evidence = books.flatMap((book) => book.appendices ?? []);
   const { verdict } = decideVerdict({ ...allFindings(runs.map(({ run }) => run.verdict)), issues: problems });
