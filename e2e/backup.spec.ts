@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { backUp, chooseBackup, restore } from '../scripts/built.ts';
+import { backUp, bundleOfRun, chooseBackup, restore } from '../scripts/built.ts';
 import { capture, openDemo } from '../scripts/demo.ts';
 import { readRawStorage, writeRawStorage } from '../scripts/raw-storage.ts';
 import { readPages } from '../src/store/backup/pages.ts';
@@ -9,6 +9,7 @@ import { launch, wipe } from './harness.ts';
 import { captureAnew, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, test } from './panel.ts';
 import { copyWithQuota } from './quota.ts';
+import { verifyBundle } from '../src/engine/bundle/verify.ts';
 
 /** A capture compresses its snapshot a moment later. */
 async function settledStorage(extension) {
@@ -82,7 +83,10 @@ test('backup, wipe, restore gives back every definition, run and snapshot, and m
     local: own.local,
     records: expect.arrayContaining(own.records),
   });
-  expect(await storedRuns(extension)).toHaveLength(3);
+  const runs = await storedRuns(extension);
+  expect(runs).toHaveLength(3);
+  for (const { id } of runs)
+    expect((await verifyBundle(await bundleOfRun(extension, id))).faults).toEqual([]);
 });
 
 test('a restore that fills the disk changes nothing', async ({ extension, page, site }, info) => {

@@ -1,7 +1,7 @@
 // What is stored: importing beside it, counting it and deleting it.
 import { writePdf } from '../fixtures/pdf.ts';
 import { backUp, restore, rowsOfRun } from '../scripts/built.ts';
-import { readRawStorage } from '../scripts/raw-storage.ts';
+import { readRawStorage, writeRawStorage } from '../scripts/raw-storage.ts';
 import { unwrap } from '../src/model/result.ts';
 import { drop, dropFile } from './documents.ts';
 import { wipe } from './harness.ts';
@@ -131,4 +131,21 @@ test('a restore counts as the library does, and asks for the sites of its schedu
   await expect(panel.getByText('cannot run yet')).toBeHidden();
   await button(panel, 'Library').click();
   await expect(panel.getByRole('heading', { name: '1 definition' })).toBeVisible();
+});
+
+test('a run that has been in no backup for a month brings a reminder', async ({ extension, page, stage }) => {
+  await stage.open(listOf('a'));
+  await stage.capture(listDefinition());
+  const raw = await readRawStorage(extension);
+  const [, header] = raw.records.find(([key]: any) => key[0] === 'run') as any;
+  header.startedAt = new Date(Date.now() - 31 * 86_400_000).toISOString();
+  await writeRawStorage(extension, raw);
+  const panel = await extension.clickToolbar(page);
+  await button(panel, 'History').click();
+  await expect(button(panel, 'Go to Backup')).toBeVisible();
+  await expectAccessible(panel, 'backup reminder');
+  await backUp(panel);
+  await button(panel, 'History').click();
+  await expect(button(panel, 'More about List')).toBeVisible();
+  await expect(button(panel, 'Go to Backup')).toBeHidden();
 });

@@ -11,6 +11,7 @@ import { definitions } from '../store/definitions/definitions.ts';
 import { readRunHeader } from '../store/runs/runs.ts';
 import { callEngine } from './engine.ts';
 import { latestVersion } from './schedules/scheduled-run.ts';
+import { readDisplaced } from '../store/definitions/displaced.ts';
 
 async function registered(identity: Identity): Promise<DefinitionRecord> {
   const record = await definitions.get(identity);
@@ -23,7 +24,7 @@ async function definitionOfRun(runId: string): Promise<DefinitionRecord | undefi
   const run =
     (await readRunHeader(runId)) ?? fail('run_missing', 'This run was deleted.', 'Capture the page again.');
   const definition = await definitions.get(run.definition);
-  return definition?.ref.hash === run.definition.hash ? definition : undefined;
+  return definition?.ref.hash === run.definition.hash ? definition : readDisplaced(run.definition.hash);
 }
 
 type Additions = {

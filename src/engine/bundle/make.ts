@@ -21,6 +21,7 @@ import { comparableSigns, linksTo, pagerNodes } from './redact/pager.ts';
 import { Tokens } from './redact/tokens.ts';
 import { dataWithoutTokens } from '../address-tokens.ts';
 import { runWithoutTokens, sparedIn } from '../run/tokens.ts';
+import { StyleHidden } from './redact/style-hidden.ts';
 
 export interface BundleInput {
   run: Run;
@@ -65,6 +66,7 @@ function unplacedWords({ batch, count }: PageResult, evidences: Evidence[]): str
 function redacted(
   whole: Prepared,
   tokens: Tokens,
+  styleHidden: StyleHidden,
   { definition, run }: BundleInput,
   read: (tree: Tree) => PageResult,
 ): Prepared {
@@ -72,7 +74,7 @@ function redacted(
   // Records that an earlier batch holds are cited too: without their keys they would not be known again.
   const evidences = evidencesOf(wanted.batch);
   const links = run.traversal.report ? linksTo(original, wanted) : new Set<number>();
-  const blank = redactorOf(original, evidences, tokens, links);
+  const blank = redactorOf(original, evidences, tokens, links, styleHidden.positionsIn(original));
   const prepare = (mask: Mask, pager?: Set<number>): Prepared => {
     const tree = buildTree(blank(mask, pager));
     return { tree, reading: read(tree) };
@@ -143,13 +145,14 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const about = { name: definition.name, blanked: !keepHidden, join };
   const [archive, faults, warnings] = [new ArchiveWriter(), new BundleDifferences(), new Set<string>()];
   const audit = new Audit(definition, { ...about, batchCount: batches.length, run }, faults);
+  const styleHidden = new StyleHidden();
 
   for (const [position, stored] of batches.entries()) {
     const read = (tree: Tree): PageResult => guard(() => audit.read(stored, tree));
     const original = buildTree(shared(await input.snapshotOf(captured[position]!)));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new Tokens(original);
-    const { tree, reading } = tokens ? redacted(whole, tokens, input, read) : whole;
+    const { tree, reading } = tokens ? redacted(whole, tokens, styleHidden, input, read) : whole;
     for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
     const snapshot = await bytesOf(byLines(tree.snapshot));
     const sourceVersion = await hashOf(snapshot);

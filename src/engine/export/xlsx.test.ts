@@ -102,3 +102,10 @@ describe('XLSX', () => {
     expect(book.get('About')).toContainEqual(['Result', 'Incomplete']);
   });
 });
+
+it("names each filter's range, as older Excel needs", async () => {
+  const blob = await exportWorkbook({ tables: [sheet("Ann's", [['a'], ['b']])] }, 'xlsx');
+  expect(strFromU8(unzipSync(new Uint8Array(await blob.arrayBuffer()))['xl/workbook.xml']!)).toContain(
+    `</sheets><definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'Ann''s'!$A$1:$A$3<`,
+  );
+});

@@ -9,9 +9,11 @@ import { definitionKey } from '../../model/run-history.ts';
 import type { Schedule } from '../../model/schedule.ts';
 import { sitePatternsOf } from '../../protocol/site.ts';
 import { countInUse } from '../../model/versions.ts';
+import { BACKED_UP_AT } from './reminder.ts';
 
-/** Paired programs, with their secrets and their logs. They are neither backed up nor restored. */
-export const isOfThisDevice = (key: string): boolean => key === 'apps' || key.startsWith('deeds:');
+/** Paired programs, with their secrets and their logs, and the time of the last backup. They are neither backed up nor restored. */
+export const isOfThisDevice = (key: string): boolean =>
+  key === 'apps' || key === BACKED_UP_AT || key.startsWith('deeds:');
 
 export const DEFINITION = 'definition:';
 
@@ -86,7 +88,7 @@ function isTrueToItsKey(key: string, { ref: identity, text }: DefinitionRecord):
 function checkEntry([key, value]: BackupEntry): void {
   const kind = typeof key === 'string' ? key.split(':')[0] : key[0];
   const fits =
-    (SHAPES.get(kind)?.safeParse(value).success ?? true) &&
+    (SHAPES.get(kind === 'displaced' ? 'definition' : kind)?.safeParse(value).success ?? true) &&
     (kind !== 'run' || (value as { id: string }).id === key[1]) &&
     (kind !== 'definition' || isTrueToItsKey(String(key), value as DefinitionRecord));
   if (!fits) throw damaged(`its entry ${JSON.stringify(key).slice(0, 100)} is not valid`);

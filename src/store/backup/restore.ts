@@ -16,6 +16,7 @@ import type { Contents } from './contents.ts';
 import { RESTORING, undoRestore, type JournalEntry } from './journal.ts';
 import { CONFLICT, merged } from './merge.ts';
 import { readPages, type OnProgress } from './pages.ts';
+import { DISPLACED } from '../definitions/displaced.ts';
 
 export interface Restored {
   runs: number;
@@ -101,8 +102,12 @@ class Restore {
     const { local } = browser.storage;
     const [here] = Object.values(await local.get(key));
     const value = merged(key, here, backed, this.known.size > 0);
-    if (value === CONFLICT) this.result.conflicts.push(backed as DefinitionRecord);
-    if (value === CONFLICT || value === undefined) return;
+    if (value === CONFLICT) {
+      const record = backed as DefinitionRecord;
+      this.result.conflicts.push(record);
+      return this.#merge(DISPLACED + record.ref.hash, record);
+    }
+    if (value === undefined) return;
     await local.set({ [key]: value });
     this.#undoLocal.push(() => (here === undefined ? local.remove(key) : local.set({ [key]: here })));
     this.result.others = true;

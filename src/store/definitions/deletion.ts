@@ -5,6 +5,7 @@ import { isSaved, UNSAVED_SUFFIX } from '../../model/versions.ts';
 import { listRuns } from '../runs/runs.ts';
 import { definitions, removeDefinitions } from './definitions.ts';
 import { deleteDraft, listDrafts } from './drafts.ts';
+import { removeDisplaced } from './displaced.ts';
 
 /** Its versions, the copies that ran before they were saved, and the drafts that change it. */
 export async function deleteDefinition(id: DefinitionId): Promise<void> {
@@ -14,6 +15,7 @@ export async function deleteDefinition(id: DefinitionId): Promise<void> {
   const isCopy = (record: DefinitionRecord): boolean =>
     !isSaved(record) && unsavedIds.has(record.ref.parser_id);
   for (const draft of await listDrafts()) if (draft.successorOf === id.parser_id) await deleteDraft(draft.id);
+  await removeDisplaced(({ ref }) => definitionKey(ref) === definitionKey(id));
   await removeDefinitions([...versions, ...records.filter(isCopy)]);
 }
 

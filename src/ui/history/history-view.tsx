@@ -18,6 +18,7 @@ import { navigate } from '../kit/navigation.ts';
 import { RunsMenu } from '../run/run-menu.tsx';
 import { titleOf, versionOf } from '../kit/time-wording.ts';
 import './history.css';
+import { BackupReminder } from './backup-reminder.tsx';
 
 const FIRST_RUNS = 4;
 const MORE_RUNS = 50;
@@ -95,6 +96,7 @@ export default function HistoryView(): VNode {
     );
   return (
     <>
+      <BackupReminder runs={all} />
       {[...groupBy(all, ({ definition }) => definitionKey(definition))].map(([key, runs]) => (
         <Runs key={key} runs={runs} pages={pages} latest={latestOf(library, runs[0]!.definition)} />
       ))}

@@ -32,6 +32,9 @@ export function PasswordForm({ wrong, onSubmit }: Props): VNode {
           Open
         </Button>
       </div>
+      <p class="muted small">
+        The password is not kept. If you capture or export the file, its text is stored without one.
+      </p>
       {wrong && (
         <p class="small" style="color: var(--bad)" role="alert">
           That password does not open it.

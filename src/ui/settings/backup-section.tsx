@@ -14,6 +14,7 @@ import { counted, fileSize, listed } from '../kit/wording.ts';
 import { SettingsSection } from './section.tsx';
 import browser from 'webextension-polyfill';
 import { hostOfPattern } from '../../protocol/site.ts';
+import { noteBackup } from '../../store/backup/reminder.ts';
 
 const amounts = (definitions: number, runs: number, snapshots: number): string =>
   listed([counted(definitions, 'definition'), counted(runs, 'run'), counted(snapshots, 'saved page')]);
@@ -80,6 +81,7 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
     const file = await showing('Backing up', backUp);
     const name = `Factpin-backup-${new Date().toLocaleDateString('sv')}.factpin`;
     download(file, name);
+    await noteBackup();
     toast(`Downloading ${name} (${fileSize(file.size)})`);
   }
 
@@ -120,7 +122,7 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
       )}
       <p class="muted small">
         One file with your definitions, runs, saved pages, schedules and settings. Keep it private: it is not
-        encrypted, and saved pages are whole, with their hidden fields.
+        encrypted, and saved pages keep their hidden text and their addresses.
       </p>
       <Failed title="No backup was made" error={saving.error} onDismiss={saving.dismiss} />
       <Failed title="Nothing was restored" error={restoring.error} onDismiss={restoring.dismiss} />

@@ -7,7 +7,7 @@ import { withoutQuery } from '../../plan/extract.ts';
 import { isText, placeEvidence, textSpans, type Span } from '../../plan/spans.ts';
 import { FORM_VALUE_STEP } from '../../tree/path.ts';
 import type { Snapshot, SnapshotNode } from '../../tree/snapshot.ts';
-import { isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
+import { isHidden as isMarkedHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { redactJson } from './json.ts';
 import { filled, pagerMask, restore, type Mask } from './masks.ts';
 import type { Tokens } from './tokens.ts';
@@ -49,16 +49,19 @@ function citedSpans(tree: Tree, evidences: Iterable<Evidence>): Cited {
 
 /**
  * Returns what blanks the snapshot with a given mask, sparing the plain words of the nodes at `pager`. The elements
- * at `links` keep their addresses.
+ * at `links` keep their addresses. The nodes at `styleHidden` are blanked like hidden ones.
  */
 export function redactorOf(
   tree: Tree,
   evidences: Iterable<Evidence>,
   tokens: Tokens,
   links: ReadonlySet<number>,
+  styleHidden: ReadonlySet<number>,
 ): (mask: Mask, pager?: ReadonlySet<number>) => Snapshot {
   const { snapshot } = tree;
   const cited = citedSpans(tree, evidences);
+  const isHidden = (node: Tree['nodes'][number]): boolean =>
+    isMarkedHidden(node) || styleHidden.has(node.index);
   const isMarkup = snapshot.kind === 'html' || snapshot.kind === 'xml';
 
   function keptAttribute(element: ElementNode, name: string, value: string): string | undefined {
