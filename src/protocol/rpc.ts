@@ -81,3 +81,14 @@ export async function resend<T>(
     if (pauseMs) await pause(pauseMs);
   }
 }
+
+/** Rejects with the signal's reason as soon as it aborts, for work that cannot be told to stop. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}

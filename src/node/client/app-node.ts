@@ -9,7 +9,7 @@ import { DEFINITION_MISSING, OUTPUT_KEY } from '../../protocol/command.ts';
 import { refusalOf, unwrap } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import type { DefinitionRegistry } from './registry.ts';
-import { untilAborted } from '../io/deadline.ts';
+import { untilAborted } from '../../protocol/rpc.ts';
 import { STOPPED, type SendOptions, type Transport } from './transport.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 

@@ -15,7 +15,7 @@ import {
 import { messageOf, Refusal } from '../../engine/refusal.ts';
 import type { DocumentInput } from '../../engine/documents/open.ts';
 import { bodyOf } from './http-body.ts';
-import { untilAborted } from './deadline.ts';
+import { untilAborted } from '../../protocol/rpc.ts';
 
 export const REQUEST_TIMEOUT_MS = 30_000;
 const HEADERS = { 'user-agent': 'Factpin', accept: 'text/html,*/*;q=0.8', 'accept-encoding': 'gzip, br' };

@@ -8,7 +8,7 @@ import { DEFINITION_MISSING, REUSED_ID } from '../../protocol/command.ts';
 import { failure, lost, STOPPED, type Delivery, type Transport } from '../client/transport.ts';
 import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
 import { connect, nameOf, type RedisOptions } from './redis.ts';
-import { untilAborted } from '../io/deadline.ts';
+import { untilAborted } from '../../protocol/rpc.ts';
 
 /** Redis trims its stream of events, so one may be missed. */
 const LOOK_AGAIN_MS = 10_000;

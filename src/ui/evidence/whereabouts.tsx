@@ -7,6 +7,7 @@ import { lazy } from '../kit/lazy.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
 import { useLivePage, type Cited } from './live-page.ts';
 import type { Origin } from './origin.ts';
+import { withoutTokens } from '../../engine/address-tokens.ts';
 
 const SavedCopy = lazy(() => import('./saved-copy.tsx'));
 
@@ -40,8 +41,8 @@ export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: C
       </div>
       {showsSaved && (
         <figure class="saved">
-          <figcaption class="muted small clipped" title={url}>
-            <strong>Saved {moment(observedAt)}</strong> · {shortAddress(url)}
+          <figcaption class="muted small clipped" title={withoutTokens(url)}>
+            <strong>Saved {moment(observedAt)}</strong> · {shortAddress(withoutTokens(url))}
           </figcaption>
           <SavedCopy origin={origin} batch={cited.batch} evidences={cited.evidences} />
         </figure>

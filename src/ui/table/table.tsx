@@ -11,6 +11,7 @@ import type { Position, TableSource } from './source.ts';
 import { TableRow } from './table-row.tsx';
 import { ROW_PX, useVirtualRows } from './virtual-rows.ts';
 import './table.css';
+import { withoutTokens } from '../../engine/address-tokens.ts';
 
 interface Props {
   label: string;
@@ -72,7 +73,8 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
 
   function copy(): void {
     const cell = cursor && rowAt(cursor.row)?.cells[cursor.column];
-    if (cell?.facts.length && !getSelection()?.toString()) void navigator.clipboard.writeText(cellText(cell));
+    if (cell?.facts.length && !getSelection()?.toString())
+      void navigator.clipboard.writeText(withoutTokens(cellText(cell)));
   }
 
   const indexes = Array.from({ length: end - start }, (_, index) => start + index);

@@ -7,7 +7,7 @@ import { BlockedError } from '../../engine/job/retry.ts';
 import { LIMITS, type Watchdog } from '../../engine/limits.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { PAGE_WAIT_MS, type LiveNodeRef, type LiveStep, type StepAnswer } from '../../protocol/job.ts';
-import { pause } from '../../protocol/rpc.ts';
+import { pause, untilAborted } from '../../protocol/rpc.ts';
 import { hostOfPattern, isWithin } from '../../protocol/site.ts';
 import { forStorage, serializeAndHash } from '../stitch.ts';
 import { callBrowser, startLimit } from './port.ts';
@@ -42,16 +42,6 @@ function notGranted(url: string): never {
   });
 }
 
-/** Gives up waiting when the signal aborts. The work itself goes on to its end. */
-function until<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal!.reason as Error);
-    if (signal?.aborted) abort();
-    signal?.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
-
 export class BrowserHost implements Omit<JobHost, 'save'> {
   readonly policy: HostPolicy;
   readonly hosts: string[];
@@ -79,7 +69,7 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   now = Date.now;
 
-  sleep = (ms: number, signal: AbortSignal): Promise<void> => until(signal, pause(ms));
+  sleep = (ms: number, signal: AbortSignal): Promise<void> => untilAborted(pause(ms), signal);
 
   guard: Watchdog = (work) => {
     const end = startLimit(this.settings.evaluationMs ?? LIMITS.evaluationMs);
@@ -92,7 +82,8 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   fetch: Fetch = async (url, signal) => {
     if (!isWithin(this.settings.sites, url)) notGranted(url);
-    const { body, ...answer } = (await until(signal, callBrowser('fetch', { url }))) ?? notGranted(url);
+    const { body, ...answer } =
+      (await untilAborted(callBrowser('fetch', { url }), signal)) ?? notGranted(url);
     return { ...answer, bytes: await body.bytes() };
   };
 
