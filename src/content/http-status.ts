@@ -10,7 +10,7 @@ let usual: Set<string> | undefined;
 function note({ detail }: CustomEventInit<unknown>): void {
   const [, digits, address = ''] = /^(\d+) (.*)/s.exec(String(detail)) ?? [];
   const url = digits ? URL.parse(address, document.baseURI) : null;
-  if (!url) return;
+  if (!url?.host) return;
   const [path, status] = [url.host + url.pathname, Number(digits)];
   // A request to another host may have been stopped by an ad blocker.
   const isLost = status === UNANSWERED && url.origin === location.origin;
@@ -37,4 +37,10 @@ export function noteStep(): void {
 /** The latest last. Telling the site's own hosts from others takes a list that is too large for a content script. */
 export function refusedRequests(): [hostAndPath: string, status: number][] {
   return [...refusals].filter(([path]) => !usual?.has(path));
+}
+
+/** Whether this document's own host, or any host of the site, has turned a script down. */
+export function isRefusedBy(site: string | undefined): boolean {
+  const hosts = refusedRequests().map(([path]) => URL.parse(`http://${path}`)?.hostname);
+  return hosts.some((host) => host === location.hostname || `.${host}`.endsWith(`.${site}`));
 }

@@ -82,6 +82,8 @@ export interface SweepRequest {
   /** The longest wait for rows. */
   waitMs: number;
   timeoutMs: number;
+  /** The registrable domain of the tab's page. */
+  site?: string;
 }
 
 /** `working`: ask again. `lost`: the grid has left the page. */

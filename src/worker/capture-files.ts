@@ -12,6 +12,8 @@ import { buildTree } from '../engine/tree/tree.ts';
 import { unwatched } from '../engine/limits.ts';
 import { definitionOf } from '../model/compile-cache.ts';
 import { write } from '../store/database.ts';
+import { readersOf } from '../engine/bundle/redact/at-capture.ts';
+import { forStorage } from './stitch.ts';
 
 export async function captureFiles({
   runId,
@@ -22,13 +24,16 @@ export async function captureFiles({
   const stop = new AbortController();
   const unlisten = onEvent((event) => event.topic === 'stopFiles' && event.runId === runId && stop.abort());
   const stored = new Map<string, StoredStep>();
+  const mayRead = readersOf([definitionOf(definition).body]);
   const inputs = files.map(({ name, url, content }): FileInput => ({
     name,
     url,
     async open() {
-      const { snapshot, json, hash, original } = await serializeFile({ url, ...unwrap(content) });
+      const { snapshot, original, ...file } = await serializeFile({ url, ...unwrap(content) });
+      const whole = { ...file, tree: buildTree(snapshot) };
+      const { tree, json, hash } = (await forStorage(whole.tree, mayRead)) ?? whole;
       stored.set(hash, { snapshot: await gzipped(json), original });
-      return { tree: buildTree(snapshot), hash };
+      return { tree, hash };
     },
   }));
   const onProgress = (done: number): void => emit({ topic: 'files', runId, done });

@@ -2,7 +2,7 @@ import { getDomain } from 'tldts';
 import type { FrameSnapshot } from '../../protocol/page.ts';
 
 /** The registrable domain by the Public Suffix List, such as `shop.co.uk`. An IP address is its own site. */
-function siteOf(address: string): string | undefined {
+export function siteOf(address: string): string | undefined {
   const host = URL.parse(address)?.hostname;
   return host && (getDomain(host, { allowPrivateDomains: true }) ?? host);
 }

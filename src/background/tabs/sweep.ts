@@ -3,6 +3,8 @@ import type { TabSnapshot } from '../../protocol/engine.ts';
 import type { SweepRequest, Swept } from '../../protocol/page.ts';
 import { isOwnTab, showInOwnWindow } from './open.ts';
 import { fromPage, readTab, sendToPage, type Frame } from './pages.ts';
+import { getTab } from './access.ts';
+import { siteOf } from './own-refusal.ts';
 
 /** A sweep may take minutes, so the page is asked again and again, and answers each time within this. */
 const ASK_AGAIN_MS = 5000;
@@ -10,8 +12,9 @@ const ASK_AGAIN_MS = 5000;
 const SUGGESTION_WAIT_MS = 2000;
 
 async function awaitSweep(frame: Frame, request: Omit<SweepRequest, 'timeoutMs'>): Promise<Swept> {
+  const site = siteOf((await getTab(frame.tabId)).url ?? '');
   for (;;) {
-    const swept = fromPage(await sendToPage(frame, 'sweep', { ...request, timeoutMs: ASK_AGAIN_MS }));
+    const swept = fromPage(await sendToPage(frame, 'sweep', { ...request, site, timeoutMs: ASK_AGAIN_MS }));
     if (swept !== 'working') return swept;
   }
 }

@@ -6,7 +6,7 @@ import type { Piece } from '../grids/drawing.ts';
 import type { Measured } from '../grids/measure.ts';
 import { isPage, viewportOf } from '../grids/scrollers.ts';
 import { statedCount } from '../grids/undrawn.ts';
-import { refusedStatus } from '../http-status.ts';
+import { isRefusedBy } from '../http-status.ts';
 import { watch } from '../watch.ts';
 import { Gathered, saysLoading, type Numbered } from './gathered.ts';
 import { Viewer } from './viewer.ts';
@@ -16,6 +16,8 @@ export interface SweepOptions {
   waitMs: number;
   /** Without a pager, the list may load more when its end is reached. */
   mayGrow: boolean;
+  /** The registrable domain of the tab's page. */
+  site?: string;
 }
 
 /** How long a grid that has nothing under way is given to draw. */
@@ -240,7 +242,7 @@ export class Sweep {
     const isLate = this.#hasWaited(start, wanted.band.isBlank ? this.#blankMs : DRAW_MS);
     if (saysLoading(wanted) && performance.now() - start > this.options.waitMs) return 'stuck';
     if (isLate && !saysLoading(wanted) && gathered.looksUnfinished(wanted, grid)) {
-      if (refusedStatus() !== undefined) return 'stuck';
+      if (isRefusedBy(this.options.site)) return 'stuck';
       if (wanted.band.isBlank) this.#blankMs = GLANCE_MS;
       gathered.acceptShapeOf(wanted);
     }
@@ -284,7 +286,7 @@ export class Sweep {
       const isKnown = this.#isCounted() && !this.#hasGrown;
       if (isKnown || this.#hasWaited(start, patience)) break;
     }
-    this.#hasGrown ||= refusedStatus() !== undefined;
+    this.#hasGrown ||= isRefusedBy(this.options.site);
     return false;
   }
 }

@@ -16,10 +16,10 @@ let latest:
 let open: { sweep: Sweep; first: number } | undefined;
 
 /** The grid that begins nearest to the position, since the page may have changed a little since it was read. */
-function begin({ position, waitMs, mayGrow }: SweepRequest): Sweep | undefined {
+function begin({ position, waitMs, mayGrow, site }: SweepRequest): Sweep | undefined {
   const distance = ({ root }: { root: { index: number } }): number => Math.abs(root.index - position);
   const [grid] = findGrids(drawPage().drawing).sort((a, b) => distance(a) - distance(b));
-  return grid && new Sweep(grid, { waitMs, mayGrow });
+  return grid && new Sweep(grid, { waitMs, mayGrow, site });
 }
 
 function snapshotWith(sweep: Sweep, rows: Row[], end: SweepEnd | undefined, isLater: boolean): FrameSnapshot {

@@ -94,7 +94,7 @@ export default function DefinitionView({ engine, id }: { engine: Engine; id: str
           ))}
         </ul>
         <div class="padded">
-          <Button small kind="quiet" onClick={() => setDeleting(true)}>
+          <Button small onClick={() => setDeleting(true)}>
             Delete this definition
           </Button>
         </div>

@@ -73,9 +73,7 @@ export function StorageSection(): VNode {
       </p>
       {use.value && (
         <div class="line">
-          <Button onClick={() => setDeleting(true)}>
-            Delete everything
-          </Button>
+          <Button onClick={() => setDeleting(true)}>Delete everything</Button>
         </div>
       )}
       {isDeleting && (
