@@ -1,5 +1,7 @@
 // Chromium with a window, as users have it: its real prompt for a site, throttled tabs, and upgrades to https.
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { expect, test } from '@playwright/test';
 import { startSite } from '../fixtures/site/server.ts';
 import { loadExtension, startChromium } from './chromium.ts';
@@ -8,7 +10,7 @@ import { listDefinition, valuesOf } from './stage.ts';
 
 const MISSING = ['Xvfb', 'xdotool'].filter((program) => spawnSync(program, ['-help']).error);
 
-/** Chrome tries https first only on a name that could have a certificate. It is mapped to the test's own server. */
+/** Chrome tries https first only on a name that could have a certificate. It is mapped to the test's own servers. */
 const HOST = 'portal.example.com';
 
 /** Rows come by timers, which a hidden tab gets once a second. The page reports how it was shown. */
@@ -29,13 +31,16 @@ test("a schedule runs in a hidden tab once the user has accepted Chrome's prompt
     { path: '/list', open: true, reply: () => ({ body: PAGE }) },
     { path: '/shown', open: true, reply: () => ({}) },
   ]);
+  let upgrades = 0;
+  const noHttps = createServer((socket) => (upgrades++, socket.destroy())).listen(0, '127.0.0.1');
+  await once(noHttps, 'listening');
   const screen = start('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1280x800x24']);
   let chromium: ReturnType<typeof startChromium> | undefined;
   try {
     await expect.poll(() => screen.output.stdout).toMatch(/^\d+\n/);
     const display = `:${screen.output.stdout.trim()}`;
     const xdotool = (...args: string[]) => start('xdotool', args, { env: { DISPLAY: display } }).ended;
-    const rules = `--host-resolver-rules=MAP ${HOST} ${new URL(site.url).host}, MAP * ~NOTFOUND`;
+    const rules = `--host-resolver-rules=MAP ${HOST}:443 127.0.0.1:${(noHttps.address() as AddressInfo).port}, MAP ${HOST} ${new URL(site.url).host}, MAP * ~NOTFOUND`;
     chromium = startChromium([rules, '--window-position=0,0', '--window-size=1280,800'], display);
     const { control, call, define, stored } = await loadExtension(chromium);
     const timetable = { every: 'day', weekday: 0, hour: 3, minute: 0 };
@@ -58,12 +63,6 @@ test("a schedule runs in a hidden tab once the user has accepted Chrome's prompt
     await expect(async () => {
       // Chrome ignores keys for a moment after the prompt opens. It starts on Deny.
       await xdotool('sleep', '2', 'key', 'Tab', 'sleep', '0.3', 'key', 'Return', 'sleep', '1');
-      if (process.env.DBG)
-        spawnSync(
-          'sh',
-          ['-c', 'import -window root /tmp/safety-shots/x.png || xwd -root > /tmp/safety-shots/x.xwd'],
-          { env: { ...process.env, DISPLAY: display } },
-        );
       expect(await control('self.answer')).toBe(true);
     }).toPass({ timeout: 30_000 });
 
@@ -79,9 +78,11 @@ test("a schedule runs in a hidden tab once the user has accepted Chrome's prompt
       Array.from({ length: 50 }, (_, row) => String(row)),
     );
     expect(site.requests).toContain('GET /shown?hidden');
+    expect(upgrades).toBeGreaterThan(0);
   } finally {
     await chromium?.close();
     screen.child.kill();
+    noHttps.close();
     await Promise.all([screen.ended, site.close()]);
   }
 });

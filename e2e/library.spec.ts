@@ -81,6 +81,7 @@ test('a file that was only opened is not stored, and Settings counts and deletes
   );
   await drop(panel, 'statement.pdf', await writePdf([cells]));
   await expect(panel.getByRole('gridcell', { name: '14.50' })).toBeVisible();
+  await button(panel, 'Back').click();
   await button(panel, 'Settings').click();
   await expect(panel.getByText('Nothing is stored.')).toBeVisible();
   expect(await stage.stored()).toEqual([]);
