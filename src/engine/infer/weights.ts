@@ -154,6 +154,7 @@ export const COLUMNS = {
   usualShare: 0.2,
   /** How many rare or unvarying values a list gets as columns. Further ones are listed as not read. */
   mostExtras: 8,
+  extrasTried: 12,
   /** How many of them may be without a name. */
   mostUnnamed: 2,
   /** A cell gives several columns if this share of the filled cells have several things. */

@@ -1,5 +1,6 @@
 // Which slots of a list hold a value that is worth a column.
 import { contains, isElement, type ElementNode } from '../../tree/tree.ts';
+import { holdsAmount } from '../../values/classify.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { wordsAroundNumber } from '../page-index/affixes.ts';
 import { readValue, type Wanted } from '../selectors/trial.ts';
@@ -8,7 +9,7 @@ import { alignItems, labelBefore, pairOf, type Member, type Slot } from '../page
 import type { PageIndex } from '../page-index/page-index.ts';
 import { isAction, isControl } from './actions.ts';
 import { withoutCopies } from './copies.ts';
-import { findParts } from './part-candidates.ts';
+import { partsToRead } from './part-candidates.ts';
 import { examine } from './type-candidates.ts';
 import { COLUMNS } from '../weights.ts';
 
@@ -144,7 +145,7 @@ function collect(
           element.children.filter((child) => !isElement(child) && pageIndex.textLength(child)).length <= 1,
       );
     const hasOwnWords = ownTexts.length * 2 >= sample.length;
-    const parts = hasOwnWords && !repeats && !isAmount ? findParts(pageIndex, members) : undefined;
+    const parts = hasOwnWords && !repeats && !isAmount ? partsToRead(pageIndex, members) : undefined;
     const isParted = speaks && parted.length > 0 && !repeats && !isOneNumber() && oneOwnText();
     const byParts = parts && (!isParted || parts.some(({ label }) => label));
     if (byParts) for (const part of parts) add('text', part);
@@ -236,6 +237,11 @@ export function allColumnCandidates(
   for (const slot of alignItems(pageIndex, items, skipped))
     collect(pageIndex, slot, items.length, all, false, slot);
   const drafts = all.flatMap((draft) => classified(pageIndex, draft, items) ?? []);
+  // Comparing and typing every stray word of a long page would take most of the time.
+  const extras = drafts.filter(({ isExtra }) => isExtra);
+  const merit = ({ members: [first], values }: ColumnCandidate): number => Number(holdsAmount(values[first!.row]!));
+  extras.sort((one, other) => merit(other) - merit(one) || other.members.length - one.members.length);
+  for (const draft of extras.slice(COLUMNS.extrasTried)) draft.leftOut = 'rare';
   const kept = withoutCopies(drafts.filter(({ leftOut }) => !leftOut));
   return drafts.filter((draft) => draft.leftOut ?? kept.has(draft));
 }

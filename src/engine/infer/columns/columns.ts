@@ -207,9 +207,9 @@ export function columnsOf(
     const draft = drafts[all.indexOf(column)]!;
     if (draft.isExtra && ++extras > COLUMNS.mostExtras) continue;
     if (draft.isExtra && /^(text|value)$/.test(column.field.id) && ++unnamed > COLUMNS.mostUnnamed) continue;
-    const located = locate(scope, draft);
     // Where nothing but its place tells a rare or unvarying value, other pages may have something else there.
     const isPlaced = /^t[dh]$/.test(draft.members[0]!.element.name) || column.typing?.type === 'money';
+    const located = locate(scope, draft, draft.isExtra && !isPlaced);
     if (!located || (draft.isExtra && located.positional && !isPlaced)) continue;
     const found = withSelector(pageIndex, column, draft, located);
     const mine = comparable(found);

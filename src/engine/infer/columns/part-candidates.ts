@@ -6,8 +6,8 @@ import { closest } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import type { Member } from '../page-index/slots.ts';
-import { examine } from './type-candidates.ts';
-import { PARTS } from '../weights.ts';
+import { readDate } from '../../values/date.ts';
+import { GROUPS, PARTS } from '../weights.ts';
 
 const textOf = (pageIndex: PageIndex, { nodes }: TextPart): string =>
   nodes.map((node) => pageIndex.text(node)).join(' ');
@@ -47,18 +47,16 @@ function linesToRead(pageIndex: PageIndex, all: readonly TextPart[][]): PartName
 }
 
 /** The parts to read in these elements, in page order. Undefined where each is one value, or running text. */
-export function findParts(pageIndex: PageIndex, members: readonly Member[]): PartName[] | undefined {
+export function partsToRead(pageIndex: PageIndex, members: readonly Member[]): PartName[] | undefined {
   const isSeveral = ({ element }: Member): boolean =>
     pageIndex.textNodeCount(element) > 1 &&
     pageIndex.textNodeCount(element) <= PARTS.mostTexts &&
     textParts(element).length > 1;
   if (shareOf(sampleOf(members, PARTS.sampled), isSeveral) < PARTS.severalShare) return undefined;
   // A day and its time may stand on two lines.
-  const whole = examine(
-    sampleOf(members, PARTS.sampled).map(({ element }) => pageIndex.text(element)),
-    undefined,
-  );
-  if (whole.type && !whole.shaping.pattern) return undefined;
+  const isDay = ({ element }: Member): boolean =>
+    pageIndex.textLength(element) < GROUPS.dayLength && readDate(pageIndex.text(element), 'datetime', undefined) instanceof Array;
+  if (sampleOf(members, 3).every(isDay)) return undefined;
   const found = members.flatMap(({ element }) => textParts(element).map(({ label }) => ({ label, element })));
   // Words before a colon that few rows share belong to a title, and one field cannot read a label that stands twice.
   const labels = [...groupBy(found, ({ label }) => label)].flatMap(([label, uses]) =>

@@ -60,7 +60,8 @@ const readingOf = ({ attribute, line, except, label, members }: Wanted): Located
   ...(label && { label }),
 });
 
-export function locate(scope: Scope, wanted: Wanted): Located | undefined {
+/** `byNameOnly` spares the search for far ancestors, positions and a fallback. */
+export function locate(scope: Scope, wanted: Wanted, byNameOnly = false): Located | undefined {
   const { pageIndex, items } = scope;
   const [example] = wanted.members;
   const part = example ? items[example.row]!.findIndex((each) => contains(each, example.element)) : -1;
@@ -108,14 +109,14 @@ export function locate(scope: Scope, wanted: Wanted): Located | undefined {
     return paths;
   };
   const near = search(candidates(false));
-  const paths = best && best.cost <= GOOD_ENOUGH ? near : search(candidates(true));
+  const paths = byNameOnly || (best && best.cost <= GOOD_ENOUGH) ? near : search(candidates(true));
   if (!best) return undefined;
 
   const { path: chosen, members, first } = best;
   const used = new Set(namesOf(chosen));
   const check =
     members.length === wanted.members.length ? trial : new Trial(pageIndex, scopes, { ...wanted, members });
-  let tried = 0;
+  let tried = byNameOnly ? MAX_FALLBACKS_TRIED : 0;
   const fallback = paths.find(
     (path) =>
       tried < MAX_FALLBACKS_TRIED &&
