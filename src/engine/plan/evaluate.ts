@@ -164,6 +164,12 @@ export function evaluate(plan: Steps, page: Page): Evaluation {
     0,
   );
   checkLimit('batchValues', values);
+  for (const { record, lastHeading } of plan.fields)
+    if (record && lastHeading)
+      page.scopes.set(
+        record,
+        located.get(record)!.contexts.map(({ scope }) => scope),
+      );
   const { facts, findings } = assemble(plan, page, located);
   const contexts = inPageOrder(located);
   const records = listRecords(plan, contexts, facts, findings);

@@ -2,11 +2,12 @@
 import { perTree } from '../select/per-tree.ts';
 import { groupBy } from '../grouping.ts';
 import { countBelow } from '../sorted.ts';
+import { isBlank } from '../tree/spaces.ts';
 import { closest, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
 import type { Fact } from './batch.ts';
 import { observeColumn } from './observe.ts';
 import type { Page } from './page.ts';
-import type { FieldPlan, FieldSource, NoValue } from './plan.ts';
+import type { FieldPlan, FieldSource, Locator, NoValue } from './plan.ts';
 import { elementsOf, type Finder } from './sources.ts';
 
 /** The code of a resolution for a row that no heading stands before. An earlier page may have its heading. */
@@ -57,6 +58,12 @@ export function sourcesWithin(finders: readonly Finder[], sources: readonly Fiel
   return readingIn(sources, [], (tree, row) => closest(row, (each) => cardsIn(tree).has(each)));
 }
 
+const noHeading = (isRequired: boolean): NoValue => ({
+  state: isRequired ? 'absent' : 'not_applicable',
+  code: NO_HEADING,
+  reason: 'No heading stands above this row, so its value is not known. Start on the first page of the list.',
+});
+
 /** Makes the sources read in the heading that each record follows. */
 export function sourcesUnder(
   finders: readonly Finder[],
@@ -64,16 +71,42 @@ export function sourcesUnder(
   isRequired: boolean,
 ): Pick<FieldPlan, 'sources' | 'lastHeading'> {
   const headingsIn = perTree((tree) => new Headings(shownMatches(tree, finders)));
-  const none: NoValue = {
-    state: isRequired ? 'absent' : 'not_applicable',
-    code: NO_HEADING,
-    reason:
-      'No heading stands above this row, so its value is not known. Start on the first page of the list.',
-  };
   return {
-    sources: readingIn(sources, none, (tree, row) => headingsIn(tree).over(row)),
+    sources: readingIn(sources, noHeading(isRequired), (tree, row) => headingsIn(tree).over(row)),
     lastHeading: (tree, lastRow) => headingsIn(tree).last(lastRow),
   };
+}
+
+/** Makes a row without a value take that of the row above, as where a statement prints each day once. */
+export function sourcesFillingDown(
+  sources: readonly FieldSource[],
+  isRequired: boolean,
+): Pick<FieldPlan, 'sources' | 'lastHeading'> {
+  const filling = (source: FieldSource): FieldSource => {
+    // Rows are read in page order, and may be asked for again.
+    const readOn = new WeakMap<
+      Page,
+      { last: ReturnType<FieldSource>; rows: Map<ElementNode, ReturnType<FieldSource>> }
+    >();
+    return (page, scope) => {
+      const read =
+        readOn.get(page) ?? readOn.set(page, { last: noHeading(isRequired), rows: new Map() }).get(page)!;
+      const known = read.rows.get(scope!.node);
+      if (known) return known;
+      const own = source(page, scope);
+      if (!Array.isArray(own) || own.some(({ words }) => !isBlank(words.text))) read.last = own;
+      read.rows.set(scope!.node, read.last);
+      return read.last;
+    };
+  };
+  return { sources: sources.map(filling), lastHeading: (_tree, lastRow) => lastRow };
+}
+
+/** A heading that stands among the rows of a table is none of them. */
+export function withoutHeadings(locate: Locator, headings: readonly (readonly Finder[])[]): Locator {
+  const headingsIn = perTree((tree) => new Set(headings.flatMap((finders) => shownMatches(tree, finders))));
+  return (page, parent) =>
+    locate(page, parent).filter((scope) => !('node' in scope && headingsIn(page.tree).has(scope.node)));
 }
 
 function readingIn(
@@ -94,12 +127,13 @@ function readingIn(
 
 /** What each field with `under` reads in the heading that is open at the page's end. Null where that gives nothing. */
 export function openHeadings(fields: readonly FieldPlan[], page: Page): [string, Fact | null][] {
-  const lastRow = page.rows.at(-1);
   return fields.flatMap((field): [string, Fact | null][] => {
+    const rows = field.lastHeading && field.record ? (page.scopes.get(field.record) ?? []) : [];
+    const lastRow = rows.at(-1)?.node;
     const heading = lastRow && field.lastHeading?.(page.tree, lastRow);
     if (!heading) return [];
     // The other rows show how the heading's date or number is written.
-    const scopes = [...page.rows, heading].map((node) => ({ node }));
+    const scopes = [...rows, heading === lastRow ? rows.at(-1)! : { node: heading }];
     const observed = observeColumn(page, field, scopes).column.at(-1)!;
     if (!Array.isArray(observed) || new Set(observed.map(({ text }) => text)).size !== 1)
       return [[field.id, null]];

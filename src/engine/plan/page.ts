@@ -7,7 +7,7 @@ import { FORM_VALUE_STEP, pathOf } from '../tree/path.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { attributeOf, closest, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
 import type { Evidence, Location } from './batch.ts';
-import type { TextMatch } from './plan.ts';
+import type { RecordPlan, Scope, TextMatch } from './plan.ts';
 
 const baseUrlsOf = perTree(() => new Map<ElementNode, string>());
 
@@ -19,6 +19,8 @@ export class Page {
   readonly #hasFrames: boolean;
   /** The elements of the top-level records in page order, once the page has been evaluated. */
   rows: ElementNode[] = [];
+  /** Where the records stand whose fields are read in headings, once the page has been evaluated. */
+  readonly scopes = new Map<RecordPlan, Scope[]>();
 
   constructor(
     readonly tree: Tree,

@@ -69,6 +69,18 @@ describe('a group that goes on', () => {
     expect(run.batches[2]!.facts[0]!.evidence).toMatchObject({ url: 'https://shop.example/1', wording: 'A' });
   });
 
+  test('over a page break is filled down from the page before', async () => {
+    const fields = [
+      { id: 'day', selector: 'b', fillDown: true, required: true },
+      { id: 'name', selector: 'i' },
+    ];
+    const run = await new Rig(definitionOf(fields, NEXT), {
+      '/1': `<p><b>A</b><i>1</i><p><i>2</i></p>${nextTo('/2')}`,
+      '/2': '<p><i>3</i><p><b>B</b><i>4</i>',
+    }).run();
+    expect([run.complete, rowsOf(run).map((row) => row.join(''))]).toEqual([true, ['A1', 'A2', 'A3', 'B4']]);
+  });
+
   test('has no heading to take on the first page', async () => {
     const run = await new Rig(definitionOf(FIELDS, NEXT), { '/1': '<p>1<h2>A</h2><p>2' }).run();
     expect([run.complete, rowsOf(run)]).toEqual([

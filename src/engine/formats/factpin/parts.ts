@@ -1,5 +1,5 @@
 // One field, or one record's locators, of our own format.
-import { sourcesUnder, sourcesWithin } from '../../plan/groups.ts';
+import { sourcesFillingDown, sourcesUnder, sourcesWithin, withoutHeadings } from '../../plan/groups.ts';
 import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
 import { completeDay } from '../../plan/periods.ts';
 import type { Page } from '../../plan/page.ts';
@@ -56,6 +56,11 @@ function placedSources(
   settings: Settings,
 ): Pick<FieldPlan, 'sources' | 'lastHeading'> {
   const { within, under, column } = spec;
+  if (spec.fillDown) {
+    if (!owner || within || under)
+      throw invalid('"fillDown" is for a field that is read in the rows of a record.', 'fillDown');
+    return sourcesFillingDown(sourcesOf(spec, owner, settings), isRequired);
+  }
   if (!within && !under) return { sources: sourcesOf(spec, owner, settings) };
   const key = within ? 'within' : 'under';
   if (!owner) throw invalid('Only a field of a record has something above it. Move it into the record.', key);
@@ -224,10 +229,14 @@ function allRowLocators(
   if (!spec.table) throw invalid('A record needs a "selector" or a "table".');
   const headers = spec.fields.flatMap(({ column }) => (typeof column === 'string' ? column : []));
   const known = spec.skippedColumns && [...spec.skippedColumns, ...spec.fields.flatMap(columnsRead)];
-  return findersOf('table', spec.table, settings).map((find) =>
+  const locators = findersOf('table', spec.table, settings).map((find) =>
     locatorOf(find, (page, tables) => {
       const scopes = tableScopes(page, tables, headers);
       return known ? withNewColumns(scopes, known) : scopes;
     }),
   );
+  const headings = spec.fields.flatMap(({ under }, index) =>
+    under ? [findersOf(`fields[${index}].under`, under, settings)] : [],
+  );
+  return headings.length ? locators.map((locate) => withoutHeadings(locate, headings)) : locators;
 }

@@ -30,6 +30,7 @@ const fieldSchema = z
     under: selector
       .optional()
       .describe('Read in the last match before the record: the heading that it follows'),
+    fillDown: z.boolean().optional().describe('A row without a value takes that of the row above'),
     line: z
       .union([z.int().min(1), z.string().regex(/^[1-9]\d*\+$/)])
       .optional()

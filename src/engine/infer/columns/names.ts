@@ -3,7 +3,7 @@ import { kindOf } from '../../values/classify.ts';
 import { attributeOf, closest, contains, isElement, type ElementNode } from '../../tree/tree.ts';
 import { leadingLabel, wordsAroundNumber } from '../page-index/affixes.ts';
 import { wordsOf } from '../page-index/class-names.ts';
-import { maxBy, sampleOf, siblingElement } from '../page-index/relations.ts';
+import { firstFrom, maxBy, sampleOf, siblingElement } from '../page-index/relations.ts';
 import { sharedAnchors } from '../selectors/paths.ts';
 import { labelBefore, pairOf } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -125,7 +125,7 @@ export function nameOf(
   const around =
     elements.length > 2 &&
     pageIndex.textLength(elements[0]!) < 80 &&
-    kindOf(pageIndex.text(elements[0]!)) !== 'date'
+    !/^(date|address)$/.test(kindOf(pageIndex.text(elements[0]!)))
       ? wordsAroundNumber(elements.map((element) => pageIndex.text(element)))
       : undefined;
   const unit =
@@ -145,9 +145,14 @@ export function nameOf(
 function captionBefore(pageIndex: PageIndex, elements: readonly ElementNode[], item: ElementNode): string {
   const captions = new Set(
     elements.map((element) => {
+      const siblings = element.parent?.children ?? [];
+      const before = element === item ? undefined : siblings[firstFrom(siblings, element.index) - 1];
+      const isWords = before && !isElement(before) && pageIndex.textLength(before) > 2;
       // With no box around the two, small print before a value is its caption.
-      const before = siblingElement(element, -1);
-      const [first] = pairOf(pageIndex, element, item) ?? (before?.name === 'small' ? [before] : []);
+      const small = siblingElement(element, -1);
+      const [first] = isWords
+        ? [before]
+        : (pairOf(pageIndex, element, item) ?? (small?.name === 'small' ? [small] : []));
       const isCaption =
         first && !contains(first, element) && pageIndex.textLength(first) <= COLUMNS.labelLength;
       return isCaption ? pageIndex.text(first) : '';

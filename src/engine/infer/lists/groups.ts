@@ -162,7 +162,11 @@ export function itemsOf(pageIndex: PageIndex, elements: readonly ElementNode[]):
     const isLinked = (element: ElementNode): boolean => holdsAny(element, pageIndex.tagged('a'));
     return followers.some(
       (each) =>
-        isLinked(each) &&
+        (isLinked(each) ||
+          (each.name === first!.name &&
+            each.name !== 'tr' &&
+            own.length > 1 &&
+            pageIndex.textKinds(each).join() === own.join())) &&
         pageIndex.textNodeCount(each) >= own.length - 2 &&
         shareOf(pageIndex.textKinds(each), (one) => own.includes(one)) > LIKENESS.anotherItem,
     );

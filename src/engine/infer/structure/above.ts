@@ -9,7 +9,8 @@ import {
 } from '../columns/column-candidates.ts';
 import { nameColumns } from '../columns/column-names.ts';
 import { columnOf, columnsOf, type Column } from '../columns/columns.ts';
-import { holdsAny } from '../page-index/relations.ts';
+import { holdsAny, siblingElement, type Item } from '../page-index/relations.ts';
+import { GROUPS } from '../weights.ts';
 import { alignItems, everySlot } from '../page-index/slots.ts';
 import { locate, type Scope } from '../selectors/field-selector.ts';
 import { groupingAround, headerRowsOf, type Grouping } from './groupings.ts';
@@ -23,10 +24,24 @@ export interface FieldAbove {
   positional: boolean;
 }
 
-const scopeOf = ({ pageIndex }: Scope, { groups }: Grouping): Scope => ({
-  pageIndex,
-  items: groups.map((group) => [group]),
-});
+/** A heading goes on in the notes that stand between it and its first row, such as the date below an order's number. */
+function scopeOf({ pageIndex, items }: Scope, { place, groups, groupOf }: Grouping): Scope {
+  const firstRows = new Map(groupOf.map((group, row) => [group, items[row]![0]!] as const).toReversed());
+  const withNotes = (heading: ElementNode, at: number): Item => {
+    const item = [heading];
+    const isNote = (each: ElementNode): boolean =>
+      each.end <= firstRows.get(at)!.index &&
+      !/^(tr|thead)$/.test(each.name) &&
+      item.length < GROUPS.headingsTried;
+    for (let next = siblingElement(heading, 1); next && isNote(next); next = siblingElement(next, 1))
+      item.push(next);
+    return item;
+  };
+  return {
+    pageIndex,
+    items: groups.map('under' in place && groups.length > 1 ? withNotes : (card) => [card]),
+  };
+}
 
 /** The rows, the groups inside these ones, and the headers of their tables are not the groups' own. */
 function notOwn(scope: Scope, inner: readonly Grouping[] = []): Set<ElementNode> {

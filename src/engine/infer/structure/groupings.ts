@@ -33,8 +33,8 @@ export interface Grouping {
 }
 
 const HEADING_TAG = /^(h[1-6]|dt|caption|legend|summary)$/;
-/** A table's row with one cell. */
-const BANNER = 'tr:has(> :only-child)';
+/** A table's rows with one cell, or with a wide one. */
+const BANNERS = ['tr:has(> :only-child)', 'tbody > tr:has(> [colspan])'];
 
 const unique = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
 const cellsIn = (row: ElementNode): ElementNode[] => row.children.filter(isElement);
@@ -119,7 +119,7 @@ class ListShape {
     );
     const plain = [
       ...byCost(named.map((step) => [step])).map(cssOf),
-      ...(headings[0]!.name === 'tr' ? [BANNER] : []),
+      ...(headings[0]!.name === 'tr' ? BANNERS : []),
     ];
     const css = plain.find(isExact) ?? selectorFor(pageIndex, headings).css;
     const found = new Headings(
@@ -219,7 +219,7 @@ function headingsAmong(
         pageIndex.textNodeCount(each) <= GROUPS.headingTexts;
       const namesColumns =
         each.name === 'thead' ? countIn(each, pageIndex.tagged('th')) > 1 : list.headers.has(each);
-      if (pageIndex.textLength(each) && isShort && !namesColumns) found.push(each);
+      if (pageIndex.textLength(each) && isShort && each.name !== 'h1' && !namesColumns) found.push(each);
       if (found.length === GROUPS.headingsTried) break;
     }
     return found;
@@ -231,7 +231,7 @@ function headingsAmong(
   // Of a heading and the note below it, the heading.
   const merit = (alike: ElementNode[]): number =>
     alike.length * (isDate(pageIndex, alike.at(-1)!) || isMarkedAsHeading(pageIndex, alike.at(-1)!) ? 2 : 1);
-  const example = maxBy(kinds.values(), merit)?.at(-1);
+  const example = maxBy([...kinds.values()].reverse(), merit)?.at(-1);
   if (!example) return undefined;
   const headings = list.headingsLike(example);
   const above = new Headings(headings);
@@ -249,9 +249,7 @@ function headingsAmong(
         (child) => isElement(child) && child.name === 'thead' && child.end <= example.index,
       );
     const isDay =
-      example.name !== 'h1' &&
-      kindOf(pageIndex.text(example)) === 'date' &&
-      pageIndex.textLength(example) < GROUPS.dayLength;
+      kindOf(pageIndex.text(example)) === 'date' && pageIndex.textLength(example) < GROUPS.dayLength;
     return isDay || isBelowHeader ? list.under(headings) : undefined;
   }
   const differ = new Set(used.map((each) => pageIndex.text(each))).size > 1;

@@ -34,6 +34,42 @@ test.each(Object.entries(LAYOUTS))('%s: a first page of one day serves for later
   expect(withFirstTwo(valuesOf(first, pageOf(draw(OTHER_DAYS))))).toEqual(flat(OTHER_DAYS, isoOf));
 });
 
+const table = (rows: string) => pageOf(`<table><tr><th>Date<th>Payee<th>Amount${rows}</table>`);
+const line = (date: string, payee: string) => `<tr><td>${date}<td>${payee}<td>$${payee.length}.00`;
+
+test.each([
+  [
+    'in the first of its rows',
+    (day: string, rows: string[]) => rows.map((payee, at) => line(at ? '' : day, payee)).join(''),
+  ],
+  [
+    'in a row of ordinary cells',
+    (day: string, rows: string[]) =>
+      `<tr class="day"><td>${day}<td><td>${rows.map((payee) => line('', payee)).join('')}`,
+  ],
+])('a day that is printed once, %s', (_name, draw) => {
+  const page = (groups: Group[]) => table(groups.map(([day, rows]) => draw(day, rows)).join(''));
+  const rows = valuesOf(page(DAYS), page(OTHER_DAYS)).map((row) => row.filter(Boolean));
+  expect(withFirstTwo(rows)).toEqual(flat(OTHER_DAYS, isoOf));
+});
+
+test('a date that is only missing from some rows is not filled down', () => {
+  const dates = ['3 May 2027', '3 May 2027', '', '1 May 2027'];
+  const rows = valuesOf(table(dates.map((date, at) => line(date, STATES[1]![1][at]!)).join('')));
+  expect(rows[2]!.slice(0, 2)).toEqual(['', 'Florist']);
+});
+
+test('the note below a heading belongs to its rows too', () => {
+  const order = ([day, names]: Group, at: number) =>
+    `<h2>Order PO-${at + 41}</h2><p class="placed">${day}</p>${ITEMS.table(names)}`;
+  expect(valuesOf(pageOf(DAYS.map(order).join('')))[3]).toEqual([
+    'Order PO-42',
+    '2027-05-02',
+    'Florist',
+    '7.20',
+  ]);
+});
+
 const ORDERS: Group[] = [
   ['PO-101', ['Pencil', 'Ink bottle']],
   ['PO-115', ['Writing pad']],
@@ -92,6 +128,7 @@ const NAMES = ['Bakery', 'Ferry', 'Cinema', 'Florist', 'Garage', 'Library', 'Den
 
 test.each([
   ['striped', (at: number) => (at % 2 ? 'lineB' : 'lineA')],
+  ['paid, open and late', (at: number) => ['paid', 'due', 'late'][at % 3]],
   ['featured', (at: number) => (at === 3 ? 'top-pick' : 'hit')],
   ['marked first', (at: number) => (at ? 'hit' : 'unseen')],
 ])('%s rows are one list', (_name, classOf) => {

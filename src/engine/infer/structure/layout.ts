@@ -1,7 +1,7 @@
 // The records that read a list: its rows with all that stands above them.
 import type { FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import { kindOf } from '../../values/classify.ts';
-import { contains, type ElementNode } from '../../tree/tree.ts';
+import { closest, contains, type ElementNode } from '../../tree/tree.ts';
 import { columnsOf, withWholeWords, type Column } from '../columns/columns.ts';
 import { typeColumns } from '../columns/column-types.ts';
 import { freeName, recordName } from '../columns/names.ts';
@@ -47,9 +47,18 @@ function nest(
   if (!('within' in place) || cards.groupOf.includes(-1)) return undefined;
   const elements = tables?.map(({ grid }) => grid.table) ?? scope.items.map(([first]) => first!);
   const members = elements.map((element) => ({ row: firstFrom(groups, element.index + 1) - 1, element }));
+  if (members.some(({ row, element }) => row < 0 || !contains(groups[row]!, element))) return undefined;
   const located = locate({ pageIndex, items: groups.map((card) => [card]) }, { members, repeats: true });
   const selector = located?.members.length === members.length ? located.field.selector : undefined;
   if (!selector) return undefined;
+  for (const { field, values } of columns) {
+    if (field.id === 'price') field.id = 'total';
+    if (
+      /^(title|text)$/.test(field.id) &&
+      values.every((value) => /\d\d/.test(value) && value.length < GROUPS.dayLength)
+    )
+      field.id = 'number';
+  }
   const outer = { name: recordName(pageIndex, groups[0]!, 'group'), selector: place.within };
   const name = record.name === outer.name || tables ? 'item' : record.name;
   const inner = {
@@ -75,8 +84,11 @@ function asHeadings(scope: Scope, grouping: Grouping, columns: readonly Column[]
 function named(columns: Column[]): Column[] {
   const first = columns.find(isShown);
   return columns.map((column) => {
+    if (column.field.id === 'price') column.field.id = 'group_amount';
     if (column !== first || columns.length >= GROUPS.cardValues) return column;
     const whole = withWholeWords(column);
+    if (column.typing?.type === 'date' && closest(column.members[0]!.element, ({ name }) => name === 'tr'))
+      whole.field.id = 'date';
     if (whole !== column || !column.named || column.field.id === 'title') whole.field.id = 'section';
     return whole;
   });
@@ -128,12 +140,16 @@ export function recordOf(
 ): { record: FactpinRecord; fields: FactpinField[] } & ReturnType<typeof typeColumns> {
   const columns = levels.flatMap((level) => level.columns);
   const taken = new Set<string>();
+  // An order's link and its item's are told apart by name.
+  const own = new Set(levels.at(-1)!.columns.map(({ field }) => field.id));
+  for (const { start, columns: outer } of levels.slice(0, -1))
+    for (const { field } of outer) if (own.has(field.id)) field.id = `${start.name}_${field.id}`;
   settleIds(columns, taken);
   for (const level of levels) attachSigns(level.columns);
   const typed = typeColumns(columns, lang);
-  const records = levels.map(({ start, columns: own, elements }, depth): FactpinRecord => {
+  const records = levels.map(({ start, columns: ofLevel, elements }, depth): FactpinRecord => {
     const name = freeName(taken.has(start.name) ? otherName(start.name) : start.name, taken);
-    const record = finishRecord({ ...start, name }, own, elements.length);
+    const record = finishRecord({ ...start, name }, ofLevel, elements.length);
     if (!depth) return record;
     // One order may well have the same product on two lines.
     const { key: _key, keyIsGuess: _isGuess, fields, ...rest } = record;

@@ -1,17 +1,25 @@
 // The rows in which fields are read: those of a written record, or of a list just found.
-import type { FactpinDefinition, FactpinRecord } from '../../formats/factpin/schema.ts';
+import type { FactpinDefinition, FactpinRecord, FactpinSelector } from '../../formats/factpin/schema.ts';
 import { finderOf, findsNothing } from '../../plan/sources.ts';
 import { compileCss } from '../../select/css.ts';
 import { compileXPath } from '../../select/xpath.ts';
 import { isTable } from '../../tables/grid.ts';
 import { headingOf } from '../../signs/sections.ts';
-import { attributeOf, contains, isElement, isHidden, type ElementNode } from '../../tree/tree.ts';
+import {
+  attributeOf,
+  contains,
+  isElement,
+  isHidden,
+  type ElementNode,
+  type TreeNode,
+} from '../../tree/tree.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { firstFrom, holdsAny, type Item } from '../page-index/relations.ts';
 import { itemsOf } from '../lists/groups.ts';
 import { anchorsBelow, sharedAnchors } from '../selectors/paths.ts';
 import { selectorFor } from '../selectors/record-selector.ts';
 import { withoutCount } from '../definition-name.ts';
+import { withoutHeadingRows } from './day-rows.ts';
 import { recordName } from '../columns/names.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import {
@@ -76,18 +84,29 @@ export function rowsOfRecord(
   namespaces: FactpinDefinition['namespaces'],
   parents: readonly (ElementNode | undefined)[] = [undefined],
 ): Rows | undefined {
-  for (const selector of record.json ? [] : [record.table ?? record.selector ?? []].flat()) {
+  const find = (selector: Exclude<FactpinSelector, unknown[]>, from: typeof parents): TreeNode[] => {
     const query =
       typeof selector === 'string' ? compileCss(selector) : compileXPath(selector.xpath, namespaces);
-    const nodes = parents.flatMap((parent) => {
+    return from.flatMap((parent) => {
       const found =
         'all' in query ? query.all(pageIndex.tree, parent) : query.evaluate(pageIndex.tree, parent);
       return typeof found === 'string' ? [] : found.map((each) => ('node' in each ? each.node : each));
     });
+  };
+  for (const selector of record.json ? [] : [record.table ?? record.selector ?? []].flat()) {
+    const nodes = find(selector, parents);
     const elements = nodes.filter(isElement).filter((element) => !isHidden(element));
     if (!elements.length) continue;
     if (!record.table) return withoutSkipped({ record, scope: scopeOf(pageIndex, elements) }, namespaces);
-    const tables = elements.filter(isTable).map((table) => dataTableOf(pageIndex, table));
+    const headings = new Set(
+      record.fields.flatMap(({ under = [] }) => under).flatMap((each) => find(each, [undefined])),
+    );
+    const tables = elements.filter(isTable).map((element) => {
+      const table = dataTableOf(pageIndex, element);
+      return headings.size
+        ? { ...table, dataRows: table.dataRows.filter((row) => !headings.has(table.grid.rowNodes[row]!)) }
+        : table;
+    });
     if (rowsOf(tables).length) return withoutSkipped(tableRows(pageIndex, record, tables), namespaces);
   }
   return undefined;
@@ -136,7 +155,10 @@ export function rowsOfItems(pageIndex: PageIndex, items: readonly Item[], mayBeT
     items.map((item) => (item.length === 1 ? headedTableOf(pageIndex, item[0]!) : undefined)),
   );
   if (mayBeTable && !tables.has(undefined)) {
-    const [largest, ...others] = groupTables([...tables] as LaidTable[]);
+    const isPage = pageIndex.tree.snapshot.kind === 'html';
+    const [largest, ...others] = groupTables(
+      ([...tables] as LaidTable[]).map((table) => (isPage ? withoutHeadingRows(table) : table)),
+    );
     // The sections of a forum differ in their first header, and are still one list.
     const rest = ([first]: LaidTable[]): string => first!.columns!.slice(1).join();
     const isOneTable = others.length

@@ -15,6 +15,7 @@ import { isAction } from '../columns/actions.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { textParts } from '../../tree/text-parts.ts';
 import type { Member } from '../page-index/slots.ts';
+import { withDaysFilledDown } from './day-rows.ts';
 import { cssString } from '../page-index/anchors.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
@@ -199,7 +200,8 @@ function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: nu
     (draft) => draft.leftOut === 'action' && draft.members.length >= rows * PARTS.severalShare,
   );
   const splits =
-    parts.filter(isUsual).length > 1 ||
+    (parts.some(isUsual) &&
+      parts.filter(({ members }) => members.length * 2 > whole.members.length).length > 1) ||
     parts.some(({ line, label }) => line ?? label) ||
     (parts.length === 1 && parts[0]!.attribute === 'datetime') ||
     (hasActions && parts.some(isUsual));
@@ -233,6 +235,7 @@ export function tableColumns(pageIndex: PageIndex, tables: readonly LaidTable[])
   let links = 0;
   return ownColumns(tables)
     .flatMap((index) => columnsAt(pageIndex, tables, index))
+    .map((column, at) => (at ? column : withDaysFilledDown(column, rowsOf(tables).length)))
     .filter(({ role }) => role !== 'link' || links++ < MAX_LINK_COLUMNS);
 }
 
