@@ -152,6 +152,8 @@ export const COLUMNS = {
   labelWords: 6,
   /** A value that fewer of the rows have is rare. */
   usualShare: 0.2,
+  /** Of a list that is no table. Further ones are listed as not read. */
+  most: 40,
   /** How many rare or unvarying values a list gets as columns. Further ones are listed as not read. */
   mostExtras: 8,
   extrasTried: 12,

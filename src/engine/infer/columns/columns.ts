@@ -2,6 +2,7 @@
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
 import { isElement, type ElementNode } from '../../tree/tree.ts';
+import { looksLikeDate } from '../../values/classify.ts';
 import { readUrl } from '../../values/url.ts';
 import { nameColumns } from './column-names.ts';
 import { findColumnCandidates, columnCandidateOf, type ColumnCandidate } from './column-candidates.ts';
@@ -34,7 +35,6 @@ export interface Column extends Untyped {
   typing?: Typing;
 }
 
-const MAX_COLUMNS = 14;
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|clipped|screen-?reader|hide-text/i;
 
 /** `12<span>99</span>` reads as 1299 where nothing shows that the cents are raised, and must not pass for a number. */
@@ -106,8 +106,11 @@ export function columnOf(pageIndex: PageIndex, draft: ColumnCandidate, field: Fa
       !draft.attribute && !draft.ownText && !draft.line && !draft.label,
     );
   }
-  // Only a number that varies shows which words stand around it.
-  return values.length > 1 && values.every((value) => value === values[0]) ? withWholeWords(column) : column;
+  // Only a number that varies shows which words stand around it, and a day is not the number before its month.
+  const [first = ''] = values;
+  const isEqual = values.length > 1 && values.every((value) => value === first);
+  const endsInDay = /\d{4}/.test(first) && looksLikeDate(first.replace(/^\D+/, ''));
+  return isEqual || endsInDay ? withWholeWords(column) : column;
 }
 
 function worth({ pageIndex, items: { length: rows } }: Scope, column: Column): number {
@@ -203,7 +206,7 @@ export function columnsOf(
   const columns = new Map<Column, Column>();
   let [extras, unnamed] = [0, 0];
   for (const column of wanted.sort((a, b) => worth(scope, b) - worth(scope, a))) {
-    if (columns.size >= MAX_COLUMNS) break;
+    if (columns.size >= COLUMNS.most) break;
     const draft = drafts[all.indexOf(column)]!;
     if (draft.isExtra && ++extras > COLUMNS.mostExtras) continue;
     if (draft.isExtra && /^(text|value)$/.test(column.field.id) && ++unnamed > COLUMNS.mostUnnamed) continue;

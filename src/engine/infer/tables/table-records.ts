@@ -214,8 +214,14 @@ function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: nu
   const isSplit = splits && columns.some(({ role }) => role === 'text' || role === 'attribute');
   const isDebris = !header && tables[0]!.columns && new Set(whole.values.filter(Boolean)).size < 2;
   const isControl = whole.members.length > 0 && (isAction(pageIndex, whole) || (hasActions && !texts.length));
+  const isPlain = ({ name, attributes }: ElementNode): boolean =>
+    name !== 'button' && name !== 'svg' && !attributes.some((each) => /^(aria-label|title|role)$/.test(each));
   // A column that is empty on this page is kept for the next, unless it is one of pictures or controls.
-  const isBlank = !!header && scope.items.every(([cell]) => !pageIndex.hasContent(cell!));
+  const isBlank =
+    !!header &&
+    scope.items.every(
+      ([cell]) => !pageIndex.hasContent(cell!) && [...pageIndex.shown(cell!)].slice(1).every(isPlain),
+    );
   if (!isSplit && (whole.members.length || isBlank) && !isDebris && !isControl)
     columns.unshift(wholeCell(pageIndex, tables, index, whole));
   return columns;
