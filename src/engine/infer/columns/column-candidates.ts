@@ -5,7 +5,7 @@ import { Flag } from '../../tree/snapshot.ts';
 import { wordsAroundNumber } from '../page-index/affixes.ts';
 import { readValue, type Wanted } from '../selectors/trial.ts';
 import { holdsAny, sampleOf, shareOf, siblingElement, type Item } from '../page-index/relations.ts';
-import { alignItems, labelBefore, pairOf, type Member, type Slot } from '../page-index/slots.ts';
+import { alignItems, iconLabel, labelBefore, pairOf, type Member, type Slot } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { isAction, isControl } from './actions.ts';
 import { withoutCopies } from './copies.ts';
@@ -180,7 +180,8 @@ function collect(
         (inline || !parted.length));
     const described =
       !pageIndex.textLength(first) &&
-      ['content', 'aria-label', 'title'].find((name) => /^\D{0,12}\d/.test(pageIndex.read(first, name)));
+      (iconLabel(pageIndex, first) ??
+        ['content', 'aria-label', 'title'].find((name) => /^\D{0,12}\d/.test(pageIndex.read(first, name))));
     if (described && !/^(a|img)$/.test(first.name)) add('attribute', { attribute: described });
   }
   for (const child of slot.children) collect(pageIndex, child, rows, drafts, covered, root);
@@ -239,7 +240,8 @@ export function allColumnCandidates(
   const drafts = all.flatMap((draft) => classified(pageIndex, draft, items) ?? []);
   // Comparing and typing every stray word of a long page would take most of the time.
   const extras = drafts.filter(({ isExtra }) => isExtra);
-  const merit = ({ members: [first], values }: ColumnCandidate): number => Number(holdsAmount(values[first!.row]!));
+  const merit = ({ members: [first], values }: ColumnCandidate): number =>
+    Number(holdsAmount(values[first!.row]!));
   extras.sort((one, other) => merit(other) - merit(one) || other.members.length - one.members.length);
   for (const draft of extras.slice(COLUMNS.extrasTried)) draft.leftOut = 'rare';
   const kept = withoutCopies(drafts.filter(({ leftOut }) => !leftOut));

@@ -1,7 +1,14 @@
 // Lines up the items of a list: a slot is the element that plays the same part in each of them.
 import { groupBy } from '../../grouping.ts';
 import { kindOf } from '../../values/classify.ts';
-import { isElement, isHidden, attributeOf, type ElementNode, type TreeNode } from '../../tree/tree.ts';
+import {
+  isElement,
+  isHidden,
+  attributeOf,
+  closest,
+  type ElementNode,
+  type TreeNode,
+} from '../../tree/tree.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { type Anchor } from './anchors.ts';
 import { firstFrom, shareOf, siblingElement, type Item } from './relations.ts';
@@ -98,7 +105,19 @@ const MAX_LEVELS = 100;
 const areOnlyChildren = (members: readonly Member[]): boolean =>
   members.every(({ element }, at) => at === 0 || element.parent !== members[at - 1]!.element.parent);
 
+/** The attribute in which an icon that is no control says what it means, such as "Overdue". */
+export function iconLabel(pageIndex: PageIndex, element: ElementNode): string | undefined {
+  const isIcon = element.name === 'i' || attributeOf(element, 'role') === 'img';
+  const name =
+    isIcon &&
+    !isHidden(element) &&
+    !pageIndex.textLength(element) &&
+    ['aria-label', 'title'].find((each) => pageIndex.read(element, each));
+  return name && !closest(element, (each) => each.name === 'a' || each.name === 'button') ? name : undefined;
+}
+
 function mayHoldValue(pageIndex: PageIndex, element: ElementNode): boolean {
+  if (iconLabel(pageIndex, element)) return true;
   if (element.flags & Flag.svg) return false;
   if (pageIndex.hasContent(element) || isCell(element)) return true;
   return (

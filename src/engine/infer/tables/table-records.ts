@@ -203,7 +203,7 @@ function columnsAt(pageIndex: PageIndex, tables: readonly LaidTable[], index: nu
     (parts.some(isUsual) &&
       parts.filter(({ members }) => members.length * 2 > whole.members.length).length > 1) ||
     parts.some(({ line, label }) => line ?? label) ||
-    (parts.length === 1 && parts[0]!.attribute === 'datetime') ||
+    (parts.length === 1 && (parts[0]!.attribute === 'datetime' || !whole.members.length)) ||
     (hasActions && parts.some(isUsual));
   const wanted = inner.filter((draft) =>
     parts.includes(draft)
