@@ -3,9 +3,9 @@ import type { RowFormat } from '../../export/export.ts';
 import { issuesBesideValues, resultLines } from '../../export/run-sheets.ts';
 import { uniqueNames, type Sheet, type SheetCell, type Workbook } from '../../export/sheet.ts';
 import { compileDefinition } from '../../formats/compile.ts';
-import { TRIAL, type Origin } from '../../plan/extract.ts';
+import { extract, TRIAL, type Origin } from '../../plan/extract.ts';
 import { runOnPage } from '../../run/run-on-page.ts';
-import type { Issue, Run } from '../../run/run.ts';
+import { runOfBatch, type Issue, type Run } from '../../run/run.ts';
 import { allFindings, decideVerdict } from '../../run/verdict.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { partsById } from '../../tables/data-tables.ts';
@@ -17,11 +17,32 @@ export interface TableRun {
   run: Run;
 }
 
+/** Looking for signs of more takes a pass over the page, so only this many tables get one. */
+const SEARCHED_TABLES = 20;
+
+function largestTables(tree: Tree): Set<string> {
+  const sizes = Array.from(partsById(tree), ([id, parts]) => ({
+    id,
+    rows: parts.reduce((sum, { dataRows }) => sum + dataRows.length, 0),
+  }));
+  return new Set(
+    sizes
+      .sort((a, b) => b.rows - a.rows)
+      .slice(0, SEARCHED_TABLES)
+      .map(({ id }) => id),
+  );
+}
+
 /** One run for each table, its record named `namePrefix` and the table's id. */
 export function tableRuns(tree: Tree, origin: Origin, namePrefix = ''): TableRun[] {
+  const searched = largestTables(tree);
   return Array.from(partsById(tree).keys(), (tableId) => {
     const definition = compileDefinition(tableDefinition(tree, tableId, namePrefix + tableId));
-    return { tableId, run: runOnPage(definition, tree, origin) };
+    const isSearched = searched.has(tableId) || tree.snapshot.kind !== 'html';
+    return {
+      tableId,
+      run: isSearched ? runOnPage(definition, tree, origin) : runOfBatch(extract(definition, tree, origin)),
+    };
   });
 }
 
@@ -33,7 +54,8 @@ export function tableIssues(run: Run): Issue[] {
 /** The same for tables that are wanted as cells. One column is enough to find the rows, and so the signs around them. */
 export function issuesOfTables(tree: Tree, tableIds: readonly string[]): (Issue & { tableId: string })[] {
   if (tree.snapshot.kind !== 'html') return [];
-  return tableIds.flatMap((tableId) => {
+  const searched = tableIds.length > SEARCHED_TABLES ? largestTables(tree) : new Set(tableIds);
+  return Array.from(searched).flatMap((tableId) => {
     const definition = compileDefinition(tableDefinition(tree, tableId, tableId, 1));
     return tableIssues(runOnPage(definition, tree, TRIAL)).map((issue) => ({ ...issue, tableId }));
   });
