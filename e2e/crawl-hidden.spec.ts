@@ -1,5 +1,6 @@
 // Hidden tabs, throttled as they are for users.
 import { expect, test as plainTest } from '@playwright/test';
+import { grid } from '../fixtures/site/pages/grid.ts';
 import { history } from '../fixtures/site/pages/history.ts';
 import { startSite, type Site } from '../fixtures/site/server.ts';
 import { loadExtension, startChromium } from './chromium.ts';
@@ -21,7 +22,7 @@ const test = plainTest.extend<{ browsing: Awaited<ReturnType<typeof browse>> }>(
       path: new RegExp(`^/${name}$`),
       reply: () => ({ body }),
     }));
-    const site = await startSite([...history, ...routes].map((route) => ({ ...route, open: true })));
+    const site = await startSite([...history, ...grid, ...routes].map((route) => ({ ...route, open: true })));
     const chromium = startChromium();
     await browse(chromium, site)
       .then(use)
@@ -63,6 +64,19 @@ test('a hidden tab pauses the scrolling, which goes on when the tab is shown', a
   const run = await stored(runId);
   expect(valuesOf(run)).toEqual(orderRows(site.data));
   expect(run.complete).toBe(true);
+});
+
+test('a run without a tab reads a paged grid in a window of its own, and closes that', async ({
+  browsing,
+}) => {
+  const { site, control, call, define, stored } = browsing;
+  const definition = await define({ ...demoDefinition('history-grid'), paging: { type: 'next' } });
+  const windows = () => control('chrome.windows.getAll().then(({ length }) => length)');
+  const before = await windows();
+  await call('startCrawl', { runId: 'grid', definition, url: `${site.url}/history/grid?size=25` });
+  expect(await call('awaitCrawl', { runId: 'grid' }, '.verdict.result')).toBe('complete');
+  expect(valuesOf(await stored('grid'))).toEqual(orderRows(site.data));
+  await expect.poll(windows).toBe(before);
 });
 
 test('a page that draws its rows in portions is read whole in a hidden tab', async ({ browsing }) => {

@@ -50,12 +50,14 @@ export const dataTables = perTree((tree): DataTable[] => {
   for (const node of tree.nodes) {
     if (!isElement(node) || !isTable(node) || isHidden(node)) continue;
     const grid = layOut(node);
-    if (takenRows.has(grid.rowNodes[0])) continue;
+    if (takenRows.has(grid.rowNodes.at(-1))) continue;
     checkLimit('tableSlots', (slots += slotCount(grid)));
     const structure = structureOf(tree, grid);
     if (!holdsData(tree, grid, structure)) continue;
     if (node.name !== 'table') for (const row of grid.rowNodes) takenRows.add(row);
-    const whole = firstPartOf(tree, node);
+    // A header in a table of its own is a part of the table below it.
+    const header = tables.at(-1)?.grid.rowNodes[0] === grid.rowNodes[0] ? tables.pop() : undefined;
+    const whole = header?.grid.table ?? firstPartOf(tree, node);
     if (!ids.has(whole)) ids.set(whole, `table-${ids.size + 1}`);
     tables.push({ tableId: ids.get(whole)!, grid, ...structure });
   }

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { runOf } from '../../formats/testing.ts';
 import { htmlTree } from '../../tree/testing.ts';
 import { suggest } from '../suggest.ts';
+import { findTables } from './find.ts';
 import { read } from '../testing.ts';
 
 const NAMES = ['Alder', 'Birch', 'Cedar', 'Damson'];
@@ -14,9 +15,16 @@ function suggestedRows(html: string) {
 }
 
 it('names the columns by a header that stands in a table of its own', () => {
-  const header = '<div><table><thead><tr><th>Name<th>Yard<th></thead></table></div>';
-  const body = `<div><div><table>${rowsWith((at) => `<td>Yard ${'ABCD'[at]}`)}</table></div></div>`;
-  expect(suggestedRows(`<div>${header}${body}</div>`)[1]).toEqual({ Name: 'Birch', Yard: 'Yard B' });
+  const header = '<div><table><thead><tr><th>Name<th>Yard<th>Crates<th></thead></table></div>';
+  const body = `<div><div><table>${rowsWith((at) => `<td>Yard ${'ABCD'[at]}<td>${at * 7}`)}</table></div></div>`;
+  expect(suggestedRows(`<div>${header}${body}</div>`)[1]).toEqual({
+    Name: 'Birch',
+    Yard: 'Yard B',
+    Crates: '7',
+  });
+  expect(findTables(htmlTree(header + body)).map(({ tableId, cells }) => [tableId, cells.length])).toEqual([
+    ['table-1', 5],
+  ]);
 });
 
 it.each([
