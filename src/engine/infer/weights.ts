@@ -103,6 +103,16 @@ export const RANKING = {
   feedInList: 0.1,
 } as const;
 
+/** What a list must score to be suggested before the page's subject. */
+export const SUBJECT = {
+  thing: 420,
+  article: 120,
+  thingInList: 40,
+  eachPair: 5,
+  mostForPairs: 50,
+  headingOnly: 0.5,
+} as const;
+
 /** Headings and cards above the rows. */
 export const GROUPS = {
   /** A heading has at most this many letters, in this many texts. */

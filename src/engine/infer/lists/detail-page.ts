@@ -21,7 +21,7 @@ import { cssString } from '../page-index/anchors.ts';
 import { shareOf, siblingElement } from '../page-index/relations.ts';
 import type { List } from './list-score.ts';
 import { nameOfLabel } from '../columns/names.ts';
-import { COLUMNS } from '../weights.ts';
+import { COLUMNS, SUBJECT } from '../weights.ts';
 import { regionsOf } from '../page-index/regions.ts';
 import { cellBefore, labelBefore } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -33,15 +33,6 @@ export interface DetailPage {
   columns(): Untyped[];
 }
 
-/** What a list must score to be suggested before the page's subject. */
-const SCORE = {
-  thing: 420,
-  article: 120,
-  thingInList: 40,
-  eachPair: 5,
-  mostForPairs: 50,
-  headingOnly: 0.5,
-} as const;
 const THING = new RegExp(
   String.raw`^(Product\w*|JobPosting|\w*Event|Recipe|Book|Movie|Course|Vehicle|Car|RealEstateListing|` +
     'House|Apartment|Hotel|Restaurant|SoftwareApplication)$',
@@ -209,12 +200,13 @@ function lineLedBy(pageIndex: PageIndex, node: TextNode): ElementNode | undefine
     : undefined;
 }
 
-function hasColumnHeaders(row: ElementNode): boolean {
+function hasColumnHeaders(pageIndex: PageIndex, row: ElementNode): boolean {
   let first: ElementNode | undefined = closest(row, ({ name }) => name === 'table');
   while (first && first.name !== 'tr')
     first = first.children.find(
       (child): child is ElementNode => isElement(child) && /^t(head|body|r)$/.test(child.name),
     );
+  if (first && pageIndex.headerAbove(first)) return true;
   return first?.children.filter((cell) => isElement(cell) && cell.name === 'th').length === 2;
 }
 
@@ -235,7 +227,7 @@ function pairsOf(pageIndex: PageIndex): [name: string, value: ElementNode][] {
     let label = node.parent;
     while (label.parent && pageIndex.textNodeCount(label.parent) === 1) label = label.parent;
     const value = pageIndex.textNodeCount(label) === 1 ? siblingElement(label, 1) : undefined;
-    const isCellPair = value && cellBefore(value) && !hasColumnHeaders(label.parent!);
+    const isCellPair = value && cellBefore(value) && !hasColumnHeaders(pageIndex, label.parent!);
     if (
       !value ||
       !pageIndex.textLength(value) ||
@@ -299,13 +291,14 @@ export function describeDetailPage(pageIndex: PageIndex, list?: List): DetailPag
     (things.length === 1 && isThePage(pageIndex, things[0]!)) ||
     scope ||
     (isProduct && things.length + scopes.length === 0)
-      ? SCORE.thing
+      ? SUBJECT.thing
       : entity
-        ? SCORE[things.length ? 'thingInList' : 'article']
+        ? SUBJECT[things.length ? 'thingInList' : 'article']
         : 0;
   // Beside a strong list, a few labels are the list's filters.
-  const pairs = declared || (list?.score ?? 0) < SCORE.mostForPairs * 3 ? pairsOf(pageIndex) : [];
-  const paired = pairs.length > MAX_PAIRS ? 1 : Math.min(pairs.length * SCORE.eachPair, SCORE.mostForPairs);
+  const pairs = declared || (list?.score ?? 0) < SUBJECT.mostForPairs * 3 ? pairsOf(pageIndex) : [];
+  const paired =
+    pairs.length > MAX_PAIRS ? 1 : Math.min(pairs.length * SUBJECT.eachPair, SUBJECT.mostForPairs);
   const columns = (): Untyped[] => {
     const all = [
       ...(heading ? shownColumn(pageIndex, 'title', heading) : []),
@@ -320,5 +313,5 @@ export function describeDetailPage(pageIndex: PageIndex, list?: List): DetailPag
       .map(([first]) => first!)
       .filter((column) => !repeatsTitle(column));
   };
-  return { score: declared + paired || (heading ? SCORE.headingOnly : 0), columns };
+  return { score: declared + paired || (heading ? SUBJECT.headingOnly : 0), columns };
 }

@@ -129,14 +129,11 @@ export function isNamed(pageIndex: PageIndex, elements: readonly ElementNode[]):
 function isUnderHeader(pageIndex: PageIndex, row: ElementNode): boolean {
   if (attributeOf(row, 'role') === 'row') return true;
   if (row.name !== 'tr') return false;
+  if (pageIndex.headerAbove(row)) return true;
   const rows = pageIndex.tagged('tr');
   const above = rows
     .slice(firstFrom(rows, row.parent!.parent!.index), firstFrom(rows, row.index))
     .slice(0, 3);
-  // A header that stays in view while the rows scroll is a table of its own, right above theirs.
-  const before = rows[firstFrom(rows, row.index) - 1];
-  if (!above.length && before?.parent!.name === 'thead' && !pageIndex.textLengthBetween(before, row))
-    above.push(before);
   const width = row.children.filter(isElement).length;
   return above.some((each) => {
     const cells = each.children.filter(isElement);

@@ -12,6 +12,7 @@ import {
 import { imageAddress } from '../../tree/images.ts';
 import { MappedText, mapVisibleText, visibleText } from '../../tree/mapped-text.ts';
 import { partsNamed, type PartName } from '../../tree/text-parts.ts';
+import { firstFrom } from './relations.ts';
 import { AnchorIndex, type Anchor } from './anchors.ts';
 
 /** Longer texts are all alike to us, and counting their letters would take most of the time. */
@@ -155,6 +156,14 @@ export class PageIndex {
       known.set(key, isOneText ? this.text(only) : only ? mapVisibleText(element, 'tidy', parts).text : '');
     }
     return known.get(key)!;
+  }
+
+  /** The header row that stands right before a table's first row in a table of its own, to stay in view. */
+  headerAbove(row: ElementNode): ElementNode | undefined {
+    const rows = this.tagged('tr');
+    const before = rows[firstFrom(rows, row.index) - 1];
+    const isApart = before?.parent!.name === 'thead' && before.parent!.parent !== row.parent!.parent;
+    return isApart && !this.textLengthBetween(before, row) ? before : undefined;
   }
 
   tagged(name: string): ElementNode[] {
