@@ -60,11 +60,6 @@ for (const clicks of [
         '2027-05-01 A-13 Pot',
         '2027-05-01 A-13 Whisk',
       ]);
-    if (process.env.SHOTS)
-      await Promise.all([
-        page.screenshot({ path: '/tmp/values-s1.png' }),
-        panel.screenshot({ path: '/tmp/values-s2.png' }),
-      ]);
     await button(panel, 'Done').click();
     await button(panel, 'Save').click();
 
@@ -114,7 +109,6 @@ test('a bank table gives each transaction its date and one signed amount', async
   await pick(page, page.getByText('2,450.00'), panel, 'Added “Credit”: 2 values');
   await button(panel, 'Done').click();
   await expect(button(panel, 'Make one amount')).toBeVisible();
-  if (process.env.SHOTS) await panel.screenshot({ path: '/tmp/values-s3.png' });
   await button(panel, 'Make one amount').click();
   await expect(headers(panel)).toHaveText(['Payee', 'date', 'Amount']);
   const rows = async () =>
@@ -125,7 +119,6 @@ test('a bank table gives each transaction its date and one signed amount', async
   await panel.getByRole('button', { name: /^Amount/, expanded: false }).click();
   await expect(panel.getByText('Credit is positive, and Debit negative.')).toBeVisible();
   await expectAccessible(panel, 'a signed amount');
-  if (process.env.SHOTS) await panel.screenshot({ path: '/tmp/values-s4.png' });
   await button(panel, 'Swap signs').click();
   await expect(panel.getByText('Debit is positive, and Credit negative.')).toBeVisible();
   await button(panel, 'Swap signs').click();

@@ -62,7 +62,12 @@ export class Audit {
 
   /** Reads the page of the next batch. It changes nothing, so a page can be tried in several forms. */
   read({ sourceId, sourceVersion, observedAt }: Batch, tree: Tree): PageResult {
-    const origin = { sourceId, sourceVersion, observedAt: new Date(observedAt) };
+    const origin = {
+      sourceId,
+      sourceVersion,
+      observedAt: new Date(observedAt),
+      isVersion1: this.subject.bundleVersion === 1,
+    };
     return this.#saved.read(this.#viewAt(this.counts.pages), tree, origin);
   }
 

@@ -130,6 +130,7 @@ test.each([
   ['next-in-a-circle', true],
   ['scrolled-over-known-rows', true],
   ['more-without-count', true],
+  ['values-read-otherwise-now', false],
 ])('a bundle of version 1 is sound: %s', async (name, complete) => {
   const verified = await verifyBundle(version1(name));
   expect(verified).toMatchObject({ faults: [], complete });

@@ -37,6 +37,8 @@ export type RunHead = Omit<Run, 'batches' | 'drift'>;
 
 /** What is known of a bundle before its first page is read. */
 export interface BundleHeader {
+  /** Left out for a bundle that is being made. */
+  bundleVersion?: number;
   name: string;
   blanked: boolean;
   join?: JoinMode;

@@ -13,6 +13,8 @@ export interface Origin {
   /** The hash of the document; for a live page, of its snapshot. */
   sourceVersion: string;
   observedAt: Date;
+  /** Reads values as the maker of a bundle of version 1 did, so that the bundle can be checked. */
+  isVersion1?: boolean;
 }
 
 /** For a result that is looked at and never kept. Its time is fixed, and recent enough to read years of two digits. */
@@ -35,8 +37,8 @@ function withinRuntime<T>(step: () => T): T {
 
 type Extractable = { plan: Plan; ref: DefinitionRef; documentKind?: DocumentKind };
 
-export const pageAt = (tree: Tree, { sourceId, observedAt }: Origin): Page =>
-  new Page(tree, sourceId, batchTime(observedAt));
+export const pageAt = (tree: Tree, { sourceId, observedAt, isVersion1 }: Origin): Page =>
+  new Page(tree, sourceId, batchTime(observedAt), isVersion1);
 
 /** Runs a definition on one snapshot. The batch says nothing of the rest of the list: that is for a run's verdict. */
 export function extract(definition: Extractable, tree: Tree, origin: Origin): Batch {

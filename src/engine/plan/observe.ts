@@ -179,12 +179,28 @@ function combined(sum: Observed, term: Observed, isSubtracted: boolean): Observe
   });
 }
 
+function inVersion1({
+  isEmpty: _isEmpty,
+  amount: _amount,
+  complete: _complete,
+  ...field
+}: FieldPlan): FieldPlan {
+  const sources = field.sources.map((source): FieldSource => (page, scope) => {
+    const found = source(page, scope);
+    return Array.isArray(found)
+      ? found.map((each) => ({ ...each, words: each.words.unraised ?? each.words }))
+      : found;
+  });
+  return { ...field, sources };
+}
+
 /** What the field finds in each scope. */
 export function observeColumn(
   page: Page,
   field: FieldPlan,
   scopes: readonly (Scope | undefined)[],
 ): ObservedColumn {
+  if (page.isVersion1) field = inVersion1(field);
   let { column, fallback } = observeBy(field.sources, page, field, scopes);
   for (const { sources, isSubtracted } of field.amount?.terms ?? []) {
     const term = observeBy(sources, page, field, scopes);

@@ -26,6 +26,8 @@ export class Page {
     readonly tree: Tree,
     readonly sourceId: string,
     readonly observedAt: string,
+    /** Nothing in or beside a value changes it: no mark, raised digit, strike, scale word or period. */
+    readonly isVersion1 = false,
   ) {
     this.#baseUrls = baseUrlsOf(tree);
     this.#hasFrames = tree.snapshot.frames.some((frame) => frame.read);

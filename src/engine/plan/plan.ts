@@ -20,6 +20,8 @@ import type { TableRow } from './table-source.ts';
 /** Normalized text, with a map from any span of it back to the raw text. */
 export interface QuotableText {
   text: string;
+  /** Where some digits are raised: the same words with all of them on the line. */
+  unraised?: QuotableText;
   quotes(start: number, end: number): (Quote | { wording: string; offset?: undefined })[];
 }
 

@@ -58,6 +58,8 @@ function rawEndOf({ starts, rawStarts, rawEnds }: Pieces, end: number): number |
 
 export class MappedText {
   readonly text: string;
+  /** Where some digits are raised: the same words with all of them on the line. */
+  declare unraised?: MappedText;
   readonly #raw: string;
   readonly #stretches: readonly Stretch[] | undefined;
   /** Most passages are their raw text unchanged, and have none. */
@@ -208,7 +210,10 @@ export function mapVisibleText(
   for (const { start, end } of raised)
     if (start >= printed.length) printed += raw.slice(printed.length, start) + raise(raw.slice(start, end));
   printed += raw.slice(printed.length);
-  return new MappedText(raw, spacing, only ? intersect(stretches, only) : stretches, breaks, printed);
+  const kept = only ? intersect(stretches, only) : stretches;
+  const words = new MappedText(raw, spacing, kept, breaks, printed);
+  if (raised.length) words.unraised = new MappedText(raw, spacing, kept, breaks);
+  return words;
 }
 
 /** Both lists are in order. */

@@ -35,6 +35,8 @@ export interface Locales {
   century?: Century;
   /** Which of an amount's marks makes it negative. */
   negative?: Side;
+  /** Takes no marks, raised digits, scales or named hours, and refuses no codes, as bundles of version 1 were made. */
+  isVersion1?: boolean;
 }
 
 type LocalType = NumberType | 'date' | 'datetime';
@@ -73,12 +75,16 @@ function choose(
 }
 
 /** Why the page's `lang` must not choose between two readings in this column, or nothing if it may. */
-function doubtAbout(page: Locale, column: Map<string, TypedReading[] | Unresolved>): string {
+function doubtAbout(
+  page: Locale,
+  column: Map<string, TypedReading[] | Unresolved>,
+  doubtsDots: boolean,
+): string {
   for (const [text, readings] of column) {
     if (readings instanceof Unresolved) continue;
     if (!readings.some((reading) => reading.fits(page)))
       return `The page says it is in ${page.tag}, but ${quoted(text)} is not. `;
-    if (page.dayFirst === false && readings.length > 1 && /^\d\d?\.\d\d?\.\d/.test(text))
+    if (doubtsDots && page.dayFirst === false && readings.length > 1 && /^\d\d?\.\d\d?\.\d/.test(text))
       return `The page says it is in ${page.tag}, but dates with dots mostly begin with the day. `;
     // Spain writes 1.299,00 and Mexico 1,299.00, and pages of both say just "es".
     if (page.tag === 'es' && readings.length > 1 && readings[0]!.currency === '$' && text.includes(','))
@@ -98,14 +104,14 @@ function convertTexts(type: LocalType, texts: string[], locales: Locales): Map<s
   for (const text of texts) {
     if (column.has(text)) continue;
     const readings = isNumeric(type)
-      ? readNumber(text, type, locale, amongNotes)
-      : readDate(text, type, locale);
+      ? readNumber(text, type, locale, { amongNotes, isPlain: locales.isVersion1 })
+      : readDate(text, type, locale, locales.isVersion1);
     column.set(
       text,
       year && !(readings instanceof Unresolved) ? inNearCentury(readings, year, locales.century) : readings,
     );
   }
-  const doubt = locale && !written ? doubtAbout(locale, column) : '';
+  const doubt = locale && !written ? doubtAbout(locale, column, !locales.isVersion1) : '';
   const results = new Map<string, Typed | Unresolved>();
   for (const [text, readings] of column)
     results.set(text, readings instanceof Unresolved ? readings : choose(text, readings, locale, doubt));
@@ -126,13 +132,16 @@ function convertUnsigned(
   locales: Locales,
 ): (Typed | Unresolved)[] {
   const literals = inputs.map(({ text, machine }) =>
-    machine && !asCode(text, type) ? parseDecimal(text) : undefined,
+    machine && (locales.isVersion1 || !asCode(text, type)) ? parseDecimal(text) : undefined,
   );
   const textsOf = (machine: boolean): string[] =>
     inputs.filter((input, index) => input.machine === machine && !literals[index]).map(({ text }) => text);
   const shown = convertTexts(type, textsOf(false), locales);
   // Such as "$1,299.00" in JSON: the language of the page around it says nothing about it.
-  const embedded = convertTexts(type, textsOf(true), { written: locales.machine ?? locales.written });
+  const embedded = convertTexts(type, textsOf(true), {
+    written: locales.machine ?? locales.written,
+    isVersion1: locales.isVersion1,
+  });
   return inputs.map(({ text, machine }, index) => {
     const literal = literals[index];
     const result = literal ? { value: literal } : (machine ? embedded : shown).get(text)!;
@@ -145,6 +154,7 @@ function convertNumbers(
   inputs: readonly Input[],
   locales: Locales,
 ): (Typed | Unresolved)[] {
+  if (locales.isVersion1) return convertUnsigned(type, inputs, locales);
   const split = splitSides(inputs.map(({ text }) => text)).map((each) =>
     each.word && type !== 'percent' && (type === 'money' || !isLetterMark(each.word)) ? each : undefined,
   );

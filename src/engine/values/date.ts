@@ -4,7 +4,7 @@ import { quoted } from '../wording.ts';
 import { type DateNames, namesOf, namesOfCommonLanguages, wordsOf } from './date-names.ts';
 import { checkLocale, type Locale } from './locale.ts';
 import { plainForm, type TypedReading } from './reading.ts';
-import { splitTime, twoDigits } from './time.ts';
+import { hourInFigures, splitTime, twoDigits } from './time.ts';
 
 const MAX_LENGTH = 100;
 
@@ -157,16 +157,20 @@ function extendedForm(
 
 /**
  * Every day that the text can mean, in ISO 8601. A year of two digits is read in both centuries. A `date` drops
- * the time of day, and a `datetime` without one stays a date.
+ * the time of day, and a `datetime` without one stays a date. `needsFigures` takes no "noon" for a time.
  */
 export function readDate(
   text: string,
   type: 'date' | 'datetime',
   locale?: Locale,
+  needsFigures = false,
 ): TypedReading[] | Unresolved {
   const plain = text.length > MAX_LENGTH ? '' : plainForm(text).replace(ISO_BASIC, extendedForm);
   let candidates = candidatesOf(plain, locale);
-  const split = candidates.length > 0 ? undefined : splitTime(plain, locale?.region);
+  const split =
+    candidates.length > 0
+      ? undefined
+      : splitTime(needsFigures ? plain : hourInFigures(plain), locale?.region);
   if (split) candidates = candidatesOf(split.date, locale);
   if (candidates.length === 0) {
     const advice = /\d/.test(text) ? ' It needs a day, a month and a year, and no other words.' : '';

@@ -122,16 +122,23 @@ function withoutRaised(
     : { text: bare };
 }
 
+export interface NumberOptions {
+  /** Others in the number's column have footnotes. */
+  amongNotes?: boolean;
+  /** Only digits, a sign and a unit are taken, and any digits are a number. */
+  isPlain?: boolean;
+}
+
 function readings(
   written: string,
   type: NumberType,
   locale: Locale | undefined,
-  amongNotes: boolean,
+  { amongNotes = false, isPlain = false }: NumberOptions,
 ): TypedReading[] {
   if (written.length > MAX_LENGTH) return [];
   const plain = plainForm(written);
   // Most numbers have none of these parts.
-  const isSimple = /^-?[\d.,]+$/.test(plain);
+  const isSimple = isPlain || /^-?[\d.,]+$/.test(plain);
   const exponent = isSimple ? null : EXPONENT.exec(plain);
   const { text = '', cents } =
     isSimple || exponent
@@ -141,13 +148,14 @@ function readings(
   if (!parts) return [];
   const [, before = '', body = ''] = parts;
   let after = parts[3]!;
-  const word = after && type !== 'percent' ? SCALE_WORD.exec(after) : null;
+  const word = after && !isPlain && type !== 'percent' ? SCALE_WORD.exec(after) : null;
   const named = word ? scalesOf(word[1]!, /\p{Sc}|[A-Z]{3}/u.test(text)) : [];
   if (named.length) after = after.slice(word![0].length);
   const power = exponent && Number(lowered(exponent[2] ?? exponent[3] ?? exponent[4]!));
   const scales = named.length ? named : power ? [{ ...UNSCALED[0]!, power }] : UNSCALED;
   // "100+" and "$9.99+" mean "or more". A ledger's plus follows the cents of a bare amount.
-  if (!before && /[.,]\d\d$/.test(body)) after = after.replace(/^( ?[^-+ ]*) ?\+(?=[^-+]*$)/, '$1');
+  if (!isPlain && !before && /[.,]\d\d$/.test(body))
+    after = after.replace(/^( ?[^-+ ]*) ?\+(?=[^-+]*$)/, '$1');
   const noCents = type === 'percent' ? null : NO_CENTS.exec(after);
   const affixes = readAffixes(before, after.slice(noCents?.[0].length), type, locale);
   if (!affixes) return [];
@@ -185,18 +193,15 @@ export function asCode(text: string, type: NumberType): Unresolved | undefined {
   return new Unresolved('code_as_number', reason);
 }
 
-/**
- * One reading, or two for a text such as `3.350`. The whole text must be the number. `amongNotes` says that others
- * in its column have footnotes.
- */
+/** One reading, or two for a text such as `3.350`. The whole text must be the number. */
 export function readNumber(
   text: string,
   type: NumberType,
   locale?: Locale,
-  amongNotes = false,
+  options: NumberOptions = {},
 ): TypedReading[] | Unresolved {
-  const found = readings(text, type, locale, amongNotes);
-  if (found.length > 0) return asCode(plainForm(text), type) ?? found;
+  const found = readings(text, type, locale, options);
+  if (found.length > 0) return options.isPlain ? found : (asCode(plainForm(text), type) ?? found);
   const advice = /\d/.test(text) ? ' If it holds one, pick that out with a pattern.' : '';
   return new Unresolved('not_a_number', `${quoted(text)} is not ${NAMES[type]}.${advice}`);
 }

@@ -97,15 +97,17 @@ function isTime(text: string, parts: Parts): boolean {
   return sign !== '-' || second !== undefined || /utc|gmt/i.test(text) || /t/i.test(text[date.length] ?? '');
 }
 
+export const hourInFigures = (text: string): string =>
+  text.replace(NAMED_HOUR, (_, noon) => (noon ? '12:00' : '0:00'));
+
 /** Takes the time off either end of a text. */
 export function splitTime(
   text: string,
   region: string | undefined,
 ): { date: string; time: Time } | undefined {
-  const inFigures = text.replace(NAMED_HOUR, (_, noon) => (noon ? '12:00' : '0:00'));
   for (const expression of [TIME_LAST, TIME_FIRST]) {
-    const parts = expression.exec(inFigures)?.groups;
-    if (parts && isTime(inFigures, parts))
+    const parts = expression.exec(text)?.groups;
+    if (parts && isTime(text, parts))
       return { date: parts.date!, time: { clock: clockOf(parts), zones: zonesOf(parts, region) } };
   }
   return undefined;

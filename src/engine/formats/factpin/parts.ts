@@ -168,6 +168,7 @@ export function compileField(
               year: yearSeen(page),
               century: spec.century,
               negative: spec.negative,
+              isVersion1: page.isVersion1,
             }),
     cardinality: cardinality === 'one' ? 'agree' : cardinality,
     key,

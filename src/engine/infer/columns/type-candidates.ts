@@ -47,7 +47,7 @@ function readAll(type: LocalType, texts: string[], page: Locale | undefined): Ty
     const readings =
       type === 'date' || type === 'datetime'
         ? readDate(text, type, page)
-        : readNumber(text, type, page, amongNotes);
+        : readNumber(text, type, page, { amongNotes });
     if (readings instanceof Unresolved) return undefined;
     all.push(readings);
   }

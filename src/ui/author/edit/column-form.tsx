@@ -123,6 +123,7 @@ export function ColumnForm({ definition, place, batch, onChange, onMove }: Props
           onChoose={(chosen) => set({ type: chosen })}
         />
       </div>
+      <SignForm field={field} onChange={set} />
       {styles.length > 0 && (
         <SelectField
           label="Written as"
@@ -131,7 +132,6 @@ export function ColumnForm({ definition, place, batch, onChange, onMove }: Props
           onChoose={(chosen) => set({ locale: chosen || undefined })}
         />
       )}
-      <SignForm field={field} onChange={set} />
       {batch && <Samples id={id} batch={batch} />}
       <Check
         checked={field.required ?? (holder.record?.key === id && !holder.record.keyIsGuess)}
