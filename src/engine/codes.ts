@@ -207,6 +207,7 @@ export type IssueCode =
   // An input that could not be read keeps the code of its refusal.
   | RefusalCode
   | 'action_failed'
+  | 'balance_break'
   | 'count_mismatch'
   | 'count_missing'
   | 'cut_off'

@@ -3,6 +3,7 @@ import type { Batch } from '../plan/batch.ts';
 import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
 import { digestOf } from './digests.ts';
+import { afterRows, judgeLedger, type Ledger } from './ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { countProblems, type Issue, type Run, type Traversal, ONE_PAGE } from './run.ts';
 import {
@@ -27,6 +28,8 @@ export interface BuilderState {
   unreadFrames: number;
   /** In a recording, the digest of the last view's rows and count. */
   recorded?: string;
+  /** For rows that seem to be a statement. */
+  ledger?: Ledger;
 }
 
 export interface Added extends AddResult {
@@ -74,6 +77,11 @@ export class RunBuilder {
     return { ...added, batch: labelBatch(added.batch!, visit.params, this.#inputs.length) };
   }
 
+  /** The other formats say themselves what is checked, and a recording has its pages in the user's order. */
+  get #checksBalances(): boolean {
+    return this.plan.definition.ref.engine === 'factpin' && this.plan.scope !== 'recording';
+  }
+
   #inputInHand(): ReadInput[] {
     const url = this.#inputUrl;
     if (url === undefined) return [];
@@ -106,6 +114,10 @@ export class RunBuilder {
       fallbacks: [...fallbacks],
       unreadFrames: Math.max(before.unreadFrames, batch?.unreadFrames?.length ?? 0),
       recorded,
+      ledger:
+        isList && batch && this.#checksBalances
+          ? afterRows(before.ledger, batch, page.balances)
+          : before.ledger,
     };
     return { ...added, state: this.#state };
   }
@@ -143,6 +155,12 @@ export class RunBuilder {
       doubts: [...(traversal.doubts ?? []), ...end.doubts],
       issues: [...traversal.failures, ...end.issues, ...(coverage.failures ?? [])],
     };
+    const sums = judgeLedger(this.#state.ledger, url);
+    if (sums.checks.some(({ code }) => code === 'balances_agree'))
+      findings.doubts = findings.doubts.filter(({ code }) => code !== 'end_unproven');
+    findings.checks.push(...sums.checks);
+    findings.doubts.push(...sums.doubts);
+    findings.issues.push(...sums.issues);
     const note = (list: Issue[], code: IssueCode, message: string): unknown =>
       list.push({ code, message, url });
     if (problems) findings.issues.push(problemsIssue(problems, url));

@@ -7,6 +7,7 @@ import type { Plan } from '../plan/plan.ts';
 import type { Coverage, Issue } from './run.ts';
 import type { AuthPrompt } from '../signs/auth-prompt.ts';
 import type { ControlLinks } from '../signs/controls.ts';
+import type { StatedBalances } from '../signs/balances.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { Definition } from './definition.ts';
 import type { InputParams } from './inputs.ts';
@@ -76,6 +77,7 @@ export interface PageResult extends PageLinks {
   batch: Batch;
   /** Absent where they are not looked for, as on a detail page. */
   signs?: Signs;
+  balances?: StatedBalances;
   /** By field, the value of the heading that is open at the page's end. */
   openHeadings?: [field: string, fact: Fact | null][];
   /** How many rows before its own the view leaves out, because the run has them. */

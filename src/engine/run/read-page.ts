@@ -7,6 +7,7 @@ import { openHeadings } from '../plan/groups.ts';
 import type { Page } from '../plan/page.ts';
 import { firstShown } from '../select/css.ts';
 import { findAuthPrompt } from '../signs/auth-prompt.ts';
+import { findBalances } from '../signs/balances.ts';
 import { controlLinks } from '../signs/controls.ts';
 import { findSigns, type Signs } from '../signs/signs.ts';
 import { outerHtml } from '../tree/serialize.ts';
@@ -67,6 +68,10 @@ export function readPage(
     ...(omittedRows && { omittedRows, size: batch.records.length + omittedRows }),
     batch,
     signs,
+    balances:
+      isList && columns.some(({ type }) => type === 'money' || type === 'number')
+        ? findBalances(page)
+        : undefined,
     openHeadings: openHeadings(plan.fields, page),
     // Most runs of one page never ask, and it costs a pass over every value.
     get digest() {

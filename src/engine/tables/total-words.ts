@@ -7,8 +7,11 @@ const TOTAL =
 const CARRIED =
   '(?:(?:balance|total|subtotal) )?(?:(?:carried|brought) (?:forward|fwd|over)|[bc]/f(?:wd)?)|balance forward|' +
   'übertrag|à reporter';
-const BALANCE =
-  '(?:opening|closing|previous|new|beginning|starting|ending) balance|(?:alter|neuer) (?:saldo|kontostand)';
+const OPENING =
+  '(?:opening|previous|beginning|starting) balance|alter (?:saldo|kontostand)|anfangssaldo|ancien solde|solde (?:initial|précédent)|saldo (?:anterior|inicial)';
+const CLOSING =
+  '(?:closing|new|ending) balance|neuer (?:saldo|kontostand)|endsaldo|nouveau solde|solde final|saldo final';
+const BALANCE = `${OPENING}|${CLOSING}`;
 const QUALIFIER =
   'due|amount|paid|payable|général|general|ttc|ht|(?:incl|excl|inkl)\\.? \\p{L}+\\.?|eur|usd|gbp';
 
@@ -26,3 +29,10 @@ export const ANY_TOTAL = new RegExp(`^(?:${TOTAL}|${CARRIED})(?!\\p{L})|(?<!\\p{
 
 /** What a statement's page begins or ends with. */
 export const CARRIED_OVER = new RegExp(`^(?:${CARRIED}|${BALANCE})(?!\\p{L})`, 'iu');
+
+export const BALANCE_WORD = /balance|saldo|solde|kontostand/i;
+export const OPENING_BALANCE = new RegExp(`(?:${OPENING})(?!\\p{L})`, 'iu');
+export const CLOSING_BALANCE = new RegExp(`(?:${CLOSING})(?!\\p{L})`, 'iu');
+
+/** Begins like a balance line, and may be a shop such as New Balance. The group is what follows. */
+export const BALANCE_LINE = new RegExp(`^(?:${BALANCE})(?!\\p{L})(.*)`, 'iu');

@@ -66,8 +66,12 @@ export function withoutTotals(grid: Grid, lines: readonly Line[], continued: boo
     if (!ANY_TOTAL.test(label) || (!above && !continued)) return false;
     const emphasised = isEmphasised(line) && !(above && isEmphasised(above));
     const sparse = isSparse(grid, records, line);
+    // "Total deposits" stands where the rows above have their date.
+    const endsSection = !!above && kindOf(textOf(above.cells[0])) === 'date';
     if (!PLAIN_TOTAL.test(label))
-      return (emphasised || (sparse && line.cells[0]!.columnSpan > 1)) && sums.addsUp(records, line);
+      return (
+        (emphasised || endsSection || (sparse && line.cells[0]!.columnSpan > 1)) && sums.addsUp(records, line)
+      );
     const isSetApart = sparse && (!above || line === lines.at(-1) || labelEnd(line) > labelEnd(above));
     return emphasised || isSetApart || sums.addsUp(records, line);
   };

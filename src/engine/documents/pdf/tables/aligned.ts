@@ -1,7 +1,7 @@
 /** Tables that are held together by alignment, with few rules or none. */
 import { around, overlapX, runsOf } from '../text/geometry.ts';
 import { columnsOf, entryIn } from './columns.ts';
-import { fitsColumns, repeatedHeaderLength } from './continuation.ts';
+import { columnsGoingOn, repeatedHeaderLength, withoutSectionName } from './continuation.ts';
 import { headerCells } from './header-cells.ts';
 import { headerLength, withoutPreamble } from './header.ts';
 import { looksLikeTable } from './false-tables.ts';
@@ -33,11 +33,12 @@ function tableIn(region: Line[], scene: Scene, earlier: readonly Table[]): Table
   const length = repeatedHeaderLength(region.slice(0, found), earlier) ?? found;
   const body = region.slice(length);
   if (!body.some((line) => line.length > 1)) return undefined;
-  const names = withoutPreamble(region.slice(0, length), levels);
+  const names = withoutSectionName(withoutPreamble(region.slice(0, length), levels), earlier);
   // What stands above the rows of a table that runs on is its header only if it names most of the columns.
-  const inherited = earlier.find(
-    (table) => names.every((line) => line.length * 2 < table.columns.length) && fitsColumns(body, table),
-  )?.columns;
+  const inherited = earlier
+    .filter((table) => names.every((line) => line.length * 2 < table.columns.length))
+    .map((table) => columnsGoingOn(body, table))
+    .find(Boolean);
   const head = inherited ? [] : names;
   const rect = around([...head, ...body].flat());
   const columns = inherited ?? columnsOf(body, head);

@@ -1,9 +1,11 @@
 /** Follows tables from page to page, and past notes that interrupt them. */
+import { around } from '../text/geometry.ts';
+import type { Phrase } from '../text/lines.ts';
 import type { Word } from '../text/words.ts';
 import { type Line, type Interval, type Table, textOf } from './model.ts';
 import { hasMeasures } from './regions.ts';
 import { TABLE } from './thresholds.ts';
-import { isCaption } from './wording.ts';
+import { isCaption, isDate } from './wording.ts';
 
 const CONTINUED = /continued|cont['’.]|fortsetzung|suite/i;
 
@@ -17,7 +19,7 @@ const headerOf = ({ cells, headerRows }: Table): string =>
     .toLowerCase();
 
 /** Whether lines without a header stand in the columns of a table. */
-export function fitsColumns(lines: readonly Line[], { columns }: Table): boolean {
+function fitsColumns(lines: readonly Line[], columns: readonly Interval[]): boolean {
   const rows = lines.filter((line) => line.length > 1);
   const placesOf = (line: Line): number[][] =>
     line.map((phrase) => columns.flatMap((column, index) => (overlaps(column, phrase) ? index : [])));
@@ -31,6 +33,32 @@ export function fitsColumns(lines: readonly Line[], { columns }: Table): boolean
     fitting.length >= TABLE.nearlyAll * rows.length &&
     new Set(fitting.flat(2)).size * 2 > columns.length
   );
+}
+
+/** The columns of a table, moved to where lines without a header stand in them. A page may be printed to one side. */
+export function columnsGoingOn(lines: readonly Line[], { columns }: Table): Interval[] | undefined {
+  const rows = lines.filter((line) => line.length > 1);
+  const { left, right } = around(rows.flat());
+  const [atLeft, atRight] = [left - columns[0]!.left, right - columns.at(-1)!.right];
+  const em = rows[0]![0]!.size;
+  const isDated = rows.some(([first]) => isDate(first!.text));
+  const shifts = Math.abs(atLeft - atRight) < em / 2 ? [atRight, 0] : isDated ? [0, atLeft] : [0];
+  return shifts
+    .map((shift) => columns.map((column) => ({ left: column.left + shift, right: column.right + shift })))
+    .find((moved) => fitsColumns(lines, moved));
+}
+
+/** A header without the lone lines above it that name a section: they are larger, say "continued", or top a known header. */
+export function withoutSectionName(header: Line[], tables: readonly Table[]): Line[] {
+  const start = header.findIndex((line) => line.length > 1);
+  if (start <= 0) return header;
+  const [title, names] = [header[start - 1]![0]!, header.slice(start)];
+  const [first] = names[0] as [Phrase];
+  const isTitle =
+    (title.left < first.right && title.size > first.size * 1.05) ||
+    CONTINUED.test(title.text) ||
+    repeatedHeaderLength(names, tables) === names.length;
+  return isTitle ? names : header;
 }
 
 /** How many lines repeat the header of one of the tables, if any do. What follows them may be half a row. */
@@ -59,7 +87,11 @@ interface Series {
 function resembles(model: Table, table: Table): boolean {
   if (model.columns.length !== table.columns.length) return false;
   if (table.headerRows) return headerOf(model) === headerOf(table);
-  return table.columns.every((column, index) => overlaps(column, model.columns[index]!));
+  return [0, model.columns[0]!.left - table.columns[0]!.left].some((shift) =>
+    table.columns.every(({ left, right }, index) =>
+      overlaps({ left: left + shift, right: right + shift }, model.columns[index]!),
+    ),
+  );
 }
 
 /** Numbers the tables of a document. The parts of one table get the same number. */

@@ -38,6 +38,13 @@ export interface Table extends Rect {
 
 export const textOf = ({ words }: Cell): string => words.map(({ text }) => text).join(' ');
 
+const CONTINUED_MARK = /^\(?(?:continued|cont['’]d\.?|cont\.|fortsetzung)\)?$|^\(suite\)$/i;
+
+/** "Description (continued)" names the same column as "Description". */
+function asName(words: Word[]): Word[] {
+  return words.length > 1 && CONTINUED_MARK.test(words.at(-1)!.text) ? words.slice(0, -1) : words;
+}
+
 /** Completes the cells that have text to a rectangle, leaving out the rows in which none starts. */
 export function tableOf(
   rect: Rect,
@@ -50,7 +57,8 @@ export function tableOf(
   const slots = rows.map(() => Array.from<Cell | undefined>({ length: columns.length }));
   for (const source of filled) {
     const row = before(source.row);
-    const cell = { ...source, row, rowSpan: before(source.row + source.rowSpan) - row };
+    const words = source.row < headerRows ? asName(source.words) : source.words;
+    const cell = { ...source, words, row, rowSpan: before(source.row + source.rowSpan) - row };
     const covered = slots.slice(row, row + cell.rowSpan);
     const holder = covered
       .flatMap((line) => line.slice(cell.column, cell.column + cell.columnSpan))

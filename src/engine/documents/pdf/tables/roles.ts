@@ -1,7 +1,13 @@
 /** Sets apart the rows that sum up or carry over others, so that they are not counted as records. */
-import { CARRIED_OVER, PLAIN_TOTAL, TOTAL_FOR } from '../../../tables/total-words.ts';
+import {
+  ANY_TOTAL,
+  BALANCE_LINE,
+  CARRIED_OVER,
+  PLAIN_TOTAL,
+  TOTAL_FOR,
+} from '../../../tables/total-words.ts';
 import { type Cell, type Table, textOf } from './model.ts';
-import { isValue } from './wording.ts';
+import { isDate, isValue } from './wording.ts';
 
 const TRAILING_AMOUNT = / \p{Sc}? ?-?\d[\d., ]*[.,]\d\d ?\p{Sc}?$/u;
 
@@ -20,10 +26,33 @@ export function isHeading(row: readonly Cell[], { columns, headerRows }: Table):
   );
 }
 
+/** What may follow the label of a balance line: a date, a currency, or words that lead to one. */
+const BALANCE_REST =
+  /^\P{L}*$|^\P{L}*(?:as|at|on|of|for|from|in|this|due|total|brought|carried|am|per|vom|zum|au|al|eur|usd|gbp)\b|^\P{L}*\p{L}{3,9}\.? \d\d?,? \d{4}|^\W*\d\d? \p{L}{3}/iu;
+
+const hasDate = (row: readonly Cell[]): boolean => row.some((cell) => isDate(textOf(cell)));
+
+/** `isInner` says that records stand above and below the row. */
+function isCarriedOver(label: string, row: readonly Cell[], isInner: boolean): boolean {
+  const rest = BALANCE_LINE.exec(label)?.[1];
+  if (rest === undefined) return CARRIED_OVER.test(label);
+  // A purchase has a date, a name and an amount, and perhaps a balance too.
+  const mayBeShop = /^new/i.test(label);
+  return !mayBeShop || (BALANCE_REST.test(rest) && !(hasDate(row) && (row.length > 3 || isInner)));
+}
+
 export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[] {
   const filled = rows.map((row) => row.filter(({ words }) => words.length > 0));
   const body = filled.slice(headerRows);
   const usual = body.map((row) => row.length).sort((a, b) => a - b)[body.length >> 1] ?? 0;
+  const dated = body.filter(hasDate);
+  const dateColumn = dated.length > 1 ? dated[0]!.find((cell) => isDate(textOf(cell)))!.column : undefined;
+  /** "Total Deposits" has no date, and stands where the dates do or among rows that all have one. */
+  const isSectionTotal = (label: string, row: readonly Cell[]): boolean =>
+    dateColumn !== undefined &&
+    ANY_TOTAL.test(label) &&
+    !hasDate(row) &&
+    (row[0]!.column <= dateColumn || (row === body.at(-1) && dated.length === body.length - 1));
   let afterTotal = false;
   const roles = filled.map((row, index): Role => {
     if (index < headerRows) return 'thead';
@@ -40,7 +69,8 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
       (sparse || index === rows.length - 1 || row[0]!.column > 0);
     // Tax and shipping stand between a subtotal and the total.
     afterTotal = isTotal || (afterTotal && leads && row.length === 2 && row[0]!.column > 0);
-    return afterTotal || CARRIED_OVER.test(label) ? 'tfoot' : 'tbody';
+    const isInner = index > headerRows && hasDate(filled[index - 1]!) && hasDate(filled[index + 1] ?? []);
+    return afterTotal || isSectionTotal(label, row) || isCarriedOver(label, row, isInner) ? 'tfoot' : 'tbody';
   });
   // No span may reach out of its group of rows.
   for (const { row, rowSpan } of rows.flat()) {

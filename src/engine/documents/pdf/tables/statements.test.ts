@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { type Column, gridAt, type Mark, rowsAt } from '../../../../../fixtures/pdf.ts';
 import { named, pdfTree, sketch } from '../testing.ts';
 import { attributeOf, type Tree } from '../../../tree/tree.ts';
+import { exported } from '../../../tables/testing.ts';
 import { layOut } from '../../../tables/grid.ts';
 import { structureOf } from '../../../tables/header.ts';
 
@@ -66,6 +67,7 @@ describe('a statement', () => {
     ['stripes', [{ shade: [45, 135, 550, 151] }, { shade: [45, 191, 550, 207] }]],
     ['a rule under each row', [105, 135, 151, 191, 207, 235].map((y) => ({ line: [45, y, 550, y] }))],
     ['a frame', gridAt([45, 550], [88, 105, 240])],
+    ['a level watermark', [{ text: 'DUPLICATE', x: 280, y: 175, size: 50 }]],
     ['a watermark', [{ disc: [200, 110, 400, 230] }, { text: 'COPY', x: 200, y: 230, size: 60, angle: 40 }]],
   ])('reads the same with %s', async (_, marks) => {
     const tree = await pdfTree([...marks, ...header(100), ...rowsAt(118, COLUMNS, ROWS)]);
@@ -104,6 +106,34 @@ describe('a statement', () => {
       flat(ROWS.slice(4)),
     ]);
     expect(idsOf(tree)).toEqual(['1', '1', '1']);
+  });
+
+  test('goes on over a page that is printed to one side', async () => {
+    const shifted = COLUMNS.map((column) => ({ ...column, x: column.x - 35 }));
+    const tree = await pdfTree(
+      [...header(100), ...rowsAt(118, COLUMNS, ROWS.slice(0, 3))],
+      rowsAt(60, shifted, ROWS.slice(3)),
+    );
+    expect(sketch(tree)[1]).toEqual(flat(ROWS.slice(3)));
+    expect(idsOf(tree)).toEqual(['1', '1']);
+  });
+
+  test('gives a date that is printed once to the rows below it, past a header that says "continued"', async () => {
+    const again = rowsAt(100, COLUMNS, [HEADER.with(1, 'Description (continued)')], { font: 'bold' });
+    const tree = await pdfTree(
+      [...header(100), ...rowsAt(118, COLUMNS, ROWS.slice(0, 2))],
+      [...again, ...rowsAt(118, COLUMNS, ROWS.slice(2))],
+    );
+    expect(exported(tree)).toEqual([flat([HEADER, ...ROWS.with(2, ROWS[2]!.with(0, '03/03/2026'))])]);
+  });
+
+  test('has a purchase at New Balance as a row, and the total of a section as none', async () => {
+    const rows = [ROWS[0]!, ['03/03/2026', 'NEW BALANCE', '45.80', '', '900.00'], ROWS[3]!];
+    const tree = await pdfTree([
+      ...header(100),
+      ...rowsAt(118, COLUMNS, [...rows, ['Total Cards', '', '161.10', '', '']]),
+    ]);
+    expect(exported(tree)).toEqual([flat([HEADER, ...rows])]);
   });
 
   test('keeps a ruled column that is empty on a later page', async () => {

@@ -2,6 +2,7 @@
 import { addTo } from '../../../grouping.ts';
 import { around, asShown, middleY, type Rect, runsOf, type Turn, upright, widthOf } from './geometry.ts';
 import { type Glyph, MAX_TRACKING } from './glyphs.ts';
+import { withWatermarksApart } from './watermarks.ts';
 
 export interface Word extends Rect {
   text: string;
@@ -170,7 +171,7 @@ export function wordsOf(glyphs: readonly Glyph[]): { words: Word[]; typedRules: 
   const spacedLeaders = runsOf(all, (a, b) => a.text !== '.' || b.text !== '.');
   const words = withoutOverprints(spacedLeaders.filter((run) => run.length < 4).flat());
   return {
-    words: words.filter(({ text }) => !TYPED_RULE.test(text)),
+    words: withWatermarksApart(words.filter(({ text }) => !TYPED_RULE.test(text))),
     typedRules: words
       .filter(({ text, turn }) => turn === 0 && TYPED_RULE.test(text))
       .map((word) => ({ left: word.left, right: word.right, top: middleY(word), bottom: middleY(word) })),
