@@ -90,6 +90,14 @@ test('signs in, captures after a click, shows evidence and exports', async ({
   await page.evaluate(() => document.body.append(document.createElement('textarea')));
   await page.locator('textarea').press('ControlOrMeta+V');
   await expect(page.locator('textarea')).toHaveValue(/\t2026-11-24\t1163\.88\tEUR\tOat drink/);
+  await page.evaluate(() =>
+    document.addEventListener(
+      'paste',
+      ({ clipboardData }) => (document.title = clipboardData!.getData('text/html')),
+    ),
+  );
+  await page.locator('textarea').press('ControlOrMeta+V');
+  await expect(page).toHaveTitle(/sdval="1163\.88"/);
 });
 
 test('counts the rows while the user clicks around, and opens them in a tab', async ({

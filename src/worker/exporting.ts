@@ -9,7 +9,7 @@ import { runWithoutTokens } from '../engine/run/tokens.ts';
 export const exportHandlers: Handlers<TopicCalls<'exporting'>> = {
   outcome: async ({ runId, definition }) => definitionOf(definition).outcome(await storedRun(runId)),
   async buildExport(request) {
-    const { runId, definition, records } = request;
+    const { runId, definition, records, region } = request;
     const run = await storedRun(runId);
     const format = request.format === 'run' ? 'json' : EXPORT_FORMATS.find((each) => each === request.format);
     if (!format)
@@ -19,7 +19,7 @@ export const exportHandlers: Handlers<TopicCalls<'exporting'>> = {
         `Use run, ${EXPORT_FORMATS.join(', ')}.`,
       );
     const fileName = exportFileName(definition?.name ?? run.definition.parser_id, run, format);
-    if (format !== 'json') return { blob: await exportRows(run, format, { records }), fileName };
+    if (format !== 'json') return { blob: await exportRows(run, format, { records, region }), fileName };
     const asOutcome = request.format === 'json' && definition;
     return {
       blob: jsonBlob(asOutcome ? definitionOf(definition).outcome(run) : runWithoutTokens(run)),

@@ -72,12 +72,12 @@ export const runQueryHandlers: Handlers<TopicCalls<'runQueries'>> = {
       changes: listChanges(diff, kind, start, end),
     };
   },
-  async exportChanges({ format, ...pair }) {
+  async exportChanges({ format, region, ...pair }) {
     const [before, after] = [await storedHeader(pair.before), await storedHeader(pair.after)];
     const { verdict } = decideVerdict(allFindings([before.verdict, after.verdict]));
     const about = { verdict, batches: [{ observedAt: after.startedAt }] };
     return {
-      blob: await exportChanges(await diffOf(pair), format),
+      blob: await exportChanges(await diffOf(pair), format, region),
       fileName: exportFileName(`Changes ${after.name}`, about, format),
     };
   },

@@ -57,7 +57,7 @@ function* changeRows(diff: Diff): Generator<SheetCell[]> {
   }
 }
 
-export async function exportChanges(diff: Diff, format: ExportFormat): Promise<Blob> {
+export async function exportChanges(diff: Diff, format: ExportFormat, region?: string): Promise<Blob> {
   if (format === 'json') return jsonBlob(diff);
   const verdicts = [
     ['Records', KINDS.map(([kind, label]) => `${diff[kind].length} ${label}`).join(', ')],
@@ -66,5 +66,6 @@ export async function exportChanges(diff: Diff, format: ExportFormat): Promise<B
   return exportWorkbook(
     { tables: [{ name: 'Changes', columns: COLUMNS, rows: changeRows(diff) }], verdicts },
     format,
+    { region },
   );
 }

@@ -6,11 +6,12 @@ import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
 import { jsonLines, jsonPieces } from './json.ts';
 import { markdownPieces } from './markdown.ts';
+import { regionOf } from './region.ts';
 import { runWorkbook } from './run-sheets.ts';
 import type { Sheet, Workbook } from './sheet.ts';
 import { runWithoutTokens } from '../run/tokens.ts';
 
-export const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv'] as const;
+export const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv', 'html'] as const;
 
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
@@ -25,6 +26,7 @@ const MEDIA_TYPES: Record<ExportFormat, string> = {
   xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
   md: 'text/markdown',
   tsv: 'text/tab-separated-values',
+  html: 'text/html',
 };
 
 /** Indented JSON of plain data, of any length. */
@@ -41,23 +43,35 @@ export function onlyTable(tables: Sheet[], holder: string): Sheet {
   throw new Refusal('several_tables', `${reason} Choose one with --records, or export as XLSX.`);
 }
 
+export interface ExportOptions {
+  /** A language tag such as `de-DE`: CSV, TSV and HTML are then written for the spreadsheet programs there. */
+  region?: string;
+}
+
 /** Writes any typed grids. XLSX and Markdown take several tables; the others refuse more than one. */
-export async function exportWorkbook(workbook: Workbook, format: RowFormat): Promise<Blob> {
+export async function exportWorkbook(
+  workbook: Workbook,
+  format: RowFormat,
+  options: ExportOptions = {},
+): Promise<Blob> {
   const type = MEDIA_TYPES[format];
   if (format === 'xlsx') return (await import('./xlsx.ts')).xlsxBlob(workbook, type);
   if (format === 'md') return blobOf(markdownPieces(workbook), type);
   const sheet = onlyTable(workbook.tables, format.toUpperCase());
   if (format === 'jsonl') return blobOf(jsonLines(sheet), type);
-  return blobOf((await import('./delimited.ts')).delimitedLines(sheet, format), type);
+  const region = options.region === undefined ? undefined : regionOf(options.region);
+  if (format === 'html')
+    return blobOf((await import('./clipboard.ts')).clipboardPieces(sheet, region ?? regionOf('en')), type);
+  return blobOf((await import('./delimited.ts')).delimitedLines(sheet, format, region), type);
 }
 
 /** `records` names the one top-level record whose table is wanted. */
 export async function exportRows(
   run: Run,
   format: RowFormat,
-  options: { records?: string } = {},
+  options: ExportOptions & { records?: string } = {},
 ): Promise<Blob> {
-  return exportWorkbook(workbookOf(run, options.records), format);
+  return exportWorkbook(workbookOf(run, options.records), format, options);
 }
 
 /** Without the tokens in its addresses. */

@@ -57,7 +57,7 @@ function asNumber(text: string, type: ValueType): Formatted | undefined {
 }
 
 /** A time with a zone stays text, because Excel has nowhere to keep the zone. */
-function asDate(text: string): Formatted | undefined {
+export function asDate(text: string): Formatted | undefined {
   const match = LOCAL_TIME.exec(text);
   if (!match || text < FIRST_DATE) return undefined;
   const [, time, fraction] = match;

@@ -10,6 +10,7 @@ import {
   concurrencyOption,
   delayOption,
   formatOption,
+  regionOption,
   outOption,
   profileOption,
   recordsOption,
@@ -34,6 +35,7 @@ export const captureCommand = new Command('capture')
   .addOption(delayOption())
   .addOption(concurrencyOption())
   .addOption(formatOption())
+  .addOption(regionOption())
   .addOption(recordsOption())
   .addOption(outOption())
   .addOption(bundleOption())

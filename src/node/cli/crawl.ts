@@ -17,6 +17,7 @@ import {
   delayOption,
   encodingOption,
   formatOption,
+  regionOption,
   outOption,
   profileOption,
   recordsOption,
@@ -104,6 +105,7 @@ export const crawlCommand = new Command('crawl')
   .addOption(delayOption())
   .addOption(concurrencyOption())
   .addOption(formatOption())
+  .addOption(regionOption())
   .addOption(recordsOption())
   .addOption(outOption())
   .addOption(

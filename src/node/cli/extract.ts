@@ -9,6 +9,7 @@ import {
   allowHostOption,
   encodingOption,
   formatOption,
+  regionOption,
   outOption,
   passwordOption,
   profileOption,
@@ -88,6 +89,7 @@ export const extractCommand = new Command('extract')
   .addOption(allowHostOption())
   .addOption(profileOption())
   .addOption(formatOption())
+  .addOption(regionOption())
   .addOption(recordsOption())
   .addOption(outOption())
   .addOption(bundleOption())

@@ -9,6 +9,7 @@ export interface OutputOptions {
   format?: ExportFormat;
   out?: string;
   records?: string;
+  region?: string;
 }
 
 export interface DocumentOptions {
@@ -43,6 +44,17 @@ export const outOption = (): Option =>
   new Option('-o, --out <file>', 'write to this file, not to standard output');
 export const recordsOption = (): Option =>
   new Option('--records <name>', 'the record to write, where a flat format holds only one');
+export const regionOption = (): Option =>
+  new Option('--region <tag>', 'write CSV for the spreadsheet programs of a region, such as de-DE').argParser(
+    (tag) => {
+      try {
+        if (Intl.NumberFormat.supportedLocalesOf(tag).length) return tag;
+      } catch {
+        // A tag that is not well formed gets the same advice as an unknown one.
+      }
+      throw new InvalidArgumentError('Give a language tag, such as de-DE.');
+    },
+  );
 export const urlOption = (): Option =>
   new Option('--url <url>', 'the address that the document came from').argParser(address);
 export const encodingOption = (): Option =>

@@ -20,6 +20,7 @@ import {
   allowHostOption,
   encodingOption,
   formatOption,
+  regionOption,
   outOption,
   passwordOption,
   type OutputOptions,
@@ -135,7 +136,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
   } else if (read) {
     const problems = errors.map(({ source, ...problem }) => ({ ...problem, url: source }));
     await writeOutput(
-      await exportWorkbook(tablesWorkbook(runs, format, dataWithoutTokens(problems)), format),
+      await exportWorkbook(tablesWorkbook(runs, format, dataWithoutTokens(problems)), format, options),
       options.out,
     );
   }
@@ -146,6 +147,7 @@ export const tablesCommand = new Command('tables')
   .description('list the tables of files or pages, with no definition')
   .argument('<documents...>', 'web pages, PDFs, workbooks, CSV, JSON, DOCX or PPTX files, or addresses')
   .addOption(formatOption())
+  .addOption(regionOption())
   .option('--records <id>', 'only this table of each document, such as table-2')
   .addOption(outOption())
   .addOption(passwordOption())

@@ -143,6 +143,8 @@ const exporting = {
       format: text,
       /** The table, for a format that holds only one. */
       records: z.string().optional(),
+      /** The user's language tag, for a file that their spreadsheet program is to read. */
+      region: text.optional(),
     }),
     adds: typed<{ definition?: DefinitionSummary }>(),
     answer: typed<BuiltFile>(),
@@ -195,7 +197,10 @@ const runQueries = {
     ...onStoredRuns,
   },
   exportChanges: {
-    request: runPair.extend({ format: z.enum(['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv']) }),
+    request: runPair.extend({
+      format: z.enum(['json', 'jsonl', 'csv', 'xlsx', 'md', 'tsv', 'html']),
+      region: text.optional(),
+    }),
     answer: typed<BuiltFile>(),
     limitMs: EXPORT_MS,
     ...onStoredRuns,

@@ -66,7 +66,9 @@ export function ChangeList({ before, after }: { before: RunHeader; after: RunHea
             {counted(total, 'difference')}
           </strong>
           <ExportMenu
-            build={(format) => ask('exportChanges', { ...pair, format: format as ExportFormat })}
+            build={(format, region) =>
+              ask('exportChanges', { ...pair, region, format: format as ExportFormat })
+            }
             more={JSON_FORMAT}
             task={exporting}
           />

@@ -23,9 +23,9 @@ import { AllFiles, ReadAllFiles } from './all-files.tsx';
 
 /** The rows are captured like any others, and so are in the history too. */
 export function exportOf({ snapshot }: OpenedDocument, definition: FactpinDefinition) {
-  return async (format: string): Promise<{ blob: Blob; fileName: string }> => {
+  return async (format: string, region?: string): Promise<{ blob: Blob; fileName: string }> => {
     const draft = { id: crypto.randomUUID(), tabId: NO_TAB, snapshot, text: textOf(definition) };
-    return ask('buildExport', { runId: (await ask('captureDraft', draft)).runId, format });
+    return ask('buildExport', { runId: (await ask('captureDraft', draft)).runId, format, region });
   };
 }
 

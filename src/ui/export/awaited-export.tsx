@@ -39,7 +39,7 @@ export async function exportOnceRead(runId: string, format: string): Promise<voi
   try {
     if ((await closed(runId))?.crawl?.state === 'ended') {
       await ask('settleRun', { runId });
-      await deliverRows(() => ask('buildExport', { runId, format }), format);
+      await deliverRows((each, region) => ask('buildExport', { runId, format: each, region }), format);
     }
     note(runId, undefined);
   } catch (error) {

@@ -18,17 +18,20 @@ const ROW_FORMATS: ExportFormat[] = [
   { format: 'jsonl', label: 'JSON Lines', hint: '.jsonl' },
 ];
 
-type Build = (format: string) => Promise<{ blob: Blob; fileName: string }>;
+export type Build = (format: string, region: string) => Promise<{ blob: Blob; fileName: string }>;
 
 export async function saveRows(build: Build, format: string): Promise<void> {
-  const { blob, fileName } = await build(format);
+  const { blob, fileName } = await build(format, navigator.language);
   download(blob, fileName);
   toast(`Downloading ${fileName}`);
 }
 
 export async function copyRows(build: Build): Promise<void> {
-  const { blob } = await build(COPY);
-  await navigator.clipboard.writeText(await blob.text());
+  // Spreadsheets take the HTML, whose cells have types. Everything else takes the text.
+  const text = await build(COPY, navigator.language);
+  const html = await build('html', navigator.language);
+  const plain = new Blob([text.blob], { type: 'text/plain' });
+  await navigator.clipboard.write([new ClipboardItem({ 'text/plain': plain, 'text/html': html.blob })]);
   toast('Copied. Paste it into a spreadsheet.');
 }
 

@@ -30,7 +30,7 @@ const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
 const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 
 /** These hold one table, so they get the one in view. */
-const FLAT_FORMATS = ['csv', 'tsv', 'jsonl'];
+const FLAT_FORMATS = ['csv', 'tsv', 'html', 'jsonl'];
 const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
 
 /** A stored run. Give it the run's id as its `key`. A first run is held back until its columns are settled. */
@@ -63,8 +63,13 @@ function SettledRun({ run }: { run: RunHeader }): VNode {
   const exporting = useTask();
   const [bundling, setBundling] = useState(false);
   const bundle = { label: 'Evidence bundle…', hint: 'includes the page', choose: () => setBundling(true) };
-  const build = (format: string, table: string | null) =>
-    ask('buildExport', { runId, format, records: (FLAT_FORMATS.includes(format) && table) || undefined });
+  const build = (format: string, region: string, table: string | null) =>
+    ask('buildExport', {
+      runId,
+      format,
+      region,
+      records: (FLAT_FORMATS.includes(format) && table) || undefined,
+    });
   const openInTab = (): void =>
     void browser.tabs.create({ url: `/src/ui/run.html?run=${encodeURIComponent(runId)}` });
   return (
@@ -79,7 +84,7 @@ function SettledRun({ run }: { run: RunHeader }): VNode {
           <div class="verdict-card">
             <Verdict run={run} recording={recording}>
               <ExportMenu
-                build={(format) => build(format, source.name)}
+                build={(format, region) => build(format, region, source.name)}
                 more={RUN_FORMATS}
                 others={[bundle]}
                 task={exporting}

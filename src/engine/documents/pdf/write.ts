@@ -1,6 +1,7 @@
 /** Writes laid-out pages as a snapshot. Spaces and line ends are real text, so raw text reads as the page does. */
 import type { Cell, Table } from './tables/model.ts';
 import { isHeading, rowRoles } from './tables/roles.ts';
+import { joinSplitRow } from './tables/split-rows.ts';
 import { Flag, type Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
 import { asShown, overlapX, type Rect, runsOf, type Turn } from './text/geometry.ts';
 import { isTable, type PageLayout, type Paragraph } from './layout.ts';
@@ -21,6 +22,7 @@ function touch(a: Word, b: Word): boolean {
 export class PdfWriter {
   readonly #writer: SnapshotWriter;
   readonly #boxes: NonNullable<Snapshot['boxes']> = [];
+  #held: [PageLayout, ReadonlyMap<Table, number>] | undefined;
   #page = 0;
   #height = 0;
   #turn: Turn = 0;
@@ -30,7 +32,18 @@ export class PdfWriter {
     this.#writer.open('pdf', Flag.block);
   }
 
-  addPage({ width, height, noText, sheets }: PageLayout, tableNumbers: ReadonlyMap<Table, number>): void {
+  /** A page is held back until the next has come, which may have the rest of its last row. */
+  addPage(page: PageLayout, tableNumbers: ReadonlyMap<Table, number>): void {
+    const earlier = new Map(Array.from(this.#held?.[1] ?? [], ([table, id]) => [id, table]));
+    for (const [table, id] of tableNumbers) {
+      if (earlier.has(id)) joinSplitRow(earlier.get(id)!, table);
+      earlier.delete(id);
+    }
+    if (this.#held) this.#writePage(...this.#held);
+    this.#held = [page, tableNumbers];
+  }
+
+  #writePage({ width, height, noText, sheets }: PageLayout, tableNumbers: ReadonlyMap<Table, number>): void {
     if (this.#page++) this.#writer.text('\n');
     this.#height = height;
     const attributes = ['number', this.#page, 'width', rounded(width), 'height', rounded(height)].map(String);
@@ -49,6 +62,7 @@ export class PdfWriter {
   }
 
   finish(): Snapshot {
+    if (this.#held) this.#writePage(...this.#held);
     this.#writer.close();
     return { ...this.#writer.snapshot, boxes: this.#boxes };
   }
@@ -73,7 +87,7 @@ export class PdfWriter {
     return [rounded(left), rounded(this.#height - bottom), rounded(right), rounded(this.#height - top)];
   }
 
-  #words(lines: Word[][]): void {
+  #words(lines: Word[][], page = this.#page): void {
     let previous: Word | undefined;
     for (const line of lines) {
       for (const word of line) {
@@ -81,7 +95,7 @@ export class PdfWriter {
           previous &&
           (word === line[0] ? UNSPACED.test(previous.text.at(-1)! + word.text[0]!) : touch(previous, word));
         if (previous && !joins) this.#writer.text(' ');
-        this.#boxes.push([this.#writer.text(word.text), this.#page, ...this.#box(word)]);
+        this.#boxes.push([this.#writer.text(word.text), page, ...this.#box(word)]);
         previous = word;
       }
     }
@@ -124,7 +138,12 @@ export class PdfWriter {
         [...rows, ...columns, ...scope],
         [cell],
         '',
-        ({ words }) => this.#words(readingLines(words)),
+        ({ words, overflow }) => {
+          this.#words(readingLines(words));
+          if (!overflow?.length) return;
+          this.#writer.text(' ');
+          this.#words(readingLines(overflow), this.#page + 1);
+        },
       );
     });
   }

@@ -24,13 +24,13 @@ interface Props {
 export function DraftExport({ tab, definition, run, task }: Props): VNode {
   const onlyThese = useTask();
 
-  async function build(format: string): Promise<{ blob: Blob; fileName: string }> {
+  async function build(format: string, region?: string): Promise<{ blob: Blob; fileName: string }> {
     const { runId } = await ask('captureDraft', {
       id: crypto.randomUUID(),
       tabId: tab.id,
       text: textOf(definition),
     });
-    return ask('buildExport', { runId, format });
+    return ask('buildExport', { runId, format, region });
   }
 
   async function deliverWhole(_: unknown, format: string): Promise<void> {

@@ -27,6 +27,8 @@ export interface Cell {
   rowSpan: number;
   columnSpan: number;
   words: Word[];
+  /** The rest of its text, which is printed on the next page. */
+  overflow?: Word[];
 }
 
 export interface Table extends Rect {

@@ -179,13 +179,17 @@ describe('a statement', () => {
     expect(new Set(idsOf(tree)).size).toBe(1);
   });
 
-  test('keeps the rest of a row that a page break splits out of the header and the next row', async () => {
+  test('puts together a row that a page break splits', async () => {
     const rest = ['', 'Second half', '', '', ''];
     const tree = await pdfTree(
       [...header(100), ...rowsAt(118, COLUMNS, ROWS.slice(0, 2))],
       [...header(100), ...rowsAt(116, COLUMNS, [rest, ...ROWS.slice(3)])],
     );
-    expect(sketch(tree)[1]).toEqual([HEAD, ...flat([rest, ...ROWS.slice(3)])]);
+    expect(sketch(tree)).toEqual([
+      [HEAD, ...flat([ROWS[0]!, ROWS[1]!.with(1, 'Salary Second half')])],
+      [HEAD, ...flat(ROWS.slice(3))],
+    ]);
+    expect(tree.snapshot.boxes!.find(([at]) => tree.snapshot.nodes[at] === 'half')![1]).toBe(2);
     expect(idsOf(tree)).toEqual(['1', '1']);
   });
 
