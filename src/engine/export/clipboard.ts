@@ -12,7 +12,8 @@ const MOST_DIGITS = 15;
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function textCell(text: string): string {
-  const safe = defused(text);
+  // A telephone number can run nothing, and its cell is marked as text.
+  const safe = /^\+[\d ]+$/.test(text) ? text : defused(text);
   const forSheets = escaped(JSON.stringify({ 1: 2, 2: safe }));
   const lines = escaped(safe).replace(/\r?\n/g, '<br style="mso-data-placement:same-cell">');
   return `<td sdnum="1033;0;@" style="mso-number-format:'\\@'" data-sheets-value="${forSheets}">${lines}</td>`;
