@@ -1,6 +1,7 @@
 /** Writes laid-out pages as a snapshot. Spaces and line ends are real text, so raw text reads as the page does. */
 import type { Cell, Table } from './tables/model.ts';
 import { isHeading, rowRoles } from './tables/roles.ts';
+import { Sections } from './tables/sections.ts';
 import { joinSplitRow } from './tables/split-rows.ts';
 import { Flag, type Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
 import { asShown, overlapX, type Rect, runsOf, type Turn } from './text/geometry.ts';
@@ -22,6 +23,7 @@ function touch(a: Word, b: Word): boolean {
 export class PdfWriter {
   readonly #writer: SnapshotWriter;
   readonly #boxes: NonNullable<Snapshot['boxes']> = [];
+  readonly #sections = new Sections();
   #held: [PageLayout, ReadonlyMap<Table, number>] | undefined;
   #page = 0;
   #height = 0;
@@ -48,6 +50,9 @@ export class PdfWriter {
     this.#height = height;
     const attributes = ['number', this.#page, 'width', rounded(width), 'height', rounded(height)].map(String);
     const blocks = sheets.flatMap((sheet) => sheet.blocks.map((block) => ({ block, turn: sheet.turn })));
+    for (const [at, { block }] of blocks.entries()) {
+      if (isTable(block)) this.#sections.add(block, tableNumbers.get(block)!, blocks[at - 1]?.block);
+    }
     this.#element(
       'page',
       noText ? [...attributes, 'data-no-text', ''] : attributes,
@@ -103,7 +108,9 @@ export class PdfWriter {
 
   #paragraph({ lines }: Paragraph): void {
     this.#element('p', [], lines, '\n', (line) =>
-      this.#element('line', [], [line], '', (words) => this.#words([words])),
+      this.#element('line', this.#sections.names.has(line) ? ['data-section', ''] : [], [line], '', (words) =>
+        this.#words([words]),
+      ),
     );
   }
 

@@ -11,6 +11,7 @@ import {
   columnCandidateOf,
   type ColumnCandidate,
 } from '../columns/column-candidates.ts';
+import { sectionColumn } from './pdf-sections.ts';
 import { isAction } from '../columns/actions.ts';
 import type { Scope } from '../selectors/field-selector.ts';
 import { textParts } from '../../tree/text-parts.ts';
@@ -242,7 +243,8 @@ export function tableColumns(pageIndex: PageIndex, tables: readonly LaidTable[])
   return ownColumns(tables)
     .flatMap((index) => columnsAt(pageIndex, tables, index))
     .map((column, at) => (at ? column : withDaysFilledDown(column, rowsOf(tables).length)))
-    .filter(({ role }) => role !== 'link' || links++ < MAX_LINK_COLUMNS);
+    .filter(({ role }) => role !== 'link' || links++ < MAX_LINK_COLUMNS)
+    .concat(sectionColumn(pageIndex, tables));
 }
 
 /** Each cell as a whole, and each thing in it, whether or not a suggestion would read it. */

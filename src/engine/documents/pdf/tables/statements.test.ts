@@ -4,6 +4,8 @@ import { type Column, gridAt, type Mark, rowsAt } from '../../../../../fixtures/
 import { named, pdfTree, sketch } from '../testing.ts';
 import { attributeOf, type Tree } from '../../../tree/tree.ts';
 import { exported } from '../../../tables/testing.ts';
+import { rowsOf, runOf } from '../../../formats/testing.ts';
+import { suggest } from '../../../infer/suggest.ts';
 import { layOut } from '../../../tables/grid.ts';
 import { structureOf } from '../../../tables/header.ts';
 
@@ -134,6 +136,26 @@ describe('a statement', () => {
       ...rowsAt(118, COLUMNS, [...rows, ['Total Cards', '', '161.10', '', '']]),
     ]);
     expect(exported(tree)).toEqual([flat([HEADER, ...rows])]);
+  });
+
+  test('names the section of each row, also on a later page', async () => {
+    const part = (y: number, rows: string[][]) => [
+      ...rowsAt(y, COLUMNS.slice(0, 3), [['Date', 'Description', 'Amount']], { font: 'bold' }),
+      ...rowsAt(y + 18, COLUMNS.slice(0, 3), rows),
+    ];
+    const name = (text: string, y: number): Mark => ({ text, x: 50, y, size: 12, font: 'bold' });
+    const paid = (...payees: string[]) => payees.map((payee, at) => [`2${at}/03/2026`, payee, '10.00']);
+    const tree = await pdfTree(
+      [
+        name('Deposits', 82),
+        ...part(100, [...paid('Salary', 'Refund'), ['Total Deposits', '', '20.00']]),
+        name('Withdrawals', 212),
+        ...part(230, paid('Rent', 'Water')),
+      ],
+      [name('Example Bank', 82), ...part(100, paid('Fuel', 'Books'))],
+    );
+    const rows = rowsOf(runOf(suggest(tree)[0]!.definition, tree));
+    expect(rows.map((row) => row.at(-1))).toEqual(['Deposits', 'Deposits', ...Array(4).fill('Withdrawals')]);
   });
 
   test('keeps a ruled column that is empty on a later page', async () => {
