@@ -4,8 +4,6 @@ import { drawnTableIn } from '../tables/drawn.ts';
 import { isTable, type Grid, type GridCell } from '../tables/grid.ts';
 import { findColumn, firstPartOf, hasMost, structureOf } from '../tables/header.ts';
 import { layOutPlain } from '../tables/plain-rows.ts';
-import { textOf } from '../tables/lines.ts';
-import { mayOmitDates, omittedDates } from '../tables/repeated-dates.ts';
 import { isHidden, type ElementNode } from '../tree/tree.ts';
 import type { Location } from './batch.ts';
 import type { Page } from './page.ts';
@@ -85,9 +83,7 @@ export function columnSource(header: string | number, inCell: FieldSource, isOpt
       const cell = grid.slots[row]![column];
       if (!cell || cell === previous) continue;
       previous = cell;
-      const isOmitted = column === 0 && mayOmitDates(page.tree, columns) && !textOf(cell);
-      const dateAbove = isOmitted ? omittedDates(page.tree).get(grid.rowNodes[row]!) : undefined;
-      const result = inCell(page, { node: dateAbove ?? cell.node });
+      const result = inCell(page, { node: cell.node });
       if (!Array.isArray(result)) return result;
       const place = cellLocation(cell, row, column, columns?.[column] ?? '');
       for (const reading of result)
