@@ -30,7 +30,7 @@ const LAYERS = {
     'lists',
     'tables',
     'structure',
-    'pick',
+    'pick printed',
     'paging repair settle',
   ],
   'engine/bundle': ['redact report'],

@@ -18,6 +18,7 @@ import { rowsOfItems, rowsOfTables, type Rows } from './tables/rows.ts';
 import { findPaging, listSignsOf, type PagingOffer } from './paging/paging.ts';
 import { describeDetailPage, type DetailPage } from './lists/detail-page.ts';
 import { pageIndexOf, type PageIndex } from './page-index/page-index.ts';
+import { describeInvoice } from './printed/invoice.ts';
 import { asProvisional } from './settle/provisional.ts';
 import { listGuesses } from './tables/measured.ts';
 import { groupTables, headedTableOf, tablesIn } from './tables/table-records.ts';
@@ -154,13 +155,27 @@ function feedGuesses(pageIndex: PageIndex): Guess[] {
   });
 }
 
+function invoiceSuggestion(tree: Tree): Suggestion | undefined {
+  const invoice = describeInvoice(tree);
+  if (!invoice) return undefined;
+  const { parts, totals, questions, rows } = invoice;
+  return {
+    definition: { ...blankDefinition(tree), ...parts, ...(totals && { totals }) },
+    label: labelOf('Invoice', parts.fields!),
+    rowCount: Math.max(rows.length, 1),
+    rows: rows.map(({ index }) => index),
+    questions,
+  };
+}
+
 function guessesFor(pageIndex: PageIndex): Guess[] {
   const { kind } = pageIndex.tree.snapshot;
   if (kind === 'html') return pageGuesses(pageIndex);
   if (kind === 'xml') return feedGuesses(pageIndex);
-  return groupTables(tablesIn(pageIndex)).map(
-    (tables) => () => rowsSuggestion(rowsOfTables(pageIndex, tables)),
+  const tables = groupTables(tablesIn(pageIndex)).map(
+    (parts) => () => rowsSuggestion(rowsOfTables(pageIndex, parts)),
   );
+  return kind === 'pdf' ? [() => invoiceSuggestion(pageIndex.tree), ...tables] : tables;
 }
 
 /** Empty where the page has no list, table or labelled value. */

@@ -1,6 +1,9 @@
 // One field, or one record's locators, of our own format.
 import { sourcesFillingDown, sourcesUnder, sourcesWithin, withoutHeadings } from '../../plan/groups.ts';
 import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
+import { readByLabel } from '../../plan/label-source.ts';
+import { SIDES } from '../../plan/printed-labels.ts';
+import { summaryRows } from '../../tables/line-items.ts';
 import { completeDay } from '../../plan/periods.ts';
 import type { Page } from '../../plan/page.ts';
 import { isEmptyMark } from '../../values/classify.ts';
@@ -37,6 +40,18 @@ export type Settings = Extensions & Pick<FactpinDefinition, 'locale' | 'namespac
 function findersOf(key: string, selector: FactpinSelector | undefined, { namespaces }: Settings): Finder[] {
   if (Array.isArray(selector)) return each(key, selector, (one) => finderOf(one, namespaces));
   return [at(key, () => finderOf(selector, namespaces))];
+}
+
+function labelReader(spec: FactpinField): Reader | undefined {
+  const side = SIDES.find((key) => spec[key] !== undefined);
+  if (!side) return undefined;
+  const { rightOf, below, label, attribute, json, except } = spec;
+  if ([rightOf, below, label, attribute, json, except].filter(Boolean).length > 1)
+    throw invalid(
+      'A field has only one of "rightOf", "below", "label", "attribute", "json" and "except".',
+      side,
+    );
+  return readByLabel(side, spec[side]!, spec.line);
 }
 
 function partReader({ line, except, label, attribute }: FactpinField): Reader | undefined {
@@ -79,7 +94,7 @@ function sourcesOf(spec: FactpinField, owner: FactpinRecord | undefined, setting
   }
   const isWholeDate = spec.type?.startsWith('date') && !spec.pattern && !spec.transforms;
   const readText = isWholeDate ? readStoredDate : spec.type === 'boolean' ? readFlag : readVisible;
-  const reader = json ? readJson(json) : partReader(spec);
+  const reader = labelReader(spec) ?? (json ? readJson(json) : partReader(spec));
   const read =
     attribute === undefined ? (reader ?? readText) : spec.lazy ? readImage : readAttribute(attribute, reader);
   const sources = findersOf('selector', selector, settings).map((find) => sourceOf(find, read));
@@ -232,7 +247,9 @@ function allRowLocators(
   const known = spec.skippedColumns && [...spec.skippedColumns, ...spec.fields.flatMap(columnsRead)];
   const locators = findersOf('table', spec.table, settings).map((find) =>
     locatorOf(find, (page, tables) => {
-      const scopes = tableScopes(page, tables, headers);
+      const scopes = tableScopes(page, tables, headers).filter(
+        (row) => !spec.lineItems || row instanceof Unresolved || !summaryRows(page.tree).has(row.node),
+      );
       return known ? withNewColumns(scopes, known) : scopes;
     }),
   );

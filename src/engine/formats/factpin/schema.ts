@@ -37,6 +37,8 @@ const fieldSchema = z
       .describe('Only this line, from 1. "3+" is the third and all later ones.'),
     except: z.array(text).optional().describe('With "line": labels whose values are not counted as lines'),
     label: text.optional().describe('Only the words after this label and its colon'),
+    rightOf: text.optional().describe('In a PDF: the value that is printed to the right of this label'),
+    below: text.optional().describe('In a PDF: the value that is printed under this label'),
     pattern: text.optional().describe('A pattern such as /(?<value>\\d+) left/'),
     type: z
       .enum(['string', 'number', 'integer', 'money', 'percent', 'date', 'datetime', 'url', 'boolean'])
@@ -80,6 +82,10 @@ const recordSchema = z
       .array(oneSelector)
       .optional()
       .describe('A row in which one of these finds something is left out'),
+    lineItems: z
+      .boolean()
+      .optional()
+      .describe('With "table": the rows are the items of an invoice, so its tax and totals are left out'),
     skippedColumns: z
       .array(text)
       .optional()
