@@ -54,6 +54,7 @@ test.each<[string | Uint8Array, More, RegExp]>([
   [Buffer.from('89504e470d0a', 'hex'), {}, /image/],
   [Buffer.from('7f454c460000', 'hex'), {}, /binary/],
   ['From: <Saved>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<html>', {}, /cut off/],
+  ['// a, b\n[1, 2]', { mimeType: 'application/json' }, /not valid JSON/],
   ['Too many requests, try later.', {}, /plain text/],
   ['{"rows": [', {}, /not valid JSON.*line 1/],
   ['<html>Sign in', { mimeType: 'text/csv' }, /should be a data file.*sign in/],

@@ -41,7 +41,11 @@ export const MIME_TYPES: Record<DocumentKind, string> = {
   json: 'application/json',
 };
 
-const TYPES_BY_ENDING = Object.entries({ ...MIME_TYPES, tsv: 'text/tab-separated-values' });
+const TYPES_BY_ENDING = Object.entries({
+  ...MIME_TYPES,
+  tsv: 'text/tab-separated-values',
+  jsonl: 'application/jsonl',
+});
 
 /** What a file's name implies, so that a sign-in page saved as `statement.pdf` is not read as if it were that. */
 export function mimeTypeOfName(name: string): string | undefined {

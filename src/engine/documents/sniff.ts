@@ -86,6 +86,7 @@ export function sniffKind(bytes: Uint8Array, mimeType = '', expected?: 'html' | 
     throw new Refusal('wrong_document', `This should be ${named}, but it is ${found} download it again.`);
   }
   if (kind) return kind;
+  if (type.includes('json')) return 'json';
   // Without a name that says so, it takes two lines with a separator to tell a table from a message.
   if (
     /csv|tab-separated|ms-excel/.test(type) ||

@@ -3,6 +3,7 @@ import Papa from 'papaparse';
 import { checkLimit } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
 import { kindOf } from '../../values/classify.ts';
+import { ANY_TOTAL } from '../../tables/total-words.ts';
 import type { Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
 import { isBlank } from '../../tree/spaces.ts';
 import { snapshotOf, writeBlock, writeTable } from '../office/write.ts';
@@ -84,6 +85,9 @@ function parseRows(source: string): Row[] {
 
 const isValue = (field = ''): boolean => !/^(words|none|year)$/.test(kindOf(field.trim()));
 const isNames = ({ fields }: Row): boolean => !fields.some(isValue);
+/** A lone word or value may be the start of a record that was cut off. */
+const isRemark = (fields: readonly string[]): boolean =>
+  fields.length === 1 && !isValue(fields[0]) && !/^[\p{L}\d]\S*$/u.test(fields[0]!);
 const reachOf = ({ fields }: Row): number => fields.findLastIndex((field) => !isBlank(field)) + 1;
 
 /** After a blank line, names that stand over values start another table, unless they repeat the header. */
@@ -139,11 +143,7 @@ function writeSection(writer: SnapshotWriter, section: readonly Row[]): void {
   for (let index = end - 1; index > start && first.filled > 2 - Number(hasHeader); index--) {
     const { fields, filled, followsBlank } = section[index]!;
     if (filled > 1 && fields.length * 2 > first.fields.length) break;
-    if (
-      followsBlank ||
-      (fields.length === 1 && end === index + 1 && !isValue(fields[0]) && fields[0]!.includes(' '))
-    )
-      end = index;
+    if (followsBlank || (end === index + 1 && isRemark(fields))) end = index;
   }
   const rows = section.slice(start, end);
   const overlong = hasHeader && rows.find((row) => reachOf(row) > first.fields.length);
@@ -180,6 +180,8 @@ export function readCsv(source: string, url: string): Snapshot {
   // A file that breaks off has no line end, and its last row is shorter than the ones before.
   const [before, previous, last] = rows.slice(-3).map(({ fields }) => fields.length);
   const isShort = last !== undefined && last < previous! && previous === before && !rows.at(-1)!.followsBlank;
-  if (isShort && !/[\r\n]\s*$/.test(source.slice(-100))) snapshot.isCutOff = true;
+  const { fields } = rows.at(-1)!;
+  if (isShort && !isRemark(fields) && !ANY_TOTAL.test(fields[0]!) && !/[\r\n]\s*$/.test(source.slice(-100)))
+    snapshot.isCutOff = true;
   return snapshot;
 }

@@ -57,7 +57,8 @@ describe('CSV', () => {
 
   test('a file that breaks off in a row is marked', async () => {
     expect((await treeOf(`${body(';')}Pot;2027-0`)).snapshot.isCutOff).toBe(true);
-    expect((await treeOf(body(';').trimEnd())).snapshot.isCutOff).toBeUndefined();
+    for (const end of ['', 'Total;9,50', 'Made by the shop'])
+      expect((await treeOf((body(';') + end).trimEnd())).snapshot.isCutOff).toBeUndefined();
   });
 
   test('survives damage', () => survivesDamage(Buffer.from(`Orders\n\n${body(';')}"Pot";;\n\nA;B\n1;2\n`)));

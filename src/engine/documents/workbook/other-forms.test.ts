@@ -57,6 +57,13 @@ test('a cell that ODS repeats without end is past a limit', async () => {
 test('an XLS file that is cut off is refused', () =>
   expect(fileTree(XLS.subarray(0, 9000))).rejects.toThrow(/damaged/));
 
+test('an XLS file whose sectors run in a circle is refused', async () => {
+  const bytes = Buffer.from(XLS);
+  const [table, directory] = [bytes.readInt32LE(76), bytes.readInt32LE(48)];
+  bytes.writeInt32LE(directory, (table + 1) * 512 + directory * 4);
+  await expect(fileTree(bytes)).rejects.toThrow(/damaged/);
+});
+
 test('XLS survives damage', () => survivesDamage(XLS));
 test('Excel 2003 XML survives damage', () => survivesDamage(XML_2003));
 test('ODS survives damage', () =>

@@ -1,11 +1,11 @@
-// A workbook of Excel 5 to 2003. The one library that reads these is no longer kept up on npm, so only its container is used.
+// A workbook of Excel 5 to 2003. The one library that reads these is no longer kept up on npm.
 import { labelToName } from '@exodus/bytes/encoding.js';
-import CFB from 'cfb';
 import { checkLimit } from '../../limits.ts';
 import type { Snapshot } from '../../tree/snapshot.ts';
 import { snapshotOf } from '../office/write.ts';
 import { unsupported } from '../sniff.ts';
 import { damagedArchive } from '../unpack.ts';
+import { openCompoundFile } from './compound-file.ts';
 import { builtInPattern, compileFormat, type NumberFormat } from './number-formats.ts';
 import { truthContent, Worksheet, type CellContent } from './sheet.ts';
 import { writeSheets } from './write.ts';
@@ -200,22 +200,14 @@ function readCells(sheet: Worksheet, records: Iterable<BiffRecord>, workbook: Wo
 }
 
 function workbookStream(bytes: Uint8Array): DataView {
-  let container: CFB.CFB$Container;
-  try {
-    // The library adds methods to the bytes that it is given.
-    container = CFB.parse(new Uint8Array(bytes));
-  } catch {
-    throw damagedArchive('its list of contents is missing');
-  }
-  const named = (name: RegExp): CFB.CFB$Entry | undefined =>
-    container.FileIndex.find((_, index) => name.test(container.FullPaths[index]!.replace(/^[^/]*\//, '')));
-  if (named(/^EncryptedPackage$/)) throw hasPassword();
-  const stream = named(/^workbook$/i) ?? named(/^book$/i);
-  if (!stream?.content)
+  const streamOf = openCompoundFile(bytes);
+  if (streamOf('encryptedpackage')) throw hasPassword();
+  const stream = streamOf('workbook') ?? streamOf('book');
+  if (!stream)
     throw unsupported(
       'This is an old Office file (.doc or .ppt), or a damaged one. Save it as .docx, .pptx or .xlsx.',
     );
-  return new DataView(Uint8Array.from(stream.content).buffer);
+  return new DataView(stream.buffer, 0, stream.length);
 }
 
 function* sheetsOf(view: DataView): Generator<Worksheet> {
@@ -232,6 +224,6 @@ export function readXls(bytes: Uint8Array, url: string): Snapshot {
   try {
     return snapshotOf('xls', url, (writer) => writeSheets(writer, sheetsOf(workbookStream(bytes))));
   } catch (error) {
-    throw error instanceof RangeError ? damagedArchive('a record is incomplete') : error;
+    throw error instanceof RangeError ? damagedArchive('a part of it is missing') : error;
   }
 }
