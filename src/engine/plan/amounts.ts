@@ -6,6 +6,7 @@ import { isBlank } from '../tree/spaces.ts';
 import { attributeOf, contains, isElement, isHidden, type ElementNode, type TreeNode } from '../tree/tree.ts';
 import { isStruck } from '../tree/typography.ts';
 import { looksLikeNumber } from '../values/classify.ts';
+import { currencyOf } from '../values/currency.ts';
 import { isLetterMark, markOf } from '../values/sign.ts';
 import type { Page } from './page.ts';
 import type { AmountPlan, NoValue, Scope, TextMatch } from './plan.ts';
@@ -25,7 +26,9 @@ const matchOf = (node: TreeNode): TextMatch => ({ words: mapVisibleText(node), t
 /** Counts and ids are neither struck for a sale nor signed from outside. */
 const isPrice = (text: string): boolean =>
   /\p{Sc}|\d[.,]\d\d(?!\d)|\d ?(?:[A-Z]{3}|kr|zł|Kč|Ft|円|元)|[A-Z]{3} ?\d/u.test(text) &&
-  looksLikeNumber(text.replace(/^\p{L}{1,3}\.? ?/u, ''));
+  looksLikeNumber(
+    text.replace(/^(\p{L}{1,3}\.?) ?/u, (all, word: string) => (currencyOf([word], undefined) ? '' : all)),
+  );
 
 /** The nearest sibling in that direction that shows something. */
 function shownSibling(
@@ -50,9 +53,10 @@ const isControl = (node: TreeNode): boolean =>
   (/^(a|button)$/.test(node.name) || attributeOf(node, 'role') === 'button' || node.children.some(isControl));
 
 /** The mark that is printed right before or after an amount, outside its element. */
-export function markBeside(
+function markBeside(
   page: Pick<Page, 'tree'>,
   amount: TreeNode,
+  isMoney: boolean,
   within?: TreeNode,
 ): TextMatch | undefined {
   // A currency sign may stand between the mark and the digits.
@@ -80,7 +84,8 @@ export function markBeside(
         mark === 'minus'
           ? isAlone || (step < 0 && (text === '−' || (sibling.kind === 'text' && /\s-$/.test(sibling.text))))
           : !isLetterMark(text) && (isAlone || (step > 0 && /^[CD]R\.?$/i.test(text)));
-      if (isSure || isNamed) return matchOf(sibling);
+      // Beside a count, only a minus with nothing else around is one.
+      if (isMoney ? isSure || isNamed : mark === 'minus' && step < 0 && isAlone) return matchOf(sibling);
     }
     if (before && !after && isSmall(before) && /^[-−] ?\p{Sc}$/u.test(visibleText(before)))
       return { ...matchOf(before), markLength: 1 };
@@ -127,7 +132,7 @@ function withMarks(
     if (readings.length > 1 && markOf(words.text)) continue;
     let mark: TextMatch | NoValue | undefined = stated?.find((each) => each.words.text);
     if (!stated && isText(target) && /\d/.test(words.text)) {
-      if (!isCell(target.node) && isPrice(words.text)) mark = markBeside(page, target.node, scope?.node);
+      if (!isCell(target.node)) mark = markBeside(page, target.node, isPrice(words.text), scope?.node);
       if (scope?.row && location?.column !== undefined) mark ??= markInRow(scope.row, location.column);
     }
     if (mark && !('words' in mark)) return { ...mark, evidences: page.cite(reading) };
@@ -167,6 +172,23 @@ function pricesIn(node: TreeNode): TreeNode[] {
   return isElement(node) ? node.children.flatMap(pricesIn) : [];
 }
 
+const PRICE_IN_WORDS =
+  /(?:\p{Sc}|[A-Z]{3})\s?\d(?:[\d.,]*\d)?|\d(?:[\d.,\u00a0]*\d)?\s?(?:\p{Sc}|[A-Z]{3}|kr|zł|Kč|Ft|円|元)/u;
+const SAVING = /sav|spar|off\b|économ|ahorr|rispar|rabat|korting|[-−%]/iu;
+
+/** Such as the price in "now $22". */
+function wordedPricesIn(node: TreeNode): TextMatch[] {
+  if (isElement(node)) return isPassedOver(node) ? [] : node.children.flatMap(wordedPricesIn);
+  const found =
+    !isHidden(node) &&
+    node.text.trim().length < 40 &&
+    !SAVING.test(node.text) &&
+    PRICE_IN_WORDS.exec(node.text);
+  if (!found) return [];
+  const only = [{ start: found.index, end: found.index + found[0].length }];
+  return [{ words: mapVisibleText(node, 'tidy', only), target: { node } }];
+}
+
 const NO_PRESENT_PRICE: NoValue = {
   state: 'error',
   code: 'struck_price',
@@ -187,9 +209,10 @@ function presentPrice(
     box && !isCell(struck) && isSmall(box) && level < MOST_LEVELS;
     level++, box = box.parent
   ) {
-    const prices = box.children.flatMap(pricesIn);
+    const bare = box.children.flatMap(pricesIn).map(matchOf);
+    const prices = bare.length ? bare : box.children.flatMap(wordedPricesIn);
     if (prices.length > 1) return { ...NO_PRESENT_PRICE, evidences: page.cite(reading) };
-    if (prices[0]) return { ...matchOf(prices[0]), location: reading.location };
+    if (prices[0]) return { ...prices[0], location: reading.location };
     if (box === within || isCell(box) || (level > 0 && box.flags & Flag.block)) break;
   }
   return reading;

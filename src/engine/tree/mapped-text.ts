@@ -141,7 +141,7 @@ export class MappedText {
 }
 
 const ENDS_IN_NUMBER = /\d\s?[\p{Sc}%)]?\s*$/u;
-const FEW_DIGITS = /^\s*[-−]?\d\d?(?:[,/] ?\d\d?(?!\d))*\s*\p{Sc}?\s*$/u;
+const FEW_DIGITS = /^\s*[-−]?\d\d?(?:[,/] ?\d\d?(?!\d))*\)?\s*\p{Sc}?\s*$/u;
 
 /** Whether the element holds raised digits that would otherwise run into a number: `987<sup>1</sup>`. */
 function raisesDigits(element: ElementNode, shownBefore: string): boolean {

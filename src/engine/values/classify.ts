@@ -47,6 +47,9 @@ export function looksLikeCodes(texts: readonly string[]): boolean {
   return (
     texts.some((text) => isCodeNotNumber(text) || /^0\d|^\+\d+ \d[\d ]{6,}$|^\d{12}/.test(text)) ||
     texts.every((text) => /^\d{7,}$/.test(text)) ||
+    texts.every(
+      (text) => /^(Rp|Rs|RM|kr)\d{3,}$/.test(text) && text.slice(0, -2) === texts[0]!.slice(0, -2),
+    ) ||
     // Room R201, and currency codes that are also words: TOP 10, PHP 8.1.
     texts.every((text) => /^(?!Rp|Rs|RM|kr)[A-Za-z]{1,3}\d+$|^(ALL|AMD|CUP|PHP|TOP) \d\d?(\.\d)?$/.test(text))
   );

@@ -82,7 +82,7 @@ function readAffixes(
 
 const NOTE_MARK = /(?<=[\d\p{Sc}%)\p{Lu}]) ?(?:[*†‡]{1,3}|(?:\[\w{1,3}\])+)$/u;
 const RAISED = new RegExp(
-  `^(.*\\d)( ?[\\p{Sc}%)]?) ?([${RAISED_DIGITS}]+(?:, ?[${RAISED_DIGITS}]+)*)( ?[\\p{Sc}\\p{L}]{1,3})?$`,
+  `^(.*\\d)( ?[\\p{Sc}%)]?) ?([${RAISED_DIGITS}]+(?:, ?[${RAISED_DIGITS}]+)*)\\)?( ?[\\p{Sc}\\p{L}]{1,3})?$`,
   'u',
 );
 const EXPONENT = new RegExp(
@@ -149,7 +149,9 @@ function readings(
   const [, before = '', body = ''] = parts;
   let after = parts[3]!;
   const word = after && !isPlain && type !== 'percent' ? SCALE_WORD.exec(after) : null;
-  const named = word ? scalesOf(word[1]!, /\p{Sc}|[A-Z]{3}/u.test(text)) : [];
+  // T€ is a thousand euros in German.
+  const isMoney = /\p{Sc}|[A-Z]{3}/u.test(word?.[1] === 'T' ? before : text);
+  const named = word ? scalesOf(word[1]!, isMoney) : [];
   if (named.length) after = after.slice(word![0].length);
   const power = exponent && Number(lowered(exponent[2] ?? exponent[3] ?? exponent[4]!));
   const scales = named.length ? named : power ? [{ ...UNSCALED[0]!, power }] : UNSCALED;

@@ -8,11 +8,11 @@ export interface Scale {
 }
 
 const WORDS: Record<number, string> = {
-  3: 'thousand thousands tsd tausend mille mila duizend tusen tys tis тыс тис ribu rb nghìn 千 천 ألف',
+  3: 'thousand thousands ezer tuhat tūkst tisíc tysięcy tsd tausend mille mila duizend tusen tys tis тыс тис ribu rb nghìn 千 천 ألف',
   4: '万 萬 만',
   5: 'lakh lakhs lac lacs लाख',
   6:
-    'million millions millionen millioner mio mn mln mill millón millones milhão milhões milione milioni milion ' +
+    'milj million millions millionen millioner mio mn mln mill millón millones milhão milhões milione milioni milion ' +
     'miliony milionów miljoen miljon miljoner miljoonaa milyon millió млн juta jt triệu 百万 百萬 백만 مليون',
   7: 'crore crores करोड़ 千万',
   8: '億 亿 억',

@@ -11,7 +11,7 @@ import { readValue } from '../selectors/trial.ts';
 import { leadingLabel } from '../page-index/affixes.ts';
 import { maxBy } from '../page-index/relations.ts';
 import { isFigure } from './copies.ts';
-import { withPriceParts } from './price-parts.ts';
+import { withPriceParts, withSalePrices } from './price-parts.ts';
 import type { Member } from '../page-index/slots.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import type { Untyped } from './column-types.ts';
@@ -226,8 +226,8 @@ export function columnsOf(
   // What the item is comes first, and addresses last.
   const rank = ({ role, field }: Column): number =>
     field.id === 'title' ? 0 : { text: 1, attribute: 1, link: 2, image: 3 }[role];
-  return all
-    .flatMap((column) => columns.get(column) ?? [])
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap((column) => withPriceParts(column, languageOf(pageIndex)));
+  const inOrder = all.flatMap((column) => columns.get(column) ?? []).sort((a, b) => rank(a) - rank(b));
+  return withSalePrices(inOrder, languageOf(pageIndex)).flatMap((column) =>
+    withPriceParts(column, languageOf(pageIndex)),
+  );
 }

@@ -16,6 +16,8 @@ const FOREIGN_HEADER = new RegExp(
     'menge|anzahl|aantal|cantidad|quantité|quantità|naam|nombre|kunde|klant|cliente|rechnung|factuur|factura|fattura)(?!\\p{L})',
   'iu',
 );
+const FOREIGN_WORD =
+  /(^| )(und|für|mit|von|der|les|pour|avec|et|du|para|con|del|della|per il|não|het|voor|och|för|til|dla|de la|pelo)( |$)/u;
 const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}{2}/u;
 /** Where these are paid, nobody puts the month first. */
 const DAY_FIRST_MONEY = /[£€₹₽₺₪]|R\$|\b(GBP|EUR|CHF|INR|AUD|NZD|ZAR|kr|zł|Kč)(?!\p{L})/u;
@@ -43,7 +45,8 @@ export function weighLanguage(
     .filter((text) => /\p{L}{3}/u.test(text));
   const isForeign =
     names.some((name) => FOREIGN_HEADER.test(name) || OTHER_SCRIPT.test(name)) ||
-    shareOf(texts, (text) => OTHER_SCRIPT.test(text)) > 0.5;
+    shareOf(texts, (text) => OTHER_SCRIPT.test(text)) > 0.5 ||
+    shareOf(texts, (text) => FOREIGN_WORD.test(text)) > 0.25;
   if (isForeign) return 'foreign words';
   const hasDots = typings.some(
     ({ type, texts: [first] }) => type?.startsWith('date') && /^\d\d?\.\d\d?\./.test(first!),

@@ -49,6 +49,9 @@ export function examineColumn(pageIndex: PageIndex, column: Printed, isWhole: bo
       )
     : undefined;
   const typing = onSale?.type === 'money' || onSale?.type === 'number' ? onSale : examine(values, lang);
+  // In a table, brackets around every amount make it negative. In a card they may only set a unit price apart.
+  if (field.column === undefined && !typing.shaping.pattern && values.every((text) => /^\(.*\)$/.test(text)))
+    return examine([], lang);
   if (typing.type === 'money' && isWhole && field.column === undefined) {
     // Said now, it also holds for a page on which everything is on sale.
     const struck = members.every(({ element }) => struckAround(element));

@@ -10,7 +10,8 @@ import { hasFootnote, hasRaisedCents, readNumber } from '../../values/number.ts'
 import { escapePattern } from '../../values/pattern.ts';
 import { withYear } from '../../values/period.ts';
 import type { TypedReading } from '../../values/reading.ts';
-import { leadingLabel, singular, wordsAroundNumber, type Affixes } from '../page-index/affixes.ts';
+import { leadingLabel, singular, wordsAroundNumber } from '../page-index/affixes.ts';
+import { isOnlyFrame } from './frames.ts';
 import { shareOf } from '../page-index/relations.ts';
 
 export type LocalType = 'integer' | 'number' | 'money' | 'percent' | 'date' | 'datetime';
@@ -132,30 +133,6 @@ function readAs(texts: string[], shaping: Typing['shaping'], lang: string | unde
   return undefined;
 }
 
-/** Words that announce a value. Any others before a number make a name of it: "Miete März 3", "Room 12". */
-const ANNOUNCES = new RegExp(
-  '^\\P{L}*$|[:：]$|(^|\\P{L})(' +
-    'from|only|now|was|save|at|on|of|by|since|until|due|total|price|amount|balance|qty|quantity|x|rated|rating|' +
-    'placed|ordered|posted|published|updated|modified|created|added|joined|delivered|shipped|paid|expires|' +
-    'ab|nur|statt|uvp|am|vom|seit|bis|preis|summe|gesamt|menge|anzahl|dès|de|du|le|prix|quantité|' +
-    'desde|el|precio|cantidad|da|dal|il|prezzo|totale|vanaf|op|prijs|totaal|aantal|em|por|från|fra|od|от' +
-    ')\\.?( ?\\()?$',
-  'iu',
-);
-
-/** Whether the words around each number only say what it counts, so that the number alone is the value. */
-function isOnlyFrame({ prefix, suffix }: Affixes, texts: readonly string[]): boolean {
-  if (!ANNOUNCES.test(prefix)) return false;
-  const isName =
-    // 12 High Street, 2026 report, 12A, 1st.
-    /^\p{Lu}\S* \p{Lu}/u.test(suffix) ||
-    (/\p{L}/u.test(suffix) && texts.every((text) => /^(19|20)\d\d /.test(text))) ||
-    /^(\p{Lu}|st|nd|rd|th)$/u.test(suffix);
-  const [word = ''] = suffix.split(' ');
-  const changesValue = (!!markOf(word) && word !== '-') || /^[eE][-+]?\d|^[-–:]? ?\d|^[×x] ?10/.test(suffix);
-  return !isName && !changesValue;
-}
-
 /** "2 Mar" is no count of something called Mar, and "14.03." is no number with a full stop. */
 function isDayWithoutYear(text: string, lang: string | undefined): boolean {
   const inLeapYear = /\p{L}|\.$/u.test(text) && withYear(text, 2000);
@@ -222,8 +199,10 @@ function examineFilled(values: readonly string[], lang: string | undefined): Typ
       ) ?? asText
     );
   }
-  // Brackets around every value are decoration, as in "(120)" after a rating, and no minus sign.
-  const whole = texts.every((text) => /^\(.*\)$|^\d+\.$/.test(text)) ? undefined : readAs(texts, {}, lang);
+  // Brackets around every count are decoration, as in "(120)" after a rating, and no minus sign.
+  const whole = texts.every((text) => /^\((?!.*\d[.,]\d\d(?!\d)).*\)$|^\d+\.$/.test(text))
+    ? undefined
+    : readAs(texts, {}, lang);
   const around = whole || values.length < 3 ? undefined : wordsAroundNumber(texts);
   // "A-1001" is a name, not the number -1001.
   if (

@@ -70,6 +70,27 @@ test.each([
   ['de', 'Miete März 3|Miete März 4|Miete März 5', 'Miete März 3|Miete März 4|Miete März 5'],
   ['en', '3 High Street|14 High Street|9 High Street', '3 High Street|14 High Street|9 High Street'],
   ['en', 'from $3|from $14|from $9', '3|14|9'],
+  [
+    'en',
+    '$20.00 overdrawn|$7.00 overdrawn|$9.00 overdrawn',
+    '$20.00 overdrawn|$7.00 overdrawn|$9.00 overdrawn',
+  ],
+  ['en', '$20.00 each|$7.00 each|$9.00 each', '20.00|7.00|9.00'],
+  ['en', '(20.00)|(7.00)|(9.00)', '-20.00|-7.00|-9.00'],
+  ['sv', '1,2 mdkr|3,4 mdkr|2,5 mdkr', '1,2 mdkr|3,4 mdkr|2,5 mdkr'],
+  ['de', '1,2 T€|3,4 T€|2,5 T€', '1,2 T€|3,4 T€|2,5 T€'],
+  ['en', '1.2 kg|3.4 kg|2.5 kg', '1.2|3.4|2.5'],
+  [
+    'fr',
+    '1 rue de la Paix|2 rue de la Paix|3 rue de la Paix',
+    '1 rue de la Paix|2 rue de la Paix|3 rue de la Paix',
+  ],
+  [
+    'en',
+    'Transfer from 101|Transfer from 202|Transfer from 303',
+    'Transfer from 101|Transfer from 202|Transfer from 303',
+  ],
+  ['de', '987<sup>1)</sup>|455|12', '987|455|12'],
   // No value
   ['en', '1.50|NULL|—|n/a', '1.50|||'],
   ['en', 'Call first|NULL|-|None', 'Call first|||None'],
@@ -166,6 +187,7 @@ describe('a struck price', () => {
   const plain = (price: number) => `<div><span class="price">$${price}.00</span></div>`;
   test.each([
     '<div><span class="price"><del>$32.00</del> <ins>$22.00</ins></span></div>',
+    '<div><s class="price">$32.00</s> <strong>now $22.00</strong></div>',
     '<div><s><span class="price">$32.00</span></s> <b>$22.00</b></div>',
     '<div><span class="price price--old">$32.00</span> <span class="price">$22.00</span></div>',
     '<div><span class="price" style="text-decoration: line-through">$32.00</span> <b>$22.00</b></div>',
@@ -175,6 +197,18 @@ describe('a struck price', () => {
     expect(column(list([plain(1), sale, plain(3), plain(4), plain(5)]), 'price')).toBe(
       '1.00|22.00|3.00|4.00|5.00',
     );
+  });
+
+  test('has a column of its own, and the sale price stands with the usual ones', () => {
+    const amount = (price: number) => `<span class="amount"><bdi>${price}.00 <span>€</span></bdi></span>`;
+    const sale = `<del>${amount(32)}</del> <span class="screen-reader-text">Old price: 32.00 €</span><ins>${amount(22)}</ins>`;
+    const tree = list(
+      [amount(1), sale, amount(3), amount(4), amount(5)].map((each) => `<span class="price">${each}</span>`),
+    );
+    expect([column(tree, 'amount'), column(tree, 'old_price')]).toEqual([
+      '1.00|22.00|3.00|4.00|5.00',
+      '|32.00|||',
+    ]);
   });
 
   test('is read where it stands alone, as that of a cancelled payment does', () => {

@@ -222,7 +222,13 @@ function pairsOf(pageIndex: PageIndex): [name: string, value: ElementNode][] {
     )
       continue;
     const line = lineLedBy(pageIndex, node);
-    if (line && regions.isContent(line)) pairs.push([leadingLabel([pageIndex.text(line)]), line]);
+    // Words for screen readers repeat what is shown.
+    if (
+      line &&
+      regions.isContent(line) &&
+      !/sr-only|screen-?reader|visually-?hidden/i.test(attributeOf(line, 'class') ?? '')
+    )
+      pairs.push([leadingLabel([pageIndex.text(line)]), line]);
     if (line || pageIndex.textLength(node) > COLUMNS.markedLabelLength) continue;
     let label = node.parent;
     while (label.parent && pageIndex.textNodeCount(label.parent) === 1) label = label.parent;
