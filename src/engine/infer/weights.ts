@@ -193,6 +193,8 @@ export const LIKENESS = {
   marked: 0.75,
   /** And this share of its own texts stand in those. */
   ownKinds: 0.5,
+  /** A sibling with another tag is held against this many parts of the items. */
+  partsCompared: 8,
   /** An item has texts in this share of the kinds of element in which most items have them, or hardly any others. */
   sharedKinds: 0.3,
   /** An item has at least this share of the parts that most items have. */

@@ -139,6 +139,16 @@ test.each([
   expect(valuesOf(pageOf(`<div>${rows.join('')}</div>`)).map(([name]) => name)).toEqual(NAMES);
 });
 
+test('a featured row of another tag is a row too', () => {
+  const row = (name: string, at: number) => {
+    const [box, title] = at === 2 ? ['article', 'h2'] : ['div', 'h3'];
+    return `<${box} class="${box}-box"><${title}><a href="/p/${at}">${name}</a></${title}><span class="price">$${at}.10</span></${box}>`;
+  };
+  expect(withFirstTwo(valuesOf(pageOf(`<div>${NAMES.map(row).join('')}</div>`)))).toEqual(
+    NAMES.map((name, at) => [name, `${at}.10`]),
+  );
+});
+
 test('a cell gives a column for each line and label, and none for its actions', () => {
   const row = (name: string, at: number) =>
     `<tr><th><a href="/b/${at}">${name}</a><div class="row-actions"><a href="/e/${at}">Edit</a> | <a href="/t/${at}">Move to the bin</a></div>

@@ -1,6 +1,7 @@
 // The rows in which fields are read: those of a written record, or of a list just found.
 import type { FactpinDefinition, FactpinRecord, FactpinSelector } from '../../formats/factpin/schema.ts';
 import { finderOf, findsNothing } from '../../plan/sources.ts';
+import { groupBy } from '../../grouping.ts';
 import { compileCss } from '../../select/css.ts';
 import { compileXPath } from '../../select/xpath.ts';
 import { isTable } from '../../tables/grid.ts';
@@ -167,10 +168,13 @@ export function rowsOfItems(pageIndex: PageIndex, items: readonly Item[], mayBeT
     if (isOneTable) return rowsOfTables(pageIndex, largest!);
   }
   // Fields are made for what the selector really matches.
-  const { css: selector, elements } = selectorFor(
-    pageIndex,
+  const byTag = groupBy(
     items.map(([first]) => first!),
+    ({ name }) => name,
   );
+  const found = [...byTag.values()].map((alike) => selectorFor(pageIndex, alike));
+  const selector = found.map(({ css }) => css).join(', ');
+  const elements = [...new Set(found.flatMap((each) => each.elements))].sort((a, b) => a.index - b.index);
   return {
     scope: scopeOf(pageIndex, elements),
     record: { name: recordName(pageIndex, elements[0]!), selector, fields: [] },
