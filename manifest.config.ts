@@ -18,6 +18,8 @@ export default defineManifest({
   ...untyped,
   // Its one worker would store private pages, and fetch their links with the ordinary profile's cookies.
   incognito: 'not_allowed',
+  // Text recognition is WebAssembly, which the default policy forbids.
+  content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'self'" },
   icons,
   action: { default_title: 'Open Factpin', default_icon: icons },
   side_panel: { default_path: 'src/ui/panel.html' },

@@ -1,8 +1,9 @@
 import { cpSync, readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { crx, type CrxPlugin } from '@crxjs/vite-plugin';
 import { defineConfig, type Plugin } from 'vite';
 import manifest from './manifest.config.ts';
+import { LANGUAGES } from './src/engine/documents/pdf/ocr/language.ts';
 
 // CRXJS would let every site load the injected script, and so detect the extension. Injection needs no such entry.
 const nothingWebAccessible: CrxPlugin = {
@@ -15,7 +16,7 @@ const nothingWebAccessible: CrxPlugin = {
 };
 
 // pdf.js fetches these by name: maps for Chinese, Japanese and Korean text, and, to draw a page, the two symbol
-// fonts and the decoders of scanned pictures. The extension's policy allows no WebAssembly.
+// fonts and the decoders of scanned pictures.
 const PDF_ASSETS = [
   'cmaps',
   'standard_fonts/FoxitDingbats.pfb',
@@ -27,11 +28,22 @@ const PDF_ASSETS = [
   'wasm/LICENSE_OPENJPEG',
 ];
 
-const pdfAssets: Plugin = {
-  name: 'pdf-assets',
+// tesseract.js fetches these by name, from the folder that it is given.
+const OCR_ASSETS = [
+  'tesseract.js/dist/worker.min.js',
+  'tesseract.js/dist/worker.min.js.LICENSE.txt',
+  'tesseract.js-core/tesseract-core-simd-lstm.js',
+  'tesseract.js-core/tesseract-core-simd-lstm.wasm',
+  'tesseract.js-core/LICENSE',
+  ...LANGUAGES.map((language) => `@tesseract.js-data/${language}/4.0.0_best_int/${language}.traineddata.gz`),
+];
+
+const libraryAssets: Plugin = {
+  name: 'library-assets',
   writeBundle({ dir }) {
     for (const path of PDF_ASSETS)
       cpSync(`node_modules/pdfjs-dist/${path}`, `${dir}/pdfjs/${path}`, { recursive: true });
+    for (const path of OCR_ASSETS) cpSync(`node_modules/${path}`, `${dir}/ocr/${basename(path)}`);
   },
 };
 
@@ -43,7 +55,7 @@ const pages = ['src/ui', 'src/offscreen'].flatMap((folder) =>
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [crx({ manifest }), nothingWebAccessible, pdfAssets],
+  plugins: [crx({ manifest }), nothingWebAccessible, libraryAssets],
   // css-select brings a default adapter, which we replace. It would add 20 kB (gzip) to the engine.
   resolve: { alias: { domutils: resolve('scripts/empty-module.ts') } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },

@@ -103,7 +103,7 @@ test('a protected PDF asks for its password, which is not stored, and a scan say
   stage,
 }) => {
   await drop(panel, 'scan.pdf', await writePdf([[{ picture: [0, 0, A4.width, A4.height] }]]));
-  await expect(panel.getByRole('heading', { name: 'This PDF has no text' })).toBeVisible();
+  await expect(panel.getByRole('heading', { name: 'No text was found' })).toBeVisible();
 
   await define(extension, 'Balances', {
     version: 1,

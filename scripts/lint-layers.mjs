@@ -20,8 +20,8 @@ const LAYERS = {
     'history',
     'infer bundle',
   ],
-  'engine/documents': ['html office pdf', 'workbook data'],
-  'engine/documents/pdf': ['text', 'tables'],
+  'engine/documents': ['html office pdf', 'workbook data image'],
+  'engine/documents/pdf': ['text', 'tables ocr'],
   'engine/formats': ['factpin', 'compat'],
   'engine/infer': [
     'page-index',

@@ -3,6 +3,7 @@ import { LIMITS } from '../engine/limits.ts';
 import { answerWithin, resend, type AnswerOf, type Envelope, type RequestOf } from '../protocol/rpc.ts';
 import { findCall, type WorkerCall } from '../protocol/calls/table.ts';
 import { WORKER_CALLS } from '../protocol/calls/worker.ts';
+import { MANY_FILES_MS } from '../protocol/documents.ts';
 import type { EngineCalls, OffscreenCalls } from '../protocol/engine.ts';
 import { unwrap, type Result } from '../model/result.ts';
 import type { JobCalls } from '../protocol/job.ts';
@@ -50,7 +51,9 @@ export async function callEngine<Name extends keyof EngineCalls>(
   const { queue = 'reading', limitMs: limit = LIMITS.evaluationMs } =
     findCall<WorkerCall>(WORKER_CALLS, name) ?? {};
   const limitMs = typeof limit === 'number' ? limit : limit(request as never);
-  const answer = await callOffscreen('run', { name, request, limitMs, queue }, limitMs + QUEUE_MS);
+  // Scans are recognised in this queue, each page with a limit of its own.
+  const waitMs = queue === 'exporting' ? MANY_FILES_MS : QUEUE_MS;
+  const answer = await callOffscreen('run', { name, request, limitMs, queue }, limitMs + waitMs);
   return answer as AnswerOf<EngineCalls, Name>;
 }
 

@@ -8,6 +8,7 @@ export const LIMITS = {
   pdfPages: 2000,
   /** On one page, with forms that draw other forms counted each time. */
   pdfOperators: 1_000_000,
+  picturePixels: 80_000_000,
   definitionBytes: 1_000_000,
   definitionFields: 1000,
   definitionLevels: 16,
@@ -33,6 +34,7 @@ const MESSAGES: Record<Limit, (most: string) => string> = {
     `The document nests deeper than the limit of ${most} levels. Look for unclosed tags.`,
   pdfPages: (most) => `The PDF is over the limit of ${most} pages. Split it into smaller files.`,
   pdfOperators: (most) => `The page is over the limit of ${most} drawing steps. Remove it from the PDF.`,
+  picturePixels: (most) => `The picture is over the limit of ${most} pixels. Scan it at 300 dpi.`,
   definitionBytes: () => 'The definition is over the limit of 1 MB. Split it into several.',
   definitionFields: (most) => `The definition is over the limit of ${most} fields. Split it into several.`,
   definitionLevels: (most) => `The definition nests deeper than the limit of ${most} levels. Flatten it.`,

@@ -1,6 +1,6 @@
 import type { Envelope } from '../protocol/rpc.ts';
 import type { Problem, Result } from '../model/result.ts';
-import type { WorkerAnswer } from '../protocol/engine.ts';
+import type { WorkerAnswer, WorkerProgress } from '../protocol/engine.ts';
 
 export const overrun = (limitMs: number): Problem => ({
   code: 'limit',
@@ -36,9 +36,15 @@ export class WorkerQueue {
         this.#worker = undefined;
         resolve({ ok: false, problem });
       };
-      const timer = setTimeout(() => abandon(overrun(limitMs)), limitMs);
+      const startTimer = (): ReturnType<typeof setTimeout> =>
+        setTimeout(() => abandon(overrun(limitMs)), limitMs);
+      let timer = startTimer();
       worker.onerror = () => abandon(CRASHED);
-      worker.onmessage = ({ data }: MessageEvent<Partial<WorkerAnswer> | null>) => {
+      worker.onmessage = ({ data }: MessageEvent<Partial<WorkerAnswer & WorkerProgress> | null>) => {
+        if (data?.isAdvancing) {
+          clearTimeout(timer);
+          timer = startTimer();
+        }
         if (!data?.answer) return;
         clearTimeout(timer);
         resolve(data.answer);

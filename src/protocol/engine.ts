@@ -29,3 +29,8 @@ export interface OffscreenCalls {
 export interface WorkerAnswer {
   answer: Result<unknown>;
 }
+
+/** Starts the call's time limit anew: the time that a scan takes grows with its pages. */
+export interface WorkerProgress {
+  isAdvancing: true;
+}

@@ -9,6 +9,9 @@ export type StoreEvent =
   /** How many files of a run are done, and the user's wish to stop it. */
   | { topic: 'files'; runId: string; done: number }
   | { topic: 'stopFiles'; runId: string }
+  /** The text of a page of the file that is being opened is about to be recognised. */
+  | { topic: 'recognition'; url: string; page: number; pages: number }
+  | { topic: 'stopRecognition'; url: string }
   | { topic: 'recording' }
   | { topic: 'settings' }
   | { topic: 'schedules' }

@@ -29,7 +29,7 @@ export async function captureFiles({
     name,
     url,
     async open() {
-      const { snapshot, original, ...file } = await serializeFile({ url, ...unwrap(content) });
+      const { snapshot, original, ...file } = await serializeFile({ url, ...unwrap(content) }, stop.signal);
       const whole = { ...file, tree: buildTree(snapshot) };
       const { tree, json, hash } = (await forStorage(whole.tree, mayRead)) ?? whole;
       stored.set(hash, { snapshot: await gzipped(json), original });

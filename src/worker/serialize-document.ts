@@ -2,19 +2,37 @@ import { type DocumentInput, readDocument, mimeTypeOfName, MIME_TYPES } from '..
 import { hashOf } from '../engine/hash.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import type { ReadAs, FileContent } from '../protocol/documents.ts';
+import type { ReadLine } from '../engine/documents/pdf/ocr/readers.ts';
+import type { Recogniser } from '../engine/documents/pdf/ocr/recogniser.ts';
+import { Refusal } from '../engine/refusal.ts';
+import type { WorkerProgress } from '../protocol/engine.ts';
+import { emit, onEvent } from '../store/events.ts';
+import { recogniser } from './recogniser.ts';
 import { checkLimit } from '../engine/limits.ts';
 
 export interface SerializedDocument {
   snapshot: Snapshot;
   json: Blob;
   hash: string;
-  /** A PDF is kept, so that its pages can be drawn. The snapshot has all that other kinds show. */
+  /** A PDF or a picture is kept, so that its pages can be drawn. The snapshot has all that other kinds show. */
   original?: Blob;
 }
 
+/** For following and stopping text recognition, the one slow part of opening a file. */
+type Watching = { signal?: AbortSignal } & Pick<Recogniser, 'onPage'>;
+
 /** A file's snapshot, with all that is stored for it. */
-export async function serializeDocument(input: DocumentInput): Promise<SerializedDocument> {
-  const snapshot = await readDocument({ ...input, pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/` } });
+export async function serializeDocument(
+  input: DocumentInput,
+  { signal, onPage }: Watching = {},
+): Promise<SerializedDocument> {
+  const readLine: ReadLine = (picture, language, mode) =>
+    recogniser.readLine(picture, language, mode, signal);
+  const snapshot = await readDocument({
+    ...input,
+    recogniser: { ...recogniser, readLine, onPage },
+    pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/`, decoders: `${location.origin}/pdfjs/wasm/` },
+  });
   const json = new Blob([JSON.stringify(snapshot)]);
   const hash = await hashOf(new Uint8Array(await json.arrayBuffer()));
   const original = snapshot.kind === 'pdf' ? new Blob([input.bytes as BufferSource]) : undefined;
@@ -27,15 +45,27 @@ function mimeTypeOf(url: string, header: string | undefined): string | undefined
   return !named || (header && [MIME_TYPES.html, MIME_TYPES.xml].includes(named)) ? header : named;
 }
 
-export async function serializeFile({
-  file,
-  mimeType,
-  ...input
-}: ReadAs & FileContent & { url: string }): Promise<SerializedDocument> {
+export async function serializeFile(
+  { file, mimeType, ...input }: ReadAs & FileContent & { url: string },
+  signal?: AbortSignal,
+): Promise<SerializedDocument> {
   checkLimit('documentBytes', file.size);
-  return serializeDocument({
-    ...input,
-    bytes: new Uint8Array(await file.arrayBuffer()),
-    mimeType: mimeTypeOf(input.url, mimeType),
-  });
+  const { url } = input;
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort(new Refusal('stopped', 'Text recognition was stopped.'));
+  signal?.addEventListener('abort', stop, { once: true });
+  const unlisten = onEvent((event) => event.topic === 'stopRecognition' && event.url === url && stop());
+  const onPage: Watching['onPage'] = (progress) => {
+    stopping.signal.throwIfAborted();
+    emit({ topic: 'recognition', url, ...progress });
+    postMessage({ isAdvancing: true } satisfies WorkerProgress);
+  };
+  return serializeDocument(
+    {
+      ...input,
+      bytes: new Uint8Array(await file.arrayBuffer()),
+      mimeType: mimeTypeOf(input.url, mimeType),
+    },
+    { signal: stopping.signal, onPage },
+  ).finally(unlisten);
 }

@@ -51,7 +51,7 @@ test.each<[string | Uint8Array, More, RegExp]>([
   [latin1('<p>é'), {}, /not valid UTF-8/],
   ['<p>', { encoding: 'latin-99' }, /"latin-99" is not a known encoding/],
   [Buffer.from('d0cf11e0a1b11ae1', 'hex'), {}, /damaged or cut off/],
-  [Buffer.from('89504e470d0a', 'hex'), {}, /image/],
+  [Buffer.from('GIF89a'), {}, /PNG or JPEG/],
   [Buffer.from('7f454c460000', 'hex'), {}, /binary/],
   ['From: <Saved>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<html>', {}, /cut off/],
   ['// a, b\n[1, 2]', { mimeType: 'application/json' }, /not valid JSON/],

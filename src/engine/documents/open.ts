@@ -1,4 +1,6 @@
 import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
+import type { Recogniser } from './pdf/ocr/recogniser.ts';
 import type { PdfAssets } from './pdf/open.ts';
 import { decodeDocument, decodeText } from './decode.ts';
 import { obeyStyles, type SheetLoader } from './html/hiding.ts';
@@ -24,6 +26,8 @@ export interface DocumentInput {
   pdfAssets?: PdfAssets;
   /** Gives the style sheets that were saved with a page. */
   savedSheets?: SheetLoader;
+  /** Without it, scans and pictures are refused. */
+  recogniser?: Recogniser;
 }
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
@@ -54,14 +58,15 @@ export function mimeTypeOfName(name: string): string | undefined {
 }
 
 async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = false): Promise<Snapshot> {
-  const { bytes, url, mimeType, encoding, kind } = input;
+  const { bytes, url, mimeType, encoding, kind, recogniser } = input;
   const fromText = (read: (text: string) => Snapshot, markup = false): Snapshot =>
     watched(() => {
       const { text, hasStrayBytes } = decodeDocument(bytes, { encoding, mimeType, markup });
       return hasStrayBytes ? { ...read(text), hasStrayBytes } : read(text);
     });
   // All but the HTML and XML readers are loaded on demand, so that reading a page does not pay for them.
-  switch (sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined)) {
+  const found = sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined);
+  switch (found) {
     case 'html': {
       const snapshot = fromText((text) => readHtml(text, url), true);
       // The format of a rules config lets only attributes hide text in saved HTML.
@@ -98,11 +103,26 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
         watched,
         true,
       );
+    case 'image/png':
+    case 'image/jpeg':
+    case 'image/tiff':
+      if (kind)
+        throw new Refusal(
+          'wrong_document',
+          `The definition is for ${kind.toUpperCase()}, but this is an image.`,
+        );
+      if (!recogniser) throw unsupported('This is an image, and its text cannot be recognised here.');
+      return (await import('./image/read.ts')).readImage(
+        bytes,
+        { url, imageType: found, recogniser },
+        watched,
+      );
     case 'pdf':
       return (await import('./pdf/read.ts')).readPdf(bytes, {
         url,
         password: input.password,
         assets: input.pdfAssets,
+        recogniser,
         watched,
       });
   }

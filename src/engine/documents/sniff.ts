@@ -2,20 +2,33 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { html } from 'parse5';
 import { Refusal } from '../refusal.ts';
+import type { ImageType } from '../tree/snapshot.ts';
+import { imageTypeOf } from './image/type.ts';
 import { isBlank } from '../tree/spaces.ts';
 
 export type FileKind =
-  'html' | 'mhtml' | 'xml' | 'xml-workbook' | 'csv' | 'json' | 'snapshot' | 'pdf' | 'xls' | 'zip' | 'gzip';
+  | 'html'
+  | 'mhtml'
+  | 'xml'
+  | 'xml-workbook'
+  | 'csv'
+  | 'json'
+  | 'snapshot'
+  | 'pdf'
+  | 'xls'
+  | 'zip'
+  | 'gzip'
+  | ImageType;
 
 const SAMPLE_BYTES = 8192;
-const READABLE = 'Factpin reads web pages, PDF, spreadsheets, CSV, JSON, XML, DOCX and PPTX.';
+const READABLE = 'Factpin reads web pages, PDF, scans, spreadsheets, CSV, JSON, XML, DOCX and PPTX.';
 
 /** First bytes, as windows-1252 shows them. */
 const UNREADABLE: [start: RegExp, reason: string][] = [
   [/^\t\p{Cc}{2}\0\p{Cc}{3}\0/u, 'This is a sheet of Excel 4 or earlier. Save it as .xlsx.'],
   [
-    /^(‰PNG|ÿØÿ|GIF8[79]a|RIFF[^]{4}WEBP|II\*\0|MM\0\*)/,
-    `This is an image, and has no text to read. ${READABLE}`,
+    /^(GIF8[79]a|RIFF[^]{4}WEBP|[^]{4}ftyp(hei[cx]|avif))/,
+    'This kind of picture cannot be read. Save it as PNG or JPEG.',
   ],
   [/^\{\\rtf/, 'This is an RTF file. Save it as .docx.'],
 ];
@@ -59,7 +72,7 @@ function kindOfMarkup(text: string, type: string): 'html' | 'xml' | undefined {
 /** By the first bytes, else by `expected`, else by the media type, else by the content. */
 export function sniffKind(bytes: Uint8Array, mimeType = '', expected?: 'html' | 'xml'): FileKind {
   const sample = bytes.subarray(0, SAMPLE_BYTES);
-  const magic = kindByMagic(new TextDecoder('windows-1252').decode(sample));
+  const magic = imageTypeOf(sample) ?? kindByMagic(new TextDecoder('windows-1252').decode(sample));
   if (magic) return magic;
   const text = new TextDecoder(getBOMEncoding(sample) ?? 'utf-8').decode(sample);
   if (bytes.length <= SAMPLE_BYTES && isBlank(text))

@@ -1,13 +1,14 @@
 // A run as sheets: its rows, the evidence and problems behind them, and its verdicts.
 import type { Evidence, Location, Resolution } from '../plan/batch.ts';
 import { type Cell, problemsOutsideRows, type RowTable } from '../run/rows.ts';
+import { isRecognised, isUnsure } from '../run/recognition.ts';
 import type { Issue, Run } from '../run/run.ts';
 import { RESULT_WORDS, type Verdict } from '../run/verdict.ts';
 import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
 
 const nameOf = (table: RowTable): string => table.name ?? 'Rows';
 
-function* valueRows({ columns, rows }: RowTable): Generator<Value[]> {
+function* valueRows({ columns, rows }: RowTable, marksUnsure: boolean): Generator<Value[]> {
   for (const { cells } of rows) {
     const values: Value[] = [];
     for (const [index, { list, type }] of columns.entries()) {
@@ -20,6 +21,10 @@ function* valueRows({ columns, rows }: RowTable): Generator<Value[]> {
       const isMixed = facts.some((fact) => fact.currency !== currency);
       values.push(isMixed ? facts.map((fact) => fact.currency ?? '') : (currency ?? null));
     }
+    if (marksUnsure) {
+      const unsure = columns.filter((_, index) => cells[index]!.facts.some(isUnsure));
+      values.push(unsure.length ? unsure.map(({ id }) => id) : null);
+    }
     yield values;
   }
 }
@@ -30,7 +35,10 @@ function rowSheet(table: RowTable): Sheet {
     { name: id, type },
     ...(type === 'money' ? [{ name: unique(`${id}_currency`), type: 'string' as const }] : []),
   ]);
-  return { name: nameOf(table), columns, rows: valueRows(table) };
+  // Every scan gets the column, so that its shape does not depend on how well it was read.
+  const marksUnsure = table.rows.some(({ cells }) => cells.some(({ facts }) => facts.some(isRecognised)));
+  if (marksUnsure) columns.push({ name: unique('unsure'), type: 'string' });
+  return { name: nameOf(table), columns, rows: valueRows(table, marksUnsure) };
 }
 
 /** A location in words. */
@@ -89,7 +97,14 @@ function* cellEvidence(
   page: EvidenceOrigin,
 ): Generator<Value[]> {
   for (const { field, value, evidences } of facts)
-    for (const evidence of evidences) yield [...where, field, value, ...cited(evidence), null];
+    for (const evidence of evidences)
+      yield [
+        ...where,
+        field,
+        value,
+        ...cited(evidence),
+        evidence.location?.recognition === 'unsure' ? 'unsure: It may be misread.' : null,
+      ];
   if (resolution && resolution.state !== 'not_applicable') yield* problemRows(where, resolution, page);
 }
 

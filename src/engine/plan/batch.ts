@@ -1,5 +1,5 @@
 // The result for one snapshot. It is stored and exported as it stands here; see docs/results.md.
-import type { Box } from '../tree/snapshot.ts';
+import type { Box, Recognition } from '../tree/snapshot.ts';
 import type { ValueType } from '../values/value.ts';
 
 export type Engine = 'factpin' | 'facts' | 'rules' | 'crawl' | 'imprint';
@@ -42,6 +42,8 @@ export interface Location {
   header?: string;
   page?: number;
   box?: Box;
+  /** Only for wording that was recognised in a picture. */
+  recognition?: Recognition;
 }
 
 export interface Evidence {

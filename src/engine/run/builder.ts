@@ -5,6 +5,7 @@ import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit
 import { digestOf } from './digests.ts';
 import { afterRows, judgeLedger, type Ledger } from './ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
+import { isUnsure, recognitionDoubts } from './recognition.ts';
 import { countProblems, type Issue, type Run, type Traversal, ONE_PAGE } from './run.ts';
 import {
   countCheck,
@@ -26,6 +27,8 @@ export interface BuilderState {
   /** The fields that a fallback selector has read. */
   fallbacks: string[];
   unreadFrames: number;
+  /** How many values are marked as unsure. Absent while no text was recognised in a picture. */
+  unsure?: number;
   /** In a recording, the digest of the last view's rows and count. */
   recorded?: string;
   /** For rows that seem to be a statement. */
@@ -113,6 +116,9 @@ export class RunBuilder {
       records: Object.fromEntries(records),
       fallbacks: [...fallbacks],
       unreadFrames: Math.max(before.unreadFrames, batch?.unreadFrames?.length ?? 0),
+      unsure: page.isRecognised
+        ? (before.unsure ?? 0) + (batch?.facts.filter(isUnsure).length ?? 0)
+        : before.unsure,
       recorded,
       ledger:
         isList && batch && this.#checksBalances
@@ -147,7 +153,7 @@ export class RunBuilder {
   judge(traversal: Traversal, check: CoverageCheck, url: string): RunOutcome {
     if (traversal.inputs) return judgeInputs(traversal, [...this.#inputs, ...this.#inputInHand()]);
     const { coverage, countMissing } = check;
-    const { list, problems, fallbacks, unreadFrames } = this.#state;
+    const { list, problems, fallbacks, unreadFrames, unsure } = this.#state;
     const isCounted = coverage.verdict === 'confirmed';
     const end = judgeEnd(list, this.plan, isCounted);
     const findings: Findings = {
@@ -163,6 +169,7 @@ export class RunBuilder {
     findings.issues.push(...sums.issues);
     const note = (list: Issue[], code: IssueCode, message: string): unknown =>
       list.push({ code, message, url });
+    if (unsure !== undefined) findings.doubts.push(...recognitionDoubts(unsure, url));
     if (problems) findings.issues.push(problemsIssue(problems, url));
     // Many sites print no count while the list fits on one page.
     if (countMissing)

@@ -78,6 +78,8 @@ export interface PageResult extends PageLinks {
   /** Absent where they are not looked for, as on a detail page. */
   signs?: Signs;
   balances?: StatedBalances;
+  /** Some of the page's text was recognised in a picture. */
+  isRecognised?: boolean;
   /** By field, the value of the heading that is open at the page's end. */
   openHeadings?: [field: string, fact: Fact | null][];
   /** How many rows before its own the view leaves out, because the run has them. */

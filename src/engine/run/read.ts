@@ -31,6 +31,7 @@ const location = z
     header: z.string(),
     page: z.int().min(1),
     box: z.object({ x0: z.number(), y0: z.number(), x1: z.number(), y1: z.number() }),
+    recognition: z.enum(['likely', 'unsure']),
   })
   .partial()
   .refine(

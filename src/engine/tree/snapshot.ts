@@ -27,7 +27,7 @@ export type SnapshotElement = [name: string, flags: number, end: number, ...attr
 /** A string is a text node. Comments and processing instructions are left out. */
 export type SnapshotNode = SnapshotElement | string;
 
-/** In points, with the origin at the bottom left of the page as it is shown. */
+/** In points, with the origin at the bottom left of the page as it is shown. In an image: pixels from the top left. */
 export interface Box {
   x0: number;
   y0: number;
@@ -72,6 +72,10 @@ export interface DrawnGrid {
   /** Its rows were gathered from several views. With `isLater`, they follow those of the snapshot before. */
   sweep?: { end: SweepEnd; isLater?: true };
 }
+export type ImageType = 'image/png' | 'image/jpeg' | 'image/tiff';
+
+/** Of text that was recognised in a picture: whether there is a reason to think it misread. */
+export type Recognition = 'likely' | 'unsure';
 
 export interface Snapshot {
   snapshotVersion: 1;
@@ -93,7 +97,17 @@ export interface Snapshot {
   /** How many rows of a growing list are empty and hidden here, because an earlier snapshot of the run has them. */
   omittedRows?: number;
   /** PDF only: where each text node is printed. */
-  boxes?: [position: number, page: number, x0: number, y0: number, x1: number, y1: number][];
+  boxes?: [
+    position: number,
+    page: number,
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    recognition?: Recognition,
+  ][];
+  /** The document is a picture file, read as a scanned PDF. */
+  imageType?: ImageType;
 }
 
 /** Builds a snapshot from a walk in document order, and holds it to the limits. */

@@ -48,7 +48,20 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   isCutOff: z.boolean().optional(),
   omittedRows: position.optional(),
   grids: z.array(grid).optional(),
-  boxes: z.array(z.tuple([position, position, z.number(), z.number(), z.number(), z.number()])).optional(),
+  boxes: z
+    .array(
+      z.tuple([
+        position,
+        position,
+        z.number(),
+        z.number(),
+        z.number(),
+        z.number(),
+        z.enum(['likely', 'unsure']).optional(),
+      ]),
+    )
+    .optional(),
+  imageType: z.enum(['image/png', 'image/jpeg', 'image/tiff']).optional(),
 });
 
 function damaged(cause: string, place?: string): Refusal {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
+import { recognition } from '../io/reader.ts';
 import { COMMANDS } from './commands.ts';
 import { EXIT, say } from './output.ts';
 
@@ -10,6 +11,9 @@ program.addHelpText(
   '\nExit status: 0 complete; 1 incomplete, with the result still written; 2 refused.',
 );
 for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+
+if (process.stderr.isTTY)
+  recognition.on('page', ({ page, pages }) => say(`Recognising text: page ${page} of ${pages}`));
 
 try {
   await program.parseAsync();

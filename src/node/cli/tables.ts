@@ -96,7 +96,7 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
           withinDeadline(() => findTables(tree)),
           options.records,
         );
-        results.push({ source, mimeType: MIME_TYPES[snapshot.kind], tables });
+        results.push({ source, mimeType: snapshot.imageType ?? MIME_TYPES[snapshot.kind], tables });
         ids = tables.map(({ tableId }) => tableId);
         for (const { tableId, code, message } of withinDeadline(() => issuesOfTables(tree, ids)))
           faults.push({ code, message: `${tableId}: ${message}` });
@@ -111,6 +111,10 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
         for (const fault of rowFaults(found)) faults.push(fault);
         ids = found.map(({ tableId }) => tableId);
       }
+      if (snapshot.boxes?.some((box) => box[6]))
+        say(
+          `${source}: Unverified: the text was recognised in a picture. Check the cells that "unsure" names.`,
+        );
       if (!ids.length && options.records !== undefined)
         faults.push({
           code: 'unknown_records',
@@ -145,7 +149,10 @@ async function printTables(sources: string[], options: TablesOptions): Promise<v
 
 export const tablesCommand = new Command('tables')
   .description('list the tables of files or pages, with no definition')
-  .argument('<documents...>', 'web pages, PDFs, workbooks, CSV, JSON, DOCX or PPTX files, or addresses')
+  .argument(
+    '<documents...>',
+    'web pages, PDFs, scans, workbooks, CSV, JSON, DOCX or PPTX files, or addresses',
+  )
   .addOption(formatOption())
   .addOption(regionOption())
   .option('--records <id>', 'only this table of each document, such as table-2')

@@ -19,7 +19,7 @@ import { runOnFiles } from '../../engine/run/run-on-files.ts';
 
 /** `url` is where the document came from: evidence cites it, and relative links are resolved against it. */
 export type Document = { url: string } & (
-  | /** HTML, XML, PDF, Office or a snapshot. */
+  | /** HTML, XML, PDF, a picture, Office or a snapshot. */
     { bytes: Uint8Array; mimeType?: string; encoding?: string; password?: string }
     /** HTML or XML that is decoded already. */
   | { text: string; mimeType?: string }

@@ -14,7 +14,7 @@ import './documents.css';
 import { Button } from '../kit/button.tsx';
 
 const ACCEPTED =
-  '.zip,.pdf,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.mhtml,.mht,.xls,.xlsm,.ods,.fods,.csv,.tsv,.txt,.json,.jsonl,.ndjson,.gz';
+  '.zip,.pdf,.png,.jpg,.jpeg,.tif,.tiff,.xlsx,.docx,.pptx,.xml,.rss,.atom,.html,.htm,.xhtml,.mhtml,.mht,.xls,.xlsm,.ods,.fods,.csv,.tsv,.txt,.json,.jsonl,.ndjson,.gz';
 
 function Links({ tabId }: { tabId: number }): VNode {
   const { value: links, error } = useLoaded(
@@ -59,7 +59,7 @@ export default function FilesView({ tabId }: { tabId?: number }): VNode {
     <Screen title="Open a file">
       <div class="drop-zone">
         <EmptyState icon="file" title="Drop files, a folder or a zip here" actions={choose}>
-          PDF, Excel, Word, PowerPoint, XML or a saved page. It stays on this device.
+          PDF, a scan, Excel, Word, PowerPoint, XML or a saved page. It stays on this device.
         </EmptyState>
       </div>
       {tabId !== undefined && <Links tabId={tabId} />}

@@ -7,10 +7,11 @@ import { callBackground } from '../../protocol/panel.ts';
 import { refusalOf, type Problem } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { Button } from '../kit/button.tsx';
-import { EmptyState, Waiting } from '../kit/empty-state.tsx';
+import { EmptyState } from '../kit/empty-state.tsx';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { PasswordForm } from '../kit/password-form.tsx';
+import { OpeningProgress } from './opening-progress.tsx';
 import { ReadAsForm } from './read-as-form.tsx';
 import './documents.css';
 
@@ -47,8 +48,18 @@ function Obstacle({ problem, readAs, retry }: ObstacleProps): VNode {
     );
   if (code === 'no_text')
     return (
-      <EmptyState icon="file" title="This PDF has no text">
-        Its pages are scans or pictures. Run text recognition (OCR) on it, and open the result.
+      <EmptyState icon="file" title="No text was found">
+        Nothing in this file could be read or recognised. If it is a scan, scan it again at 300 dpi.
+      </EmptyState>
+    );
+  if (code === 'stopped')
+    return (
+      <EmptyState
+        icon="file"
+        title="Stopped"
+        actions={<Button onClick={() => retry({ ...readAs })}>Start again</Button>}
+      >
+        The file was not read, and nothing of it is kept.
       </EmptyState>
     );
   if (code === 'host_not_allowed' && place) {
@@ -95,7 +106,7 @@ export function Opening({ source, children }: Props): VNode {
     async () => ({ readAs, result: await callBackground('openDocument', { source, ...readAs }) }),
     [readAs],
   );
-  if (value?.readAs !== readAs) return <Waiting title="Reading" />;
+  if (value?.readAs !== readAs) return <OpeningProgress />;
   if (!value.result.ok) return <Obstacle problem={value.result.problem} readAs={readAs} retry={reopen} />;
   return children({ ...value.result.value, readAs, reopen });
 }

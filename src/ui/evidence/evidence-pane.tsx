@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Followed } from '../../engine/history/trend.ts';
 import type { BatchRecord, Column, Evidence } from '../../engine/plan/batch.ts';
+import { isUnsure } from '../../engine/run/recognition.ts';
 import type { Cell } from '../../engine/run/rows.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
@@ -75,6 +76,11 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
           </>
         )}
       </dl>
+      {facts.some(isUnsure) && (
+        <Notice tone="warn" title="This may be misread">
+          Compare it with the picture below.
+        </Notice>
+      )}
       {facts.some((fact) => fact.fallback) && (
         <Notice tone="warn" title="Found in a second place">
           The usual place for this column was empty. The site may have changed.

@@ -20,6 +20,8 @@ export interface DrawnPage {
   /** In points, as the page is shown, and so turned as the boxes of evidence are. */
   width: number;
   height: number;
+  /** Its size and its boxes are then in pixels, from the top left. */
+  isImage?: true;
 }
 
 export function loadPdf(data: ArrayBuffer, password: string | undefined): PDFDocumentLoadingTask {

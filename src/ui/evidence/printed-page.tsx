@@ -1,5 +1,4 @@
-// A page of a saved PDF as it is printed, with the boxes of the evidence lit up.
-import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+// A page of a saved PDF or picture as it is printed, with the boxes of the evidence lit up.
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Evidence } from '../../engine/plan/batch.ts';
@@ -7,17 +6,20 @@ import type { Box } from '../../engine/tree/snapshot.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded, type Loaded } from '../kit/hooks.ts';
 import { PasswordForm } from '../kit/password-form.tsx';
-import { drawPage, loadPdf, type DrawnPage } from './pdf-drawing.ts';
+import { openPagedFile, type PagedFile } from './paged-file.ts';
+import type { DrawnPage } from './pdf-drawing.ts';
 
 const CENTRED = { block: 'center', inline: 'center', container: 'nearest' } as const;
 /** Print of 9 points is then about as large as the panel's own small type. */
 const READING_PIXELS_PER_POINT = 1.15;
+/** A picture file is taken for a sheet of paper, which is about this wide. */
+const IMAGE_POINTS = 600;
 
-function placeOn({ width, height }: DrawnPage, { x0, y0, x1, y1 }: Box): Record<string, string> {
+function placeOn({ width, height, isImage }: DrawnPage, { x0, y0, x1, y1 }: Box): Record<string, string> {
   const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
   return {
     left: share(x0, width),
-    bottom: share(y0, height),
+    [isImage ? 'top' : 'bottom']: share(y0, height),
     width: share(x1 - x0, width),
     height: share(y1 - y0, height),
   };
@@ -31,7 +33,8 @@ function Sheet({ drawn, boxes, whole }: { drawn: DrawnPage; boxes: Box[]; whole:
   useLayoutEffect(() => {
     sheet.current!.querySelector('.lit-box')?.scrollIntoView(CENTRED);
   }, [drawn, JSON.stringify(boxes), whole]);
-  const minWidth = whole ? 0 : drawn.width * READING_PIXELS_PER_POINT;
+  const points = drawn.isImage ? Math.min(drawn.width, IMAGE_POINTS) : drawn.width;
+  const minWidth = whole ? 0 : points * READING_PIXELS_PER_POINT;
   return (
     <div ref={sheet} class="sheet" style={{ minWidth: `${minWidth}px` }}>
       <div />
@@ -42,15 +45,7 @@ function Sheet({ drawn, boxes, whole }: { drawn: DrawnPage; boxes: Box[]; whole:
   );
 }
 
-function Pages({
-  pdf,
-  evidences,
-  text,
-}: {
-  pdf: PDFDocumentProxy;
-  evidences: Evidence[];
-  text: VNode;
-}): VNode {
+function Pages({ paged, evidences, text }: { paged: PagedFile; evidences: Evidence[]; text: VNode }): VNode {
   const places = evidences.flatMap(({ location }) =>
     location?.box ? { page: location.page!, box: location.box } : [],
   );
@@ -59,12 +54,12 @@ function Pages({
   const [asText, setAsText] = useState(false);
   const number = turned?.evidences === evidences ? turned.to : places[0]!.page;
   const { value, error } = useLoaded(
-    async () => ({ number, drawn: await drawPage(pdf, number) }),
-    [pdf, number],
+    async () => ({ number, drawn: await paged.draw(number) }),
+    [paged, number],
   );
   const boxes = places.filter(({ page }) => page === number).map(({ box }) => box);
   const turnTo = (to: number) => (): void =>
-    turn({ evidences, to: ((to + pdf.numPages - 1) % pdf.numPages) + 1 });
+    turn({ evidences, to: ((to + paged.count - 1) % paged.count) + 1 });
   if (error) return text;
   return (
     <>
@@ -74,15 +69,15 @@ function Pages({
         <div
           class="printed"
           role="img"
-          aria-label={`Page ${number} of the PDF${boxes.length ? ', with the value lit up' : ''}`}
+          aria-label={`Page ${number} of the ${paged.noun}${boxes.length ? ', with the value lit up' : ''}`}
           tabIndex={0}
         >
           {value?.number === number && <Sheet drawn={value.drawn} boxes={boxes} whole={whole} />}
         </div>
       )}
       <div class="line page-tools small">
-        <span class="grow muted">{!asText && `Page ${number} of ${pdf.numPages}`}</span>
-        {!asText && pdf.numPages > 1 && (
+        <span class="grow muted">{!asText && `Page ${number} of ${paged.count}`}</span>
+        {!asText && paged.count > 1 && (
           <>
             <Button small kind="quiet" icon="previous" label="Previous page" onClick={turnTo(number - 1)} />
             <Button small kind="quiet" icon="next" label="Next page" onClick={turnTo(number + 1)} />
@@ -101,21 +96,19 @@ function Pages({
   );
 }
 
-function usePdf(file: Blob, password: string | undefined): Loaded<PDFDocumentProxy> {
-  const [loaded, setLoaded] = useState<Loaded<PDFDocumentProxy>>({});
+function usePagedFile(file: Blob, password: string | undefined): Loaded<PagedFile> {
+  const [loaded, setLoaded] = useState<Loaded<PagedFile>>({});
   useEffect(() => {
     let wanted = true;
-    const loading = file.arrayBuffer().then((data) => loadPdf(data, password));
-    loading
-      .then((task) => task.promise)
-      .then(
-        (value) => wanted && setLoaded({ value }),
-        (error: unknown) => wanted && setLoaded({ error }),
-      );
+    const loading = openPagedFile(file, password);
+    loading.then(
+      (value) => wanted && setLoaded({ value }),
+      (error: unknown) => wanted && setLoaded({ error }),
+    );
     return () => {
       wanted = false;
       setLoaded({});
-      void loading.then((task) => task.destroy());
+      loading.then((opened) => opened.close()).catch(() => {});
     };
   }, [file, password]);
   return loaded;
@@ -132,8 +125,8 @@ interface Props {
 export default function PrintedPage({ file, evidences, text }: Props): VNode {
   const [password, setPassword] = useState<string>();
   const [asks, setAsks] = useState(false);
-  const { value: pdf, error } = usePdf(file, password);
-  if (pdf) return <Pages pdf={pdf} evidences={evidences} text={text} />;
+  const { value: paged, error } = usePagedFile(file, password);
+  if (paged) return <Pages paged={paged} evidences={evidences} text={text} />;
   if (!error) return <div class="saved-page" aria-busy />;
   const isLocked = error instanceof Error && error.name === 'PasswordException';
   return (

@@ -23,10 +23,10 @@ export function EmptyState({ icon, title, children, actions }: Props): VNode {
 }
 
 /** Fills a view while work goes on, and says so to a screen reader. */
-export function Waiting({ title, children }: Pick<Props, 'title' | 'children'>): VNode {
+export function Waiting({ title, children, actions }: Omit<Props, 'icon'>): VNode {
   return (
     <div class="view" role="status">
-      <EmptyState icon="wait" title={title}>
+      <EmptyState icon="wait" title={title} actions={actions}>
         {children}
       </EmptyState>
     </div>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Column } from '../../engine/plan/batch.ts';
+import { isUnsure } from '../../engine/run/recognition.ts';
 import type { Row } from '../../engine/run/rows.ts';
 import { Icon } from '../kit/icon.tsx';
 import { cellText, cellUnit, isNumeric } from './cell-text.ts';
@@ -30,17 +31,22 @@ export function TableRow({ index, row, columns, topPx, cursor, onPoint }: Props)
         const text = cellText(cell).slice(0, SHOWN_CHARACTERS);
         const unit = cellUnit(cell, column);
         const problem = hasProblem(cell);
-        const classes = [isNumeric(column) && 'numeric', problem ? 'problem' : !cell.facts.length && 'muted'];
+        const unsure = !problem && cell.facts.some(isUnsure);
+        const classes = [
+          isNumeric(column) && 'numeric',
+          unsure && 'unsure',
+          problem ? 'problem' : !cell.facts.length && 'muted',
+        ];
         return (
           <div
             role="gridcell"
             id={at === cursor?.column ? cursor.id : undefined}
             aria-selected={at === cursor?.column}
             class={classes.filter(Boolean).join(' ')}
-            title={cell.resolution?.reason ?? text}
+            title={cell.resolution?.reason ?? (unsure ? `${text} (may be misread)` : text)}
             onClick={() => onPoint(at)}
           >
-            {problem && <Icon name="alert" />}
+            {(problem || unsure) && <Icon name="alert" />}
             <bdi>{text}</bdi>
             {unit && <span class="unit"> {unit}</span>}
           </div>

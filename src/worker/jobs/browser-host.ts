@@ -89,8 +89,14 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   openDocument = async (document: DocumentInput): Promise<LoadedPage> => {
     const { serializeDocument } = await import('../serialize-document.ts');
-    const { snapshot, original, ...file } = await serializeDocument(document).finally(
-      startLimit(LIMITS.openingMs),
+    let endLimit = startLimit(LIMITS.openingMs);
+    // Each page of a scan has the limit to itself.
+    const onPage = (): void => {
+      endLimit();
+      endLimit = startLimit(LIMITS.openingMs);
+    };
+    const { snapshot, original, ...file } = await serializeDocument(document, { onPage }).finally(() =>
+      endLimit(),
     );
     const whole = { ...file, tree: buildTree(snapshot) };
     const { tree, json, hash } = (await forStorage(whole.tree, this.mayRead)) ?? whole;

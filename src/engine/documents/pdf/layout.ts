@@ -6,9 +6,9 @@ import { findRuledTables } from './tables/ruled.ts';
 import { rulesOf } from './tables/rules.ts';
 import type { Drawing } from './text/drawing.ts';
 import { type Flow, flowsOf } from './text/flows.ts';
-import { around, type Rect, runsOf, type Turn, upright } from './text/geometry.ts';
+import { around, type Matrix, type Rect, runsOf, type Turn, upright } from './text/geometry.ts';
 import { intoLines, readingLines } from './text/lines.ts';
-import { isUnreadable } from './scans.ts';
+import type { Ink } from './text/paths.ts';
 import { type Word, wordsOf } from './text/words.ts';
 
 export interface Paragraph extends Rect {
@@ -19,6 +19,13 @@ export interface Paragraph extends Rect {
 export interface TextLayer {
   turn: Turn;
   blocks: (Paragraph | Table)[];
+  /** For recognised text, which is laid out on a straightened page: from there to the page as it is shown. */
+  toPage?: Matrix;
+}
+
+/** All that layout goes by, whether it was printed or recognised. */
+export interface PageContent extends Ink {
+  words: Word[];
 }
 
 export interface PageLayout {
@@ -67,17 +74,24 @@ function mainTurn(words: readonly Word[]): Turn {
   return letters.indexOf(Math.max(...letters)) as Turn;
 }
 
+export function contentOf({ glyphs, strokes, fills, figures }: Drawing): PageContent {
+  const { words, typedRules } = wordsOf(glyphs);
+  return { words, strokes: [...strokes, ...typedRules], fills, figures };
+}
+
 /** `earlier` are the tables of the page before that may run on. */
-export function layOutPage(drawing: Drawing, earlier: readonly Table[]): PageLayout {
-  const { words, typedRules } = wordsOf(drawing.glyphs);
+export function layOut(
+  { words, strokes, fills, figures }: PageContent,
+  earlier: readonly Table[],
+): TextLayer[] {
   const sheets: TextLayer[] = [];
   let left = words.filter(({ slanted }) => !slanted);
   while (left.length) {
     const turn = mainTurn(left);
     const turned = <T extends Rect>(item: T): T => ({ ...item, ...upright(item, turn) });
     const scene: Scene = {
-      ...rulesOf([...drawing.strokes, ...typedRules].map(turned), drawing.fills.map(turned)),
-      figures: drawing.figures.map(turned),
+      ...rulesOf(strokes.map(turned), fills.map(turned)),
+      figures: figures.map(turned),
     };
     const all = left.map((word) => ({ ...turned(word), turn: ((word.turn + 4 - turn) % 4) as Turn }));
     const { tables, charts } = findRuledTables(all, scene);
@@ -90,5 +104,5 @@ export function layOutPage(drawing: Drawing, earlier: readonly Table[]): PageLay
   }
   const slanted = readingLines(words.filter((word) => word.slanted));
   if (slanted.length) sheets.push({ turn: 0, blocks: [paragraphOf(slanted)] });
-  return { width: drawing.width, height: drawing.height, noText: isUnreadable(drawing, words), sheets };
+  return sheets;
 }

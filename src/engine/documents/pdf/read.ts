@@ -1,32 +1,44 @@
 /**
  * Reads a PDF into a snapshot: `pdf > page > (p > line | table)`.
  *
- *   open → drawing (glyphs, paths) → words → layout (ruled tables, flows, aligned tables, paragraphs) → write
+ *   open → drawing (glyphs, paths) → words and rules → layout (ruled tables, flows, aligned tables, paragraphs) → write
+ *        → paint → text recognition ↗
  */
+import { unwatched } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
-import { TableNumbers } from './tables/continuation.ts';
-import type { Table } from './tables/model.ts';
 import type { Snapshot } from '../../tree/snapshot.ts';
-import { isTable, layOutPage } from './layout.ts';
+import { contentOf } from './layout.ts';
+import { recognise } from './ocr/recognise.ts';
 import { forEachPage, type OpenOptions } from './open.ts';
+import { Pages } from './pages.ts';
+import { isUnmapped, isUnreadable, picturesWithoutText } from './scans.ts';
+import { between } from './text/geometry.ts';
 import { PdfWriter } from './write.ts';
 
 export async function readPdf(bytes: Uint8Array, options: OpenOptions & { url: string }): Promise<Snapshot> {
-  const writer = new PdfWriter(options.url);
-  let hasText = false;
-  const numbers = new TableNumbers();
-  await forEachPage(bytes, options, (drawing) => {
-    const page = layOutPage(drawing, numbers.open);
-    const blocks = page.sheets.flatMap((sheet) => sheet.blocks);
-    const items = blocks.flatMap((block): (Table | string)[] =>
-      isTable(block) ? [block] : block.lines.map((line) => line.map(({ text }) => text).join(' ')),
+  const { url, recogniser, watched = unwatched } = options;
+  const pages = new Pages(new PdfWriter(url), watched);
+  await forEachPage(bytes, options, async (drawing, paint) => {
+    const { width, height } = drawing;
+    const content = watched(() => contentOf(drawing));
+    const isScan = isUnreadable(drawing, content.words);
+    const parts = isScan ? [between(0, 0, width, height)] : picturesWithoutText(drawing, content.words);
+    const painted = await paint(parts);
+    const reading = painted.map(({ picture, toPage }) =>
+      recognise(picture, toPage, recogniser!.readLine, isScan ? 'text' : 'table'),
     );
-    writer.addPage(page, numbers.addPage(items));
-    hasText ||= !page.noText && blocks.length > 0;
+    await pages.add(
+      Promise.all(reading).then((results) => {
+        const recognised = results.filter((each) => each !== undefined);
+        const printed = recognised.length && isUnmapped(content.words) ? undefined : content;
+        return { width, height, printed, isScan, recognised };
+      }),
+    );
   });
-  if (hasText) return writer.finish();
+  const snapshot = await pages.finish();
+  if (snapshot) return snapshot;
   throw new Refusal(
     'no_text',
-    'The PDF has no text to read: its pages are scans or pictures. Run text recognition (OCR) on it first.',
+    'The PDF has no text to read, and none could be recognised in its pictures. Scan it again at 300 dpi.',
   );
 }

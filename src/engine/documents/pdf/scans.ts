@@ -1,6 +1,6 @@
 /** Tells a page whose content cannot be read from one that is merely blank. */
 import type { Drawing } from './text/drawing.ts';
-import { between, cut, heightOf, widthOf } from './text/geometry.ts';
+import { between, cut, heightOf, holdsMiddle, type Rect, widthOf } from './text/geometry.ts';
 import type { Word } from './text/words.ts';
 
 /** A scan often carries a stamp, a page number or a scanner's slogan as real text. */
@@ -14,9 +14,32 @@ const MIN_OUTLINE_CURVES = 1000;
 const UNMAPPED = /[\p{Cc}\p{Co}\ufffd]/gu;
 const MAX_UNMAPPED_SHARE = 0.2;
 
-export function isUnreadable({ width, height, pictures, figures }: Drawing, words: readonly Word[]): boolean {
+/** In points: a smaller picture has no room for a table. */
+const MIN_PICTURE = { width: 150, height: 40 };
+/** A picture with more printed words on it is their background, or a scan that was recognised already. */
+const MAX_WORDS_ON_PICTURE = 3;
+/** A page with more is an album or a catalogue. */
+const MAX_PICTURES = 6;
+
+export function isUnmapped(words: readonly Word[]): boolean {
   const text = words.map((word) => word.text).join('');
-  if ((text.match(UNMAPPED)?.length ?? 0) > MAX_UNMAPPED_SHARE * text.length) return true;
+  return (text.match(UNMAPPED)?.length ?? 0) > MAX_UNMAPPED_SHARE * text.length;
+}
+
+/** The pictures among printed text that may show a table, the largest first. */
+export function picturesWithoutText({ width, height, pictures }: Drawing, words: readonly Word[]): Rect[] {
+  const large = pictures
+    .map((picture) => cut(picture, between(0, 0, width, height)))
+    .filter((part) => widthOf(part) >= MIN_PICTURE.width && heightOf(part) >= MIN_PICTURE.height)
+    .sort((a, b) => widthOf(b) * heightOf(b) - widthOf(a) * heightOf(a))
+    .slice(0, MAX_PICTURES)
+    .filter((part) => words.filter((word) => holdsMiddle(part, word)).length <= MAX_WORDS_ON_PICTURE);
+  return large.filter((part, index) => !large.slice(0, index).some((larger) => holdsMiddle(larger, part)));
+}
+
+export function isUnreadable({ width, height, pictures, figures }: Drawing, words: readonly Word[]): boolean {
+  if (isUnmapped(words)) return true;
+  const text = words.map((word) => word.text).join('');
   if (text.length > MAX_STAMP_LETTERS) return false;
   const area = pictures
     .map((picture) => cut(picture, between(0, 0, width, height)))

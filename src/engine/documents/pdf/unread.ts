@@ -15,5 +15,5 @@ export function unreadPages({ root, snapshot }: Tree): string | undefined {
     numbers.length > 1
       ? `Pages ${numbers.slice(0, MAX_NAMED).join(', ')}${more} are`
       : `Page ${numbers[0]} is`;
-  return `${pages} scanned or without readable text, and not read. Run text recognition (OCR) on the PDF first.`;
+  return `${pages} without text that can be read or recognised. Scan the document again at 300 dpi.`;
 }

@@ -3,9 +3,9 @@ import type { Cell, Table } from './tables/model.ts';
 import { isHeading, rowRoles } from './tables/roles.ts';
 import { Sections } from './tables/sections.ts';
 import { joinSplitRow } from './tables/split-rows.ts';
-import { Flag, type Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
-import { asShown, overlapX, type Rect, runsOf, type Turn } from './text/geometry.ts';
-import { isTable, type PageLayout, type Paragraph } from './layout.ts';
+import { Flag, type ImageType, type Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
+import { asShown, mapped, overlapX, type Rect, runsOf } from './text/geometry.ts';
+import { isTable, type PageLayout, type Paragraph, type TextLayer } from './layout.ts';
 import { readingLines } from './text/lines.ts';
 import { MIN_SPACE, type Word } from './text/words.ts';
 
@@ -16,6 +16,7 @@ const rounded = (points: number): number => Math.round(points * 10) / 10;
 
 /** Whether two words are parts of one that was drawn in pieces. */
 function touch(a: Word, b: Word): boolean {
+  if (a.recognition) return false;
   const level = a.turn === 0 && b.turn === 0 && !b.slanted && Math.abs(a.bottom - b.bottom) < 0.1 * a.size;
   return level && b.order !== a.order + 1 && Math.abs(overlapX(a, b)) < (MIN_SPACE / 2) * a.size;
 }
@@ -27,9 +28,12 @@ export class PdfWriter {
   #held: [PageLayout, ReadonlyMap<Table, number>] | undefined;
   #page = 0;
   #height = 0;
-  #turn: Turn = 0;
+  #layer: TextLayer = { turn: 0, blocks: [] };
 
-  constructor(url: string) {
+  constructor(
+    url: string,
+    readonly imageType?: ImageType,
+  ) {
     this.#writer = new SnapshotWriter('pdf', url);
     this.#writer.open('pdf', Flag.block);
   }
@@ -49,7 +53,7 @@ export class PdfWriter {
     if (this.#page++) this.#writer.text('\n');
     this.#height = height;
     const attributes = ['number', this.#page, 'width', rounded(width), 'height', rounded(height)].map(String);
-    const blocks = sheets.flatMap((sheet) => sheet.blocks.map((block) => ({ block, turn: sheet.turn })));
+    const blocks = sheets.flatMap((sheet) => sheet.blocks.map((block) => ({ block, sheet })));
     for (const [at, { block }] of blocks.entries()) {
       if (isTable(block)) this.#sections.add(block, tableNumbers.get(block)!, blocks[at - 1]?.block);
     }
@@ -58,8 +62,8 @@ export class PdfWriter {
       noText ? [...attributes, 'data-no-text', ''] : attributes,
       blocks,
       '\n',
-      ({ block, turn }) => {
-        this.#turn = turn;
+      ({ block, sheet }) => {
+        this.#layer = sheet;
         if (isTable(block)) this.#table(block, tableNumbers.get(block)!);
         else this.#paragraph(block);
       },
@@ -69,7 +73,8 @@ export class PdfWriter {
   finish(): Snapshot {
     if (this.#held) this.#writePage(...this.#held);
     this.#writer.close();
-    return { ...this.#writer.snapshot, boxes: this.#boxes };
+    const { imageType } = this;
+    return { ...this.#writer.snapshot, boxes: this.#boxes, ...(imageType && { imageType }) };
   }
 
   #element<T>(
@@ -88,7 +93,9 @@ export class PdfWriter {
   }
 
   #box(rect: Rect): [number, number, number, number] {
-    const { left, top, right, bottom } = asShown(rect, this.#turn);
+    const { turn, toPage } = this.#layer;
+    const { left, top, right, bottom } = toPage ? mapped(asShown(rect, turn), toPage) : asShown(rect, turn);
+    if (this.imageType) return [Math.round(left), Math.round(top), Math.round(right), Math.round(bottom)];
     return [rounded(left), rounded(this.#height - bottom), rounded(right), rounded(this.#height - top)];
   }
 
@@ -100,7 +107,8 @@ export class PdfWriter {
           previous &&
           (word === line[0] ? UNSPACED.test(previous.text.at(-1)! + word.text[0]!) : touch(previous, word));
         if (previous && !joins) this.#writer.text(' ');
-        this.#boxes.push([this.#writer.text(word.text), page, ...this.#box(word)]);
+        const box = [this.#writer.text(word.text), page, ...this.#box(word)] as const;
+        this.#boxes.push(word.recognition ? [...box, word.recognition] : [...box]);
         previous = word;
       }
     }

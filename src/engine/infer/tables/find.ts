@@ -1,10 +1,11 @@
 // Every table of a document as plain text, in one shape for all sources. See docs/tables.md.
+import { pdfPlace } from '../../documents/pdf/place.ts';
 import { pipeTable } from '../../export/markdown.ts';
 import { checkLimit } from '../../limits.ts';
 import { Page } from '../../plan/page.ts';
 import type { TextMatch } from '../../plan/plan.ts';
 import { readVisible } from '../../plan/sources.ts';
-import type { Box } from '../../tree/snapshot.ts';
+import type { Box, Recognition } from '../../tree/snapshot.ts';
 import { attributeOf, closest, isElement, isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { dataTables, type DataTable } from '../../tables/data-tables.ts';
 import { roleOf, type GridCell } from '../../tables/grid.ts';
@@ -31,6 +32,8 @@ export interface FoundTable {
   /** A rectangle, header rows included. A spanning cell's text is in every slot that it covers. */
   cells: string[][];
   spans: MergedCell[];
+  /** Only for recognised text: the cells that may be misread. */
+  unsure?: { row: number; col: number }[];
   cellStyles?: (CellStyle & { row: number; col: number })[];
   markdown: string;
 }
@@ -69,6 +72,9 @@ function describe(page: Page, { tableId, grid, columns, headerRows, dataRows }: 
   const keptRows = grid.rowNodes.flatMap((node, row) => (isHidden(node) && !records.has(row) ? [] : row));
   const spanning = new Map<GridCell, { span: MergedCell; text: string }>();
   const cellStyles: FoundTable['cellStyles'] = [];
+  const unsure: FoundTable['unsure'] = [];
+  const recognitionOf = (node: ElementNode): Recognition | undefined =>
+    pdfPlace(tree, node, 0, Infinity)?.recognition;
   let characters = 0;
 
   const textAt = (cell: GridCell, row: number, col: number): string => {
@@ -89,6 +95,7 @@ function describe(page: Page, { tableId, grid, columns, headerRows, dataRows }: 
     keptColumns.map((gridColumn, col) => {
       const cell = grid.slots[gridRow]![gridColumn];
       const text = cell ? textAt(cell, row, col) : '';
+      if (cell && recognitionOf(cell.node) === 'unsure') unsure.push({ row, col });
       // A long text in a wide span is a small file and an enormous result.
       checkLimit('documentBytes', (characters += text.length));
       return text;
@@ -108,6 +115,7 @@ function describe(page: Page, { tableId, grid, columns, headerRows, dataRows }: 
     spans: Array.from(spanning.values(), ({ span }) => span).filter(
       (span) => span.rowSpan * span.colSpan > 1,
     ),
+    ...(recognitionOf(grid.table) && { unsure }),
     ...(cellStyles.length > 0 && { cellStyles }),
     markdown: pipeTable(names ?? keptColumns.map(() => ''), body),
   };

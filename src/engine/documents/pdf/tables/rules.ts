@@ -1,6 +1,6 @@
 /** Finds the lines that a reader sees: strokes, thin rectangles, and the edges where shading changes. */
 import { addTo } from '../../../grouping.ts';
-import { between, heightOf, median, middleY, type Rect, runsOf, widthOf } from '../text/geometry.ts';
+import { between, flipped, heightOf, median, middleY, type Rect, runsOf, widthOf } from '../text/geometry.ts';
 import type { Fill } from '../text/paths.ts';
 import type { Rules } from './model.ts';
 import { RULE } from './thresholds.ts';
@@ -10,13 +10,6 @@ const PAPER = '#ffffff';
 const STRIP = 8;
 /** Where along an edge it is looked at. The steps are uneven, so that they cannot all fall on crossing rules. */
 const PROBES = [0.17, 0.46, 0.79];
-
-const flipped = ({ left, top, right, bottom }: Rect): Rect => ({
-  left: top,
-  top: left,
-  right: bottom,
-  bottom: right,
-});
 
 /** Returns a look-up for the colour that is left showing at a point. */
 function colours(fills: readonly Fill[]): (x: number, y: number) => string {

@@ -32,6 +32,22 @@ export function between(x0: number, y0: number, x1: number, y1: number): Rect {
   return { left: Math.min(x0, x1), top: Math.min(y0, y1), right: Math.max(x0, x1), bottom: Math.max(y0, y1) };
 }
 
+/** The box around the rectangle once it is transformed. */
+export function mapped({ left, top, right, bottom }: Rect, matrix: Matrix): Rect {
+  return around([
+    between(...apply(matrix, left, top), ...apply(matrix, right, bottom)),
+    between(...apply(matrix, right, top), ...apply(matrix, left, bottom)),
+  ]);
+}
+
+/** With x and y exchanged. */
+export const flipped = ({ left, top, right, bottom }: Rect): Rect => ({
+  left: top,
+  top: left,
+  right: bottom,
+  bottom: right,
+});
+
 /** The rectangle as seen by a reader who turns the page until text of this turn is upright. */
 export function upright({ left, top, right, bottom }: Rect, turn: number): Rect {
   if (turn === 1) return between(top, -left, bottom, -right);

@@ -36,7 +36,7 @@ export interface TextState {
 export type ShownGlyph = number | { unicode: string; width: number; isSpace: boolean; vmetric?: number[] };
 
 /** Fonts state their ascent unreliably, so every glyph gets the usual share of the em above its baseline. */
-const ASCENT = 0.8;
+export const ASCENT = 0.8;
 /** Wider spacing than this many ems is a way to place columns, not letters. */
 export const MAX_TRACKING = 0.35;
 /** Shorter strings use letter spacing to make the gap between two words. */

@@ -1,5 +1,6 @@
 /** Joins glyphs into words, by the order in which they are drawn and the gaps between them. */
 import { addTo } from '../../../grouping.ts';
+import type { Recognition } from '../../../tree/snapshot.ts';
 import { around, asShown, middleY, type Rect, runsOf, type Turn, upright, widthOf } from './geometry.ts';
 import { type Glyph, MAX_TRACKING } from './glyphs.ts';
 import { withWatermarksApart } from './watermarks.ts';
@@ -14,6 +15,8 @@ export interface Word extends Rect {
   order: number;
   /** A space character is drawn before it. Cells are mostly placed without one. */
   spaced: boolean;
+  /** Only for a word that was recognised in a picture. */
+  recognition?: Recognition;
 }
 
 /** In ems. Kerning stays below this, and the tightest justified space above it. */

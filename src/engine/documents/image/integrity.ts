@@ -1,0 +1,31 @@
+// Decoders show as much of a broken picture as there is, and take any size on trust. So both are checked first.
+import { checkLimit } from '../../limits.ts';
+import { Refusal } from '../../refusal.ts';
+
+export const damagedImage = (cause: string): Refusal =>
+  new Refusal('bad_image', `The picture is damaged (${cause}). Save or scan it again.`);
+
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export function checkPng(bytes: Uint8Array): void {
+  const IEND = 0x49454e44;
+  const view = viewOf(bytes);
+  if (bytes.length >= 24) checkLimit('picturePixels', view.getUint32(16) * view.getUint32(20));
+  for (let at = 8; at + 8 <= bytes.length; at += 12 + view.getUint32(at))
+    if (view.getUint32(at + 4) === IEND) return;
+  throw damagedImage('it is cut off');
+}
+
+export function checkJpeg(bytes: Uint8Array): void {
+  const view = viewOf(bytes);
+  for (let at = 2; at >= 0 && at + 1 < bytes.length; at = bytes.indexOf(0xff, at + 1)) {
+    const marker = bytes[at + 1]!;
+    if (marker === 0xd9) return;
+    const hasLength = marker >= 0xc0 && marker < 0xff && (marker < 0xd0 || marker > 0xd8);
+    if (!hasLength || at + 9 > bytes.length) continue;
+    const isFrame = marker <= 0xc2;
+    if (isFrame) checkLimit('picturePixels', view.getUint16(at + 5) * view.getUint16(at + 7));
+    at += 1 + view.getUint16(at + 2);
+  }
+  throw damagedImage('it is cut off');
+}

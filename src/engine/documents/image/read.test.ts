@@ -1,0 +1,99 @@
+import UTIF from 'utif2';
+import { describe, expect, test } from 'vitest';
+import { gridAt, type Mark, rowsAt } from '../../../../fixtures/pdf.ts';
+import { BLOT, PAYMENTS, paymentMarks, scannedPdf, scanOf } from '../../../../fixtures/scans.ts';
+import { pdfAssets } from '../../../node/io/pdf-assets.ts';
+import { recogniser } from '../../../node/io/recogniser.ts';
+import { exportRows } from '../../export/export.ts';
+import { findTables } from '../../infer/tables/find.ts';
+import { tableRuns } from '../../infer/tables/runs.ts';
+import { TRIAL } from '../../plan/extract.ts';
+import { readStoredSnapshot } from '../../tree/stored.ts';
+import { buildTree } from '../../tree/tree.ts';
+import { readDocument } from '../open.ts';
+import { unreadPages } from '../pdf/unread.ts';
+
+const read = async (bytes: Uint8Array) =>
+  buildTree(await readDocument({ bytes, url: 'https://bank.example/scan', pdfAssets, recogniser }));
+const png = (marks: Mark[], options = {}) => scanOf(marks, options).toBuffer('image/png');
+const cellsOf = async (bytes: Uint8Array) => findTables(await read(bytes)).map(({ cells }) => cells);
+
+function tiff() {
+  const scan = scanOf(paymentMarks(), { dpi: 200 });
+  const { data } = scan.getContext('2d').getImageData(0, 0, scan.width, scan.height);
+  return new Uint8Array(UTIF.encodeImage(new Uint8Array(data), scan.width, scan.height));
+}
+
+describe('pictures', { timeout: 120_000 }, () => {
+  test('give their table, with boxes in pixels from the top left, and are never Complete', async () => {
+    const tree = await read(png(paymentMarks()));
+    const [table] = findTables(tree);
+    expect(table).toMatchObject({ cells: PAYMENTS, unsure: [] });
+    expect(table!.boundingBox!.y0).toBeCloseTo((42 * 300) / 72, -1);
+    expect(table!.boundingBox!.x1).toBeCloseTo((330 * 300) / 72, -1);
+    expect(tableRuns(tree, TRIAL)[0]!.run.verdict).toMatchObject({
+      result: 'unverified',
+      doubts: [{ code: 'text_recognised' }],
+    });
+    expect(readStoredSnapshot(JSON.stringify(tree.snapshot))).toEqual(tree.snapshot);
+  });
+
+  test.each([4, 92, 178])('are put straight when turned by %i degrees', async (degrees) => {
+    expect(await cellsOf(scanOf(paymentMarks(), { degrees }).toBuffer('image/jpeg'))).toEqual([PAYMENTS]);
+  });
+
+  test('are read from a TIFF', async () => {
+    expect(await cellsOf(tiff())).toEqual([PAYMENTS]);
+  });
+
+  test('keep light print on a dark ground, a dash for "none", and German letters', async () => {
+    const rows = [
+      ['Datum', 'Buchung', 'Betrag'],
+      ['02.03.2026', 'Gebühr für Überweisung', '1.204,50 €'],
+      ['09.03.2026', 'Größe und Maß', '–'],
+    ];
+    const [head, ...body] = rows.map((row, index) =>
+      rowsAt(54 + 20 * index, [{ x: 25 }, { x: 105 }, { x: 255 }], [row]),
+    );
+    const marks: Mark[] = [
+      { shade: [20, 40, 340, 60], colour: [0.1, 0.2, 0.4] },
+      ...head!.map((mark): Mark => ({ ...mark, colour: [1, 1, 1] })),
+      ...body.flat(),
+      ...gridAt([20, 100, 250, 340], [40, 60, 80, 100]),
+    ];
+    expect(await cellsOf(png(marks))).toEqual([rows]);
+  });
+
+  test('mark a blotted amount in its cell, in the export and in the verdict', async () => {
+    const tree = await read(png([...paymentMarks(), BLOT]));
+    expect(findTables(tree)[0]!.unsure).toEqual([{ row: 3, col: 3 }]);
+    const { run } = tableRuns(tree, TRIAL)[0]!;
+    expect(run.verdict.doubts.map(({ code }) => code)).toContain('values_unsure');
+    const lines = (await (await exportRows(run, 'csv')).text()).trim().split(/\r?\n/);
+    expect(lines.map((line) => line.split(',').at(-1))).toEqual(['unsure', '', '', 'Amount', '']);
+  });
+
+  test('without print, or cut off, are refused', async () => {
+    await expect(read(png([]))).rejects.toMatchObject({ code: 'no_text' });
+    for (const whole of [png(paymentMarks()), scanOf(paymentMarks()).toBuffer('image/jpeg'), tiff()])
+      await expect(read(whole.subarray(0, whole.length * 0.7))).rejects.toMatchObject({ code: 'bad_image' });
+  });
+});
+
+describe('a PDF', { timeout: 120_000 }, () => {
+  test('is read from its printed pages, its scanned pages and its pictured tables', async () => {
+    const scan = scanOf(paymentMarks(), { degrees: 1 });
+    const prose = { text: 'The payments of the month are in the table below. '.repeat(2), x: 30, y: 100 };
+    const tree = await read(
+      await scannedPdf([{ marks: paymentMarks() }, { scan }, { scan, marks: [prose] }, { scan: scanOf([]) }]),
+    );
+    const tables = findTables(tree);
+    expect(tables.map(({ pageNumber, cells, unsure }) => [pageNumber, cells, unsure])).toEqual([
+      [1, PAYMENTS, undefined],
+      [2, PAYMENTS, []],
+      [3, PAYMENTS, []],
+    ]);
+    expect(tables[2]!.boundingBox!.y1).toBeCloseTo(842 - 200 - 40, -1);
+    expect(unreadPages(tree)).toMatch(/^Page 4 is/);
+  });
+});

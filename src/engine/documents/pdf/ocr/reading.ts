@@ -1,0 +1,146 @@
+/**
+ * Reads one segment, and decides which of its words may be misread. Tesseract's confidence alone lets a lost
+ * decimal point or minus sign pass, so a number must also agree with the shapes that are printed.
+ */
+import { around, heightOf, middleY, overlapX, type Rect, runsOf, widthOf } from '../text/geometry.ts';
+import type { Language } from './language.ts';
+import type { Picture } from './picture.ts';
+import type { Mode, ReadLine, ReadWord } from './readers.ts';
+import { cutOut, isLetter, measure, type Segment } from './segments.ts';
+import type { Shape } from './shapes.ts';
+
+export interface Reading extends Rect {
+  text: string;
+  confidence: number;
+  unsure: boolean;
+}
+
+/** Stands for print that could not be read at all, so that its cell does not pass for empty. */
+export const ILLEGIBLE = '\ufffd';
+
+/** Of 100. Below `sure` a word is read again, and two readings that agree must reach `agreed`. */
+const CONFIDENCE = { sure: 90, sureWord: 75, agreed: 70, agreedNumber: 85 };
+/** In heights of the segment. */
+const MARGIN = { line: 0.5, raw: 0.25 };
+
+const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u;
+const WELL_FORMED = /^[(<>±+\-–—−$€£¥#*]*[.,]?\d+([.,:/'’]\d+|[-–—][$€£]?\d+)*[%)€*+\-–]*[.,;:]?$/;
+/** Letters that Tesseract gives for digits. */
+const DIGIT_LIKE = /^[^\p{L}]*([OoIlSBZ][^\p{L}]*)+$/u;
+
+/** Shapes that stand over each other are one character, as are the parts of a colon or a per cent sign. */
+function charactersOf(shapes: readonly Shape[]): Rect[] {
+  const isApart = (_: Shape, next: Shape, run: Shape[]): boolean => {
+    const before = around(run);
+    return overlapX(before, next) < 0.4 * Math.min(widthOf(before), widthOf(next));
+  };
+  return runsOf(shapes, isApart).map(around);
+}
+
+/** Whether the low marks and the dashes of a number are those that are printed, and its digits about as many. */
+function agreesWithPrint(text: string, characters: readonly Rect[], segment: Segment): boolean {
+  const { baseline, ascent } = measure(segment);
+  const printed = characters.map((character) => {
+    if (heightOf(character) > 0.62 * ascent) return widthOf(character) > 1.05 * ascent ? '00' : '0';
+    if (middleY(character) > baseline - 0.25 * ascent)
+      return character.bottom - baseline > 0.1 * ascent ? ',' : '.';
+    return widthOf(character) > 1.4 * heightOf(character) ? '-' : '0';
+  });
+  const pattern = Array.from(text, (character) => {
+    if (character === '%') return '0{1,4}\\.?';
+    if (/[.,]/.test(character)) return `\\${character}`;
+    return /[-–—−]/.test(character) ? '-' : '0';
+  });
+  return new RegExp(`^${pattern.join('')}$`).test(printed.join(''));
+}
+
+/** Cuts the characters into as many groups as there are words, at the gaps that suit Tesseract's rough boxes best. */
+function groupsOf(characters: readonly Rect[], words: readonly ReadWord[], offset: number): Rect[][] {
+  const groups: Rect[][] = [];
+  let start = 0;
+  for (const [index, next] of words.slice(1).entries()) {
+    const place = offset + next.left;
+    let [cut, best] = [start + 1, -Infinity];
+    for (let at = start + 1; at <= characters.length - (words.length - 1 - index); at++) {
+      const [left, right] = [characters[at - 1]!.right, characters[at]!.left];
+      const score = right - left - 0.3 * Math.max(left - place, place - right, 0);
+      if (score > best) [cut, best] = [at, score];
+    }
+    groups.push(characters.slice(start, cut));
+    start = cut;
+  }
+  return [...groups, characters.slice(start)];
+}
+
+interface Attempt extends Reading {
+  /** Nothing but the confidence speaks against it. */
+  isPlausible: boolean;
+}
+
+function judge(read: readonly ReadWord[], segment: Segment, offset: number): Attempt[] {
+  const characters = charactersOf(segment.shapes);
+  const words =
+    read.length && read.length <= characters.length
+      ? read
+      : [{ text: read.map(({ text }) => text).join('') || ILLEGIBLE, confidence: 0, left: 0, right: 0 }];
+  return groupsOf(characters, words, offset).map((group, index) => {
+    const { text, confidence } = words[index]!;
+    const isNumber = NUMBER.test(text);
+    const isPlausible = isNumber
+      ? WELL_FORMED.test(text) && agreesWithPrint(text, group, segment)
+      : !(DIGIT_LIKE.test(text) && (/\d/.test(text) || words.length === 1));
+    const unsure = !isPlausible || confidence < (/\d/.test(text) ? CONFIDENCE.sure : CONFIDENCE.sureWord);
+    return { ...around(group), text, confidence, unsure, isPlausible };
+  });
+}
+
+/** Dashes and dots alone, which stand for "none" in tables, are known by their shape. Anything else so small is dirt. */
+function readMarks(segment: Segment): Reading[] {
+  const { shapes, ...frame } = segment;
+  const isDash = (shape: Shape): boolean => widthOf(shape) >= Math.max(7, 1.7 * heightOf(shape));
+  const sure = (text: string): Reading[] => [{ ...frame, text, confidence: 100, unsure: false }];
+  if (shapes.every(isDash))
+    return sure(
+      shapes.map((shape) => (widthOf(shape) > 30 ? '—' : widthOf(shape) > 17 ? '–' : '-')).join(''),
+    );
+  const areDots = shapes.length > 1 && shapes.every(({ area }) => area > 12);
+  return areDots ? sure('.'.repeat(shapes.length)) : [];
+}
+
+const worth = (words: readonly Attempt[]): number =>
+  words.reduce((sum, { confidence, isPlausible }) => sum + confidence + (isPlausible ? 50 : 0), 0) /
+  words.length;
+
+export async function readSegment(
+  ink: Picture,
+  segment: Segment,
+  language: Language,
+  readLine: ReadLine,
+): Promise<Reading[]> {
+  if (!segment.shapes.some(isLetter)) return readMarks(segment);
+  const attempt = async (mode: Mode): Promise<Attempt[]> => {
+    const margin = Math.ceil(MARGIN[mode] * heightOf(segment));
+    return judge(
+      await readLine(cutOut(ink, segment, margin), language, mode),
+      segment,
+      segment.left - margin,
+    );
+  };
+  const first = await attempt('line');
+  // A second reading of a long line of prose would cost much and settle little.
+  if (!first.some(({ unsure, text }) => unsure && (first.length < 5 || NUMBER.test(text)))) return first;
+  const second = await attempt('raw');
+  const [best, other] = worth(second) > worth(first) ? [second, first] : [first, second];
+  return best.map((word) => {
+    const twin = other.find(({ left, right }) => left === word.left && right === word.right);
+    if (twin?.text === word.text)
+      return {
+        ...word,
+        unsure:
+          !word.isPlausible ||
+          word.confidence < (/\d/.test(word.text) ? CONFIDENCE.agreedNumber : CONFIDENCE.agreed),
+      };
+    const isContested = twin?.isPlausible && twin.confidence >= CONFIDENCE.agreed;
+    return isContested ? { ...word, unsure: true } : word;
+  });
+}
