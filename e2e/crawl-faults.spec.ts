@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
+import { order } from '../fixtures/site/data.ts';
 import { grid } from '../fixtures/site/pages/grid.ts';
 import { carrierOf, history } from '../fixtures/site/pages/history.ts';
 import type { Route } from '../fixtures/site/route.ts';
@@ -73,8 +74,8 @@ for (let seed = 0; seed < SEEDS; seed++) {
       },
     }));
     const site = await startSite(watched);
-    site.data.ordersPerPage = name === 'history-details' ? 3 : 10;
-    site.data.orders.length = PAGES * site.data.ordersPerPage;
+    site.data.ordersPerPage = name === 'history-details' ? 3 : name === 'history-grid' ? 30 : 10;
+    site.data.orders = Array.from({ length: PAGES * site.data.ordersPerPage }, (_, at) => order(at));
 
     const open = async () => {
       const opened = await launch({ profile });

@@ -3,7 +3,7 @@ import { order } from '../fixtures/site/data.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import { unwrap } from '../src/model/result.ts';
 import { demoDefinition, halted, orderRows, startCrawl } from './crawling.ts';
-import { expect, test, valuesOf, type Stage } from './stage.ts';
+import { expect, listDefinition, test, valuesOf, type Stage } from './stage.ts';
 
 test.beforeAll(({ extension }) => extension.grantSite('http://127.0.0.1/'));
 
@@ -144,6 +144,32 @@ test('a pager is read at its largest page size, which is put back', async ({ sta
   expect(valuesOf(run)).toEqual(CRATES);
   await expect(page.locator('#size')).toHaveValue('10');
   await expect(page.locator('td').first()).toHaveText('Crate 10');
+});
+
+test('a list of cards that recycles its rows and loads more at its end is read to that end', async ({
+  stage,
+}) => {
+  stage.serve('/stage/more', () => ({ body: 'ok' }));
+  await stage.open(`<div id=box style="height: 300px; overflow: auto"><ul id=list style="margin: 0; position: relative"></ul></div>
+    <script>
+      let [count, isAsking] = [40, false];
+      function draw() {
+        const first = Math.floor(box.scrollTop / 30);
+        const shown = Array.from({ length: Math.min(11, count - first) }, (_, at) => first + at).reverse();
+        list.style.height = count * 30 + 'px';
+        list.innerHTML = shown
+          .map((at) => '<li style="position: absolute; height: 30px; top: ' + at * 30 + 'px"><b>Crate ' + (at >> 1) + '</b>')
+          .join('');
+        if (isAsking || count >= 80 || first + 10 < count) return;
+        isAsking = true;
+        fetch('/stage/more').then(() => ((count += 20), (isAsking = false), draw()));
+      }
+      box.onscroll = draw;
+      draw();
+    </script>`);
+  const run = await crawl(stage, listDefinition({ paging: { type: 'scroll' } }));
+  expect(valuesOf(run).flat()).toEqual(Array.from({ length: 80 }, (_, at) => `Crate ${at >> 1}`));
+  expect(run.verdict).toMatchObject({ issues: [], doubts: [{ code: 'end_unproven' }] });
 });
 
 const cell = (text: string, column: number) =>

@@ -26,6 +26,8 @@ export interface Measured {
   /** Empty for a list that is no table. */
   columns: Column[];
   hasStrays: boolean;
+  /** The cells are marked as such, by their tag or their role. */
+  isMarked: boolean;
   pitch: number;
   track?: Track;
   /** The box that scrolls to the columns which are not drawn. */
@@ -105,7 +107,7 @@ export function measure(drawing: Drawing, container: ElementNode, always = false
     cells: placed?.cells[at] ?? new Map<string, Piece>(),
   }));
   const { columns = [], hasStrays = false } = placed ?? {};
-  return { container, root, rows, columns, hasStrays, pitch, track, across };
+  return { container, root, rows, columns, hasStrays, isMarked, pitch, track, across };
 }
 
 export function findGrids(drawing: Drawing): Measured[] {

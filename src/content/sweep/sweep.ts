@@ -83,8 +83,9 @@ export class Sweep {
     while (!this.#end && this.gathered.next < wanted) {
       let miss = await this.#step();
       if (miss === 'end' && (await this.#grows())) miss = undefined;
-      if (miss)
-        this.#end = miss !== 'end' ? 'stopped' : this.#hasGrown && !this.#isCounted() ? 'unproven' : 'whole';
+      // Rows that stayed blank may have been empty, or very slow.
+      const isDoubtful = (this.#hasGrown && !this.#isCounted()) || this.#blankMs < DRAW_MS;
+      if (miss) this.#end = miss !== 'end' ? 'stopped' : isDoubtful ? 'unproven' : 'whole';
     }
     return this.#end;
   }
@@ -226,7 +227,11 @@ export class Sweep {
         continue;
       }
       if (grid.hasStrays && performance.now() - start < GLANCE_MS) continue;
-      if (!hasColumns(grid, text) && !isLate) continue;
+      // Only in rows of plain elements may an empty cell have no element.
+      if (!hasColumns(grid, text)) {
+        if (!isLate) continue;
+        if (grid.isMarked) return 'stuck';
+      }
       const ready = this.#readyRows(grid, run, start);
       if (ready === 'stuck') return ready;
       if (!ready.has(gathered.next)) continue;
@@ -283,8 +288,8 @@ export class Sweep {
     for (const start = performance.now(); ;) {
       await this.viewer.look();
       if (box.scrollHeight > extent + this.#grid.pitch * 0.7) return (this.#hasGrown = true);
-      const isKnown = this.#isCounted() && !this.#hasGrown;
-      if (isKnown || this.#hasWaited(start, patience)) break;
+      // Even a stated count may be only that of the rows loaded so far, so open requests are always waited for.
+      if (this.#hasWaited(start, patience)) break;
     }
     this.#hasGrown ||= isRefusedBy(this.options.site);
     return false;

@@ -53,7 +53,7 @@ export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
 /**
  * How far a grid was scrolled through.
  * - `whole`: to the end of the room that it keeps for rows, or to the last row that it states.
- * - `unproven`: it loaded more as it was scrolled, and then stopped doing so.
+ * - `unproven`: it loaded more as it was scrolled, and then stopped doing so. Or some rows stayed blank.
  * - `goes_on`: the next snapshot has the rows that follow.
  * - `stopped`: rows that it has room for were not drawn.
  */
