@@ -62,8 +62,11 @@ function numberBands(bands: Band[]): void {
   }
 }
 
-export function bandsIn(drawing: Drawing, container: ElementNode): Bands | undefined {
-  const children = shownChildren(container).map((unit) => ({ unit, cells: drawing.outermost(unit, isCell) }));
+/** With `most`, only so many of the first children are measured. */
+export function bandsIn(drawing: Drawing, container: ElementNode, most?: number): Bands | undefined {
+  const children = shownChildren(container)
+    .slice(0, most)
+    .map((unit) => ({ unit, cells: drawing.outermost(unit, isCell) }));
   const holdsOneRow = ({ unit, cells }: (typeof children)[number]): boolean =>
     cells.length > 0 && (isRow(unit) || cells[0]!.parent === cells.at(-1)!.parent);
   const isMarked = children.filter(holdsOneRow).length * 2 > children.length;

@@ -2,7 +2,7 @@
 // and lists that draw only the rows and columns in sight.
 import { isRow, isTable, roleOf } from '../../engine/tables/grid.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
-import { closest, contains, isElement, type ElementNode } from '../../engine/tree/tree.ts';
+import { attributeOf, closest, contains, isElement, type ElementNode } from '../../engine/tree/tree.ts';
 import { bandsIn, type Band } from './bands.ts';
 import { placeCells, type Column } from './columns.ts';
 import { median, shownChildren, type Drawing, type Piece } from './drawing.ts';
@@ -39,6 +39,7 @@ const MAX_CONTAINERS = 5;
 /** A list with more children than this draws all that it has. */
 const MOST_DRAWN = 2000;
 const MOST_DRAWN_TABLE_ROWS = 250;
+const SAMPLED_ROWS = 10;
 
 /** The elements whose children repeat most, largest first. */
 export function likelyContainers({ tree }: Drawing): ElementNode[] {
@@ -68,6 +69,17 @@ function rootOf(area: ElementNode, isMarked: boolean): ElementNode {
   return table && !(cell && contains(table, cell)) ? table : area;
 }
 
+/** A long list whose items no script has placed draws them all. A few of them show whether it has a header. */
+function isLongPlainList(
+  drawing: Drawing,
+  container: ElementNode,
+  children: readonly ElementNode[],
+): boolean {
+  if (children.length <= MOST_DRAWN_TABLE_ROWS || attributeOf(children.at(-2)!, 'style')) return false;
+  const sample = bandsIn(drawing, container, SAMPLED_ROWS);
+  return !sample?.bands.length || !findParts(drawing, container, sample).header.length;
+}
+
 /** Unless `always`, nothing is returned for a list that its markup describes well enough. */
 export function measure(drawing: Drawing, container: ElementNode, always = false): Measured | undefined {
   const children = shownChildren(container);
@@ -78,6 +90,7 @@ export function measure(drawing: Drawing, container: ElementNode, always = false
     children.length > (container.name === 'tbody' ? MOST_DRAWN_TABLE_ROWS : MOST_DRAWN)
   )
     return undefined;
+  if (!always && !isOfTable && isLongPlainList(drawing, container, children)) return undefined;
   const found = bandsIn(drawing, container);
   if (!found?.bands.length) return undefined;
   const { bands, isMarked, pitch } = found;

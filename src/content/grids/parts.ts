@@ -126,6 +126,12 @@ function joinPinned(drawing: Drawing, area: ElementNode, container: ElementNode,
 export function findParts(drawing: Drawing, container: ElementNode, found: Bands): Parts {
   const { bands, isMarked } = found;
   const chain = ancestry(container).filter(({ name }) => name !== 'html');
+  const standsInLine = ({ cells, top }: Band): boolean =>
+    cells.length >= LEAST_PLAIN_COLUMNS &&
+    drawing.rect(cells[1]!).left !== drawing.rect(cells[0]!).left &&
+    drawing.rect(cells[1]!).top < top + MAX_HEADER_GAP;
+  // Most lists are of cards, and are spared the search for a header.
+  if (!isMarked && !bands.slice(0, 8).some(standsInLine)) return { area: container, header: [] };
   if (!isMarked && namesColumns(drawing, bands[0]!.cells, bands.slice(1)) && isSetApart(drawing, bands))
     return { area: container, header: bands.shift()!.cells };
   const headed = chain
