@@ -1,6 +1,8 @@
 // Data grids through the built extension: every row with every column, however little of them is drawn.
 import { order } from '../fixtures/site/data.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
+import { bundleOfRun } from '../scripts/built.ts';
+import { verifyBundle } from '../src/engine/bundle/verify.ts';
 import { unwrap } from '../src/model/result.ts';
 import { demoDefinition, halted, orderRows, startCrawl } from './crawling.ts';
 import { expect, listDefinition, test, valuesOf, type Stage } from './stage.ts';
@@ -25,7 +27,13 @@ async function suggested({ extension, tabId }: Stage) {
 
 async function crawl(stage: Stage, definition: object) {
   const { extension, tabId } = stage;
-  return stage.storedRun((await halted(extension, await startCrawl(extension, definition, { tabId }))).id);
+  const { id } = await halted(extension, await startCrawl(extension, definition, { tabId }));
+  return { id, ...(await stage.storedRun(id)) };
+}
+
+/** A bundle is verified by reading its redacted pages again, so this checks the evidence of every cell. */
+async function bundleFaults({ extension }: Stage, runId: string) {
+  return (await verifyBundle(await bundleOfRun(extension, runId))).faults;
 }
 
 function keyless() {
@@ -54,6 +62,7 @@ for (const query of ['', '?plain', '?size=35'])
         total,
       ]),
     );
+    expect(await bundleFaults(stage, run.id)).toEqual([]);
     if (!query.includes('size'))
       expect(await box.evaluate((each) => [each.scrollLeft, each.scrollTop])).toEqual([200, 300]);
   });
@@ -121,6 +130,7 @@ for (const redraws of [false, true])
     const run = await crawl(stage, crates('more'));
     expect(valuesOf(run)).toEqual(CRATES);
     expect(run.verdict).toMatchObject({ issues: [], doubts: [] });
+    expect(await bundleFaults(stage, run.id)).toEqual([]);
     const holding = (await stage.stored('snapshot')).filter(({ blob }) => blob.includes('"Crate 25"'));
     expect(holding).toHaveLength(redraws ? 2 : 1);
   });
