@@ -46,7 +46,7 @@ test('next week: what changed, with both pages and the course of a price', async
   ]);
   await expectAccessible(panel, 'changes');
   const csv = await readFile(await exportAs(panel, 'CSV', info.outputDir), 'utf8');
-  expect(csv).toContain('changed,Orders,004864,,Total,1163.88,1233.71');
+  expect(csv).toContain('changed,Orders,"=""004864""",,Total,1163.88,1233.71');
   expect(csv).not.toContain('004871');
 
   await changes.first().click();

@@ -68,7 +68,9 @@ test('signs in, captures after a click, shows evidence and exports', async ({
   const exported = async (item) => readFile(await exportAs(panel, item, info.outputDir), 'utf8');
   expect((await exported('CSV')).trimEnd().split('\r\n')).toEqual([
     '\ufeffOrder,Placed,Total,Total_currency,Item,Quantity,Status',
-    ...orders.map((o) => `${o.number},${o.placed},${o.total},EUR,"${o.item}",${o.quantity},${o.status}`),
+    ...orders.map(
+      (o) => `"=""${o.number}""",${o.placed},${o.total},EUR,"${o.item}",${o.quantity},${o.status}`,
+    ),
   ]);
   const batch = JSON.parse(await exported('JSON'));
   expect(batch).toMatchObject({ schemaVersion: 2, complete: true, url: `${site.url}/orders` });
