@@ -9,11 +9,10 @@ import { definitionKey } from '../../model/run-history.ts';
 import type { Schedule } from '../../model/schedule.ts';
 import { sitePatternsOf } from '../../protocol/site.ts';
 import { countInUse } from '../../model/versions.ts';
-import { BACKED_UP_AT } from './reminder.ts';
 
 /** Paired programs, with their secrets and their logs, and the time of the last backup. They are neither backed up nor restored. */
 export const isOfThisDevice = (key: string): boolean =>
-  key === 'apps' || key === BACKED_UP_AT || key.startsWith('deeds:');
+  key === 'apps' || key === 'backedUpAt' || key.startsWith('deeds:');
 
 export const DEFINITION = 'definition:';
 

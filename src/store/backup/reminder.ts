@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { emit } from '../events.ts';
 
 /** In ISO 8601: when a backup was last made, or the reminder last put off. */
-export const BACKED_UP_AT = 'backedUpAt';
+const BACKED_UP_AT = 'backedUpAt';
 
 const REMIND_AFTER_MS = 30 * 86_400_000;
 
