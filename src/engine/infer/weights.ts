@@ -261,4 +261,16 @@ export const PICKING = {
   /** How many elements are looked at, and the share of them that must agree, to take a list for the items of another. */
   sampled: 12,
   itemShare: 0.6,
+  /** An earlier column is widened from this many of its looks. */
+  mostExamples: 5,
+} as const;
+
+/** When a column's reading is asked about. */
+export const TYPES = {
+  /** A year of two digits that is further from today than these may as well be in the other century. */
+  sureYearsAhead: 5,
+  sureYearsBack: 45,
+  /** An English `lang` is doubted if more than these shares of the texts have another script, or another language's words. */
+  otherScriptShare: 0.5,
+  foreignWordShare: 0.25,
 } as const;

@@ -2,6 +2,7 @@
 import type { Century } from '../../values/date.ts';
 import { findLocale } from '../../values/locale.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
+import { TYPES } from '../weights.ts';
 import type { Question, Untyped } from './column-types.ts';
 import { TRIAL_YEAR, type Typing } from './type-candidates.ts';
 
@@ -45,8 +46,8 @@ export function weighLanguage(
     .filter((text) => /\p{L}{3}/u.test(text));
   const isForeign =
     names.some((name) => FOREIGN_HEADER.test(name) || OTHER_SCRIPT.test(name)) ||
-    shareOf(texts, (text) => OTHER_SCRIPT.test(text)) > 0.5 ||
-    shareOf(texts, (text) => FOREIGN_WORD.test(text)) > 0.25;
+    shareOf(texts, (text) => OTHER_SCRIPT.test(text)) > TYPES.otherScriptShare ||
+    shareOf(texts, (text) => FOREIGN_WORD.test(text)) > TYPES.foreignWordShare;
   if (isForeign) return 'foreign words';
   const hasDots = typings.some(
     ({ type, texts: [first] }) => type?.startsWith('date') && /^\d\d?\.\d\d?\./.test(first!),
@@ -60,8 +61,6 @@ const IN_THE_PAST =
   /birth|born|\bd\.?o\.?b\b|geb(urt|oren|oorte|\.)|naiss|n[ée]e? le|nacim|nasci|födelse|fødsel|urodz|narozen|рожден|founded|died|death/i;
 const IN_THE_FUTURE =
   /expir|matur|valid (to|until|thru)|ablauf|gültig bis|fällig|échéance|vencim|scadenza|verval/i;
-/** Dates further from today than this may as well be in the other century. */
-const SURE_YEARS = { ahead: 5, back: 45 };
 
 /** The century that a column's name implies. */
 export function centuryNamed(name: string): Century | undefined {
@@ -76,8 +75,9 @@ export function centuryDoubt(
 ): Question | undefined {
   for (const [row, value] of byLocale.get(locale)!.entries()) {
     const year = Number(value.slice(0, 4));
-    const isAhead = year > TRIAL_YEAR + SURE_YEARS.ahead;
-    if (texts[row]!.includes(String(year)) || (!isAhead && year >= TRIAL_YEAR - SURE_YEARS.back)) continue;
+    const isAhead = year > TRIAL_YEAR + TYPES.sureYearsAhead;
+    if (texts[row]!.includes(String(year)) || (!isAhead && year >= TRIAL_YEAR - TYPES.sureYearsBack))
+      continue;
     const other = { value: `${year + (isAhead ? -100 : 100)}${value.slice(4)}`, locale };
     const near = { value, locale, century: 'near' as const };
     const readings: Question['readings'] = isAhead

@@ -4,6 +4,7 @@ import { Unresolved } from '../../refusal.ts';
 import { attributeOf, closest, contains, type Tree, type TreeNode } from '../../tree/tree.ts';
 import { firstFrom } from '../page-index/relations.ts';
 import { sideOf } from '../columns/debit-credit.ts';
+import { PICKING } from '../weights.ts';
 import { fieldMatches } from './field-matches.ts';
 import { pick, type Picked } from './pick.ts';
 
@@ -28,8 +29,6 @@ export interface ColumnPick<Node> extends WhatToRead {
   /** The id of an earlier column that this one widens. */
   replaces?: string;
 }
-
-const MOST_EXAMPLES = 5;
 
 export type Meaning = 'column' | 'example' | 'rejected' | 'part';
 
@@ -109,7 +108,7 @@ function widenedEarlier(tree: Tree, text: string, other: Picked, clicked: number
     if (!fillsGap(tree, field, matches, other, clicked)) continue;
     // The column may have been widened before, so each look that it has is an example.
     const looks = new Map(matches.map((each) => [`${each.name} ${attributeOf(each, 'class')}`, each.index]));
-    const examples = [...[...looks.values()].slice(0, MOST_EXAMPLES), clicked];
+    const examples = [...[...looks.values()].slice(0, PICKING.mostExamples), clicked];
     const widened = understood(
       tree,
       { before: text, examples, rejected: [], attribute: field.attribute, replaces: field.id },
