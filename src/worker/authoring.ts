@@ -5,6 +5,8 @@ import { importSitemap } from '../engine/formats/compat/sitemap/sitemap.ts';
 import { renamed, understandClick, understood } from '../engine/infer/pick/clicks.ts';
 import { findOffers, tryOn } from '../engine/infer/paging/completeness-hints.ts';
 import { pickControl, stepAt } from '../engine/infer/pick/pick-control.ts';
+import { partsOfSpots } from '../engine/infer/printed/definition.ts';
+import { spotsOn } from '../engine/infer/printed/spots.ts';
 import { findUnread } from '../engine/infer/structure/unread.ts';
 import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
 import { Unresolved, Refusal } from '../engine/refusal.ts';
@@ -103,6 +105,12 @@ export function authoringHandlers(
     async pickControl({ snapshot, reading, place, purpose }) {
       const tree = await storedTree(snapshot);
       return orRefuse(pickControl(tree, (await placesIn(tree, reading)).positionOf(place), purpose));
+    },
+    findSpots: async ({ snapshot, page }) => spotsOn(await storedTree(snapshot), page),
+    async pickSpots({ snapshot, ids }) {
+      const tree = await storedTree(snapshot);
+      const { parts, questions } = partsOfSpots(tree, ids);
+      return { definition: { ...blankDefinition(tree), ...parts }, questions };
     },
     findOffers: async ({ text, snapshot }) =>
       findOffers(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),

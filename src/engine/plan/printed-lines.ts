@@ -86,7 +86,7 @@ function linesOf(words: PrintedWord[]): Phrase[][] {
 
 /** A picture's boxes count downwards. This turns them over, and back again. */
 export const upwards = ({ snapshot }: Tree, { x0, y0, x1, y1 }: Box): Box =>
-  'imageType' in snapshot ? { x0, y0: -y1, x1, y1: -y0 } : { x0, y0, x1, y1 };
+  snapshot.imageType ? { x0, y0: -y1, x1, y1: -y0 } : { x0, y0, x1, y1 };
 
 /** By the page's number: its lines from the top, each with its phrases from the left. */
 export const printedLines = perTree((tree): Map<number, Phrase[][]> => {

@@ -10,6 +10,7 @@ import type { FileLink } from '../../engine/infer/file-links.ts';
 import type { ListedTable } from '../../engine/infer/list-tables.ts';
 import type { Offers } from '../../engine/infer/paging/completeness-hints.ts';
 import type { ControlPurpose, PickedControl } from '../../engine/infer/pick/pick-control.ts';
+import type { Spot } from '../../engine/infer/printed/spots.ts';
 import type { Unread } from '../../engine/infer/structure/unread.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
@@ -91,6 +92,13 @@ const authoring = {
   pickControl: {
     request: typed<PickedPage & { place: NodeAddress; purpose: ControlPurpose }>(),
     answer: typed<PickedControl>(),
+  },
+  /** What can be clicked on a page of a PDF. */
+  findSpots: { request: ofSnapshot.extend({ page: count }), answer: typed<Spot[]>(), relayed: true },
+  pickSpots: {
+    request: ofSnapshot.extend({ ids: z.array(text) }),
+    answer: typed<Pick<Guesses['guesses'][number], 'definition' | 'questions'>>(),
+    relayed: true,
   },
   findOffers: { request: ofSnapshot.extend({ text }), answer: typed<Offers>(), relayed: true },
   /** What the rows show and the definition does not read. */

@@ -25,7 +25,14 @@ function placeOn({ width, height, isImage }: DrawnPage, { x0, y0, x1, y1 }: Box)
   };
 }
 
-function Sheet({ drawn, boxes, whole }: { drawn: DrawnPage; boxes: Box[]; whole: boolean }): VNode {
+export interface OverlayProps {
+  page: number;
+  /** The style that lays an element over this box. */
+  styleOf: (box: Box) => Record<string, string>;
+}
+
+function Sheet(props: { drawn: DrawnPage; boxes: Box[]; whole: boolean; children?: VNode }): VNode {
+  const { drawn, boxes, whole, children } = props;
   const sheet = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     sheet.current!.firstElementChild!.replaceChildren(drawn.canvas);
@@ -41,18 +48,19 @@ function Sheet({ drawn, boxes, whole }: { drawn: DrawnPage; boxes: Box[]; whole:
       {boxes.map((box) => (
         <span class="lit-box" style={placeOn(drawn, box)} />
       ))}
+      {children}
     </div>
   );
 }
 
-function Pages({ paged, evidences, text }: { paged: PagedFile; evidences: Evidence[]; text: VNode }): VNode {
+function Pages({ paged, evidences, text, overlay }: { paged: PagedFile } & Omit<Props, 'file'>): VNode {
   const places = evidences.flatMap(({ location }) =>
     location?.box ? { page: location.page!, box: location.box } : [],
   );
   const [turned, turn] = useState<{ evidences: Evidence[]; to: number }>();
-  const [whole, setWhole] = useState(false);
+  const [whole, setWhole] = useState(!!overlay);
   const [asText, setAsText] = useState(false);
-  const number = turned?.evidences === evidences ? turned.to : places[0]!.page;
+  const number = turned?.evidences === evidences ? turned.to : (places[0]?.page ?? 1);
   const { value, error } = useLoaded(
     async () => ({ number, drawn: await paged.draw(number) }),
     [paged, number],
@@ -68,11 +76,15 @@ function Pages({ paged, evidences, text }: { paged: PagedFile; evidences: Eviden
       ) : (
         <div
           class="printed"
-          role="img"
+          role={overlay ? 'group' : 'img'}
           aria-label={`Page ${number} of the ${paged.noun}${boxes.length ? ', with the value lit up' : ''}`}
           tabIndex={0}
         >
-          {value?.number === number && <Sheet drawn={value.drawn} boxes={boxes} whole={whole} />}
+          {value?.number === number && (
+            <Sheet drawn={value.drawn} boxes={boxes} whole={whole}>
+              {overlay?.({ page: number, styleOf: (box) => placeOn(value.drawn, box) })}
+            </Sheet>
+          )}
         </div>
       )}
       <div class="line page-tools small">
@@ -88,9 +100,11 @@ function Pages({ paged, evidences, text }: { paged: PagedFile; evidences: Eviden
             {whole ? 'Zoom in' : 'Fit width'}
           </Button>
         )}
-        <Button small kind="quiet" onClick={() => setAsText(!asText)}>
-          {asText ? 'Show the page' : 'Text'}
-        </Button>
+        {!overlay && (
+          <Button small kind="quiet" onClick={() => setAsText(!asText)}>
+            {asText ? 'Show the page' : 'Text'}
+          </Button>
+        )}
       </div>
     </>
   );
@@ -116,17 +130,19 @@ function usePagedFile(file: Blob, password: string | undefined): Loaded<PagedFil
 
 interface Props {
   file: Blob;
-  /** At least one has a box. */
+  /** The page of the first that has a box is shown. */
   evidences: Evidence[];
   /** The saved text, for where the page cannot be drawn. */
   text: VNode;
+  /** Controls that lie on the page. */
+  overlay?: (props: OverlayProps) => VNode;
 }
 
-export default function PrintedPage({ file, evidences, text }: Props): VNode {
+export default function PrintedPage({ file, evidences, text, overlay }: Props): VNode {
   const [password, setPassword] = useState<string>();
   const [asks, setAsks] = useState(false);
   const { value: paged, error } = usePagedFile(file, password);
-  if (paged) return <Pages paged={paged} evidences={evidences} text={text} />;
+  if (paged) return <Pages paged={paged} evidences={evidences} text={text} overlay={overlay} />;
   if (!error) return <div class="saved-page" aria-busy />;
   const isLocked = error instanceof Error && error.name === 'PasswordException';
   return (
