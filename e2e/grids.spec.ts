@@ -200,9 +200,35 @@ test('plain cells are placed under their headers, with the missing ones left emp
   expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
 });
 
+test('an empty cell that holds the room of other columns does not pass for them', async ({ stage }) => {
+  await stage.open(`<div id=box style="width: 400px; overflow: auto"><table role=grid style="width: 1200px; table-layout: fixed; border-spacing: 0"></table></div>
+    <script>
+      function draw() {
+        const first = Math.min(Math.floor(box.scrollLeft / 100), 7);
+        const filler = (columns) => (columns ? '<td style="padding: 0; width: ' + columns * 100 + 'px">' : '');
+        const line = (tag, words) =>
+          '<tr>' + filler(first) +
+          [...'ABCDEFGHIJKL'.slice(first, first + 5)].map((name) => '<' + tag + ' style="padding: 0; width: 100px">' + words + name).join('') +
+          filler(7 - first);
+        box.firstChild.innerHTML = '<thead>' + line('th', 'Bay ') + '<tbody>' + ['Oak ', 'Elm ', 'Ash '].map((words) => line('td', words)).join('');
+      }
+      box.onscroll = draw;
+      draw();
+    </script>`);
+  const definition = await suggested(stage);
+  const bays = 'ABCDEFGHIJKL'.split('');
+  expect(valuesOf(await stage.capture(definition))).toEqual(
+    ['Oak', 'Elm', 'Ash'].map((tree) => bays.map((bay) => `${tree} ${bay}`)),
+  );
+});
+
 test('the table inside a canvas is read', async ({ stage }) => {
-  const rows = ['Alder', 'Birch', 'Cedar'].map((name, at) => [name, `Yard ${'ABC'[at]}`]);
-  const body = rows.map(([name, yard]) => `<tr><td>${name}<td>${yard}`).join('');
-  await stage.open(`<canvas><table role=grid><thead><tr><th>Name<th>Yard<tbody>${body}</table></canvas>`);
-  expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
+  const rows = ['Alder', 'Birch', 'Cedar'].map((name, at) => [name, `Yard ${'ABC'[at]}`, String(at > 0)]);
+  const body = rows.map((row) => `<tr><td>${row.join('<td>')}`).join('');
+  await stage.open(
+    `<canvas><table role=grid><thead><tr><th>Name<th>Yard<th>Paid<tbody>${body}</table></canvas>`,
+  );
+  const definition = await suggested(stage);
+  expect(definition.records![0]!.fields[2]).toMatchObject({ id: 'Paid', type: 'boolean' });
+  expect(valuesOf(await stage.capture(definition))).toEqual(rows);
 });

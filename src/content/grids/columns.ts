@@ -123,6 +123,7 @@ export function placeCells(
   });
 
   let hasStrays = false;
+  const fillers = new Set<ElementNode>();
   const place = (node: ElementNode, row: Map<string, Piece>): void => {
     const rect = drawing.rect(node);
     if (!hasSize(rect) && !drawing.hasContent(node)) return;
@@ -145,6 +146,7 @@ export function placeCells(
     if (isRowNumber && (!exact.length || exact.some((at) => !leaves[at]!.name)) && header.length) return;
     const free = wanted.filter(isFree).slice(0, spanned ? undefined : 1);
     for (const at of free) row.set(keys[at]!, piece);
+    if (!wanted.length && !drawing.hasContent(node)) fillers.add(node);
     if (free.length || !drawing.hasContent(node)) return;
     const text = visibleText(node);
     if (wanted.some((at) => visibleText(row.get(keys[at]!)!.node) === text)) return;
@@ -174,7 +176,6 @@ export function placeCells(
       const span = isOwn ? (numberAt(piece.node, 'rowspan') ?? 1) : 1;
       for (const below of cells.slice(at + 1, at + span)) if (!below.has(key)) below.set(key, piece);
     }
-  const fillers = new Set<ElementNode>();
   for (const { key, headers: names, width } of columns.values()) {
     const nodes = [...names, ...cells.flatMap((row) => row.get(key) ?? [])].map(({ node }) => node);
     if (

@@ -3,7 +3,7 @@ import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
 import { signIn, stateIn, type Sign } from '../../tables/flags.ts';
 import { roleOf } from '../../tables/grid.ts';
-import { attributeOf, isElement, type ElementNode } from '../../tree/tree.ts';
+import { attributeOf, closest, isElement, type ElementNode } from '../../tree/tree.ts';
 import { readBoolean } from '../../values/boolean.ts';
 import type { Column } from '../columns/columns.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
@@ -45,9 +45,14 @@ export function flagColumns(
   field: FactpinField,
 ): Column[] | undefined {
   const { tree } = pageIndex;
-  if (cells.some((cell) => cell && pageIndex.textLength(cell))) return undefined;
+  // The table inside a canvas spells out the checkboxes that are painted.
+  const isPainted = !!cells[0] && !!closest(cells[0], ({ name }) => name === 'canvas');
+  const isSpelt = isPainted && cells.every((cell) => cell && /^(true|false)$/.test(pageIndex.text(cell)));
+  if (!isSpelt && cells.some((cell) => cell && pageIndex.textLength(cell))) return undefined;
   const signs = cells.flatMap((element, row): CellSign[] => {
-    const sign = element && signIn(tree, element);
+    const sign =
+      element &&
+      (isSpelt ? { target: { node: element }, text: pageIndex.text(element) } : signIn(tree, element));
     return sign ? [{ row, element, target: sign.target, text: sign.text.trim() }] : [];
   });
   const [first] = signs;
