@@ -23,8 +23,14 @@ const ACTIVE = compileCss(
   'script, iframe, frame, object, embed, form, meta[http-equiv=refresh i], a:not([href^="#"])',
 );
 
-const treeOf = async (bytes: Uint8Array): Promise<Tree> =>
-  buildTree(await readDocument({ bytes, url: 'file:///report.html', mimeType: 'text/html; charset=utf-8' }));
+/** The report's style sheet hides each card until it is opened, and what a card says counts all the same. */
+async function treeOf(report: Uint8Array): Promise<Tree> {
+  const unstyled = new TextDecoder().decode(report).replace(/<style(?=[\s/>])/gi, '<style media="print" ');
+  const bytes = new TextEncoder().encode(unstyled);
+  return buildTree(
+    await readDocument({ bytes, url: 'file:///report.html', mimeType: 'text/html; charset=utf-8' }),
+  );
+}
 
 /** How the report `held` departs from `given`, which this release has made from the rest of the bundle. */
 export async function reportDifference(held: Uint8Array, given: Uint8Array): Promise<string | undefined> {
