@@ -27,6 +27,20 @@ async function definitionOfRun(runId: string): Promise<DefinitionRecord | undefi
   return definition?.ref.hash === run.definition.hash ? definition : readDisplaced(run.definition.hash);
 }
 
+const withOwnDefinition = async ({
+  runId,
+}: {
+  runId: string;
+}): Promise<{ definition: DefinitionRecord }> => ({
+  definition:
+    (await definitionOfRun(runId)) ??
+    fail(
+      'parser_definition_missing',
+      'The definition that made this run is not stored here.',
+      'Capture the page again.',
+    ),
+});
+
 type Additions = {
   [Name in keyof Having<RelayedTable, 'adds'>]: (
     request: RequestOf<PanelCalls, Name>,
@@ -35,15 +49,8 @@ type Additions = {
 
 const additions: Additions = {
   buildExport: async ({ runId }) => ({ definition: await definitionOfRun(runId) }),
-  buildBundle: async ({ runId }) => ({
-    definition:
-      (await definitionOfRun(runId)) ??
-      fail(
-        'parser_definition_missing',
-        'The definition that made this run is not stored here.',
-        'Capture the page again.',
-      ),
-  }),
+  buildBundle: withOwnDefinition,
+  correctWords: withOwnDefinition,
   runAgain: async ({ definition }) => ({ definition: await registered(definition) }),
   tryVersion: async ({ against }) => ({ against: await registered(against) }),
   async proposeRepair({ runId }) {

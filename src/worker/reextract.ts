@@ -1,7 +1,8 @@
 // Definitions run on saved pages: for new runs, to try a version, and to find a repair.
+import { correctWords } from '../engine/documents/pdf/correct.ts';
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
 import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
-import { canonicalJson, sha256 } from '../engine/hash.ts';
+import { canonicalJson, hashOf, sha256 } from '../engine/hash.ts';
 import { reextract, type EarlierRun } from '../engine/history/reextract.ts';
 import { versionDifference } from '../engine/history/trial.ts';
 import { proposeRepairs } from '../engine/infer/repair/repair.ts';
@@ -13,11 +14,12 @@ import type { Handlers } from '../protocol/rpc.ts';
 import type { Trial } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
 import { readSavedPages } from '../store/retention.ts';
+import { putCorrected } from '../store/runs/corrections.ts';
 import { setSettled } from '../store/runs/crawls.ts';
 import { listRuns, readBatchInfo, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
 import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-history.ts';
-import { readSnapshot } from '../store/snapshots.ts';
+import { readOriginal, readSnapshot } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
 import { storedHeader, runAsRead } from './stored.ts';
 import { extract } from '../engine/plan/extract.ts';
@@ -78,6 +80,25 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
     });
     emit({ topic: 'runs', runId });
     return { runId };
+  },
+  async correctWords({ runId, batch, definition, ...correction }) {
+    const header = await storedHeader(runId);
+    // Its checkpoints would bring the old words back.
+    if (header.crawl)
+      fail('bad_request', 'The values of a crawl cannot be corrected.', 'Open the file by itself.');
+    const saved = await savedOf(header);
+    const before = saved.batches[batch]!.sourceVersion;
+    const snapshot = correctWords((await treeOf(before)).snapshot, correction, new Date());
+    const json = new Blob([JSON.stringify(snapshot)]);
+    const hash = await hashOf(await json.bytes());
+    const again = await reextract(definitionOf(definition), {
+      ...saved,
+      batches: saved.batches.map((each) =>
+        each.sourceVersion === before ? { ...each, sourceVersion: hash } : each,
+      ),
+      treeOf: async (version) => (version === hash ? buildTree(snapshot) : treeOf(version)),
+    });
+    await putCorrected(runId, again, { before, hash, json, original: await readOriginal(before) });
   },
   async fitDefinition({ runId, text, isFirstRun }) {
     const definition = JSON.parse(text) as FactpinDefinition;

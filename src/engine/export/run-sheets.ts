@@ -50,10 +50,12 @@ export function describeLocation({
   column,
   page,
   box,
+  recognition,
 }: Location = {}): string {
   const parts = [
     page !== undefined && `page ${page}`,
     box && `box ${Object.values(box).join(' ')}`,
+    (recognition === 'confirmed' || recognition === 'corrected') && `${recognition} by the user`,
     nodePath,
     pointer && `JSON ${pointer}`,
     row !== undefined && `row ${row}, column ${column}`,

@@ -1,4 +1,5 @@
 // Reads a batch or a run that was written earlier. Batches of schema 1 come back as schema 2.
+import { RECOGNITIONS } from '../tree/snapshot.ts';
 import { z } from 'zod';
 import { check, isObject } from '../schema.ts';
 import { Refusal } from '../refusal.ts';
@@ -31,7 +32,7 @@ const location = z
     header: z.string(),
     page: z.int().min(1),
     box: z.object({ x0: z.number(), y0: z.number(), x1: z.number(), y1: z.number() }),
-    recognition: z.enum(['likely', 'unsure']),
+    recognition: z.enum(RECOGNITIONS),
   })
   .partial()
   .refine(

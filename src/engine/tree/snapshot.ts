@@ -74,8 +74,12 @@ export interface DrawnGrid {
 }
 export type ImageType = 'image/png' | 'image/jpeg' | 'image/tiff';
 
-/** Of text that was recognised in a picture: whether there is a reason to think it misread. */
-export type Recognition = 'likely' | 'unsure';
+/**
+ * The standing of text that was recognised in a picture. It is `unsure` if there is a reason to think it misread, and
+ * `confirmed` or `corrected` by the user. Of several words, the one that is latest in this list speaks for all.
+ */
+export const RECOGNITIONS = ['confirmed', 'likely', 'corrected', 'unsure'] as const;
+export type Recognition = (typeof RECOGNITIONS)[number];
 
 export interface Snapshot {
   snapshotVersion: 1;
@@ -108,6 +112,8 @@ export interface Snapshot {
   ][];
   /** The document is a picture file, read as a scanned PDF. */
   imageType?: ImageType;
+  /** Each time that the user confirmed or corrected recognised words, from the first of them. */
+  corrections?: { position: number; was: string; now: string; at: string }[];
 }
 
 /** Builds a snapshot from a walk in document order, and holds it to the limits. */

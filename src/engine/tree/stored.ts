@@ -1,4 +1,5 @@
 // A snapshot that was saved as a JSON file, checked before the engine trusts it.
+import { RECOGNITIONS } from './snapshot.ts';
 import { z } from 'zod';
 import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
@@ -57,10 +58,11 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
         z.number(),
         z.number(),
         z.number(),
-        z.enum(['likely', 'unsure']).optional(),
+        z.enum(RECOGNITIONS).optional(),
       ]),
     )
     .optional(),
+  corrections: z.array(z.object({ position, was: z.string(), now: z.string(), at: z.string() })).optional(),
   imageType: z.enum(['image/png', 'image/jpeg', 'image/tiff']).optional(),
 });
 

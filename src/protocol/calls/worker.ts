@@ -231,6 +231,19 @@ const reextract = {
     limitMs: 480_000,
     ...onStoredRuns,
   },
+  /** Takes the user's word for recognised text, and reads the run again in its place. */
+  correctWords: {
+    request: ofRun.extend({
+      batch: count,
+      page: count,
+      box: z.object({ x0: z.number(), y0: z.number(), x1: z.number(), y1: z.number() }),
+      wording: text,
+      text: z.string().trim().min(1),
+    }),
+    adds: withDefinition,
+    limitMs: 480_000,
+    ...onStoredRuns,
+  },
   /** The definition as the run's saved pages call for it, or null if it fits them. */
   fitDefinition: {
     request: typed<{ runId: string; text: string; isFirstRun: boolean }>(),

@@ -15,10 +15,10 @@ import { releaseSnapshots } from '../snapshots.ts';
 import type { RunOutcome } from '../../engine/run/builder.ts';
 import type { BatchHead } from './chunks.ts';
 import {
+  deleteRows,
   type NewRun,
   newHeader,
   unfinished,
-  withoutRows,
   type StoredStep,
   addStep,
   withOutcome,
@@ -67,12 +67,6 @@ export function setRunning(runId: string, settings: CrawlSettings): Promise<Craw
 }
 
 /** The header as it stands once the run's rows are gone. */
-function deleteRows(transaction: Transaction, run: RunHeader): RunHeader {
-  for (const kind of ['index', 'batch', 'groups', 'part', 'ids', 'home'])
-    transaction.delete(under('data', run.id, kind));
-  return { ...run, ...withoutRows(run) };
-}
-
 /** The checkpoint, its rows and their snapshot are stored together or not at all. */
 export function saveStep(runId: string, step: StoredStep, progress?: CrawlState['progress']): Promise<void> {
   return write(async (transaction) => {

@@ -67,6 +67,12 @@ export function withoutRows({ columns }: Pick<RunHeader, 'columns'>): RowSummary
   };
 }
 
+export function deleteRows(transaction: Transaction, run: RunHeader): RunHeader {
+  for (const kind of ['index', 'batch', 'groups', 'part', 'ids', 'home'])
+    transaction.delete(under('data', run.id, kind));
+  return { ...run, ...withoutRows(run) };
+}
+
 export async function newHeader(transaction: Transaction, run: NewRun): Promise<RunHeader> {
   const updatedAt = new Date().toISOString();
   const dated = { ...run, startedAt: run.startedAt ?? updatedAt, updatedAt };

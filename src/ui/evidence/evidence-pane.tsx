@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Followed } from '../../engine/history/trend.ts';
 import type { BatchRecord, Column, Evidence } from '../../engine/plan/batch.ts';
-import { isUnsure } from '../../engine/run/recognition.ts';
 import type { Cell } from '../../engine/run/rows.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
@@ -11,6 +10,7 @@ import { counted } from '../kit/wording.ts';
 import { IS_FULL_TAB, navigate } from '../kit/navigation.ts';
 import { cellText, cellUnit, isNumeric, STATE_NAMES } from '../table/cell-text.ts';
 import { hasProblem, type Position, type TableSource } from '../table/source.ts';
+import { CorrectionForm } from './correction-form.tsx';
 import type { Origin } from './origin.ts';
 import { Whereabouts } from './whereabouts.tsx';
 import './evidence.css';
@@ -76,11 +76,6 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
           </>
         )}
       </dl>
-      {facts.some(isUnsure) && (
-        <Notice tone="warn" title="This may be misread">
-          Compare it with the picture below.
-        </Notice>
-      )}
       {facts.some((fact) => fact.fallback) && (
         <Notice tone="warn" title="Found in a second place">
           The usual place for this column was empty. The site may have changed.
@@ -101,6 +96,9 @@ export default function EvidencePane({ source, position, origin, onClose }: Prop
     return { cell, cited, column, followed: followedIn(records, column), row: position.row };
   }, [source, position]);
   const [runId, followed] = [origin.runId, shown?.followed];
+  const recognised =
+    shown?.cited.evidences.find(({ location }) => location?.recognition === 'unsure') ??
+    shown?.cited.evidences.find(({ location }) => location?.recognition);
   const pane = useRef<HTMLElement>(null);
   // In a low window there is no room for the controls, some rows and this pane at once.
   useEffect(() => {
@@ -126,6 +124,14 @@ export default function EvidencePane({ source, position, origin, onClose }: Prop
       <div class="stack reading" tabIndex={0} aria-live="polite">
         {shown && <Value cell={shown.cell} column={shown.column} />}
       </div>
+      {shown && recognised && (
+        <CorrectionForm
+          key={JSON.stringify(recognised)}
+          evidence={recognised}
+          runId={runId}
+          batch={shown.cell.batch}
+        />
+      )}
       {!!shown?.cited.evidences.length && <Whereabouts origin={origin} cited={shown.cited} />}
     </section>
   );

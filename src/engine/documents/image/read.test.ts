@@ -8,9 +8,11 @@ import { exportRows } from '../../export/export.ts';
 import { findTables } from '../../infer/tables/find.ts';
 import { tableRuns } from '../../infer/tables/runs.ts';
 import { TRIAL } from '../../plan/extract.ts';
+import { isUnsure } from '../../run/recognition.ts';
 import { readStoredSnapshot } from '../../tree/stored.ts';
 import { buildTree } from '../../tree/tree.ts';
 import { readDocument } from '../open.ts';
+import { correctWords } from '../pdf/correct.ts';
 import { unreadPages } from '../pdf/unread.ts';
 
 const read = async (bytes: Uint8Array) =>
@@ -64,13 +66,31 @@ describe('pictures', { timeout: 120_000 }, () => {
     expect(await cellsOf(png(marks))).toEqual([rows]);
   });
 
-  test('mark a blotted amount in its cell, in the export and in the verdict', async () => {
+  test('mark a blotted amount in its cell, in the export and in the verdict, until it is corrected', async () => {
     const tree = await read(png([...paymentMarks(), BLOT]));
     expect(findTables(tree)[0]!.unsure).toEqual([{ row: 3, col: 3 }]);
     const { run } = tableRuns(tree, TRIAL)[0]!;
     expect(run.verdict.doubts.map(({ code }) => code)).toContain('values_unsure');
     const lines = (await (await exportRows(run, 'csv')).text()).trim().split(/\r?\n/);
     expect(lines.map((line) => line.split(',').at(-1))).toEqual(['unsure', '', '', 'Amount', '']);
+
+    const { wording, location } = run.batches[0]!.facts.find(isUnsure)!.evidence;
+    const correction = { page: 1, box: location!.box!, wording, text: '96.00' };
+    const corrected = correctWords(tree.snapshot, correction, new Date(0));
+    expect(corrected.corrections).toMatchObject([{ was: wording, now: '96.00' }]);
+    const again = tableRuns(buildTree(readStoredSnapshot(JSON.stringify(corrected))), TRIAL)[0]!.run;
+    expect(again.verdict.doubts.map(({ code }) => code)).toEqual(['text_recognised']);
+    expect(
+      again.batches[0]!.facts.filter(({ evidence }) => evidence.location!.recognition === 'corrected'),
+    ).toMatchObject([{ value: '96.00' }]);
+  });
+
+  test('mark a number that is written unlike its column', async () => {
+    const rows = [...PAYMENTS, ['2026-03-30', 'Paint', '2', '4150']];
+    expect(findTables(await read(png(paymentMarks(rows))))[0]).toMatchObject({
+      cells: rows,
+      unsure: [{ row: 5, col: 3 }],
+    });
   });
 
   test('without print, or cut off, are refused', async () => {

@@ -3,9 +3,10 @@ import type { Watchdog } from '../../limits.ts';
 import type { Snapshot } from '../../tree/snapshot.ts';
 import { isTable, layOut, type PageContent, type TextLayer } from './layout.ts';
 import type { Recognised } from './ocr/recognise.ts';
+import { markOddNumbers } from './odd-numbers.ts';
 import { TableNumbers } from './tables/continuation.ts';
 import type { Table } from './tables/model.ts';
-import { holdsMiddle, mapped, overlapX, overlapY } from './text/geometry.ts';
+import { holdsMiddle, mapped } from './text/geometry.ts';
 import type { Word } from './text/words.ts';
 import type { PdfWriter } from './write.ts';
 
@@ -63,16 +64,13 @@ export class Pages {
     const pictured = recognised.flatMap(({ toPage, ...content }) => {
       const isPrinted = (word: Word): boolean => {
         const shown = mapped(word, toPage);
-        return !!printed?.words.some(
-          (other) =>
-            holdsMiddle(other, shown) ||
-            (overlapX(other, shown) > 0 && holdsMiddle(shown, other) && overlapY(other, shown) > 0),
-        );
+        return !!printed?.words.some((other) => holdsMiddle(other, shown) || holdsMiddle(shown, other));
       };
       const layers = layOut(
         { ...content, fills: [], words: content.words.filter((word) => !isPrinted(word)) },
         earlier,
       );
+      for (const block of layers.flatMap(({ blocks }) => blocks)) if (isTable(block)) markOddNumbers(block);
       const isWanted = isScan || layers.some(({ blocks }) => blocks.some(isPlainTable));
       return isWanted ? layers.map((layer) => ({ ...layer, toPage })) : [];
     });

@@ -1,6 +1,6 @@
 import { perTree } from '../../select/per-tree.ts';
 import { countBelow } from '../../sorted.ts';
-import type { Box, Recognition } from '../../tree/snapshot.ts';
+import { RECOGNITIONS, type Box, type Recognition } from '../../tree/snapshot.ts';
 import type { Tree, TreeNode } from '../../tree/tree.ts';
 
 /** Each printed word in document order, with its range in the code points of the whole document's text. */
@@ -26,6 +26,8 @@ const indexOf = perTree(({ nodes, snapshot }): WordIndex => {
   return { before, words, ends: words.map(({ end }) => end) };
 });
 
+const rankOf = (recognition?: Recognition): number => (recognition ? RECOGNITIONS.indexOf(recognition) : -1);
+
 /**
  * Where a stretch of a node's raw text content is printed: the box around the words that it touches.
  * `offset` and `length` count code points. A stretch that runs over pages gets its part on the first one.
@@ -46,7 +48,7 @@ export function pdfPlace(
   const box = { ...first.box };
   let { recognition } = first;
   for (let word = words[++index]; word && word.start < end; word = words[++index]) {
-    if (recognition !== 'unsure') recognition = word.recognition ?? recognition;
+    if (rankOf(word.recognition) > rankOf(recognition)) recognition = word.recognition;
     if (word.page !== first.page) continue;
     box.x0 = Math.min(box.x0, word.box.x0);
     box.y0 = Math.min(box.y0, word.box.y0);
