@@ -12,23 +12,34 @@ import { recognise } from './ocr/recognise.ts';
 import { forEachPage, type OpenOptions } from './open.ts';
 import { Pages } from './pages.ts';
 import { isUnmapped, isUnreadable, picturesWithoutText } from './scans.ts';
-import { between } from './text/geometry.ts';
+import { between, heightOf, type Rect } from './text/geometry.ts';
 import { PdfWriter } from './write.ts';
+
+/** A picture of at most this height, in points, that showed no table in its place on this many pages is a letterhead. */
+const LETTERHEAD = { height: 130, pages: 3 };
 
 export async function readPdf(bytes: Uint8Array, options: OpenOptions & { url: string }): Promise<Snapshot> {
   const { url, recogniser, watched = unwatched } = options;
   const pages = new Pages(new PdfWriter(url), watched);
+  const barren = new Map<string, number>();
+  const timesBarren = (part: Rect): number => barren.get(JSON.stringify(part)) ?? 0;
   await forEachPage(bytes, options, async (drawing, paint) => {
     const { width, height } = drawing;
     const content = watched(() => contentOf(drawing));
     const isScan = isUnreadable(drawing, content.words);
-    const parts = isScan ? [between(0, 0, width, height)] : picturesWithoutText(drawing, content.words);
+    const parts = isScan
+      ? [between(0, 0, width, height)]
+      : picturesWithoutText(drawing, content.words).filter(
+          (part) => heightOf(part) > LETTERHEAD.height || timesBarren(part) < LETTERHEAD.pages,
+        );
     const painted = await paint(parts);
     const reading = painted.map(({ picture, toPage }) =>
       recognise(picture, toPage, recogniser!.readLine, isScan ? 'text' : 'table'),
     );
     await pages.add(
       Promise.all(reading).then((results) => {
+        for (const [index, part] of parts.entries())
+          barren.set(JSON.stringify(part), results[index] ? -Infinity : timesBarren(part) + 1);
         const recognised = results.filter((each) => each !== undefined);
         const printed = recognised.length && isUnmapped(content.words) ? undefined : content;
         return { width, height, printed, isScan, recognised };
