@@ -37,21 +37,41 @@ function charactersOf(shapes: readonly Shape[]): Rect[] {
   return runsOf(shapes, isApart).map(around);
 }
 
-/** Whether the low marks and the dashes of a number are those that are printed, and its digits about as many. */
-function agreesWithPrint(text: string, characters: readonly Rect[], segment: Segment): boolean {
+/** What the shapes alone show: `0` for a digit or any other tall sign, and points, commas, dashes and stars as themselves. */
+function outlineOf(characters: readonly Rect[], segment: Segment): string {
   const { baseline, ascent } = measure(segment);
-  const printed = characters.map((character) => {
-    if (heightOf(character) > 0.62 * ascent) return widthOf(character) > 1.05 * ascent ? '00' : '0';
+  const signOf = (character: Rect): string => {
+    if (heightOf(character) > 0.66 * ascent) return widthOf(character) > 1.05 * ascent ? '00' : '0';
     if (middleY(character) > baseline - 0.25 * ascent)
       return character.bottom - baseline > 0.1 * ascent ? ',' : '.';
+    if (middleY(character) < baseline - 0.62 * ascent)
+      return widthOf(character) > 1.5 * heightOf(character) ? '**' : '*';
     return widthOf(character) > 1.4 * heightOf(character) ? '-' : '0';
-  });
+  };
+  return characters.map(signOf).join('');
+}
+
+/** Tesseract drops small separators, and takes stars for a per cent sign. The digits are put into the outline that is printed. */
+function mended(text: string, outline: string): string {
+  const digits = text.match(/\d/g) ?? [];
+  const fits = /^[\d.,]+[%*"”']*$/.test(text) && /^0+([.,]0+)*\**$/.test(outline);
+  const isStarred = outline.endsWith('*') === /\D$/.test(text);
+  if (!fits || !isStarred || digits.length !== outline.match(/0/g)!.length) return text;
+  // A comma and a point differ too little in shape to overrule the reading.
+  if (/[.,]/.test(text)) return text.replace(/[%*"”']*$/, outline.replace(/[^*]/g, ''));
+  let next = 0;
+  return outline.replace(/0/g, () => digits[next++]!);
+}
+
+/** Whether the low marks and the dashes of a number are those that are printed, and its digits about as many. */
+function agreesWithPrint(text: string, outline: string): boolean {
   const pattern = Array.from(text, (character) => {
     if (character === '%') return '0{1,4}\\.?';
-    if (/[.,]/.test(character)) return `\\${character}`;
+    if (/['’]/.test(character)) return '\\*';
+    if (/[.,*]/.test(character)) return `\\${character}`;
     return /[-–—−]/.test(character) ? '-' : '0';
   });
-  return new RegExp(`^${pattern.join('')}$`).test(printed.join(''));
+  return new RegExp(`^${pattern.join('')}$`).test(outline);
 }
 
 /** Cuts the characters into as many groups as there are words, at the gaps that suit Tesseract's rough boxes best. */
@@ -84,10 +104,12 @@ function judge(read: readonly ReadWord[], segment: Segment, offset: number): Att
       ? read
       : [{ text: read.map(({ text }) => text).join('') || ILLEGIBLE, confidence: 0, left: 0, right: 0 }];
   return groupsOf(characters, words, offset).map((group, index) => {
-    const { text, confidence } = words[index]!;
+    const { text: given, confidence } = words[index]!;
+    const outline = outlineOf(group, segment);
+    const text = mended(given, outline);
     const isNumber = NUMBER.test(text);
     const isPlausible = isNumber
-      ? WELL_FORMED.test(text) && agreesWithPrint(text, group, segment)
+      ? text === given && WELL_FORMED.test(text) && agreesWithPrint(text, outline)
       : !(DIGIT_LIKE.test(text) && (/\d/.test(text) || words.length === 1));
     const unsure = !isPlausible || confidence < (/\d/.test(text) ? CONFIDENCE.sure : CONFIDENCE.sureWord);
     return { ...around(group), text, confidence, unsure, isPlausible };
