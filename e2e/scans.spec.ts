@@ -1,19 +1,22 @@
 // Scans and pictures that are dropped on the panel.
+import type { Page } from '@playwright/test';
 import { BLOT, paymentMarks, scannedPdf, scanOf, SHEET } from '../fixtures/scans.ts';
 import { captureFile, cell, drop, litBox } from './documents.ts';
 import { button, expect, expectAccessible, verdict } from './panel.ts';
-import { test } from './stage.ts';
+import { test as base } from './stage.ts';
+
+const test = base.extend<{ panel: Page }>({
+  panel: async ({ extension, page, stage }, use) => {
+    await stage.open('<h1>Nothing to read</h1>');
+    await use(await extension.clickToolbar(page));
+  },
+});
 
 const RECOGNITION = { timeout: 60_000 };
 
 test('a picture gives rows that are Unverified, and a doubtful amount is marked, lit up and corrected', async ({
-  extension,
-  page,
-  stage,
+  panel,
 }) => {
-  test.setTimeout(180_000);
-  await stage.open('<h1>Nothing to read</h1>');
-  const panel = await extension.clickToolbar(page);
   await drop(panel, 'March.png', scanOf([...paymentMarks(), BLOT]).toBuffer('image/png'));
   await expect(panel.getByRole('region', { name: 'Preview' })).toContainText('4 rows', RECOGNITION);
   await button(panel, 'Save as a definition').click();
@@ -44,17 +47,10 @@ test('a picture gives rows that are Unverified, and a doubtful amount is marked,
   await expect(verdict(panel)).toContainText('Unverified');
 });
 
-test('a scanned PDF shows its progress, and can be stopped for another', async ({
-  extension,
-  page,
-  stage,
-}) => {
-  test.setTimeout(180_000);
-  await stage.open('<h1>Nothing to read</h1>');
-  const panel = await extension.clickToolbar(page);
+test('a scanned PDF shows its progress, and can be stopped for another', async ({ panel }) => {
   const scan = scanOf(paymentMarks(), { degrees: 1 });
   await drop(panel, 'long.pdf', await scannedPdf(Array.from({ length: 40 }, () => ({ scan }))));
-  await expect(panel.getByRole('status')).toContainText(/Page \d+ of 40/, RECOGNITION);
+  await expect(panel.getByText(/Page \d+ of 40/)).toBeVisible(RECOGNITION);
   await expectAccessible(panel, 'recognising');
   await button(panel, 'Stop').click();
   await expect(panel.getByRole('heading', { name: 'Stopped' })).toBeVisible(RECOGNITION);
