@@ -9,7 +9,7 @@ import { Failed } from '../kit/notice.tsx';
 
 const STANDINGS: Record<Recognition, string> = {
   likely: 'Recognised in the picture.',
-  unsure: 'This may be misread. Compare it with the picture.',
+  unsure: 'This may be misread. Check the picture.',
   confirmed: 'You confirmed this.',
   corrected: 'You corrected this.',
 };
