@@ -33,7 +33,7 @@ const UNREADABLE: [start: RegExp, reason: string][] = [
   [/^\{\\rtf/, 'This is an RTF file. Save it as .docx.'],
 ];
 
-const MIME_HEAD = /^([\w-]+:.*\r?\n([ \t].*\r?\n)*)*?content-type:\s*multipart\//i;
+const MIME_HEAD = /^([\w-]+:.*[\r\n]+([ \t].*[\r\n]+)*)*?content-type:\s*multipart\//i;
 /** Excel's 2003 XML, and OpenDocument's flat form. */
 const XML_WORKBOOK =
   /<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet|<office:document\s[^>]*opendocument\.spreadsheet/;

@@ -49,5 +49,10 @@ describe('MHTML', () => {
     expect(await read(FILE)).toMatchObject({ kind: 'html', url: 'https://shop.example/list/' });
   });
 
+  test('with spaces at its line ends reads the same, and with bare returns is refused', async () => {
+    expect(await textOf(FILE.replaceAll('\r\n', ' \r\n'))).toBe('Café open');
+    await expect(read(FILE.replaceAll('\n', ''))).rejects.toThrow(/damaged/);
+  });
+
   test('survives damage', () => survivesDamage(Buffer.from(FILE)));
 });

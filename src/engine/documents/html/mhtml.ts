@@ -20,7 +20,7 @@ interface Part {
 }
 
 function partOf(text: string): Part {
-  const blank = /\r?\n\r?\n/.exec(text);
+  const blank = /\r?\n[ \t]*\r?\n/.exec(text);
   const head = text.slice(0, blank?.index).replace(/\r?\n[ \t]+/g, ' ');
   return {
     headers: new Map(
@@ -37,7 +37,7 @@ function bytesOf({ headers, body }: Part): Uint8Array {
   const encoding = headers.get('content-transfer-encoding')?.toLowerCase();
   if (encoding === 'quoted-printable')
     return latin1fromString(
-      body.replace(/=(?:\r?\n|\r$|([\da-f]{2}))/gi, (_, code?: string) =>
+      body.replace(/=(?:[ \t]*(?:\r?\n|\r?$)|([\da-f]{2}))/gi, (_, code?: string) =>
         code ? String.fromCharCode(Number.parseInt(code, 16)) : '',
       ),
     );

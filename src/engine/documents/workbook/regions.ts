@@ -72,7 +72,7 @@ function standsApart(left: Block, right: Block): boolean {
   // Two tables that merely stand side by side seldom fill the very same rows, unless they are twins or short.
   const mayBeChance = ours.length <= SHORT_ROWS || right.left > left.right + 2;
   const isWhole = (rows: Region): boolean =>
-    rows.slice(1).every(([label, ...rest]) => !isValue(label!) && rest.every(isValue));
+    rows.length > 1 && rows.slice(1).every(([label, ...rest]) => !isValue(label!) && rest.every(isValue));
   return (
     !isLevel ||
     (mayBeChance && isWhole(ours) && isWhole(theirs)) ||

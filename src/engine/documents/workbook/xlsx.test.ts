@@ -112,6 +112,15 @@ test('a spacer column between two halves does not end the table', async () => {
   expect(await tablesOf({ rows })).toEqual([['Code|Item|Group|Price', 'A|Tea|Food|3', 'B|Mug|Home|6']]);
 });
 
+test('nor does it after a column that has only its name', async () => {
+  const rows = [
+    ['Code', 'Note', null, ...HEAD],
+    ['A', null, null, ...TEA],
+    ['B', null, null, ...MUG],
+  ];
+  expect(await tablesOf({ rows })).toEqual([['Code|Note|Item|Price', 'A||Tea|3.5', 'B||Mug|6']]);
+});
+
 test('a month that heads a column keeps its name', async () => {
   const rows: TestCell[][] = [['*Item', [46447, 'mmm-yy']], TEA, MUG];
   expect(await tablesOf({ rows, table: 'ref="A1:B3"' })).toEqual([['Item|Mar-27', 'Tea|3.5', 'Mug|6']]);
