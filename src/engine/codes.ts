@@ -225,6 +225,7 @@ export type IssueCode =
   | 'not_ready'
   | 'not_saved'
   | 'possible_gap'
+  | 'possible_repeat'
   | 'prior_count_threshold'
   | 'retry_exhausted'
   | 'source_error'

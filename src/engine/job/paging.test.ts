@@ -346,3 +346,10 @@ test('the reach names hosts and actions', () => {
     actions: ['Clicks #all', 'Clicks .next until the list ends', 'Opens each "link" of "item"'],
   });
 });
+
+test('a row that may have been pushed onto the next page is kept, and casts doubt unless the count agrees', async () => {
+  const pages = { '/1': list('ab', `<em>4</em>${nextTo('2')}`), '/2': list('bc', '<em>4</em>') };
+  const doubted = await new Rig(listDefinition(NEXT), pages).run();
+  expect([names(doubted), doubted.verdict.doubts]).toMatchObject(['abbc', [{ code: 'possible_repeat' }]]);
+  expect((await new Rig(listDefinition({ ...NEXT, ...COUNT }), pages).run()).verdict.result).toBe('complete');
+});

@@ -17,6 +17,7 @@ import {
 } from './verdict.ts';
 import type { IssueCode } from '../codes.ts';
 import { type ReadInput, labelBatch, judgeInputs } from './inputs.ts';
+import { type PageBreaks, afterPage, repeatDoubts } from './page-breaks.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {
@@ -27,6 +28,7 @@ export interface BuilderState {
   /** The fields that a fallback selector has read. */
   fallbacks: string[];
   unreadFrames: number;
+  pageBreaks?: PageBreaks;
   /** How many values are marked as unsure. Absent while no text was recognised in a picture. */
   unsure?: number;
   /** In a recording, the digest of the last view's rows and count. */
@@ -93,7 +95,7 @@ export class RunBuilder {
   }
 
   #addView(visit: Visit, page: PageResult): Added {
-    const { control } = this.plan.pageTypes.get(visit.stage)!;
+    const { control, detectsRepeats } = this.plan.pageTypes.get(visit.stage)!;
     // Most clicks of a recording leave the list as it was. Such a view is not kept, so it must change nothing here.
     const recorded =
       visit.join === 'visit' ? digestOf([page.digest, page.count, page.signs?.count?.total]) : undefined;
@@ -106,6 +108,7 @@ export class RunBuilder {
     const { batch } = added;
     const before = this.#state;
     const isList = visit.owner === null;
+    const turnsPage = isList && this.plan.scope === 'list' && !!detectsRepeats && !grows && !isLaterPart;
     const records = new Map(Object.entries(before.records));
     for (const { name } of (isList && batch?.records) || []) records.set(name, (records.get(name) ?? 0) + 1);
     const fallbacks = new Set(before.fallbacks);
@@ -120,6 +123,7 @@ export class RunBuilder {
         ? (before.unsure ?? 0) + (batch?.facts.filter(isUnsure).length ?? 0)
         : before.unsure,
       recorded,
+      pageBreaks: turnsPage && batch ? afterPage(before.pageBreaks, batch) : before.pageBreaks,
       ledger:
         isList && batch && this.#checksBalances
           ? afterRows(before.ledger, batch, page.balances)
@@ -170,6 +174,7 @@ export class RunBuilder {
     const note = (list: Issue[], code: IssueCode, message: string): unknown =>
       list.push({ code, message, url });
     if (unsure !== undefined) findings.doubts.push(...recognitionDoubts(unsure, url));
+    if (!isCounted) findings.doubts.push(...repeatDoubts(this.#state.pageBreaks));
     if (problems) findings.issues.push(problemsIssue(problems, url));
     // Many sites print no count while the list fits on one page.
     if (countMissing)

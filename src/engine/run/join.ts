@@ -60,8 +60,14 @@ export function rowsDigest(batch: Batch): string {
   return digestOf(top.length ? top.map(({ id }) => contents.get(id)) : contents.get(''));
 }
 
+/** For each top-level record, a digest of its values. */
+export function recordDigests(batch: Batch): string[] {
+  const contents = contentsOf(batch);
+  return batch.records.flatMap(({ id, parent }) => (parent === null ? digestOf(contents.get(id)) : []));
+}
+
 /** Every length for which the end of `before` equals the start of `after`, longest first. */
-function overlaps(before: readonly string[], after: readonly string[]): number[] {
+export function overlaps(before: readonly string[], after: readonly string[]): number[] {
   // The borders of after + separator + before, by the prefix function of Knuth, Morris and Pratt.
   const joined = [...after, '', ...before];
   const borders = [0];

@@ -1,6 +1,6 @@
 // What is settled once a record's columns are known: their ids, which are required, and the key.
 import type { FactpinRecord } from '../../formats/factpin/schema.ts';
-import { isPlaceholder } from '../../values/classify.ts';
+import { isPlaceholder, looksLikeDate } from '../../values/classify.ts';
 import type { Column } from './columns.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import { freeName } from './names.ts';
@@ -8,6 +8,9 @@ import { namesIdentifier } from './column-types.ts';
 
 const TRACKING = /[?&](utm_|ref|sid|session|token|hash|qid|track|pos|rank|click|sp=|sr=)|\/ref=/i;
 const CODE = /^(?=.*\d)#?[A-Z\d][A-Z\d/_-]{2,}$/;
+/** The other side of a payment or an order, who may well come again. */
+const PARTY =
+  /paye|merchant|vendor|supplier|customer|client|recipient|counterpart|empf|kunde|lieferant|b[ée]n[ée]fici/i;
 /** A date that can be read in two ways is still text here. */
 const DAY = /^\d\d?[/-]\d\d?(?:[/-](?:\d\d){1,2})?$/;
 
@@ -22,7 +25,8 @@ export function settleIds(
 
 type Keyed = Pick<Column, 'field' | 'values' | 'filled' | 'isOptional'>;
 
-function keyMerit({ field, values }: Keyed, first: boolean): number {
+/** `namesThings` says that the list is of things, such as parts, and not of dated events that may happen again. */
+function keyMerit({ field, values }: Keyed, first: boolean, namesThings: boolean): number {
   const sample = sampleOf(values, 20);
   const countsRows = values.every(
     (value, at) =>
@@ -35,8 +39,8 @@ function keyMerit({ field, values }: Keyed, first: boolean): number {
   if (isText && first && sample.every((value) => CODE.test(value) && !DAY.test(value))) return 4;
   if (field.type === 'url')
     return shareOf(sample, (value) => TRACKING.test(value) || /\?.{60}/.test(value)) ? 0 : 3;
-  // A date or a name may be unique today, and repeat tomorrow.
-  return 0;
+  // A date or a payee may be unique today, and repeat tomorrow.
+  return isText && first && namesThings && !PARTY.test(field.id) ? 1 : 0;
 }
 
 /** A column that every row has is required, so that a redesign is noticed. An identifier that is also unique is the key. */
@@ -51,9 +55,16 @@ export function finishRecord(
   );
   for (const { field } of full) field.required = true;
   for (const { field } of columns) if (field.type === 'string') delete field.type;
+  const isDated = columns.some(
+    ({ field, values }) =>
+      field.type?.startsWith('date') || values.some((value) => DAY.test(value) || looksLikeDate(value)),
+  );
   const merits = full.map((column) => ({
     column,
-    merit: rows > 1 && new Set(column.values).size === rows ? keyMerit(column, column === columns[0]) : 0,
+    merit:
+      rows > 1 && new Set(column.values).size === rows
+        ? keyMerit(column, column === columns[0], !isDated)
+        : 0,
   }));
   const best = maxBy(merits, ({ merit }) => merit);
   // Two spellings of one address or day would be one key.
