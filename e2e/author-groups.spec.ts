@@ -170,6 +170,7 @@ test('the click that brought the rows outlasts a visit to the library', async ({
   );
   await expect(panel.getByText('No list here yet')).toBeVisible();
   await page.getByText('Show lamps').click();
+  await panel.getByRole('button', { name: 'Repeat next time' }).click();
   const step = panel.getByText('Next time, first: Click “Show lamps”');
   await expect(step).toBeVisible();
   await panel.getByText('Library', { exact: true }).click();

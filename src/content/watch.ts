@@ -129,7 +129,9 @@ class Watcher {
       const stillMs = now - this.#lastChange;
       // What was done to the page just before this call has had no time to show.
       const isStill =
-        Math.min(stillMs, waitedMs + now - start) >= Math.min(quietMs, timeoutMs) && !roots.some(looksBusy);
+        stillMs >= quietMs &&
+        waitedMs + now - start >= Math.min(quietMs, timeoutMs) &&
+        !roots.some(looksBusy);
       const isWorking = now - this.#lastWork < quietMs;
       if ((isStill && (ignoresWork || !isWorking)) || now - start >= timeoutMs || document.hidden)
         return { isWorking, isStill, stillMs };

@@ -129,7 +129,8 @@ const PREVIOUS = '<a rel="prev" href="#">Previous</a>';
 
 test.each([
   ['one page of several', 'incomplete', NEXT, { '/1': list('ab', nextTo('/2')) }, 'page'],
-  ['links', 'complete', NEXT, { '/1': list('ab', nextTo('/2')), '/2': list('bc') }],
+  ['links', 'complete', NEXT, { '/1': list('ab', nextTo('/2')), '/2': list('cd') }],
+  ['a row on two pages', 'unverified', NEXT, { '/1': list('ab', nextTo('/2')), '/2': list('bc') }],
   ['links in a circle', 'complete', NEXT, { '/1': list('a', nextTo('/2')), '/2': list('b', nextTo('/1')) }],
   ['a lost page', 'incomplete', NEXT, { '/1': list('az', nextTo('/2')) }],
   ['clicks', 'complete', NEXT, { '/1': [list('ab', BUTTON), list('cd', BUTTON), list('e')] }],

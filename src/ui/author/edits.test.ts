@@ -60,7 +60,7 @@ test('removing a column takes along what is left without meaning', () => {
 test('an answer types the column in its locale, or leaves it text, and is not asked for again', () => {
   const question = { field: 'due', type: 'date', example: '03/04/2026', readings: [] };
   expect(isOpen(definition, question)).toBe(true);
-  expect(answerQuestion(definition, question, 'en-GB').records[0].fields[2]).toMatchObject({
+  expect(answerQuestion(definition, question, { locale: 'en-GB' }).records[0].fields[2]).toMatchObject({
     type: 'date',
     locale: 'en-GB',
   });

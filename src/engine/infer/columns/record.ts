@@ -8,9 +8,9 @@ import { namesIdentifier } from './column-types.ts';
 
 const TRACKING = /[?&](utm_|ref|sid|session|token|hash|qid|track|pos|rank|click|sp=|sr=)|\/ref=/i;
 const CODE = /^(?=.*\d)#?[A-Z\d][A-Z\d/_-]{2,}$/;
-/** The other side of a payment or an order, who may well come again. */
-const PARTY =
-  /paye|merchant|vendor|supplier|customer|client|recipient|counterpart|empf|kunde|lieferant|b[ée]n[ée]fici/i;
+/** Headers of a column that says which thing a row is about. */
+const THING =
+  /^(part|product|item|article|artikel|produkt|produit|model|currency|country|name|title|titel)( name)?$/i;
 /** A date that can be read in two ways is still text here. */
 const DAY = /^\d\d?[/-]\d\d?(?:[/-](?:\d\d){1,2})?$/;
 
@@ -40,7 +40,7 @@ function keyMerit({ field, values }: Keyed, first: boolean, namesThings: boolean
   if (field.type === 'url')
     return shareOf(sample, (value) => TRACKING.test(value) || /\?.{60}/.test(value)) ? 0 : 3;
   // A date or a payee may be unique today, and repeat tomorrow.
-  return isText && first && namesThings && !PARTY.test(field.id) ? 1 : 0;
+  return isText && first && namesThings && THING.test(field.id) ? 1 : 0;
 }
 
 /** A column that every row has is required, so that a redesign is noticed. An identifier that is also unique is the key. */
