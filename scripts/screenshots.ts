@@ -44,7 +44,7 @@ async function showFirstUse(page: Page): Promise<void> {
   const press = (name: string): Promise<void> => panel.getByRole('button', { name }).first().click();
   await panel.getByText('No list here yet').waitFor();
   await page.locator('#show-orders').click();
-  await panel.getByText('Read every page').waitFor();
+  await panel.getByText('Only these rows').waitFor();
   await page.locator('#show-orders').blur();
   await saveSideBySide(page, panel, 'suggestion');
 

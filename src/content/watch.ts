@@ -147,7 +147,9 @@ class Watcher {
     const leaving = new AbortController();
     addEventListener('beforeunload', () => leaving.abort(), { signal: leaving.signal });
     const deadline = performance.now() + REDRAW_MS;
-    for (let changes = -1; list && performance.now() < deadline;) {
+    // What the click draws at once has been noted by the next task, so the first frame can be the quiet one.
+    await nextTask();
+    for (let changes = this.#changes; list && performance.now() < deadline;) {
       await nextFrame();
       if (leaving.signal.aborted) return 'left';
       const wasQuiet = changes === this.#changes;

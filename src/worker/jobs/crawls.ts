@@ -29,6 +29,8 @@ const WATCH_MS = 3_600_000;
 interface Live {
   job: Job;
   host: BrowserHost;
+  /** Ends once every step that was taken is stored. */
+  stored(): Promise<void>;
 }
 
 /** Aborted to halt a run, or to end the watch on a paused one. The reason is the move. */
@@ -55,13 +57,20 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
     announcing = undefined;
     emit({ topic: 'runs', runId });
   };
-  const save = async ({ page, ...step }: SavedStep): Promise<void> => {
+  let storing = Promise.resolve();
+  const store = async ({ page, ...step }: SavedStep): Promise<void> => {
     const files = page && host.files.get(page);
     await saveStep(
       runId,
       { ...step, ...(files && { ...files, snapshot: await gzipped(files.snapshot) }) },
       progress,
     );
+  };
+  // A step is stored while the next one is taken. If that fails, no later step is stored, and the job ends.
+  const save = async (step: SavedStep): Promise<void> => {
+    await storing;
+    storing = store(step);
+    storing.catch(() => undefined);
   };
   const job = new Job(definition, host.savingTo(save), {
     input: { url, tab: await usersTab(host, settings) },
@@ -75,7 +84,7 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
       announcing ??= setTimeout(announce, ANNOUNCE_MS);
     },
   });
-  return { job, host };
+  return { job, host, stored: () => storing };
 }
 
 async function release({ job, host }: Live): Promise<void> {
@@ -89,6 +98,7 @@ async function halt(runId: string, live: Live, pause: Pause | undefined, stopped
     !stopped && (pause?.reason === 'hidden' || pause?.reason === 'asked' || pause?.reason === 'user_acted');
   if (keeps) kept.set(runId, live);
   await (keeps ? host.tidy() : release(live));
+  await live.stored();
   const { progress, canRetry } = job;
   const state = stopped && progress.waiting ? 'stopped' : pause ? 'paused' : 'ended';
   const tabId = pause?.reason === 'hidden' ? host.lastTab?.id : undefined;
