@@ -34,6 +34,8 @@ test('shows what a definition does, pauses for the login, and reports on each pa
   await expectAccessible(panel, 'crawl stopped');
   await panel.keyboard.press('Enter');
 
+  // The run tries again in a tab of its own, since the user's is at the sign-in form.
+  await expect(button(panel, 'Sign in')).toBeVisible();
   const opened = extension.context.waitForEvent('page');
   await button(panel, 'Sign in').press('Enter');
   const form = await opened;

@@ -146,7 +146,9 @@ test('a list with no sign of more exports at once, on a site that was never allo
   await expect(button(panel, 'Only these rows')).toHaveCount(0);
 
   // A filter that leaves one centre is no drift, as the suggestion is made anew.
-  await page.locator('td:nth-child(2)').evaluateAll((cells) => cells.forEach((cell) => (cell.textContent = '41000')));
+  await page
+    .locator('td:nth-child(2)')
+    .evaluateAll((cells) => cells.forEach((cell) => (cell.textContent = '41000')));
   await expect(panel.getByRole('gridcell', { name: '41000' })).toHaveCount(3);
   expect(about((await downloadBy(panel, 'Excel')).bytes)).toContainEqual(['Result', 'Complete']);
 });

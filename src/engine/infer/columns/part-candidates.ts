@@ -55,7 +55,8 @@ export function partsToRead(pageIndex: PageIndex, members: readonly Member[]): P
   if (shareOf(sampleOf(members, PARTS.sampled), isSeveral) < PARTS.severalShare) return undefined;
   // A day and its time may stand on two lines.
   const isDay = ({ element }: Member): boolean =>
-    pageIndex.textLength(element) < GROUPS.dayLength && readDate(pageIndex.text(element), 'datetime', undefined) instanceof Array;
+    pageIndex.textLength(element) < GROUPS.dayLength &&
+    readDate(pageIndex.text(element), 'datetime', undefined) instanceof Array;
   if (sampleOf(members, 3).every(isDay)) return undefined;
   const found = members.flatMap(({ element }) => textParts(element).map(({ label }) => ({ label, element })));
   // Words before a colon that few rows share belong to a title, and one field cannot read a label that stands twice.
