@@ -34,7 +34,7 @@ test('shows what a definition does, pauses for the login, and reports on each pa
   await expectAccessible(panel, 'crawl stopped');
   await panel.keyboard.press('Enter');
 
-  // The run tries again in a tab of its own, since the user's is at the sign-in form.
+  // The run tries the page again, and pauses as before.
   await expect(button(panel, 'Sign in')).toBeVisible();
   const opened = extension.context.waitForEvent('page');
   await button(panel, 'Sign in').press('Enter');

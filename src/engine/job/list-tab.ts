@@ -70,7 +70,7 @@ export class ListTab {
 
   async close(): Promise<void> {
     // The rows are safe by now, and a tab that is gone already is as good as closed.
-    await this.#restore().catch(() => undefined);
+    await (this.#found ? this.#restore() : this.#returnToStart()).catch(() => undefined);
     await this.tab.close().catch(() => undefined);
   }
 
@@ -168,6 +168,16 @@ export class ListTab {
       view = earlier;
     }
     return { view: seen.size ? { ...view, movedTo: view.result.batch.url } : view, steps: seen.size };
+  }
+
+  /** A run that was resumed no longer knows where the user stood, and leaves their tab at its first address. */
+  async #returnToStart(): Promise<void> {
+    const { plan, frontier } = this.context;
+    const { control, numbering } = plan.pageTypes.get(plan.start)!;
+    const driver = this.#driver;
+    const turnsPages = plan.scope === 'list' && (control?.type === 'next' || !!numbering);
+    if (!turnsPages || !this.tab.isUsers || !driver.hasMoved || !driver.shown) return;
+    if (!(await driver.wasTakenOver())) await this.tab.step({ type: 'load', url: frontier.startUrl });
   }
 
   /** The pager is tried first, since it keeps a filter that the address lacks. */

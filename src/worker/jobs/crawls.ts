@@ -20,6 +20,7 @@ import { gzipped } from '../../store/snapshots.ts';
 import { readRunHeader } from '../../store/testing.ts';
 import { BrowserHost } from './browser-host.ts';
 import { callBrowser } from './port.ts';
+import { isSignIn } from '../../engine/addresses.ts';
 
 /** Every page of the extension reads the run again when it hears of a change. */
 const ANNOUNCE_MS = 300;
@@ -38,11 +39,15 @@ const controllers = new Map<string, AbortController>();
 /** Paused with a tab open at its place. */
 const kept = new Map<string, Live>();
 
-/** The user's tab, while that is still on the run's page. They may have gone on to other work in it. */
+/** The user's tab, while that is on the run's page or the site's sign-in. They may have gone on to other work in it. */
 async function usersTab(host: BrowserHost, { tabId, url }: CrawlSettings): Promise<Tab | undefined> {
   if (tabId === undefined) return undefined;
   const pathOf = (address: string): string => address.replace(/[?#].*/, '');
-  return pathOf(await callBrowser('tabUrl', { tabId })) === pathOf(url) ? host.usersTab(tabId) : undefined;
+  const shown = URL.parse(await callBrowser('tabUrl', { tabId }));
+  const isOurs =
+    shown &&
+    (pathOf(shown.href) === pathOf(url) || (shown.origin === new URL(url).origin && isSignIn(shown)));
+  return isOurs ? host.usersTab(tabId) : undefined;
 }
 
 async function revive(runId: string, summary: DefinitionSummary, settings: CrawlSettings): Promise<Live> {
