@@ -70,7 +70,8 @@ export class ListTab {
 
   async close(): Promise<void> {
     // The rows are safe by now, and a tab that is gone already is as good as closed.
-    await (this.#found ? this.#restore() : this.#returnToStart()).catch(() => undefined);
+    await this.#restore().catch(() => undefined);
+    if (!this.#found) await this.#returnToStart().catch(() => undefined);
     await this.tab.close().catch(() => undefined);
   }
 

@@ -39,14 +39,19 @@ const controllers = new Map<string, AbortController>();
 /** Paused with a tab open at its place. */
 const kept = new Map<string, Live>();
 
-/** The user's tab, while that is on the run's page or the site's sign-in. They may have gone on to other work in it. */
-async function usersTab(host: BrowserHost, { tabId, url }: CrawlSettings): Promise<Tab | undefined> {
+/** The user's tab, while that is on the run's page, or at the sign-in that the run led it to. They may have gone on to other work in it. */
+async function usersTab(
+  host: BrowserHost,
+  { tabId, url }: CrawlSettings,
+  hasBegun: boolean,
+): Promise<Tab | undefined> {
   if (tabId === undefined) return undefined;
   const pathOf = (address: string): string => address.replace(/[?#].*/, '');
   const shown = URL.parse(await callBrowser('tabUrl', { tabId }));
   const isOurs =
     shown &&
-    (pathOf(shown.href) === pathOf(url) || (shown.origin === new URL(url).origin && isSignIn(shown)));
+    (pathOf(shown.href) === pathOf(url) ||
+      (hasBegun && shown.origin === new URL(url).origin && isSignIn(shown)));
   return isOurs ? host.usersTab(tabId) : undefined;
 }
 
@@ -77,11 +82,13 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
     storing = store(step);
     storing.catch(() => undefined);
   };
+  const checkpoints = await readCheckpoints(runId);
+  const hasBegun = checkpoints.some(({ kind }) => kind === 'step');
   const job = new Job(definition, host.savingTo(save), {
-    input: { url, tab: await usersTab(host, settings) },
+    input: { url, tab: await usersTab(host, settings, hasBegun) },
     fromUsersTab: tabId !== undefined,
     policy: host.policy,
-    checkpoints: await readCheckpoints(runId),
+    checkpoints,
     delayMs,
     concurrency,
     onProgress(now) {
