@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type DocumentFile, readDocumentFile, inFile, readBytes, readDocumentBytes } from './files.ts';
-import { filesInZip } from '../../engine/documents/zipped-files.ts';
+import { filesInZip } from '../../engine/documents/zip-folder.ts';
 import { mimeTypeOfName } from '../../engine/documents/open.ts';
 import { isClutter, byName } from '../../engine/documents/folder.ts';
 import type { FileInput } from '../../engine/run/run-on-files.ts';

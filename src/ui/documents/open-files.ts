@@ -29,7 +29,7 @@ export function openDocuments(files: LocalFile[]): void {
 /** A bundle has a manifest. A zip that cannot be opened goes to the bundle check too, which says what is wrong with it. */
 async function openZip(zip: File): Promise<void> {
   const unpacked = await attempt(async () => {
-    const { filesInZip } = await import('../../engine/documents/zipped-files.ts');
+    const { filesInZip } = await import('../../engine/documents/zip-folder.ts');
     if (zip.size > LIMITS.documentBytes) return undefined;
     const files = filesInZip(new Uint8Array(await zip.arrayBuffer()));
     if (files.some(({ name }) => /(^|\/)(manifest|run)\.json$/.test(name))) return undefined;
