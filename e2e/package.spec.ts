@@ -31,6 +31,7 @@ const SCRIPT = `
 import { readFile } from 'node:fs/promises';
 import { AppNode, compile, headlessTransport, memoryRegistry, rows } from 'factpin';
 import schema from 'factpin/schemas/factpin.schema.json' with { type: 'json' };
+import { LANGUAGES } from '../src/engine/documents/pdf/ocr/language.ts';
 const [path, url] = process.argv.slice(2);
 const registry = memoryRegistry();
 const { ref } = await registry.register(compile(await readFile(path, 'utf8')));
@@ -104,9 +105,14 @@ test('the package depends on what it imports, and loads the large packages only 
   );
   const imported = files
     .flatMap((name) =>
-      importsOf(join('dist/node', name), /(?:^import (?:[^"\n]* from )?|\bimport\()"([^."][^"]*)"/gm),
+      importsOf(
+        join('dist/node', name),
+        /(?:^import (?:[^"\n]* from )?|\b(?:import|require)\()"([^."][^"]*)"/gm,
+      ),
     )
     .filter((name) => !isBuiltin(name));
+  // The language data is found by its path, and not imported.
+  imported.push(...LANGUAGES.map((language) => `@tesseract.js-data/${language}`));
   expect([...new Set(imported.map(packageOf))].sort()).toEqual(
     Object.keys({ ...dependencies, ...optionalDependencies }).sort(),
   );
@@ -119,8 +125,8 @@ test('the package depends on what it imports, and loads the large packages only 
       : [])
       atStart.add(name.startsWith('.') ? resolve(dirname(path), name) : packageOf(name));
   expect(
-    ['zod', 'bullmq', 'ioredis', 'playwright-core', 'ws', 'pdfjs-dist', 'undici'].filter((name) =>
-      atStart.has(name),
+    ['zod', 'bullmq', 'ioredis', 'playwright-core', 'ws', 'pdfjs-dist', 'undici', 'tesseract.js'].filter(
+      (name) => atStart.has(name),
     ),
   ).toEqual(['zod']);
 });

@@ -126,7 +126,9 @@ test('a capture is stored whole or not at all, and a snapshot goes with its last
   await append('one', batch);
   await append('two', batch);
   await page.evaluate(async () => {
-    await store.write((transaction) => store.putSnapshot(transaction, 'draft', new Blob(['{}'])));
+    // Version 0.1.0 also stored pages that no run cites.
+    const draft = { storedVersion: 1, encoding: 'json', blob: new Blob(['{}']), storedAt: 0 };
+    await store.write((transaction) => transaction.put(['snapshot', 'draft'], draft));
     await store.sweepSnapshots(Infinity);
     await store.deleteRun('one');
   });

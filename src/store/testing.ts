@@ -2,4 +2,4 @@
 export { putRun } from './runs/write.ts';
 export { under, read, write } from './database.ts';
 export { deleteRun, readRows, readRun, readRunHeader } from './runs/runs.ts';
-export { putSnapshot, sweepSnapshots } from './snapshots.ts';
+export { sweepSnapshots } from './snapshots.ts';
