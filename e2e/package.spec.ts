@@ -31,7 +31,6 @@ const SCRIPT = `
 import { readFile } from 'node:fs/promises';
 import { AppNode, compile, headlessTransport, memoryRegistry, rows } from 'factpin';
 import schema from 'factpin/schemas/factpin.schema.json' with { type: 'json' };
-import { LANGUAGES } from '../src/engine/documents/pdf/ocr/language.ts';
 const [path, url] = process.argv.slice(2);
 const registry = memoryRegistry();
 const { ref } = await registry.register(compile(await readFile(path, 'utf8')));

@@ -50,7 +50,9 @@ for (const release of readdirSync('fixtures/profiles')) {
     await expect(page.getByText('Restored', { exact: true })).toBeVisible();
     await expectRows();
     const control = await extension.controlPage();
-    expect(await control.evaluate(() => chrome.storage.local.get(null))).toMatchObject(raw.local);
+    // When the last backup was made is no part of a backup.
+    const { backedUpAt: _, ...backedUp } = raw.local;
+    expect(await control.evaluate(() => chrome.storage.local.get(null))).toMatchObject(backedUp);
   });
 
   test(`reads the runs of ${release} again, and resumes its paused crawl`, async ({
