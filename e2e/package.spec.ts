@@ -9,6 +9,7 @@ import { startSite, type Site } from '../fixtures/site/server.ts';
 import { capture, exportAs, openDemo } from '../scripts/demo.ts';
 import { launch } from './harness.ts';
 import { definitionPath, signInProfile, start, useHome } from './programs.ts';
+import { LANGUAGES } from '../src/engine/documents/pdf/ocr/language.ts';
 
 let home: ReturnType<typeof useHome>;
 let site: Site;
