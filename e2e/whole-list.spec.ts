@@ -53,7 +53,9 @@ test('settles the columns over every page, and mends a later contradiction in on
     ['A-103', '41034', 7.25, '$'],
     ['A-104', '05521', 'Call first', 8, '$'],
   ]);
-  expect(about(bytes)).toContainEqual(['Result', 'Complete']);
+  // A-103 stands on both sides of the page break, and nothing says whether it is one order or two.
+  expect(about(bytes)).toContainEqual(['Result', 'Unverified']);
+  expect(about(bytes)).toContainEqual(['Doubt', expect.stringContaining('the last row of the page before')]);
   expect(await stage.stored('run')).toHaveLength(1);
 
   // Saving the suggestion itself keeps what its run has settled.
