@@ -42,3 +42,9 @@ export const scrollIntoView = method(Element.prototype.scrollIntoView);
 export const animate = method(Element.prototype.animate);
 export const rootOf = method(Node.prototype.getRootNode);
 export const dispatch = method(EventTarget.prototype.dispatchEvent);
+
+export const isHtml = (element: Element): boolean => namespaceOf(element) === 'http://www.w3.org/1999/xhtml';
+
+/** Open or closed. Chrome gives it only for HTML elements. */
+export const anyShadowRoot = (element: Element): ShadowRoot | null =>
+  isHtml(element) ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : null;

@@ -6,11 +6,6 @@ export interface Point {
   clientY: number;
 }
 
-const HTML = 'http://www.w3.org/1999/xhtml';
-
-const shadowOf = (element: Element): ShadowRoot | null =>
-  dom.namespaceOf(element) === HTML ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : null;
-
 const says = (element: Element): boolean =>
   /^(img|input|select|textarea|iframe|svg)$/.test(dom.localName(element)) ||
   !!dom.textContent(element)?.trim();
@@ -22,7 +17,7 @@ export function elementAt(root: Document | ShadowRoot, point: Point): Element | 
     .filter((each) => dom.rootOf(each) === root);
   const [top] = stack;
   if (!top) return undefined;
-  const shadow = shadowOf(top);
+  const shadow = dom.anyShadowRoot(top);
   if (shadow) return elementAt(shadow, point) ?? top;
   const beneath = says(top) ? top : stack.find(says);
   return beneath && !dom.contains(beneath, top) ? beneath : top;
@@ -42,7 +37,9 @@ function childrenOf(element: Element): Element[] {
     dom.localName(element) === 'slot'
       ? ((element as Partial<HTMLSlotElement>).assignedElements?.() ?? [])
       : [];
-  const children = assigned.length ? assigned : [...(shadowOf(element)?.children ?? dom.children(element))];
+  const children = assigned.length
+    ? assigned
+    : [...(dom.anyShadowRoot(element)?.children ?? dom.children(element))];
   return children.flatMap((child) => (dom.checkVisibility(child) ? child : childrenOf(child)));
 }
 

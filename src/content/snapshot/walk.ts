@@ -20,7 +20,6 @@ const TYPED = 1 << 16;
 /** Nothing below is drawn, whatever its style says. */
 const UNDRAWN = 1 << 17;
 const FOREIGN = Flag.svg | Flag.mathml;
-const HTML = 'http://www.w3.org/1999/xhtml';
 const NAMESPACE_FLAGS = new Map<string | null, number>([
   ['http://www.w3.org/2000/svg', Flag.svg],
   ['http://www.w3.org/1998/Math/MathML', Flag.mathml],
@@ -61,7 +60,7 @@ function shadowRootOf(element: Element, { host }: ElementTraits, first: Node | n
   if (!host) return null;
   // Asking for a closed root costs more than all else, so only likely hosts are asked.
   if (host === 'possible' && first) return dom.openShadowRoot(element);
-  return dom.namespaceOf(element) === HTML ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : null;
+  return dom.anyShadowRoot(element);
 }
 
 function controlValue(control: Control): string {
@@ -168,13 +167,13 @@ export class Walk {
       case 'input':
       case 'select':
       case 'textarea':
-        if (dom.namespaceOf(element) !== HTML) break;
+        if (!dom.isHtml(element)) break;
         if (this.#control(element as Control, entry))
           this.#children(first, name === 'select' ? UNDRAWN : flags | TYPED, level);
         return 0;
       case 'iframe':
       case 'frame':
-        if (dom.namespaceOf(element) !== HTML) break;
+        if (!dom.isHtml(element)) break;
         return this.#frame(element as HTMLIFrameElement, level);
       case 'canvas':
         // A grid that paints its cells keeps a table of them for screen readers.

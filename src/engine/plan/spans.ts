@@ -2,6 +2,7 @@
 import { perTree } from '../select/per-tree.ts';
 import { wholeText } from '../select/whole-text.ts';
 import { countBelow } from '../sorted.ts';
+import { ASTRAL } from '../tree/mapped-text.ts';
 import { resolvePath, type Target } from '../tree/path.ts';
 import type { TextNode, Tree, TreeNode } from '../tree/tree.ts';
 import type { Evidence } from './batch.ts';
@@ -23,7 +24,6 @@ export interface LocatedEvidence {
 
 /** One script may be cited 100,000 times, so a longer text than this is measured only once. */
 const SHORT_TEXT = 256;
-const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 const measured = perTree(() => new Map<string, number[]>());
 const textNodes = perTree(({ nodes }) => nodes.filter((node) => node.kind === 'text' && node.text !== ''));

@@ -34,7 +34,8 @@ const WORDS: Record<Spacing, RegExp> = {
 const SPACE = new RegExp(`[${SPACES}]`);
 const NEEDS_TIDYING = new RegExp(`(?! )[${SPACES}${MARKS}]|  |^ | $`);
 const SURROGATE = /[\ud800-\udbff]/;
-const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
+/** A character that takes two UTF-16 units, and counts as one in an offset. */
+export const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 /** Each unchanged piece of a passage's text: where it starts there, and its extent in the raw text. */
 interface Pieces {

@@ -4,7 +4,7 @@
 export const SPACES =
   '\\t-\\r \\u0085\\u00a0\\u1680\\u180e\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
 
-const SPACE_RUNS = new RegExp(`[${SPACES}]+`, 'g');
+export const SPACE_RUNS = new RegExp(`[${SPACES}]+`, 'g');
 const NOT_SPACE = new RegExp(`[^${SPACES}]`);
 const TRIMMED = ' \t\n\r\0\v';
 

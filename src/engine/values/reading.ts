@@ -1,6 +1,6 @@
 // What the readers of numbers and dates share. A reader gives every way in which a text can be read;
 // `convert.ts` then lets the locale choose.
-import { SPACES } from '../tree/spaces.ts';
+import { SPACE_RUNS } from '../tree/spaces.ts';
 import type { Locale } from './locale.ts';
 
 export interface Typed {
@@ -15,7 +15,6 @@ export interface TypedReading extends Typed {
   assumedYear?: number;
 }
 
-const SPACE_RUNS = new RegExp(`[${SPACES}]+`, 'g');
 const INVISIBLE = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 const DIGIT = /\p{Nd}/u;
 

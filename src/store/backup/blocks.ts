@@ -3,6 +3,7 @@
  * (32) and its content. Each hash covers the one before, so a block that is changed, moved or lost is noticed.
  */
 import { Refusal } from '../../engine/refusal.ts';
+import { figure } from '../../engine/wording.ts';
 
 const NAME = 'Factpin backup ';
 const FIRST_LINE = `${NAME}1\n`;
@@ -64,7 +65,7 @@ export class BlockReader {
     const content = this.file.slice(start, start + length);
     const hash = length <= MAX_BLOCK_BYTES && (await chained(this.#hash, content));
     if (!hash || new Uint8Array(head, LENGTH_BYTES).some((byte, at) => byte !== hash[at]))
-      throw damaged(`the part at byte ${this.position.toLocaleString('en-US')} was changed`);
+      throw damaged(`the part at byte ${figure(this.position)} was changed`);
     this.#hash = hash;
     this.position = start + length;
     return content;

@@ -1,5 +1,6 @@
 // What takes the place of blanked text. It always has as many code points, so every offset stays true.
 import type { Span } from '../../plan/spans.ts';
+import { ASTRAL } from '../../tree/mapped-text.ts';
 import { isBlank } from '../../tree/spaces.ts';
 
 export interface Mask {
@@ -8,7 +9,6 @@ export interface Mask {
   knows(text: string): boolean;
 }
 
-const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 const WORDS = /[\p{L}\p{N}\p{M}]+/gu;
 const PLAIN_WORD = /^(\d{1,6}|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,11})$/u;
 /** A shorter word of the definition is kept only where it stands alone. */

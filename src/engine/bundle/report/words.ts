@@ -1,7 +1,7 @@
 // The report's wording. Any release may change it, but for `state` and `moreValues`, which stand in the checked cells.
+import { figure } from '../../wording.ts';
 
-const grouped = (count: number): string => count.toLocaleString('en-US');
-const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Markup, into which only numbers and escaped text are put. */
 export const say = {
@@ -24,9 +24,9 @@ export const say = {
   unreadFrame: 'This frame could not be read.',
   otherProblems: (count: number): string =>
     `${counted(count, 'other problem')}, marked in the rows or listed in the batches`,
-  more: (count: number): string => `and ${grouped(count)} more`,
+  more: (count: number): string => `and ${figure(count)} more`,
   sampled: (shown: number, all: number): string =>
-    `This report shows the first ${grouped(shown)} of ${grouped(all)} values`,
+    `This report shows the first ${figure(shown)} of ${figure(all)} values`,
   unsampled: 'All of them are in the bundle’s <code>batches</code> folder, and all are checked.',
   pages: 'Pages',
   meaning:
