@@ -200,6 +200,27 @@ test('plain cells are placed under their headers, with the missing ones left emp
   expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
 });
 
+test('marked cells that drift from under their headers keep their columns', async ({ stage }) => {
+  await stage.open(`<div role=grid aria-rowcount=41>
+      <div role=row aria-rowindex=1><span role=columnheader>Part</span> <span role=columnheader>Qty</span></div>
+      <div id=box style="height: 300px; overflow: auto"><div id=track style="height: 1200px; position: relative"></div></div>
+    </div>
+    <script>
+      function draw() {
+        const first = Math.floor(box.scrollTop / 30);
+        track.innerHTML = Array.from({ length: Math.min(12, 40 - first) }, (_, n) => first + n)
+          .map((at) => '<div role=row aria-rowindex=' + (at + 2) + ' style="position: absolute; height: 30px; top: ' + at * 30 + 'px">' +
+            '<span role=gridcell>P-' + at ** 4 + '</span> <span role=gridcell>' + at * 3 + '</span></div>')
+          .join('');
+      }
+      box.onscroll = draw;
+      draw();
+    </script>`);
+  const run = await stage.capture(await suggested(stage));
+  expect(valuesOf(run)).toEqual(Array.from({ length: 40 }, (_, at) => [`P-${at ** 4}`, String(at * 3)]));
+  expect(run.verdict).toMatchObject({ issues: [], doubts: [] });
+});
+
 test('an empty cell that holds the room of other columns does not pass for them', async ({ stage }) => {
   await stage.open(`<div id=box style="width: 400px; overflow: auto"><table role=grid style="width: 1200px; table-layout: fixed; border-spacing: 0"></table></div>
     <script>

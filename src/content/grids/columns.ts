@@ -1,6 +1,6 @@
 // Puts each cell under its header: by the grid's own column index, or else by where the two stand.
 import { groupBy } from '../../engine/grouping.ts';
-import { roleOf } from '../../engine/tables/grid.ts';
+import { isCell, roleOf } from '../../engine/tables/grid.ts';
 import { fold } from '../../engine/tables/lines.ts';
 import { visibleText } from '../../engine/tree/mapped-text.ts';
 import { isElement, type ElementNode } from '../../engine/tree/tree.ts';
@@ -157,6 +157,14 @@ export function placeCells(
     if (!row.has(key)) row.set(key, piece);
   };
 
+  // Cells as wide as their text drift from under their headers. Where the markup gives one cell for each header, and
+  // both begin at the same edge, their order says more than their position.
+  const hasStray = (row: Map<string, Piece>): boolean => [...row.keys()].some((key) => !keys.includes(key));
+  const isDeclaredRow = ({ units, cells: nodes }: Band): boolean =>
+    units.length === 1 &&
+    nodes.every(isCell) &&
+    Math.abs(drawing.rect(nodes[0]!).left - leaves[0]!.from) < SLACK;
+
   // Measuring every cell of a long list would hold up the page, and a full row in one piece needs none of it.
   let fullRowKeys: string[] | undefined;
   const cells = bands.map((band) => {
@@ -165,11 +173,15 @@ export function placeCells(
       return new Map(band.cells.map((node, at) => [fullRowKeys![at]!, drawing.piece(node)]));
     const row = new Map<string, Piece>();
     for (const node of band.cells) place(node, row);
+    if (isFull && hasStray(row) && isDeclaredRow(band))
+      return new Map(band.cells.map((node, at) => [keys[at]!, drawing.piece(node)]));
     const isInOrder = [...row.values()].every(({ node }, at) => node === band.cells[at]);
     if (isFull && isInOrder && row.size === leaves.length && bands.length > 200)
       fullRowKeys = [...row.keys()];
     return row;
   });
+  for (const key of columns.keys())
+    if (!keys.includes(key) && !cells.some((row) => row.has(key))) columns.delete(key);
   for (const [at, row] of cells.entries())
     for (const [key, piece] of row) {
       const isOwn = bands[at]!.cells.includes(piece.node);
