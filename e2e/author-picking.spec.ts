@@ -30,6 +30,14 @@ test('outlines, picks without triggering the page, undoes, and leaves no trace',
     STRANGER,
   );
   const panel = await panelOn(`${CLICK_COUNTER}<iframe height="40" src="${advert}"></iframe>${lampList()}`);
+  // The panel takes its room from the page a moment after it has opened.
+  const widthOf = (view) => view.evaluate(() => innerWidth);
+  await expect
+    .poll(async () => {
+      const [ofPage, ofPanel] = [await widthOf(page), await widthOf(panel)];
+      return ofPanel > 0 && ofPage + ofPanel <= (await page.evaluate(() => outerWidth));
+    })
+    .toBe(true);
   const [url, markup, plain] = [page.url(), await html(page), await picture(page)];
   await startPicking(panel);
   const idle = await picture(page);
