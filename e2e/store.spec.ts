@@ -2,7 +2,7 @@ import { runOfBatch } from '../src/engine/run/run.ts';
 import { build, type Rolldown } from 'vite';
 import { batchOf } from '../src/engine/formats/testing.ts';
 import type { Batch } from '../src/engine/plan/batch.ts';
-import { Joiner } from '../src/engine/run/join.ts';
+import { Joiner } from '../src/engine/run/join/join.ts';
 import { tablesOf } from '../src/engine/run/rows.ts';
 import type * as Store from '../src/store/testing.ts';
 import { expect, test, type Stage } from './stage.ts';

@@ -1,6 +1,6 @@
 // Files that a tab shows or links to, fetched with the user's login and kept as snapshots.
-import { HostPolicy } from '../engine/job/host-policy.ts';
-import { followRedirects } from '../engine/job/redirects.ts';
+import { HostPolicy } from '../engine/job/requests/host-policy.ts';
+import { followRedirects } from '../engine/job/requests/redirects.ts';
 import { Refusal } from '../engine/refusal.ts';
 import type { OpenedDocument, ReadAs, FileContent } from '../protocol/documents.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';

@@ -1,9 +1,9 @@
-import type { Pace } from '../engine/job/retry.ts';
+import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Progress } from '../engine/job/job.ts';
 import type { Pause } from '../engine/job/host.ts';
 import type { Profile } from '../engine/history/profile.ts';
 import type { Resolution } from '../engine/plan/batch.ts';
-import type { JoinMode } from '../engine/run/join.ts';
+import type { JoinMode } from '../engine/run/join/join.ts';
 import type { Run } from '../engine/run/run.ts';
 
 export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {

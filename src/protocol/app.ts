@@ -5,7 +5,7 @@
  *   program ── ToBrowser ──▶ service worker ── a Command, in a tab of its own
  *           ◀─ ToProgram ───
  */
-import type { Pace } from '../engine/job/retry.ts';
+import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Progress } from '../engine/job/job.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { Drift, Run } from '../engine/run/run.ts';

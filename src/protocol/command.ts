@@ -1,8 +1,8 @@
 // A command is the one way to have a tab read; see docs/commands.md.
-import type { Pace } from '../engine/job/retry.ts';
+import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
-import type { JoinMode } from '../engine/run/join.ts';
+import type { JoinMode } from '../engine/run/join/join.ts';
 import type { Drift } from '../engine/run/run.ts';
 import type { Problem } from '../model/result.ts';
 

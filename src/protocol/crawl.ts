@@ -1,5 +1,5 @@
 // What the panel asks about a crawl. The run itself is made as protocol/job.ts describes.
-import type { Pace } from '../engine/job/retry.ts';
+import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 
 export interface CrawlRequest extends Partial<Pace> {

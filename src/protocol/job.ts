@@ -8,7 +8,7 @@
  * Each of the `BrowserCalls` may be sent again, so a service worker that is killed costs a run nothing.
  */
 import type { TabStep, TabView } from '../engine/job/host.ts';
-import type { Answer } from '../engine/job/redirects.ts';
+import type { Answer } from '../engine/job/requests/redirects.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
 import type { Result } from '../model/result.ts';

@@ -3,7 +3,7 @@
  * the same price may have moved there: the text around them and the rest of their row must be as they were.
  */
 import type { Evidence } from '../engine/plan/batch.ts';
-import { rawText } from '../engine/plan/sources.ts';
+import { rawText } from '../engine/plan/sources/sources.ts';
 import { isText, placeEvidence, textSpans, type Span } from '../engine/plan/spans.ts';
 import { resolvePath, type Target } from '../engine/tree/path.ts';
 import { normalise } from '../engine/tree/spaces.ts';

@@ -1,6 +1,6 @@
 // A program's command: what it may open, its progress, and stopping it.
 import type { Progress } from '../../engine/job/job.ts';
-import { hostOf } from '../../engine/job/host-policy.ts';
+import { hostOf } from '../../engine/job/requests/host-policy.ts';
 import type { AppCommand } from '../../protocol/app.ts';
 import { NO_TAB, type Command, type CommandResult } from '../../protocol/command.ts';
 import { attempt, fail, unwrap } from '../../model/result.ts';

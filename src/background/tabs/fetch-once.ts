@@ -1,5 +1,5 @@
 // One GET with the user's cookies. A redirect is not followed, so that its target can be judged first.
-import type { Answer } from '../../engine/job/redirects.ts';
+import type { Answer } from '../../engine/job/requests/redirects.ts';
 import { checkLimit } from '../../engine/limits.ts';
 import { pause } from '../../protocol/rpc.ts';
 

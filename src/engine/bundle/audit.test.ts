@@ -4,7 +4,7 @@ import { BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from '.
 import { compileDefinition } from '../formats/compile.ts';
 import { ORIGIN } from '../formats/testing.ts';
 import { extract } from '../plan/extract.ts';
-import { Joiner } from '../run/join.ts';
+import { Joiner } from '../run/join/join.ts';
 import { countRecords, runOfBatch } from '../run/run.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { faultsOf, opened, rehashed } from './testing.ts';

@@ -2,7 +2,7 @@
 import type { Definition } from '../run/definition.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { BuilderState } from '../run/builder.ts';
-import { digestOf } from '../run/digests.ts';
+import { digestOf } from '../run/join/digests.ts';
 import {
   checkCoverage,
   checkVerdict,
@@ -22,7 +22,7 @@ import { UnsavedViews, withoutRunProblems } from './version-1.ts';
 import { reportOf } from './report/report.ts';
 import { Sample } from './report/sample.ts';
 import { impliedVerdict, RESULT_WORDS } from '../run/verdict.ts';
-import { renameRecords } from '../run/join.ts';
+import { renameRecords } from '../run/join/join.ts';
 
 export interface Counts {
   pages: number;

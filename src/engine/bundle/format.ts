@@ -1,6 +1,6 @@
 // What a bundle holds; see docs/bundles.md.
 import { z } from 'zod';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';
 
 export const BUNDLE_VERSION = 2;

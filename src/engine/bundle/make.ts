@@ -5,7 +5,7 @@ import { hashOf } from '../hash.ts';
 import { checkLimit, unwatched, type Watchdog } from '../limits.ts';
 import type { Batch, Evidence } from '../plan/batch.ts';
 import { withoutQuery } from '../plan/extract.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';
 import type { Snapshot } from '../tree/snapshot.ts';
 import { buildTree, type Tree } from '../tree/tree.ts';

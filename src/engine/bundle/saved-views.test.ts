@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { compileDefinition } from '../formats/compile.ts';
 import { rowsOf } from '../formats/testing.ts';
 import { answer, BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig } from '../job/testing.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';
 import { htmlTree } from '../tree/testing.ts';
 import { opened } from './testing.ts';

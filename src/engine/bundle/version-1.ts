@@ -4,7 +4,7 @@ import type { Batch, BatchRecord, Resolution } from '../plan/batch.ts';
 import { completenessOf } from '../plan/resolution.ts';
 import type { RunBuilder } from '../run/builder.ts';
 import type { PageResult, Visit } from '../run/crawl-plan.ts';
-import { renameRecords } from '../run/join.ts';
+import { renameRecords } from '../run/join/join.ts';
 
 /** What is now an issue of the verdict was a problem of the page. `required` is for a total that the page lacks. */
 const RUN_PROBLEMS = /^(unread_pages|unread_details|count_mismatch|total_mismatch|required)$/;

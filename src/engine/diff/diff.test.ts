@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { outcomeOf } from '../formats/testing.ts';
-import { Joiner } from '../run/join.ts';
+import { Joiner } from '../run/join/join.ts';
 import { readRun } from '../run/read.ts';
 import type { Run } from '../run/run.ts';
 import { exportChanges } from './export.ts';

@@ -4,7 +4,7 @@ import type { Column } from '../plan/batch.ts';
 import { type Cell, tablesOf } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { isNumeric } from '../values/value.ts';
-import { canonicalDecimal, parseDecimal } from '../values/decimal.ts';
+import { canonicalDecimal, parseDecimal } from '../values/numbers/decimal.ts';
 
 /** A record, or with the name null a page and its own fields. */
 export interface RecordNode {

@@ -1,5 +1,5 @@
 // A table for the clipboard, as HTML whose cells state their types in the terms of Excel, LibreOffice and Google Sheets.
-import { parseDecimal } from '../values/decimal.ts';
+import { parseDecimal } from '../values/numbers/decimal.ts';
 import { isNumeric, type ValueType } from '../values/value.ts';
 import { defused } from './delimited.ts';
 import type { Region } from './region.ts';

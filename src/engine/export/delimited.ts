@@ -1,7 +1,7 @@
 // CSV, and the tab-separated text that a spreadsheet takes from the clipboard.
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { isNumeric } from '../values/value.ts';
-import { parseDecimal } from '../values/decimal.ts';
+import { parseDecimal } from '../values/numbers/decimal.ts';
 import type { Region } from './region.ts';
 import { type Sheet, type SheetCell, type SheetColumn, textOf, typeOf, cellValue } from './sheet.ts';
 

@@ -1,6 +1,6 @@
 import type { ValueType } from '../values/value.ts';
 import { isNumeric } from '../values/value.ts';
-import { parseDecimal } from '../values/decimal.ts';
+import { parseDecimal } from '../values/numbers/decimal.ts';
 import { type Sheet, typeOf, uniqueNames, type Value, cellValue } from './sheet.ts';
 
 /** How many members and characters `JSON.stringify` is given at a time. */

@@ -1,7 +1,7 @@
 // Cells as SpreadsheetML. A value becomes a number or a date only where Excel can hold it exactly.
 import type { ValueType } from '../values/value.ts';
 import { isNumeric } from '../values/value.ts';
-import { parseDecimal } from '../values/decimal.ts';
+import { parseDecimal } from '../values/numbers/decimal.ts';
 import { textOf, type Value } from './sheet.ts';
 
 export const NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';

@@ -5,8 +5,8 @@ import { combine, exists, holds, inputsOf, negate, relates, type Condition } fro
 import type { FieldPlan } from '../plan/plan.ts';
 import { comparable, isNumeric } from '../values/value.ts';
 import { at } from '../refusal.ts';
-import { compareDecimals, parseDecimal } from '../values/decimal.ts';
-import { compilePattern } from '../values/pattern.ts';
+import { compareDecimals, parseDecimal } from '../values/numbers/decimal.ts';
+import { compilePattern } from '../values/patterns/pattern.ts';
 import { invalid, text } from '../schema.ts';
 
 const literal = z.union([z.string(), z.number(), z.boolean()]);

@@ -4,7 +4,7 @@ import type { Batch } from '../plan/batch.ts';
 import type { FieldPlan, Plan } from '../plan/plan.ts';
 import { at, messageOf } from '../refusal.ts';
 import { compileCss } from '../select/css.ts';
-import { compilePattern } from '../values/pattern.ts';
+import { compilePattern } from '../values/patterns/pattern.ts';
 import { compileTransform, type Transform, type TransformSpec } from '../values/transforms.ts';
 import type { Action } from '../run/actions.ts';
 import type { Extensions } from './format.ts';

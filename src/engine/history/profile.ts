@@ -1,7 +1,7 @@
 // What a run's rows are like, in a few numbers that can be kept up batch by batch. Drift is judged on these.
 import { groupBy } from '../grouping.ts';
 import type { Batch, Fact } from '../plan/batch.ts';
-import { digestOf } from '../run/digests.ts';
+import { digestOf } from '../run/join/digests.ts';
 
 export interface FieldProfile {
   record: string | null;

@@ -3,7 +3,7 @@ import type { Column } from '../plan/batch.ts';
 import type { Cell, RowTable } from '../run/rows.ts';
 import { isNumeric } from '../values/value.ts';
 import { Refusal } from '../refusal.ts';
-import { compareDecimals, parseDecimal } from '../values/decimal.ts';
+import { compareDecimals, parseDecimal } from '../values/numbers/decimal.ts';
 
 export const FILTER_TESTS = ['contains', 'is', 'isNot', 'atLeast', 'atMost', 'empty', 'problem'] as const;
 

@@ -4,7 +4,7 @@ import type { Batch } from '../plan/batch.ts';
 import { Refusal } from '../refusal.ts';
 import { assembleRun } from '../run/builder.ts';
 import type { Definition } from '../run/definition.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';
 import type { Tree } from '../tree/tree.ts';
 

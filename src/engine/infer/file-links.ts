@@ -2,7 +2,7 @@
 import { linkTarget } from '../addresses.ts';
 import { Page } from '../plan/page.ts';
 import type { TextMatch } from '../plan/plan.ts';
-import { readVisible } from '../plan/sources.ts';
+import { readVisible } from '../plan/sources/sources.ts';
 import { attributeOf, isElement, isHidden, type Tree } from '../tree/tree.ts';
 
 export interface FileLink {

@@ -1,5 +1,5 @@
 // The addresses that a suggested definition is for: its own kind of page, however that is paged, sorted or filtered.
-import { withoutPageStep } from '../signs/page-address.ts';
+import { withoutPageStep } from '../signs/pager/page-address.ts';
 import { withoutTokens } from '../address-tokens.ts';
 
 /** The parameters by which one script serves many kinds of page. Filters have too many names to be listed instead. */

@@ -1,9 +1,9 @@
 // Where a crawl stands. It changes only by checkpoints, so applying the saved ones again gives the same place.
-import { digestOf, DigestSet } from '../run/digests.ts';
+import { digestOf, DigestSet } from '../run/join/digests.ts';
 import type { PageReport, Issue } from '../run/run.ts';
 import type { PageIssue, Visit } from '../run/crawl-plan.ts';
 import type { BuilderState } from '../run/builder.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 
 export type VisitIssue = Issue & PageIssue & { visit: number };
 

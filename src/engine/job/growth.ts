@@ -3,7 +3,7 @@ import { groupBy } from '../grouping.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { PageResult } from '../run/crawl-plan.ts';
 import { attributeOf, isElement } from '../tree/tree.ts';
-import type { View } from './view.ts';
+import type { View } from './tab/view.ts';
 
 /** A view with fewer rows than this is small enough as it is. */
 const LEAST_ROWS = 40;

@@ -5,7 +5,7 @@ import type { Batch } from '../plan/batch.ts';
 import type { Action } from '../run/actions.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Checkpoint } from './frontier.ts';
-import type { Fetch } from './redirects.ts';
+import type { Fetch } from './requests/redirects.ts';
 
 /** A snapshot that is ready to be evaluated. */
 export interface LoadedPage {

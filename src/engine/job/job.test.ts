@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { rowsOf } from '../formats/testing.ts';
 import type { Run } from '../run/run.ts';
 import { gather } from './gather.ts';
-import { HostPolicy } from './host-policy.ts';
+import { HostPolicy } from './requests/host-policy.ts';
 import type { SavedPages } from './replay.ts';
 import { answer, BUTTON, FOLLOW, list, listDefinition, NEXT, nextTo, Rig, SITE } from './testing.ts';
 import { Refusal } from '../refusal.ts';

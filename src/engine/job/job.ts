@@ -9,18 +9,18 @@
 import type { Definition } from '../run/definition.ts';
 import { Refusal } from '../refusal.ts';
 import { linkTarget } from '../addresses.ts';
-import { POLITE, Retrier, type Pace } from './retry.ts';
+import { POLITE, Retrier, type Pace } from './requests/retry.ts';
 import { Frontier, type Checkpoint, type JobEvent } from './frontier.ts';
 import type { Input, JobHost, Pause, SavedStep } from './host.ts';
-import { Loader } from './loader.ts';
-import { HostPolicy } from './host-policy.ts';
+import { Loader } from './requests/loader.ts';
+import { HostPolicy } from './requests/host-policy.ts';
 import { accountOf, type Halt, type TraversalAccount } from './report.ts';
 import { StepBuilder } from './step-builder.ts';
 import { RunBuilder, type RunOutcome } from '../run/builder.ts';
 import type { RunScope, RunPlan, Visit, PageResult } from '../run/crawl-plan.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import { runPlanOf } from '../run/run-plan.ts';
-import { type ReadOptions, type JobContext, type Loaded, isView, countOf } from './view.ts';
+import { type ReadOptions, type JobContext, type Loaded, isView, countOf } from './tab/view.ts';
 
 export interface JobOptions extends Partial<Pace>, ReadOptions {
   input: Input;

@@ -11,7 +11,7 @@ import type { Origin } from '../plan/extract.ts';
 import { RunBuilder, type Added, type RunOutcome } from '../run/builder.ts';
 import type { PageIssue, PageResult, RunPlan, Visit } from '../run/crawl-plan.ts';
 import type { Definition } from '../run/definition.ts';
-import type { JoinMode } from '../run/join.ts';
+import type { JoinMode } from '../run/join/join.ts';
 import { readPage } from '../run/read-page.ts';
 import { runPlanOf } from '../run/run-plan.ts';
 import type { Issue, PageReport, Run, Traversal } from '../run/run.ts';

@@ -1,13 +1,13 @@
 // Turns what became of one view of a page into a checkpoint: its rows, the pages it leads to, and whether the list goes on.
 import type { Batch } from '../plan/batch.ts';
-import { digestOf } from '../run/digests.ts';
+import { digestOf } from '../run/join/digests.ts';
 import type { PageReport } from '../run/run.ts';
 import { numberAfter, withParameter } from '../addresses.ts';
 import type { PageIssue, PageResult, PageType, Visit, DetailLink } from '../run/crawl-plan.ts';
 import { visitDigest, type StepEvent } from './frontier.ts';
 import type { Added } from '../run/builder.ts';
-import { needsTab } from './loader.ts';
-import { type JobContext, type View, countOf } from './view.ts';
+import { needsTab } from './requests/loader.ts';
+import { type JobContext, type View, countOf } from './tab/view.ts';
 
 const LABELS = { next: 'Next', more: 'More', scroll: 'Scrolling' };
 

@@ -6,12 +6,12 @@ import { isBlank } from '../tree/spaces.ts';
 import { attributeOf, contains, isElement, isHidden, type ElementNode, type TreeNode } from '../tree/tree.ts';
 import { isStruck } from '../tree/typography.ts';
 import { looksLikeNumber } from '../values/classify.ts';
-import { currencyOf } from '../values/currency.ts';
-import { isLetterMark, markOf } from '../values/sign.ts';
+import { currencyOf } from '../values/numbers/currency.ts';
+import { isLetterMark, markOf } from '../values/numbers/sign.ts';
 import type { Page } from './page.ts';
 import type { AmountPlan, NoValue, Scope, TextMatch } from './plan.ts';
 import { isText } from './spans.ts';
-import type { TableRow } from './table-source.ts';
+import type { TableRow } from './sources/table-source.ts';
 
 type Readings = TextMatch[] | NoValue;
 

@@ -8,7 +8,7 @@ import type { Fact } from './batch.ts';
 import { observeColumn } from './observe.ts';
 import type { Page } from './page.ts';
 import type { FieldPlan, FieldSource, Locator, NoValue } from './plan.ts';
-import { elementsOf, type Finder } from './sources.ts';
+import { elementsOf, type Finder } from './sources/sources.ts';
 
 /** The code of a resolution for a row that no heading stands before. An earlier page may have its heading. */
 export const NO_HEADING = 'no_heading';

@@ -1,7 +1,7 @@
 // The read, capture, transform and convert steps, for one field over all the records of a page.
 import { Unresolved } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
-import { addDecimals, negated } from '../values/decimal.ts';
+import { addDecimals, negated } from '../values/numbers/decimal.ts';
 import { readAmounts } from './amounts.ts';
 import type { Evidence } from './batch.ts';
 import type { Page } from './page.ts';

@@ -6,7 +6,7 @@ import { mapVisibleText } from '../tree/mapped-text.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { closest, isElement, isHidden, type ElementNode, type Tree, type TreeNode } from '../tree/tree.ts';
 import type { Locale } from '../values/locale.ts';
-import { findPeriod, withYear, yearsWithin, type Period } from '../values/period.ts';
+import { findPeriod, withYear, yearsWithin, type Period } from '../values/dates/period.ts';
 import { quoted } from '../wording.ts';
 import type { TextMatch } from './plan.ts';
 

@@ -8,14 +8,14 @@ import type { Quote } from '../tree/mapped-text.ts';
 import type { Target } from '../tree/path.ts';
 import type { ElementNode, Tree } from '../tree/tree.ts';
 import type { Typed } from '../values/convert.ts';
-import type { Pattern } from '../values/pattern.ts';
+import type { Pattern } from '../values/patterns/pattern.ts';
 import type { Transform } from '../values/transforms.ts';
 import type { Batch, Column, Evidence, Location, ResolutionState } from './batch.ts';
 import type { ValueType } from '../values/value.ts';
 import type { Condition } from './condition.ts';
-import type { JsonEntry } from './json-source.ts';
+import type { JsonEntry } from './sources/json-source.ts';
 import type { Page } from './page.ts';
-import type { TableRow } from './table-source.ts';
+import type { TableRow } from './sources/table-source.ts';
 
 /** Normalized text, with a map from any span of it back to the raw text. */
 export interface QuotableText {

@@ -6,7 +6,7 @@ import { ASTRAL } from '../tree/mapped-text.ts';
 import { resolvePath, type Target } from '../tree/path.ts';
 import type { TextNode, Tree, TreeNode } from '../tree/tree.ts';
 import type { Evidence } from './batch.ts';
-import { rawText } from './sources.ts';
+import { rawText } from './sources/sources.ts';
 
 /** In UTF-16 units, as strings are sliced. */
 export interface Span {

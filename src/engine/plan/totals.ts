@@ -1,5 +1,5 @@
 // A check against the page itself: a column must add up to a total that the page prints.
-import { addDecimals, compareDecimals, negated } from '../values/decimal.ts';
+import { addDecimals, compareDecimals, negated } from '../values/numbers/decimal.ts';
 import type { Batch, Fact } from './batch.ts';
 import type { Check, FieldPlan, ResolutionInput } from './plan.ts';
 

@@ -6,7 +6,7 @@ import { isBlank } from '../tree/spaces.ts';
 import { isHidden } from '../tree/tree.ts';
 import { quoted } from '../wording.ts';
 import type { Scope } from './plan.ts';
-import type { TableRow } from './table-source.ts';
+import type { TableRow } from './sources/table-source.ts';
 
 /** Their headers. `known` has headers, and positions counted from 1. */
 export function unreadHeaders(rows: readonly TableRow[], known: readonly (string | number)[]): string[] {

@@ -2,7 +2,7 @@
 import type { Batch } from '../plan/batch.ts';
 import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
-import { digestOf } from './digests.ts';
+import { digestOf } from './join/digests.ts';
 import { afterRows, judgeLedger, type Ledger } from './ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { isUnsure, recognitionDoubts } from './recognition.ts';
@@ -17,7 +17,7 @@ import {
 } from './verdict.ts';
 import type { IssueCode } from '../codes.ts';
 import { type ReadInput, labelBatch, judgeInputs } from './inputs.ts';
-import { type PageBreaks, afterPage, repeatDoubts } from './page-breaks.ts';
+import { type PageBreaks, afterPage, repeatDoubts } from './join/page-breaks.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {

@@ -1,7 +1,7 @@
 // A crawl plan is what a definition compiles to for crawling: its kinds of page, and how each leads to the next.
 import type { Action } from './actions.ts';
 import type { Batch, Column, Fact } from '../plan/batch.ts';
-import type { JoinMode } from './join.ts';
+import type { JoinMode } from './join/join.ts';
 import type { Page } from '../plan/page.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Coverage, Issue } from './run.ts';

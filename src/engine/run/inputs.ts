@@ -1,6 +1,6 @@
 // A run over several inputs, such as a folder of files. Each input has its own keys, count and verdict.
 import type { Batch, Column, Fact } from '../plan/batch.ts';
-import { renameRecords } from './join.ts';
+import { renameRecords } from './join/join.ts';
 import type { Coverage, InputReport, Issue, Traversal } from './run.ts';
 import { decideVerdict, type Findings, type Judged } from './verdict.ts';
 

@@ -3,10 +3,10 @@
  * reading is followed from row to row. A break is reported only under a reading that most rows bear out.
  */
 import type { Batch, Fact } from '../plan/batch.ts';
-import { isFromFile } from '../plan/from-file.ts';
+import { isFromFile } from '../plan/sources/from-file.ts';
 import type { StatedBalances } from '../signs/balances.ts';
 import { BALANCE_WORD } from '../tables/total-words.ts';
-import { addDecimals, compareDecimals } from '../values/decimal.ts';
+import { addDecimals, compareDecimals } from '../values/numbers/decimal.ts';
 import { figure, quoted } from '../wording.ts';
 import type { Findings } from './verdict.ts';
 

@@ -13,7 +13,7 @@ import { findSigns, type Signs } from '../signs/signs.ts';
 import { outerHtml } from '../tree/serialize.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { PageLinks, PageResult, PageType, RunPlan } from './crawl-plan.ts';
-import { rowsDigest } from './join.ts';
+import { rowsDigest } from './join/join.ts';
 
 /** The fields that the page has nowhere. A value that is there and cannot be read is not missing. */
 function missingFields({ plan }: PageType, { facts, resolutions }: Batch): string[] {

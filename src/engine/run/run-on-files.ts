@@ -5,7 +5,7 @@ import type { Batch } from '../plan/batch.ts';
 import type { Tree } from '../tree/tree.ts';
 import { assembleRun, RunBuilder } from './builder.ts';
 import type { Definition } from './definition.ts';
-import { digestOf } from './digests.ts';
+import { digestOf } from './join/digests.ts';
 import { readPage } from './read-page.ts';
 import { runPlanOf } from './run-plan.ts';
 import type { InputReport, Issue, Run } from './run.ts';

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, type CrawlPlan, type PageType, type RunPlan, type RunScope } from './crawl-plan.ts';
 import type { Definition } from './definition.ts';
-import { RowMerger } from './row-merger.ts';
+import { RowMerger } from './join/row-merger.ts';
 import { type InputParams, inputColumns } from './inputs.ts';
 
 const newRowMerger: CrawlPlan['newMerger'] = (scope) =>

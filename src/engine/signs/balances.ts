@@ -4,7 +4,7 @@ import { BALANCE_WORD, CLOSING_BALANCE, OPENING_BALANCE } from '../tables/total-
 import { visibleText } from '../tree/mapped-text.ts';
 import { Flag } from '../tree/snapshot.ts';
 import { closest, isHidden, type ElementNode } from '../tree/tree.ts';
-import { parseDecimal } from '../values/decimal.ts';
+import { parseDecimal } from '../values/numbers/decimal.ts';
 
 export interface StatedBalances {
   /** In the order of the page. A statement of several accounts has several. */

@@ -4,7 +4,7 @@ import { compileCss } from '../select/css.ts';
 import { attributeOf, closest, isElement, isHidden, type ElementNode } from '../tree/tree.ts';
 import { linkTarget } from '../addresses.ts';
 import { visibleText } from '../tree/mapped-text.ts';
-import { meaningOfWords } from './pager-words.ts';
+import { meaningOfWords } from './pager/pager-words.ts';
 
 // Whole class names only: `disabled:opacity-50` styles a state that the element need not be in.
 const DISABLED_CLASS = /(?:^|\s)(?:[\w-]*[-_])?(?<!not[-_])(?:disabled?|unavailable)(?:\s|$)/i;

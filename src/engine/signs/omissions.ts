@@ -1,9 +1,9 @@
 // Where a page is not whole, or says that its list is not.
 import { isElement, type Tree } from '../tree/tree.ts';
 import { quoted } from '../wording.ts';
-import { toCount, WHOLE } from './count-words.ts';
-import { ROWS } from './pager-words.ts';
-import type { Range } from './range.ts';
+import { toCount, WHOLE } from './count/count-words.ts';
+import { ROWS } from './pager/pager-words.ts';
+import type { Range } from './count/range.ts';
 import type { Omission, Pager } from './signs.ts';
 import type { Surroundings } from './surroundings.ts';
 import { anyOf, pattern } from './patterns.ts';

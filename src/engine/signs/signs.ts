@@ -1,14 +1,14 @@
 // What a page says about the rest of its list, whatever the definition asks for. Signs are plain data, so that a
 // checkpoint can hold them.
 import type { Page } from '../plan/page.ts';
-import { findAriaCount } from './aria-count.ts';
+import { findAriaCount } from './count/aria-count.ts';
 import type { Control } from './controls.ts';
-import type { FoundCount } from './count-words.ts';
-import { findCount } from './count.ts';
+import type { FoundCount } from './count/count-words.ts';
+import { findCount } from './count/count.ts';
 import { findHiddenRows } from './hidden-rows.ts';
 import { findCutOff, findShortfall } from './omissions.ts';
-import { findPager } from './pager.ts';
-import { findRange } from './range.ts';
+import { findPager } from './pager/pager.ts';
+import { findRange } from './count/range.ts';
 import { unreadSections } from './sections.ts';
 import { Surroundings } from './surroundings.ts';
 import { findGridSigns, undrawnOmissions, type GridSigns } from './undrawn.ts';

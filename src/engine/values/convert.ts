@@ -4,11 +4,18 @@ import { isNumeric } from './value.ts';
 import { Unresolved } from '../refusal.ts';
 import { quoted } from '../wording.ts';
 import { readBoolean } from './boolean.ts';
-import { inNearCentury, putsYearLast, readDate, type Century } from './date.ts';
-import { canonicalDecimal, negated, type NumberType, parseDecimal } from './decimal.ts';
+import { inNearCentury, putsYearLast, readDate, type Century } from './dates/date.ts';
+import { canonicalDecimal, negated, type NumberType, parseDecimal } from './numbers/decimal.ts';
 import { checkLocale, findLocale, type Locale } from './locale.ts';
-import { asCode, hasFootnote, readNumber } from './number.ts';
-import { isAboveZero, isLetterMark, markOf, marksOnlyCredits, splitSides, type Side } from './sign.ts';
+import { asCode, hasFootnote, readNumber } from './numbers/number.ts';
+import {
+  isAboveZero,
+  isLetterMark,
+  markOf,
+  marksOnlyCredits,
+  splitSides,
+  type Side,
+} from './numbers/sign.ts';
 import type { TypedReading, Typed } from './reading.ts';
 import { readUrl } from './url.ts';
 

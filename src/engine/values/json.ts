@@ -1,7 +1,7 @@
 // JSON with its source positions and exact digits, both of which `JSON.parse` throws away.
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { Unresolved } from '../refusal.ts';
-import { canonicalDecimal, parseDecimal } from './decimal.ts';
+import { canonicalDecimal, parseDecimal } from './numbers/decimal.ts';
 
 const MAX_LEVELS = 64;
 

@@ -2,7 +2,7 @@
 import { at, Unresolved, messageOf, Refusal } from '../refusal.ts';
 import { normalise, trim } from '../tree/spaces.ts';
 import { quoted } from '../wording.ts';
-import { compilePattern, type Group, type Pattern } from './pattern.ts';
+import { compilePattern, type Group, type Pattern } from './patterns/pattern.ts';
 import type { TransformSpec } from './transform-schema.ts';
 import { resolveUrl } from './url.ts';
 

@@ -1,4 +1,4 @@
-import { canonicalDecimal, type NumberType } from './decimal.ts';
+import { canonicalDecimal, type NumberType } from './numbers/decimal.ts';
 
 export function isNumeric(type: ValueType): type is NumberType {
   return type === 'number' || type === 'integer' || type === 'money' || type === 'percent';

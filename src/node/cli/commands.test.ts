@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../engine/documents/html/read.ts';
-import { crawlCommand } from './crawl.ts';
-import { diffCommand } from './diff.ts';
-import { extractCommand } from './extract.ts';
-import { importCommand } from './import.ts';
+import { crawlCommand } from './commands/crawl.ts';
+import { diffCommand } from './commands/diff.ts';
+import { extractCommand } from './commands/extract.ts';
+import { importCommand } from './commands/import.ts';
 import { commandLine } from './testing.ts';
 
 const { file, run } = commandLine();

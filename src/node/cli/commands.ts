@@ -1,14 +1,14 @@
-import { captureCommand } from './capture.ts';
-import { crawlCommand } from './crawl.ts';
-import { diffCommand } from './diff.ts';
-import { extractCommand } from './extract.ts';
-import { importCommand } from './import.ts';
-import { loginCommand } from './login.ts';
-import { pairCommand } from './pair.ts';
-import { suggestCommand } from './suggest.ts';
-import { tablesCommand } from './tables.ts';
-import { verifyCommand } from './verify.ts';
-import { workerCommand } from './worker.ts';
+import { captureCommand } from './commands/capture.ts';
+import { crawlCommand } from './commands/crawl.ts';
+import { diffCommand } from './commands/diff.ts';
+import { extractCommand } from './commands/extract.ts';
+import { importCommand } from './commands/import.ts';
+import { loginCommand } from './commands/login.ts';
+import { pairCommand } from './commands/pair.ts';
+import { suggestCommand } from './commands/suggest.ts';
+import { tablesCommand } from './commands/tables.ts';
+import { verifyCommand } from './commands/verify.ts';
+import { workerCommand } from './commands/worker.ts';
 
 export const COMMANDS = [
   captureCommand,

@@ -1,6 +1,6 @@
 // Runs a definition in a browser, for `capture`, and for `crawl` and `extract` where they need one.
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import type { Pace } from '../../engine/job/retry.ts';
+import type { Pace } from '../../engine/job/requests/retry.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readStoredSnapshot } from '../../engine/tree/stored.ts';
@@ -10,7 +10,7 @@ import { headlessTransport } from '../client/headless.ts';
 import { memoryRegistry } from '../client/registry.ts';
 import { commandPolicy, requireReachable } from '../io/http.ts';
 import { grantedHosts } from '../io/start.ts';
-import type { BundleOptions } from './bundle.ts';
+import type { BundleOptions } from './commands/bundle.ts';
 import { say } from './output.ts';
 import { interruption, showProgress, showStatus } from './progress.ts';
 

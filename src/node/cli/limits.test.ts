@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import type { Watchdog } from '../../engine/limits.ts';
 import { readDocument } from '../../engine/documents/open.ts';
 import { openingDeadline, withinDeadline } from '../io/deadline.ts';
-import { extractCommand } from './extract.ts';
-import { suggestCommand } from './suggest.ts';
-import { tablesCommand } from './tables.ts';
+import { extractCommand } from './commands/extract.ts';
+import { suggestCommand } from './commands/suggest.ts';
+import { tablesCommand } from './commands/tables.ts';
 import { commandLine } from './testing.ts';
 
 const { file, run } = commandLine();

@@ -1,6 +1,6 @@
 // Options that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
-import { POLITE } from '../../engine/job/retry.ts';
+import { POLITE } from '../../engine/job/requests/retry.ts';
 import type { ExportFormat } from '../../engine/export/export.ts';
 
 export const FORMAT_NAMES: readonly ExportFormat[] = ['json', 'jsonl', 'csv', 'xlsx', 'md'];

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { HostPolicy } from '../../engine/job/requests/host-policy.ts';
 import { bodyOf } from './http-body.ts';
 import { download, httpFetch } from './http.ts';
 

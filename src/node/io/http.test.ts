@@ -5,7 +5,7 @@ import { carrierOf, history } from '../../../fixtures/site/pages/history.ts';
 import type { Route } from '../../../fixtures/site/route.ts';
 import { startSite, type Site } from '../../../fixtures/site/server.ts';
 import { gather } from '../../engine/job/gather.ts';
-import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { HostPolicy } from '../../engine/job/requests/host-policy.ts';
 import { compileDefinition } from '../../engine/formats/compile.ts';
 import { rowsOf } from '../../engine/formats/testing.ts';
 import { decodeText } from '../../engine/documents/decode.ts';

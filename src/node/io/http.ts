@@ -4,14 +4,14 @@ import type { LookupFunction } from 'node:net';
 import type { CookieJar } from 'tough-cookie';
 import type { Dispatcher } from 'undici';
 import { isPrivateHost } from '../../engine/addresses.ts';
-import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { HostPolicy } from '../../engine/job/requests/host-policy.ts';
 import {
   documentOf,
   followRedirects,
   isRedirect,
   type Answer,
   type Fetch,
-} from '../../engine/job/redirects.ts';
+} from '../../engine/job/requests/redirects.ts';
 import { messageOf, Refusal } from '../../engine/refusal.ts';
 import type { DocumentInput } from '../../engine/documents/open.ts';
 import { bodyOf } from './http-body.ts';

@@ -1,7 +1,7 @@
 // What a job needs from Node, apart from where its pages come from.
 import { setTimeout } from 'node:timers/promises';
 import type { JobHost } from '../../engine/job/host.ts';
-import type { ReadOptions } from '../../engine/job/view.ts';
+import type { ReadOptions } from '../../engine/job/tab/view.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import type { Run } from '../../engine/run/run.ts';
 import { buildTree } from '../../engine/tree/tree.ts';

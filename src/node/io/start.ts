@@ -1,5 +1,5 @@
 // Where a run starts and which hosts it may reach, from the user's word and the definition's.
-import { hostOf } from '../../engine/job/host-policy.ts';
+import { hostOf } from '../../engine/job/requests/host-policy.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';

@@ -1,7 +1,7 @@
-import type { Pace } from '../../engine/job/retry.ts';
+import type { Pace } from '../../engine/job/requests/retry.ts';
 import type { Progress } from '../../engine/job/job.ts';
 import { gather } from '../../engine/job/gather.ts';
-import type { Answer, Fetch } from '../../engine/job/redirects.ts';
+import type { Answer, Fetch } from '../../engine/job/requests/redirects.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { checkLimit } from '../../engine/limits.ts';
 import type { Run } from '../../engine/run/run.ts';

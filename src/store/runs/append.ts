@@ -1,7 +1,7 @@
 // Adds one batch to a stored run. The rows that are there already are not written again.
 import { addToProfile } from '../../engine/history/profile.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { isFromFile } from '../../engine/plan/from-file.ts';
+import { isFromFile } from '../../engine/plan/sources/from-file.ts';
 import { problemsOutsideRows } from '../../engine/run/rows.ts';
 import { countRecords } from '../../engine/run/run.ts';
 import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';

@@ -1,9 +1,9 @@
 // The browser as a job's host: fetches with the user's cookies, and tabs.
 import type { DocumentInput } from '../../engine/documents/open.ts';
-import { HostPolicy } from '../../engine/job/host-policy.ts';
+import { HostPolicy } from '../../engine/job/requests/host-policy.ts';
 import type { JobHost, LoadedPage, Tab, TabStep, TabView } from '../../engine/job/host.ts';
-import { documentOf, followRedirects, type Fetch } from '../../engine/job/redirects.ts';
-import { BlockedError } from '../../engine/job/retry.ts';
+import { documentOf, followRedirects, type Fetch } from '../../engine/job/requests/redirects.ts';
+import { BlockedError } from '../../engine/job/requests/retry.ts';
 import { LIMITS, type Watchdog } from '../../engine/limits.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { PAGE_WAIT_MS, type LiveNodeRef, type LiveStep, type StepAnswer } from '../../protocol/job.ts';

@@ -3,7 +3,7 @@ import { checkLimit } from '../../limits.ts';
 import { Refusal, Unresolved } from '../../refusal.ts';
 import type { Snapshot, SnapshotWriter } from '../../tree/snapshot.ts';
 import { isBlank } from '../../tree/spaces.ts';
-import { parseDecimal } from '../../values/decimal.ts';
+import { parseDecimal } from '../../values/numbers/decimal.ts';
 import { parseJson, type JsonNode } from '../../values/json.ts';
 import { snapshotOf, writeBlock, writeTable, type OfficeCell } from '../office/write.ts';
 

@@ -3,7 +3,7 @@
  * or leading zeros, but it may not round, scale, show a sign by colour alone, or leave out a year.
  */
 import { format, getFormatDateInfo, getFormatFromId, isDateFormat, isValidFormat } from 'numfmt';
-import { parseDecimal } from '../../values/decimal.ts';
+import { parseDecimal } from '../../values/numbers/decimal.ts';
 import type { CellContent } from './sheet.ts';
 
 export type NumberFormat = (stored: number) => CellContent;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { problemsOutsideRows } from '../../run/rows.ts';
 import { runOfBatch } from '../../run/run.ts';
-import { rawText } from '../../plan/sources.ts';
+import { rawText } from '../../plan/sources/sources.ts';
 import { resolvePath } from '../../tree/path.ts';
 import { htmlTree } from '../../tree/testing.ts';
 import { compileDefinition } from '../compile.ts';

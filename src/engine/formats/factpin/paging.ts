@@ -8,7 +8,7 @@ import {
   type DetailLink,
   type PageType,
 } from '../../run/crawl-plan.ts';
-import { RowMerger, type RowRules } from '../../run/row-merger.ts';
+import { RowMerger, type RowRules } from '../../run/join/row-merger.ts';
 import type { Column } from '../../plan/batch.ts';
 import { evaluate } from '../../plan/evaluate.ts';
 import type { Page } from '../../plan/page.ts';

@@ -1,8 +1,8 @@
 // One field, or one record's locators, of our own format.
 import { sourcesFillingDown, sourcesUnder, sourcesWithin, withoutHeadings } from '../../plan/groups.ts';
-import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/json-source.ts';
-import { readByLabel } from '../../plan/label-source.ts';
-import { SIDES } from '../../plan/printed-labels.ts';
+import { entriesAt, jsonAt, readJson, readScalars } from '../../plan/sources/json-source.ts';
+import { readByLabel } from '../../plan/sources/label-source.ts';
+import { SIDES } from '../../plan/sources/printed-labels.ts';
 import { summaryRows } from '../../tables/line-items.ts';
 import { completeDay } from '../../plan/periods.ts';
 import type { Page } from '../../plan/page.ts';
@@ -24,8 +24,8 @@ import {
   sourceOf,
   type Finder,
   type Reader,
-} from '../../plan/sources.ts';
-import { columnSource, tableScopes } from '../../plan/table-source.ts';
+} from '../../plan/sources/sources.ts';
+import { columnSource, tableScopes } from '../../plan/sources/table-source.ts';
 import { withNewColumns } from '../../plan/unread-columns.ts';
 import { at, Unresolved } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';

@@ -2,7 +2,7 @@
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
 import { convertColumn } from '../../values/convert.ts';
-import type { Century } from '../../values/date.ts';
+import type { Century } from '../../values/dates/date.ts';
 import { isEmptyMark } from '../../values/classify.ts';
 import { centuryDoubt, centuryNamed, weighLanguage, type Trust } from './doubts.ts';
 import { findLocale } from '../../values/locale.ts';

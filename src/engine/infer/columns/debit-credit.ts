@@ -2,7 +2,7 @@
 import { placeRead } from '../../formats/factpin/places.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import type { Batch } from '../../plan/batch.ts';
-import { isAboveZero, type Side } from '../../values/sign.ts';
+import { isAboveZero, type Side } from '../../values/numbers/sign.ts';
 import { freeName } from './names.ts';
 
 export interface SignedOffer {

@@ -1,5 +1,5 @@
 // What a page's `lang` and a year of two digits leave in doubt, and what the page's own words and numbers say to it.
-import type { Century } from '../../values/date.ts';
+import type { Century } from '../../values/dates/date.ts';
 import { findLocale } from '../../values/locale.ts';
 import { sampleOf, shareOf } from '../page-index/relations.ts';
 import { TYPES } from '../weights.ts';

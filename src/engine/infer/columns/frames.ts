@@ -1,6 +1,6 @@
 // Which shared words around a number can be left out. Any that are not known to be harmless keep the column text.
-import { currencyOf } from '../../values/currency.ts';
-import { markOf } from '../../values/sign.ts';
+import { currencyOf } from '../../values/numbers/currency.ts';
+import { markOf } from '../../values/numbers/sign.ts';
 import type { Affixes } from '../page-index/affixes.ts';
 
 /** Words that announce a value. Any others before a number make a name of it: "Miete März 3", "Room 12". */

@@ -6,7 +6,7 @@ import { closest } from '../../tree/tree.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { maxBy, sampleOf, shareOf } from '../page-index/relations.ts';
 import type { Member } from '../page-index/slots.ts';
-import { readDate } from '../../values/date.ts';
+import { readDate } from '../../values/dates/date.ts';
 import { GROUPS, PARTS } from '../weights.ts';
 
 const textOf = (pageIndex: PageIndex, { nodes }: TextPart): string =>

@@ -1,6 +1,6 @@
 // A column of marks, such as S and H or Debit and Credit, gives the amounts beside it their sign.
 import { placeRead } from '../../formats/factpin/places.ts';
-import { isLetterMark, markOf } from '../../values/sign.ts';
+import { isLetterMark, markOf } from '../../values/numbers/sign.ts';
 import type { Column } from './columns.ts';
 
 const NAMES_SIGN = /sign|\+ ?\/ ?[-−]|vz|vorzeichen|^[sdc] ?\/ ?[hcd]$|soll|debit|dbt|dr ?\/ ?cr|cr ?\/ ?dr/i;

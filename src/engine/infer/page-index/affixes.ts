@@ -1,5 +1,5 @@
 // The words that all the values of a column start or end with: "SKU: " before, " reviews" after.
-import { mayBeScale } from '../../values/scale.ts';
+import { mayBeScale } from '../../values/numbers/scale.ts';
 
 export interface Affixes {
   prefix: string;

@@ -8,7 +8,7 @@ import { isNumeric } from '../../values/value.ts';
 import { Unresolved } from '../../refusal.ts';
 import { Flag } from '../../tree/snapshot.ts';
 import { closest, isElement, type ElementNode, type TextNode, type Tree } from '../../tree/tree.ts';
-import { addDecimals, canonicalDecimal } from '../../values/decimal.ts';
+import { addDecimals, canonicalDecimal } from '../../values/numbers/decimal.ts';
 import { findSignedAmount, type SignedOffer } from '../columns/debit-credit.ts';
 import { freeName } from '../columns/names.ts';
 import { findPaging, type PagingOffer } from './paging.ts';

@@ -1,6 +1,6 @@
 // A lasting selector and pattern for the count that a page prints.
-import { toCount, type FoundCount } from '../../signs/count-words.ts';
-import { compilePattern, escapePattern } from '../../values/pattern.ts';
+import { toCount, type FoundCount } from '../../signs/count/count-words.ts';
+import { compilePattern, escapePattern } from '../../values/patterns/pattern.ts';
 import type { PageIndex } from '../page-index/page-index.ts';
 import { plainSteps, selectorFor } from '../selectors/record-selector.ts';
 

@@ -1,5 +1,5 @@
 // The pattern for a selected part of a text, such as the number in "Only 3 left".
-import { escapePattern } from '../../values/pattern.ts';
+import { escapePattern } from '../../values/patterns/pattern.ts';
 import { maxBy, sampleOf } from '../page-index/relations.ts';
 
 const NUMBER = "\\d(?:[\\d.,']*\\d)?";

@@ -6,7 +6,7 @@ import { times } from '../../../../fixtures/pages/furniture.ts';
 import { Unresolved } from '../../refusal.ts';
 import { htmlTree } from '../../tree/testing.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { compilePattern } from '../../values/pattern.ts';
+import { compilePattern } from '../../values/patterns/pattern.ts';
 import { controlSelector } from '../selectors/control.ts';
 import { patternForPart } from './part-pattern.ts';
 import { pick, type Picked, type PickRequest } from './pick.ts';

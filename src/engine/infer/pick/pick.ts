@@ -5,7 +5,7 @@
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import { Unresolved } from '../../refusal.ts';
 import { closest, type ElementNode, type Tree } from '../../tree/tree.ts';
-import { compilePattern } from '../../values/pattern.ts';
+import { compilePattern } from '../../values/patterns/pattern.ts';
 import { nameColumns } from '../columns/column-names.ts';
 import { columnOf, languageOf, type Column } from '../columns/columns.ts';
 import { finishRecord } from '../columns/record.ts';

@@ -1,7 +1,7 @@
 // Labelled values and a table of a printed page, as the fields and the record of a definition.
 import type { FactpinDefinition, FactpinField } from '../../formats/factpin/schema.ts';
-import { isFigure } from '../../plan/printed-labels.ts';
-import { wordingOf } from '../../plan/printed-lines.ts';
+import { isFigure } from '../../plan/sources/printed-labels.ts';
+import { wordingOf } from '../../plan/sources/printed-lines.ts';
 import { isSum } from '../../tables/invoice-words.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { isNumeric } from '../../values/value.ts';

@@ -2,9 +2,9 @@
 import { compileDefinition } from '../../formats/compile.ts';
 import type { FactpinDefinition } from '../../formats/factpin/schema.ts';
 import { extract, TRIAL } from '../../plan/extract.ts';
-import { labelKey } from '../../plan/label-source.ts';
-import { printedLabels } from '../../plan/printed-labels.ts';
-import { wordingOf } from '../../plan/printed-lines.ts';
+import { labelKey } from '../../plan/sources/label-source.ts';
+import { printedLabels } from '../../plan/sources/printed-labels.ts';
+import { wordingOf } from '../../plan/sources/printed-lines.ts';
 import { totalMismatch } from '../../plan/totals.ts';
 import { meaningOf, plainLabel } from '../../tables/invoice-words.ts';
 import type { ElementNode, Tree } from '../../tree/tree.ts';

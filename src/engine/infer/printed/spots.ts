@@ -1,6 +1,6 @@
 // What can be pointed at on a printed page: values that have a label, and tables.
 import { perTree } from '../../select/per-tree.ts';
-import { labelKey, valuesByLabel } from '../../plan/label-source.ts';
+import { labelKey, valuesByLabel } from '../../plan/sources/label-source.ts';
 import {
   around,
   hasColon,
@@ -9,8 +9,14 @@ import {
   SIDES,
   valueAt,
   type Side,
-} from '../../plan/printed-labels.ts';
-import { boxAround, upwards, wordingOf, type Phrase, type PrintedWord } from '../../plan/printed-lines.ts';
+} from '../../plan/sources/printed-labels.ts';
+import {
+  boxAround,
+  upwards,
+  wordingOf,
+  type Phrase,
+  type PrintedWord,
+} from '../../plan/sources/printed-lines.ts';
 import { isSum, meaningOf, type Meaning } from '../../tables/invoice-words.ts';
 import { summaryRows } from '../../tables/line-items.ts';
 import type { Box } from '../../tree/snapshot.ts';

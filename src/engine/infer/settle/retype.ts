@@ -1,7 +1,7 @@
 // The types of a record's columns, from the texts of all pages.
 import type { FactpinField } from '../../formats/factpin/schema.ts';
 import { isEmptyMark, isPlaceholder } from '../../values/classify.ts';
-import { compilePattern } from '../../values/pattern.ts';
+import { compilePattern } from '../../values/patterns/pattern.ts';
 import { typeColumns } from '../columns/column-types.ts';
 import { placeOf } from './fields.ts';
 

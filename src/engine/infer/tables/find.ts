@@ -4,7 +4,7 @@ import { pipeTable } from '../../export/markdown.ts';
 import { checkLimit } from '../../limits.ts';
 import { Page } from '../../plan/page.ts';
 import type { TextMatch } from '../../plan/plan.ts';
-import { readVisible } from '../../plan/sources.ts';
+import { readVisible } from '../../plan/sources/sources.ts';
 import type { Box, Recognition } from '../../tree/snapshot.ts';
 import { attributeOf, closest, isElement, isHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { dataTables, type DataTable } from '../../tables/data-tables.ts';

@@ -1,6 +1,6 @@
 // The rows in which fields are read: those of a written record, or of a list just found.
 import type { FactpinDefinition, FactpinRecord, FactpinSelector } from '../../formats/factpin/schema.ts';
-import { finderOf, findsNothing } from '../../plan/sources.ts';
+import { finderOf, findsNothing } from '../../plan/sources/sources.ts';
 import { groupBy } from '../../grouping.ts';
 import { compileCss } from '../../select/css.ts';
 import { compileXPath } from '../../select/xpath.ts';

@@ -9,7 +9,7 @@ import type { Page } from '../../../plan/page.ts';
 import { at } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { attributeOf } from '../../../tree/tree.ts';
-import { compilePattern } from '../../../values/pattern.ts';
+import { compilePattern } from '../../../values/patterns/pattern.ts';
 import { KeyMerger, PARENT_FIELD } from './key-merger.ts';
 import { crawlOutcome } from './outcome.ts';
 import { KEY_FIELD, StageRecords } from './records.ts';

@@ -10,7 +10,7 @@ import type {
   Visit,
 } from '../../../run/crawl-plan.ts';
 import type { Batch, BatchRecord, Fact, Resolution } from '../../../plan/batch.ts';
-import { digestOf, DigestSet } from '../../../run/digests.ts';
+import { digestOf, DigestSet } from '../../../run/join/digests.ts';
 import { completenessOf, resolutionOf } from '../../../plan/resolution.ts';
 import type { Issue } from '../../../run/run.ts';
 import { quoted } from '../../../wording.ts';

@@ -1,17 +1,23 @@
 // The records of one stage of a crawl config, as a plan and as the config's own outcome spells them.
 import type { RawRecord } from '../../../run/crawl-plan.ts';
 import type { Batch } from '../../../plan/batch.ts';
-import { entriesAt, jsonAt, readScalars, type JsonEntry, type JsonPath } from '../../../plan/json-source.ts';
+import {
+  entriesAt,
+  jsonAt,
+  readScalars,
+  type JsonEntry,
+  type JsonPath,
+} from '../../../plan/sources/json-source.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { FieldPlan, Locator, TextMatch, RecordPlan, Scope } from '../../../plan/plan.ts';
 import { inPageOrder, locateRecords } from '../../../plan/records.ts';
-import { computed, readAll, readAttribute, readRaw } from '../../../plan/sources.ts';
+import { computed, readAll, readAttribute, readRaw } from '../../../plan/sources/sources.ts';
 import { at, Unresolved } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { pathOf } from '../../../tree/path.ts';
 import { trim } from '../../../tree/spaces.ts';
 import { attributeOf } from '../../../tree/tree.ts';
-import { canonicalDecimal, parseDecimal } from '../../../values/decimal.ts';
+import { canonicalDecimal, parseDecimal } from '../../../values/numbers/decimal.ts';
 import { compileTransform } from '../../../values/transforms.ts';
 import type { CrawlRecords } from './schema.ts';
 import { invalid } from '../../../schema.ts';

@@ -3,7 +3,7 @@ import type { ResolutionCode } from '../../../codes.ts';
 import { checkLimit } from '../../../limits.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { Locator, NoValue, TextMatch, Scope } from '../../../plan/plan.ts';
-import { cellLocation, notATable } from '../../../plan/table-source.ts';
+import { cellLocation, notATable } from '../../../plan/sources/table-source.ts';
 import { at, Unresolved } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { isTable, slotCount, type Grid } from '../../../tables/grid.ts';

@@ -3,7 +3,7 @@
 import { checkLimit } from '../../../limits.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { FieldPlan, Locator, Plan, NoValue, RecordPlan, Scope } from '../../../plan/plan.ts';
-import { elementsOf } from '../../../plan/sources.ts';
+import { elementsOf } from '../../../plan/sources/sources.ts';
 import { Unresolved } from '../../../refusal.ts';
 import type { ElementNode } from '../../../tree/tree.ts';
 import type { Format } from '../../format.ts';

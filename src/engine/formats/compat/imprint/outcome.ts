@@ -3,7 +3,7 @@ import { Validator, type OutputUnit } from '@cfworker/json-schema';
 import type { Batch, Fact } from '../../../plan/batch.ts';
 import type { Check, FieldPlan, RecordPlan } from '../../../plan/plan.ts';
 import { messageOf } from '../../../refusal.ts';
-import { canonicalDecimal } from '../../../values/decimal.ts';
+import { canonicalDecimal } from '../../../values/numbers/decimal.ts';
 import { invalid } from '../../../schema.ts';
 
 /** Where each field and each collection stands, from the root of `data` or of its collection's item. */

@@ -10,12 +10,12 @@ import {
   sourceOf,
   type Finder,
   type Reader,
-} from '../../../plan/sources.ts';
+} from '../../../plan/sources/sources.ts';
 import { at } from '../../../refusal.ts';
 import { innerHtml } from '../../../tree/serialize.ts';
 import { normalise } from '../../../tree/spaces.ts';
 import type { ElementNode } from '../../../tree/tree.ts';
-import { compilePattern } from '../../../values/pattern.ts';
+import { compilePattern } from '../../../values/patterns/pattern.ts';
 import { compileTransform, type Transform, type TransformSpec } from '../../../values/transforms.ts';
 import type { ImprintField, ImprintFilter, ImprintStep } from './schema.ts';
 import { invalid } from '../../../schema.ts';

@@ -2,8 +2,8 @@
 import { checkLimit } from '../../../limits.ts';
 import type { Batch, Fact } from '../../../plan/batch.ts';
 import type { FieldPlan, Locator, TextMatch, RecordPlan, Scope } from '../../../plan/plan.ts';
-import { computed, finderOf, locatorOf } from '../../../plan/sources.ts';
-import { notATable } from '../../../plan/table-source.ts';
+import { computed, finderOf, locatorOf } from '../../../plan/sources/sources.ts';
+import { notATable } from '../../../plan/sources/table-source.ts';
 import { at } from '../../../refusal.ts';
 import { isTable, slotCount, type Grid } from '../../../tables/grid.ts';
 import { MappedText } from '../../../tree/mapped-text.ts';

@@ -1,11 +1,11 @@
 // The rules config; see docs/formats/rules.md.
 import { checkLimit } from '../../../limits.ts';
 import type { Check, FieldPlan, ResolutionInput, Plan, FieldSource } from '../../../plan/plan.ts';
-import { finderOf, type Selector } from '../../../plan/sources.ts';
+import { finderOf, type Selector } from '../../../plan/sources/sources.ts';
 import { at, Refusal } from '../../../refusal.ts';
 import { compileCss } from '../../../select/css.ts';
 import { likeness } from '../../../tree/spaces.ts';
-import { compilePattern } from '../../../values/pattern.ts';
+import { compilePattern } from '../../../values/patterns/pattern.ts';
 import { compileTransform } from '../../../values/transforms.ts';
 import type { Extensions, Format } from '../../format.ts';
 import type { Compiled } from '../../../run/definition.ts';

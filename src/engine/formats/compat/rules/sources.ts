@@ -1,6 +1,6 @@
 // What each type of rule reads.
 import type { Location } from '../../../plan/batch.ts';
-import { entriesAt, jsonAt, readScalars } from '../../../plan/json-source.ts';
+import { entriesAt, jsonAt, readScalars } from '../../../plan/sources/json-source.ts';
 import type { Page } from '../../../plan/page.ts';
 import type { NoValue, TextMatch, FieldSource, QuotableText } from '../../../plan/plan.ts';
 import {
@@ -11,7 +11,7 @@ import {
   sourceOf,
   type Finder,
   type Reader,
-} from '../../../plan/sources.ts';
+} from '../../../plan/sources/sources.ts';
 import { at, Unresolved } from '../../../refusal.ts';
 import { MappedText } from '../../../tree/mapped-text.ts';
 import { resolvePath } from '../../../tree/path.ts';
@@ -27,7 +27,7 @@ import {
   type Tree,
   type TreeNode,
 } from '../../../tree/tree.ts';
-import { compilePattern } from '../../../values/pattern.ts';
+import { compilePattern } from '../../../values/patterns/pattern.ts';
 import type { BuiltInRule, CustomRule, RulesConfig } from './schema.ts';
 
 type RuleOf<Type> = Extract<BuiltInRule, { type: Type }>;

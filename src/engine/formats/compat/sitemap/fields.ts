@@ -1,6 +1,6 @@
 // The selectors of a sitemap that give values, as our fields.
 import { Unresolved, messageOf } from '../../../refusal.ts';
-import { compilePattern } from '../../../values/pattern.ts';
+import { compilePattern } from '../../../values/patterns/pattern.ts';
 import type { TransformSpec } from '../../../values/transforms.ts';
 import type { FactpinField } from '../../factpin/schema.ts';
 import { isObject } from '../../../schema.ts';

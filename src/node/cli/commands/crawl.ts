@@ -1,0 +1,132 @@
+import { Command, Option } from 'commander';
+import type { BundleInput } from '../../../engine/bundle/make.ts';
+import { gather } from '../../../engine/job/gather.ts';
+import { HostPolicy } from '../../../engine/job/requests/host-policy.ts';
+import { readSavedPages, replayOf } from '../../../engine/job/replay.ts';
+import type { Definition } from '../../../engine/run/definition.ts';
+import { nodeHost } from '../../io/job-host.ts';
+import { readDefinitionFile, readJsonFile } from '../../io/files.ts';
+import { commandPolicy, httpFetch } from '../../io/http.ts';
+import { grantedHosts, startOf } from '../../io/start.ts';
+import { bundleOption, Documents, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
+import { runInBrowser } from '../in-browser.ts';
+import {
+  address,
+  allowHostOption,
+  concurrencyOption,
+  delayOption,
+  encodingOption,
+  formatOption,
+  regionOption,
+  outOption,
+  profileOption,
+  recordsOption,
+  type OutputOptions,
+  type PaceOptions,
+} from '../options.ts';
+import { checkOutput, say, sayHowItEnded, writeRun } from '../output.ts';
+import { interruption, showProgress, showStatus } from '../progress.ts';
+import { isProvisional, settled } from '../settle.ts';
+import { Refusal } from '../../../engine/refusal.ts';
+import { runPlanOf } from '../../../engine/run/run-plan.ts';
+
+interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions {
+  url?: string;
+  replay?: string;
+  encoding?: string;
+  allowHost?: string[];
+  headless?: boolean;
+  profile?: string;
+  settled?: string;
+}
+
+async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
+  const { allowHost = [], delay: delayMs, concurrency } = options;
+  const { url: written, allowedHosts, pageTypes } = runPlanOf(definition);
+  const pages = options.replay === undefined ? undefined : await readJsonFile(options.replay, readSavedPages);
+  const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
+  const typed = options.url !== undefined;
+  if (!pages && (options.headless || [...pageTypes.values()].some(({ render }) => render === 'browser')))
+    return runInBrowser(definition, url, {
+      ...options,
+      headless: true,
+      typed,
+      pace: { delayMs, concurrency },
+    });
+  const granted = grantedHosts(definition, allowHost);
+  // Only saved pages, which touch no network, go by the definition's list of hosts alone.
+  const policy = pages
+    ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
+    : commandPolicy(url, { allowHost: granted, typed });
+  const documents = new Documents();
+  const node = nodeHost(pages ? undefined : options.encoding);
+  const openDocument = await documents.keeping(node.openDocument, options, isProvisional(definition));
+  const host = {
+    ...node,
+    openDocument,
+    ...(pages ? replayOf(pages, openDocument) : { fetch: httpFetch(policy) }),
+  };
+  const signal = interruption();
+  const run = await gather(definition, host, {
+    input: { url },
+    policy,
+    delayMs,
+    concurrency,
+    signal,
+    onProgress: showProgress,
+  });
+  showStatus('');
+  if (
+    run.traversal.failures.some(
+      ({ code, url }) => code === 'paused_elsewhere' || policy.check(url)?.code === 'host_not_allowed',
+    )
+  )
+    say(
+      `Another host needs --allow-host HOST${allowedHosts.length ? ', and a place in "allowedHosts"' : ''}.`,
+    );
+  const result = { run, definition, snapshotOf: documents.snapshotOf };
+  return isProvisional(definition) ? settled(result, options.settled) : result;
+}
+
+export const crawlCommand = new Command('crawl')
+  .description('run a definition over all its pages')
+  .argument('<definition>', 'a definition file, or a crawl config')
+  .addOption(new Option('--url <url>', "where to start (default: the definition's url)").argParser(address))
+  .option('--replay <pages>', 'read a JSON file of {address: html or [frames]}, not the network')
+  .addOption(allowHostOption())
+  .addOption(encodingOption())
+  .addOption(
+    new Option('--headless', 'crawl in a headless browser, with its sign-ins and scripts').conflicts([
+      'replay',
+      'encoding',
+    ]),
+  )
+  .addOption(profileOption().implies({ headless: true }).conflicts('replay'))
+  .addOption(delayOption())
+  .addOption(concurrencyOption())
+  .addOption(formatOption())
+  .addOption(regionOption())
+  .addOption(recordsOption())
+  .addOption(outOption())
+  .addOption(
+    new Option('--settled <file>', 'write a provisional definition as all its pages call for it').conflicts([
+      'headless',
+      'profile',
+    ]),
+  )
+  .addOption(bundleOption())
+  .addOption(keepHiddenOption())
+  .action(async (path: string, options: CrawlCommandOptions) => {
+    const definition = await readDefinitionFile(path);
+    if (options.settled !== undefined && !isProvisional(definition))
+      throw new Refusal(
+        'bad_option',
+        'The definition is settled already. Add "provisional": true to settle it again.',
+        '--settled',
+      );
+    await checkOutput(definition, options);
+    const result = await crawl(definition, options);
+    await writeRun(result.run, result.definition, options);
+    await writeBundle(result, options);
+    sayHowItEnded(result.run);
+  });
