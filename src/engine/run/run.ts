@@ -46,16 +46,21 @@ export interface CrawlReport {
   readingOrder?: number[];
 }
 
-/** One input of a run of several, such as a file. */
+/** One input of a run of several, such as a file, an address or a year. */
 export interface InputReport {
+  /** Its identity. An input that failed before its inner levels were listed has only the outer ones. */
   params: InputParams;
   url: string;
-  /** The position of its batch in the run. An input that could not be read has none. */
+  /** The position of its first batch in the run. An input that could not be read has none. */
   batch?: number;
+  /** How many batches in a row are its own, if not one. */
+  batchCount?: number;
   /** The name of an earlier input with the same content. This one was then left out, and has no result. */
   sameAs?: string;
   result?: Verdict['result'];
   rows?: number;
+  /** The site's own count of its rows. */
+  expected?: number;
   /** The first reason for that result. */
   note?: string;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { actionSchema } from '../../run/actions.ts';
+import { levelSchema } from '../../run/for-each.ts';
 import { conditionSchema } from '../conditions.ts';
 import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from '../crawl-keys.ts';
 import { jsonPathSchema, namespacesSchema, text } from '../../schema.ts';
@@ -132,6 +133,12 @@ export const factpinSchema = z.strictObject({
   fields: z.array(fieldSchema).optional(),
   records: z.array(recordSchema).optional(),
   url: startUrlSchema.optional().describe('Where a crawl starts, if not on the open page'),
+  forEach: z
+    .array(levelSchema)
+    .min(1)
+    .max(4)
+    .optional()
+    .describe('Read the list once for each of these inputs. Later levels nest inside earlier ones.'),
   paging: pagingSchema.optional(),
   expectedCount: fieldSchema
     .pick({ selector: true, attribute: true, json: true, pattern: true, transforms: true })
