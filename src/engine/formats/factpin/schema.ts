@@ -18,10 +18,14 @@ const place = z
 
 const fieldSchema = z
   .strictObject({
-    id: text.describe('The column name'),
-    selector: selector.optional(),
-    attribute: text.optional().describe('Read this attribute in place of the text'),
-    json: jsonPathSchema.optional().describe('A path into JSON; "*" visits every item'),
+    id: text.describe("The column's name: any text, unique in its row"),
+    selector: selector
+      .optional()
+      .describe("Where the value is, from the record's element. Without it, that element itself."),
+    attribute: text.optional().describe('Read this attribute, as written, in place of the text'),
+    json: jsonPathSchema
+      .optional()
+      .describe('A path of keys into the JSON that the attribute or the text holds; "*" visits every item'),
     column: column.optional().describe("In a table record: the header's text, or a position from 1"),
     optionalColumn: z
       .boolean()
@@ -43,10 +47,19 @@ const fieldSchema = z
     pattern: text.optional().describe('A pattern such as /(?<value>\\d+) left/'),
     type: z
       .enum(['string', 'number', 'integer', 'money', 'percent', 'date', 'datetime', 'url', 'boolean'])
-      .optional(),
-    cardinality: z.enum(['one', 'first', 'list']).optional(),
-    required: z.boolean().optional(),
-    locale: text.optional(),
+      .optional()
+      .describe('What the text becomes; "string" by default'),
+    cardinality: z
+      .enum(['one', 'first', 'list'])
+      .optional()
+      .describe(
+        'With "one", the default, several matches must agree. "first" takes the first, and "list" all.',
+      ),
+    required: z
+      .boolean()
+      .optional()
+      .describe('A missing value makes the run Incomplete. The default is false, except for a single "key".'),
+    locale: text.optional().describe("In place of the definition's locale"),
     empty: z.array(text).optional().describe('Texts that stand for no value, such as "n/a"'),
     sign: place.optional().describe("Where the amount's minus, or its debit or credit mark, is printed"),
     negative: z.enum(['debit', 'credit']).optional().describe('Which mark makes the amount negative'),
@@ -58,17 +71,26 @@ const fieldSchema = z
       .boolean()
       .optional()
       .describe('With "attribute": "src", take the address that a lazy image keeps aside'),
-    transforms: z.array(transformSchema).optional(),
-    when: conditionSchema.optional(),
-    requiredWhen: conditionSchema.optional(),
+    transforms: z
+      .array(transformSchema)
+      .optional()
+      .describe('Steps that clean the text before it gets its type'),
+    when: conditionSchema.optional().describe('Where this condition is false, the field does not apply'),
+    requiredWhen: conditionSchema
+      .optional()
+      .describe('The field is required only where this condition is true'),
   })
   .meta({ id: 'field' });
 
 const recordSchema = z
   .strictObject({
-    name: text,
-    selector: selector.optional(),
-    table: selector.optional().describe('One record for each data row of these tables'),
+    name: text.describe('Unique in the definition'),
+    selector: selector
+      .optional()
+      .describe('One record for each shown match. A nested record matches only below its parent.'),
+    table: selector
+      .optional()
+      .describe('In place of "selector": one record for each data row of these tables'),
     attribute: text.optional().describe('With "json": the attribute that holds it'),
     json: jsonPathSchema.optional().describe('One record for each JSON value at this path'),
     key: z
@@ -91,13 +113,18 @@ const recordSchema = z
       .array(text)
       .optional()
       .describe('With "table": the headers that are left out. Any other that has values is reported.'),
-    required: z.boolean().optional(),
-    fields: z.array(fieldSchema),
+    required: z
+      .boolean()
+      .optional()
+      .describe(
+        'Finding none makes the run Incomplete. The default is true at the top level, and false below.',
+      ),
+    fields: z.array(fieldSchema).describe('What to read in each'),
     get records() {
-      return z.array(recordSchema).optional();
+      return z.array(recordSchema).optional().describe('Records inside each, such as the items of an order');
     },
     get follow() {
-      return followSchema.optional();
+      return followSchema.optional().describe('What to read on the page that each links to');
     },
   })
   .meta({ id: 'record' });
@@ -117,21 +144,29 @@ const followSchema = z
   .meta({ id: 'follow' });
 
 export const factpinSchema = z.strictObject({
-  factpin: z.literal(1),
-  id: text.optional(),
-  version: z.union([text, z.number()]).optional(),
-  name: text.optional(),
+  factpin: z.literal(1).describe('The version of this format'),
+  id: text.optional().describe('Identifies the definition; by default its name'),
+  version: z.union([text, z.number()]).optional().describe('By default the first 12 digits of its hash'),
+  name: text.optional().describe('The name that is shown'),
   provisional: z
     .boolean()
     .optional()
     .describe('Guessed from one page: the first run of the whole list settles the columns and types'),
-  match: z.strictObject({ urls: z.array(text).optional(), selectors: z.array(text).optional() }).optional(),
+  match: z
+    .strictObject({ urls: z.array(text).optional(), selectors: z.array(text).optional() })
+    .optional()
+    .describe(
+      'The pages that it is for: "urls" with "*" for any text, and "selectors" that must be on the page',
+    ),
   locale: text.optional().describe('How numbers and dates are written, such as de-DE'),
-  namespaces: namespacesSchema.optional(),
-  actions: z.array(actionSchema).optional(),
+  namespaces: namespacesSchema.optional().describe('XML prefixes for XPath, each with its URI'),
+  actions: z.array(actionSchema).optional().describe('Steps to take before a live page is read'),
   ready: text.optional().describe('A selector to wait for after the actions'),
-  fields: z.array(fieldSchema).optional(),
-  records: z.array(recordSchema).optional(),
+  fields: z.array(fieldSchema).optional().describe('Values of the whole page, which stand in every row'),
+  records: z
+    .array(recordSchema)
+    .optional()
+    .describe('Things that repeat. Each top-level record is a table of its own.'),
   url: startUrlSchema.optional().describe('Where a crawl starts, if not on the open page'),
   forEach: z
     .array(levelSchema)
@@ -139,14 +174,16 @@ export const factpinSchema = z.strictObject({
     .max(4)
     .optional()
     .describe('Read the list once for each of these inputs. Later levels nest inside earlier ones.'),
-  paging: pagingSchema.optional(),
+  paging: pagingSchema.optional().describe('How to reach the rest of the list'),
   expectedCount: fieldSchema
     .pick({ selector: true, attribute: true, json: true, pattern: true, transforms: true })
     .extend({ record: text.optional().describe('The record that is counted; the first by default') })
     .optional()
     .describe('Where the page says how many records there are in all'),
-  limits: limitsSchema(10_000_000).optional(),
-  allowedHosts: hostsSchema.optional(),
+  limits: limitsSchema(10_000_000).optional().describe('When a run gives up'),
+  allowedHosts: hostsSchema
+    .optional()
+    .describe('The other hosts that a run may reach, if you allow them too'),
   totals: z
     .array(z.strictObject({ sum: text, equals: text }))
     .optional()
