@@ -24,7 +24,7 @@ function commandOf({ tabId, runId, definition }: Recording): Command {
     ...definition,
     output_key: OUTPUT_KEY,
     required: true,
-    append: { runId, join: 'visit' as const },
+    append: { runId, join: 'union' as const },
   };
   return { id: crypto.randomUUID(), tabId, action: { type: 'wait' }, parsers: [request] };
 }

@@ -52,6 +52,24 @@ function type(element: Element, text: string): void {
   dom.dispatch(element, new KeyboardEvent('keyup', key));
 }
 
+/** A key that a script sends has no default action, so the form is sent as the browser would send it. */
+function pressEnter(element: Element): void {
+  const key = { ...BUBBLING, key: 'Enter', code: 'Enter', keyCode: 13, charCode: 0 };
+  const isUnhandled =
+    dom.dispatch(element, new KeyboardEvent('keydown', key)) &&
+    dom.dispatch(element, new KeyboardEvent('keypress', { ...key, charCode: 13 }));
+  const form = isUnhandled && dom.matches(element, 'input') && (element as HTMLInputElement).form;
+  if (form) {
+    const buttons = (element.getRootNode() as ParentNode).querySelectorAll<HTMLButtonElement>(
+      'button, input',
+    );
+    const button = [...buttons].find((each) => each.form === form && /^(submit|image)$/.test(each.type));
+    if (button) button.click();
+    else HTMLFormElement.prototype.requestSubmit.call(form);
+  }
+  dom.dispatch(element, new KeyboardEvent('keyup', key));
+}
+
 function optionOf(element: Element, wanted: string): HTMLOptionElement | undefined {
   if (!dom.matches(element, 'select')) cannot('is not a <select>');
   const options = [...(element as HTMLSelectElement).options];
@@ -92,4 +110,5 @@ export function apply(element: Element, action: Action): void {
   else if (action.type === 'type') type(element, action.text);
   else if (action.type === 'select') select(element, action.value);
   else if (action.type === 'scroll') scroll(element);
+  if (action.type === 'type' && action.enter) pressEnter(element);
 }

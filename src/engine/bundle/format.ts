@@ -1,6 +1,6 @@
 // What a bundle holds; see docs/bundles.md.
 import { z } from 'zod';
-import type { JoinMode } from '../run/join/join.ts';
+import { type JoinMode, JOIN_MODES } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';
 
 export const BUNDLE_VERSION = 2;
@@ -25,7 +25,7 @@ export const manifestSchema = z.object({
   /** A digest of the signs of more rows that its maker found in the bundled pages. Version 1 has none. */
   signsDigest: z.string().optional(),
   /** How the batches were joined, where that was not the work of a crawl. */
-  join: z.enum(['page', 'overlap', 'visit']).optional(),
+  join: z.enum(JOIN_MODES).optional(),
   /** For each batch, the `sourceVersion` that it has in the run itself. */
   captured: z.array(z.string()),
   files: z.array(z.object({ path: z.string(), sha256: hash })),

@@ -3,7 +3,12 @@ import { text } from '../schema.ts';
 
 export const actionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('click'), selector: text }),
-  z.strictObject({ type: z.literal('type'), selector: text, text: z.string() }),
+  z.strictObject({
+    type: z.literal('type'),
+    selector: text,
+    text: z.string(),
+    enter: z.boolean().optional().describe('Press Enter afterwards'),
+  }),
   z.strictObject({ type: z.literal('select'), selector: text, value: z.string() }),
   z.strictObject({ type: z.literal('scroll'), selector: text.optional() }),
   z.strictObject({

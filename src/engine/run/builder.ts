@@ -18,6 +18,7 @@ import {
 import type { IssueCode } from '../codes.ts';
 import { type ReadInput, labelBatch, judgeInputs } from './inputs.ts';
 import { type PageBreaks, afterPage, repeatDoubts } from './join/page-breaks.ts';
+import { isBrowsing } from './join/join.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {
@@ -97,8 +98,9 @@ export class RunBuilder {
   #addView(visit: Visit, page: PageResult): Added {
     const { control, detectsRepeats } = this.plan.pageTypes.get(visit.stage)!;
     // Most clicks of a recording leave the list as it was. Such a view is not kept, so it must change nothing here.
-    const recorded =
-      visit.join === 'visit' ? digestOf([page.digest, page.count, page.signs?.count?.total]) : undefined;
+    const recorded = isBrowsing(visit.join)
+      ? digestOf([page.digest, page.count, page.signs?.count?.total])
+      : undefined;
     if (recorded && recorded === this.#state.recorded)
       return { change: undefined, rows: 0, ownerOf: () => undefined, faults: [], state: this.#state };
     // The parts of a grid that was swept follow each other as pages do.
@@ -162,7 +164,7 @@ export class RunBuilder {
     const end = judgeEnd(list, this.plan, isCounted);
     const findings: Findings = {
       checks: [...(isCounted ? [countCheck(coverage)] : []), ...end.checks],
-      doubts: [...(traversal.doubts ?? []), ...end.doubts],
+      doubts: [...(traversal.doubts ?? []), ...end.doubts, ...(check.doubts ?? [])],
       issues: [...traversal.failures, ...end.issues, ...(coverage.failures ?? [])],
     };
     const sums = judgeLedger(this.#state.ledger, url);

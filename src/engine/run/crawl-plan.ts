@@ -162,6 +162,7 @@ export interface CoverageCheck {
   countConfirmed: boolean;
   /** The definition names a count that no page had. */
   countMissing?: boolean;
+  doubts?: Issue[];
 }
 
 /** Decides which records are new to the run, and whether they are all there. It keeps no rows. */

@@ -6,6 +6,7 @@ import { actionSchema } from '../../engine/run/actions.ts';
 import { text } from '../../engine/schema.ts';
 import type { AppCommand } from '../app.ts';
 import { NO_TAB, type Command } from '../command.ts';
+import { JOIN_MODES } from '../../engine/run/join/join.ts';
 
 export const count = z.int().min(0);
 export const webAddress = z.url({ protocol: /^https?$/ });
@@ -25,7 +26,7 @@ const parserRequest = z.strictObject({
   required: z.boolean(),
   hash: text.optional(),
   unattended: z.boolean().optional(),
-  append: z.strictObject({ runId: text, join: z.enum(['page', 'overlap', 'visit']) }).optional(),
+  append: z.strictObject({ runId: text, join: z.enum(JOIN_MODES) }).optional(),
 });
 
 const NEEDS_BODY =

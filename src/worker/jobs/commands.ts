@@ -18,6 +18,7 @@ import { putRun, type WholeRun } from '../../store/runs/write.ts';
 import { compressLater } from '../../store/snapshots.ts';
 import { BrowserHost, type BrowserTab } from './browser-host.ts';
 import { callBrowser } from './port.ts';
+import { isBrowsing } from '../../engine/run/join/join.ts';
 
 /** This Worker runs one command at a time. */
 let current: { stop: AbortController; host: BrowserHost } | undefined;
@@ -168,7 +169,7 @@ class CommandRun {
       if (!command.snapshot && !matchesUrl(summary.match.urls, shown))
         throw refusalOf(otherPage(summary.name, shown));
       if (
-        append?.join === 'visit' &&
+        isBrowsing(append?.join) &&
         steps.some(({ checkpoint }) => checkpoint.kind === 'step' && checkpoint.page?.empty)
       )
         fail('no_rows', `This page has no rows for "${summary.name}".`, 'Open a page that lists them.');

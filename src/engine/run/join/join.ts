@@ -11,8 +11,13 @@ import { comparable } from '../../values/value.ts';
  * - `overlap`: the same list, grown or scrolled. It is joined where it overlaps the last snapshot in order.
  * - `visit`: the user clicked something. A list seen before adds nothing, a grown one adds its new rows, and
  *   any other is appended.
+ * - `union`: as `visit`, and a row that came up under another filter is kept once; see `repeats.ts`.
  */
-export type JoinMode = 'page' | 'overlap' | 'visit';
+export const JOIN_MODES = ['page', 'overlap', 'visit', 'union'] as const;
+export type JoinMode = (typeof JOIN_MODES)[number];
+
+/** The views are those that the user has clicked through. */
+export const isBrowsing = (mode: JoinMode | undefined): boolean => mode === 'visit' || mode === 'union';
 
 /** A joiner's whole state, or what one batch changed in it. */
 export interface JoinState {
@@ -217,7 +222,7 @@ export class Joiner {
     const grown = longest === before.length && rows.length > longest;
     // The whole list is remembered, in case the page draws it anew and the next view has it all.
     change.windows.push([name, isAbridged ? before.length : longest, rows.slice(longest)]);
-    if (mode !== 'visit') return { repeated: longest, doubtful: !grown && shorter !== undefined };
+    if (!isBrowsing(mode)) return { repeated: longest, doubtful: !grown && shorter !== undefined };
     const whole = digestOf([name, rows]);
     if (this.#known.has(whole)) return { repeated: rows.length, doubtful: false };
     change.known.push(whole);
@@ -249,4 +254,12 @@ export function renameRecords(
     return id === undefined ? [] : [{ ...record, id, parent: record.parent && idOf(record.parent)! }];
   });
   return { ...batch, records, facts, resolutions, ...completenessOf({ facts, resolutions }) };
+}
+
+/** Drops these records, with all that belongs to them. */
+export function withoutRecords(batch: Batch, ids: ReadonlySet<string>): Batch {
+  if (!ids.size) return batch;
+  const dropped = new Set(ids);
+  for (const { id, parent } of batch.records) if (parent !== null && dropped.has(parent)) dropped.add(id);
+  return renameRecords(batch, (id) => (dropped.has(id) ? undefined : id));
 }

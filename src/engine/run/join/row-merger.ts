@@ -1,11 +1,21 @@
 // The merger of our own format: rows are joined, detail pages add to them, and counts and totals are checked.
 import type { Batch, Fact } from '../../plan/batch.ts';
 import { continueGroups, type OpenGroups } from './continued-groups.ts';
-import { Joiner, renameRecords, type Joined, type JoinMode, type JoinState } from './join.ts';
+import {
+  Joiner,
+  renameRecords,
+  type Joined,
+  type JoinMode,
+  type JoinState,
+  withoutRecords,
+  isBrowsing,
+} from './join.ts';
 import type { FieldPlan } from '../../plan/plan.ts';
 import { countRecords, type Issue } from '../run.ts';
 import { factsOf, subtotals, totalMismatch, type Amount } from '../../plan/totals.ts';
 import type { AddResult, RecordMerger, PageResult, CoverageCheck, Visit, RunScope } from '../crawl-plan.ts';
+import type { Pager } from '../../signs/signs.ts';
+import { Repeats, type RepeatsChange, isNextPage, repeatsDoubt } from './repeats.ts';
 
 export interface RowRules {
   maxItems: number;
@@ -29,6 +39,9 @@ interface Tally {
   expected: number | null;
   sums: Sum[];
   groups?: OpenGroups;
+  /** In a union: the pager of the last view, and how many rows without a key were left out as repeats. */
+  pager?: Pager;
+  repeats?: number;
 }
 
 const unjoined = (batch: Batch): Omit<Joined, 'change'> & { change?: JoinState } => ({
@@ -40,6 +53,7 @@ const unjoined = (batch: Batch): Omit<Joined, 'change'> & { change?: JoinState }
 
 export class RowMerger implements RecordMerger {
   readonly #joiner = new Joiner();
+  readonly #repeats = new Repeats();
   #tally: Tally;
 
   constructor(
@@ -51,8 +65,9 @@ export class RowMerger implements RecordMerger {
   }
 
   apply(change: unknown): void {
-    const { join, tally } = change as { join?: JoinState; tally: Tally };
+    const { join, repeats, tally } = change as { join?: JoinState; repeats?: RepeatsChange; tally: Tally };
     if (join) this.#joiner.apply(join);
+    if (repeats) this.#repeats.apply(repeats);
     this.#tally = tally;
   }
 
@@ -66,7 +81,12 @@ export class RowMerger implements RecordMerger {
       this.scope === 'page'
         ? unjoined(shown)
         : this.#joiner.join(shown, mode, this.rules.maxItems - before.rows, !!result.omittedRows);
-    const { batch } = joined;
+    const pager = result.signs?.pager;
+    const repeats =
+      mode === 'union' ? this.#repeats.find(shown, !isNextPage(before.pager, pager)) : undefined;
+    const repeated = new Set([...(repeats?.ids ?? [])].flatMap((id) => joined.idOf(id) ?? []));
+    const batch = withoutRecords(joined.batch, repeated);
+    const keyless = joined.batch.records.filter(({ id, key }) => key === null && repeated.has(id));
     const rows = countRecords(batch);
     this.#tally = {
       rows: before.rows + rows,
@@ -74,17 +94,18 @@ export class RowMerger implements RecordMerger {
       expected: typeof result.count === 'number' ? result.count : before.expected,
       sums: this.#sumsAfter(batch, result.batch, mode === 'page'),
       groups,
+      ...(repeats && { pager, repeats: (before.repeats ?? 0) + keyless.length }),
     };
     // A view of known rows adds no values. Its batch still names its page, which a second reading needs.
     const idle =
-      (mode === 'visit' ? visit.id > 0 : mode === 'overlap' && visit.step > 0) &&
+      (isBrowsing(mode) ? visit.id > 0 : mode === 'overlap' && visit.step > 0) &&
       !rows &&
       batch.resolutions.every(({ code }) => code === 'no_records');
     const hasRecords = batch.columns.some(({ record }) => record !== null);
     return {
       batch:
         idle && (hasRecords || !batch.facts.length) ? renameRecords(batch, () => undefined, false) : batch,
-      change: { join: joined.change, tally: this.#tally },
+      change: { join: joined.change, repeats: repeats?.change, tally: this.#tally },
       rows: hasRecords ? rows : Math.min(batch.facts.length, 1),
       ownerOf: (id) => joined.idOf(id),
       faults: [],
@@ -94,7 +115,7 @@ export class RowMerger implements RecordMerger {
   }
 
   checkCoverage(url: string): CoverageCheck {
-    const { rows, counted, sums } = this.#tally;
+    const { rows, counted, sums, repeats } = this.#tally;
     const observed = this.rules.counted === undefined ? rows : counted;
     // A recording may go through several filters, and so gather more rows than the last of them counts.
     const isOutgrown = this.scope === 'recording' && observed > (this.#tally.expected ?? Infinity);
@@ -122,6 +143,7 @@ export class RowMerger implements RecordMerger {
       warnings: [],
       countMissing: this.rules.counted !== undefined && this.#tally.expected === null,
       countConfirmed: verdict === 'confirmed',
+      ...(repeats && verdict !== 'confirmed' && { doubts: [repeatsDoubt(repeats, url)] }),
     };
   }
 
