@@ -6,7 +6,7 @@ const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/i
 // Messages can then carry a Blob, which is not copied and has no size limit. CRXJS has no type for the key.
 const untyped = { message_serialization: 'structured_clone' };
 
-// docs/privacy.md gives the reason for each permission.
+// docs/guide/privacy.md gives the reason for each permission.
 export default defineManifest({
   manifest_version: 3,
   name: 'Factpin',

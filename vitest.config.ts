@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts'],
+    include: ['{src,scripts}/**/*.test.ts'],
     setupFiles: ['scripts/seed-properties.ts'],
     isolate: false,
     testTimeout: 60_000,

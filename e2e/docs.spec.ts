@@ -1,6 +1,6 @@
 // Each example of the two pages for programmers runs against the built package, and must print what the page shows.
 import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
 import { savePairing } from '../src/node/client/pairing.ts';
@@ -22,7 +22,7 @@ function examplesOf(page: string) {
   return blocks.flatMap(([, language, code], at) =>
     language === 'text'
       ? []
-      : { language, code: code!, name: `${page}-${at}.mjs`, prints: blocks[at + 1]?.[2] },
+      : { language, code: code!, name: `${basename(page)}-${at}.mjs`, prints: blocks[at + 1]?.[2] },
   );
 }
 
@@ -49,8 +49,11 @@ async function check(
   else expect(existsSync(join(home.folder, args.at(-1)!))).toBe(true);
 }
 
+const EXAMPLES = ['guide/automation', 'reference/programs'].flatMap(examplesOf);
+const needsBrowser = ({ code }: { code: string }) => code.includes('portal.example');
+
 test('the examples of the library run', async () => {
-  const examples = examplesOf('library');
+  const examples = EXAMPLES.filter((example) => !needsBrowser(example));
   expect(examples.length).toBeGreaterThan(3);
   await Promise.all(examples.map((example) => check(example)));
 });
@@ -63,7 +66,7 @@ test('the examples of automation run', async ({ extension, page }) => {
   const app = await pair(extension, [site.url]);
   await savePairing(app.code);
   try {
-    const examples = examplesOf('automation');
+    const examples = EXAMPLES.filter(needsBrowser);
     expect(examples.length).toBeGreaterThan(4);
     for (const example of examples) {
       if (!example.code.includes('factpin/queue')) await check(example, site.url);
@@ -83,7 +86,7 @@ test('the examples of automation run', async ({ extension, page }) => {
 });
 
 test("the examples agree with the package's types", async () => {
-  const scripts = ['library', 'automation'].flatMap(examplesOf).filter(({ language }) => language === 'js');
+  const scripts = EXAMPLES.filter(({ language }) => language === 'js');
   for (const { name, code } of scripts) writeFileSync(join(home.folder, name), code);
   const options =
     '--noEmit --allowJs --checkJs --strict --noImplicitAny false --module nodenext --types node';

@@ -18,7 +18,7 @@ function byCodePoint(a: string, b: string): number {
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
 
-/** The spelling that hashes are taken over; see "Hashes" in docs/formats/facts.md. */
+/** The spelling that hashes are taken over; see "Hashes" in docs/reference/other-formats.md. */
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   if (value === null || typeof value !== 'object') {

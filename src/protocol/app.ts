@@ -1,5 +1,5 @@
 /**
- * What a program asks of a browser; see docs/automation.md. The program listens on loopback, and the extension
+ * What a program asks of a browser; see docs/guide/automation.md. The program listens on loopback, and the extension
  * connects to it, since an extension cannot listen.
  *
  *   program ── ToBrowser ──▶ service worker ── a Command, in a tab of its own

@@ -1,4 +1,4 @@
-// A command is the one way to have a tab read; see docs/commands.md.
+// A command is the one way to have a tab read; see docs/reference/programs.md.
 import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';

@@ -1,4 +1,4 @@
-// What a bundle holds; see docs/bundles.md.
+// What a bundle holds; see docs/reference/results.md.
 import { z } from 'zod';
 import { type JoinMode, JOIN_MODES } from '../run/join/join.ts';
 import type { Run } from '../run/run.ts';

@@ -1,4 +1,4 @@
-// The result for one snapshot. It is stored and exported as it stands here; see docs/results.md.
+// The result for one snapshot. It is stored and exported as it stands here; see docs/reference/results.md.
 import type { Box, Recognition } from '../tree/snapshot.ts';
 import type { ValueType } from '../values/value.ts';
 

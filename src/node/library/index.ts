@@ -1,4 +1,4 @@
-// What `import … from 'factpin'` gives; see docs/library.md and docs/automation.md.
+// What `import … from 'factpin'` gives; see docs/reference/programs.md and docs/guide/automation.md.
 export { compile, type CompileOptions } from '../io/compile.ts';
 export { crawl, type CrawlOptions, type OwnFetch } from './crawl.ts';
 export {

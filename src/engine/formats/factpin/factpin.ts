@@ -1,4 +1,4 @@
-// Our own format; see docs/formats/factpin.md.
+// Our own format; see docs/reference/definitions.md.
 import { checkLimit } from '../../limits.ts';
 import type { FieldPlan, RecordPlan } from '../../plan/plan.ts';
 

@@ -1,4 +1,4 @@
-// Every table of a document as plain text, in one shape for all sources. See docs/tables.md.
+// Every table of a document as plain text, in one shape for all sources. See docs/reference/pages.md.
 import { pdfPlace } from '../../documents/pdf/place.ts';
 import { pipeTable } from '../../export/markdown.ts';
 import { checkLimit } from '../../limits.ts';

@@ -1,4 +1,4 @@
-// The crawl config; see docs/formats/crawl.md.
+// The crawl config; see docs/reference/other-formats.md.
 import { linkTarget } from '../../../addresses.ts';
 import { compileControl } from '../../../signs/controls.ts';
 import type { CrawlLimits, PageLinks, DetailLink, RawRecord, PageType } from '../../../run/crawl-plan.ts';

@@ -1,4 +1,4 @@
-// The fact config; see docs/formats/facts.md.
+// The fact config; see docs/reference/other-formats.md.
 import { checkLimit } from '../../../limits.ts';
 import type { Batch, FactBatch } from '../../../plan/batch.ts';
 import type { FieldPlan, Locator, RecordPlan } from '../../../plan/plan.ts';

@@ -1,4 +1,4 @@
-// Imprint 2.0; see docs/formats/imprint.md. Collections become records. A region only narrows where its fields
+// Imprint 2.0; see docs/reference/other-formats.md. Collections become records. A region only narrows where its fields
 // look, so the fields of a top-level region are those of the page and stand in every row.
 import { checkLimit } from '../../../limits.ts';
 import type { Page } from '../../../plan/page.ts';

@@ -1,4 +1,4 @@
-// The rules config; see docs/formats/rules.md.
+// The rules config; see docs/reference/other-formats.md.
 import { checkLimit } from '../../../limits.ts';
 import type { Check, FieldPlan, ResolutionInput, Plan, FieldSource } from '../../../plan/plan.ts';
 import { finderOf, type Selector } from '../../../plan/sources/sources.ts';

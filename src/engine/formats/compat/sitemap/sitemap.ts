@@ -1,4 +1,4 @@
-// Turns a Web Scraper sitemap into our format; see docs/formats/web-scraper.md. Nothing is fetched or clicked.
+// Turns a Web Scraper sitemap into our format; see docs/reference/other-formats.md. Nothing is fetched or clicked.
 import { Unresolved, Refusal } from '../../../refusal.ts';
 import { compileDefinition } from '../../compile.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../factpin/schema.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from './commands.ts';
+import { withTables } from './tables.ts';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 const prose = (path: string) => read(path).replace(/^```[^]*?^```$/gm, '');
@@ -13,11 +13,9 @@ const anchorsOf = (path: string) =>
       .replaceAll(' ', '-'),
   );
 
-test('the manual lists each command with its options', () => {
-  const rows = [...read('docs/command-line.md').matchAll(/^\| `([a-z]+)[ `].*\|(.*)\|$/gm)];
-  const listed = rows.map(([, name, options]) => [name, (options!.match(/--[\w-]+/g) ?? []).toSorted()]);
-  const real = COMMANDS.map((each) => [each.name(), each.options.map(({ long }) => long!).toSorted()]);
-  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(real));
+test.each(readdirSync('docs/reference'))('%s has the tables that `npm run docs` writes', async (name) => {
+  const path = `docs/reference/${name}`;
+  expect(read(path)).toBe(await withTables(path));
 });
 
 test('every link of the manual leads to a file and a heading', () => {
