@@ -1,4 +1,5 @@
 // Sign-in tokens in addresses. Links are followed with them, and they are taken out wherever data leaves.
+import { decoded, isMasked, looksMachineMade, looksRandom, stars, type TokenValues } from './token-values.ts';
 
 /** Whatever their value. */
 const ALWAYS = new RegExp(
@@ -13,7 +14,12 @@ const SIGNATURE = /^(?:sig|signature|hmac|oauthsignature|x(?:amz|goog|oss)signat
 const OF_SIGNATURE =
   /^(?:x(?:amz|goog|oss).+|expires|exp|policy|keypairid|(?:aws|oss)accesskeyid|googleaccessid|s[etpvr]|spr|sk[a-z]{1,3})$/;
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
-const MASKED = /^\*+$/;
+/** Parameters that say what a page is about, or where a list goes on, however random their values are. */
+const OF_SUBJECT = new RegExp(
+  '^(?:id|.{3,}id|.*(?:uuid|guid|cursor|pagetoken|nexttoken|number)|q|query|search|term|filter|after|before|next|page|' +
+    'account|customer|org|organi[sz]ation|tenant|workspace|team|project|shop|store|order|invoice|product|item|sku|' +
+    'category|tag|list|folder|path|file|doc|document|report|commit|sha|rev|revision|v|version)$',
+);
 
 const WORDS = /[^\s"'<>]+/g;
 /** The punctuation of a sentence may follow an address. */
@@ -30,23 +36,32 @@ const NONE: ReadonlySet<string> = new Set();
 
 const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
-function looksMachineMade(value: string): boolean {
-  const isRandom = (part: string): boolean =>
-    /.{20}|\d{12}|(?:[a-z][A-Z].*){3}/.test(part) ||
-    (part.length >= 6 && /\d/.test(part) && /[a-z]/i.test(part));
-  return MASKED.test(value) || value.split(/[^a-z\d]+/i).some((part) => isRandom(part.slice(0, 20)));
+/** What a run has shown about its parameters, beyond what their names say. `TokenFinder` learns it. */
+export interface TokenRules {
+  /** Parameters that are named like tokens, and name a row. */
+  spared: ReadonlySet<string>;
+  /** Parameters whose random values behave as tokens. */
+  names: ReadonlySet<string>;
+  /** Tokens that the pages declare. They go wherever they stand. */
+  declared: TokenValues;
 }
 
-interface Options {
+export interface TokenOptions extends Partial<TokenRules> {
   /** Leaves an asterisk for each character, so that offsets into the text stay true. */
   mask?: boolean;
-  /** Parameters that name a row, from `namingParameters`. */
-  spared?: ReadonlySet<string>;
 }
 
-const stars = (text: string): string => '*'.repeat(Array.from(text).length);
+export const namesSubject = (name: string): boolean => OF_SUBJECT.test(plainName(name));
 
-function cleanAddress(address: string, { mask, spared = NONE }: Options): string {
+/** The parameters of an address, by their names without case and punctuation. */
+export function parametersOf(address: string): [name: string, value: string][] {
+  return Array.from(address.matchAll(PARAMETER), (found) => [
+    plainName(found[2] ?? found[5]!),
+    decoded(found[3] ?? found[6]!),
+  ]);
+}
+
+function cleanAddress(address: string, { mask, spared = NONE, names = NONE }: TokenOptions): string {
   const isSignature = (name: string, value: string): boolean =>
     SIGNATURE.test(name) && looksMachineMade(value);
   const isSigned = Array.from(address.matchAll(PARAMETER)).some((found) =>
@@ -54,11 +69,12 @@ function cleanAddress(address: string, { mask, spared = NONE }: Options): string
   );
   const isToken = (written: string, value: string): boolean => {
     const name = plainName(written);
+    if (isMasked(value)) return true;
     if (!value || spared.has(name)) return false;
     if (
       ALWAYS.test(name) ||
       JWT.test(value) ||
-      (MASKED.test(value) && value.length >= 20) ||
+      (names.has(name) && looksRandom(decoded(value))) ||
       isSignature(name, value)
     )
       return true;
@@ -86,7 +102,8 @@ function cleanAddress(address: string, { mask, spared = NONE }: Options): string
 }
 
 /** The text without the tokens of any addresses in it. All else stays as it is spelled. */
-export function withoutTokens(text: string, options: Options = {}): string {
+export function withoutTokens(written: string, options: TokenOptions = {}): string {
+  const text = options.declared?.scrub(written) ?? written;
   if (!/=|\(S\(|:\/\/[^/]*@/.test(text)) return text;
   return text.replace(WORDS, (word) => {
     if (!/[/?]|;jsessionid=/i.test(word)) return word;
@@ -117,7 +134,7 @@ export function namingParameters(links: Iterable<string>): string[] {
 const QUOTES = new Set(['wording', 'rawInput']);
 
 /** Plain data without the tokens in any of its texts. A part that has none is not copied. */
-export function dataWithoutTokens<T>(data: T, options: Options = {}): T {
+export function dataWithoutTokens<T>(data: T, options: TokenOptions = {}): T {
   if (typeof data === 'string') return withoutTokens(data, options) as T;
   if (typeof data !== 'object' || data === null) return data;
   if (Array.isArray(data)) {

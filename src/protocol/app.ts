@@ -22,6 +22,8 @@ export interface AppCommand extends Omit<Command, 'tabId' | 'snapshot' | 'parser
   allowHosts?: string[];
   /** Asks for the saved pages too: the JSON text of each, by its batch's `sourceVersion`. */
   snapshots?: boolean;
+  /** Leaves the sign-in tokens in the run's addresses, for a program that opens them. `snapshots` does so too. */
+  keepTokens?: boolean;
 }
 
 export type AppCapture = Identity &

@@ -1,4 +1,5 @@
 // What a program asks of the browser: each command is logged for the user, and goes back with its rows.
+import { handedOut } from '../../engine/run/tokens.ts';
 import type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
 import type { Capture, CommandResult } from '../../protocol/command.ts';
 import { attempt, fail, unwrap, type Result } from '../../model/result.ts';
@@ -9,13 +10,13 @@ import { deleteRun, readRun, readRunHeader } from '../../store/runs/runs.ts';
 import { readSnapshotJson } from '../../store/snapshots.ts';
 import { ownId, runAtAddress, type Watcher } from './app-tab.ts';
 
-async function withRun(capture: Capture, wantsSnapshots: boolean): Promise<AppCapture> {
+async function withRun(capture: Capture, command: AppCommand): Promise<AppCapture> {
   if (!capture.ok) return capture;
   const { runId, ...rest } = capture;
   const run = (await readRun(runId)) ?? fail('run_missing', 'The run was deleted.', 'Send a new command.');
   // A list that had paused may have gone on since.
   const filled = { ...rest, complete: run.complete, run };
-  if (!wantsSnapshots) return filled;
+  if (!command.snapshots) return { ...filled, run: handedOut(run, command) };
   const snapshots: Record<string, string> = {};
   for (const { sourceVersion: hash } of run.batches) {
     const json = await readSnapshotJson(hash);
@@ -58,7 +59,7 @@ export async function runForApp(app: PairedApp, command: AppCommand, watcher: Wa
     return unwrap(ended);
   });
   const captures = Object.entries(result._capture).map(
-    async ([key, capture]) => [key, await withRun(capture, !!command.snapshots)] as const,
+    async ([key, capture]) => [key, await withRun(capture, command)] as const,
   );
   return { ...result, id, _capture: Object.fromEntries(await Promise.all(captures)) };
 }

@@ -66,7 +66,7 @@ export async function runAtAddress(
   sent: AppCommand,
   watcher: Watcher,
 ): Promise<CommandResult> {
-  const { url, pace, allowHosts = [], snapshots: _, capture, ...rest } = sent;
+  const { url, pace, allowHosts = [], snapshots: _, keepTokens: __, capture, ...rest } = sent;
   const { signal } = watcher;
   await requireAllowed(app, url);
   const id = ownId(app, sent.id);

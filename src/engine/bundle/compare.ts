@@ -81,7 +81,7 @@ function* rowDifferences(held: Batch, given: Batch): Generator<string> {
 }
 
 function comparable(batch: Batch): Record<string, unknown> {
-  return { ...batch, resolutions: batch.resolutions.map(withoutReason) };
+  return { ...batch, tokens: undefined, resolutions: batch.resolutions.map(withoutReason) };
 }
 
 export const isSameBatch = (held: Batch, given: Batch): boolean =>

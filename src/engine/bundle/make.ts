@@ -18,9 +18,10 @@ import { fullMask, wordMask, type Mask } from './redact/masks.ts';
 import { checkRunHead } from './parts.ts';
 import type { PageResult } from '../run/crawl-plan.ts';
 import { comparableSigns, linksTo, pagerNodes } from './redact/pager.ts';
-import { Tokens } from './redact/tokens.ts';
+import { TokenValues } from '../token-values.ts';
+import { declaredTokens } from '../tree/declared-tokens.ts';
 import { dataWithoutTokens } from '../address-tokens.ts';
-import { runWithoutTokens, sparedIn } from '../run/tokens.ts';
+import { runWithoutTokens, tokenRulesOf } from '../run/tokens.ts';
 import { StyleHidden } from './redact/style-hidden.ts';
 
 export interface BundleInput {
@@ -65,7 +66,7 @@ function unplacedWords({ batch, count }: PageResult, evidences: Evidence[]): str
 /** Blanks as much of the page as leaves its values and its signs of more rows as they were. */
 function redacted(
   whole: Prepared,
-  tokens: Tokens,
+  tokens: TokenValues,
   styleHidden: StyleHidden,
   { definition, run }: BundleInput,
   read: (tree: Tree) => PageResult,
@@ -97,7 +98,7 @@ function redacted(
   return least;
 }
 
-function tokenWarnings(batch: Batch, tokens: Tokens): string[] {
+function tokenWarnings(batch: Batch, tokens: TokenValues): string[] {
   const holding = [...batch.facts, ...batch.resolutions].filter(({ evidences }) =>
     evidences.some(({ wording }) => tokens.areIn(wording)),
   );
@@ -134,7 +135,7 @@ function inOrderOfReading(run: Run): Run {
 export async function makeBundle(input: BundleInput): Promise<Bundle> {
   const { definition, join, keepHidden = false, guard = unwatched } = input;
   // With the same tokens masked in the run and in its pages, the one still follows from the other.
-  const masking = { mask: true, spared: sparedIn(input.run) };
+  const masking = { mask: true, ...tokenRulesOf(input.run) };
   const shared = <T>(data: T): T => (keepHidden ? data : dataWithoutTokens(data, masking));
   const { batches, ...head } = inOrderOfReading(
     keepHidden ? input.run : runWithoutTokens(input.run, masking),
@@ -151,7 +152,7 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     const read = (tree: Tree): PageResult => guard(() => audit.read(stored, tree));
     const original = buildTree(shared(await input.snapshotOf(captured[position]!)));
     const whole = { tree: original, reading: read(original) };
-    const tokens = keepHidden ? undefined : new Tokens(original);
+    const tokens = keepHidden ? undefined : new TokenValues(declaredTokens(original));
     const { tree, reading } = tokens ? redacted(whole, tokens, styleHidden, input, read) : whole;
     for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
     const snapshot = await bytesOf(byLines(tree.snapshot));

@@ -7,7 +7,7 @@ import type { Cell } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { Refusal } from '../refusal.ts';
 import { cellSignature, Matcher, pageNodes, type RecordNode, recordNodes } from './records.ts';
-import { runWithoutTokens, sparedIn } from '../run/tokens.ts';
+import { runWithoutTokens, tokenRulesOf } from '../run/tokens.ts';
 
 /** What one run had for a field. */
 export interface FieldState {
@@ -204,8 +204,8 @@ function withColumnsOf(run: Run, other: Run): Run {
 
 export function diffRuns(...runs: [earlier: Run, later: Run]): Diff {
   // A token that changes is no change.
-  const spared = sparedIn(...runs);
-  const [earlier, later] = runs.map((run) => runWithoutTokens(run, { spared })) as typeof runs;
+  const rules = tokenRulesOf(...runs);
+  const [earlier, later] = runs.map((run) => runWithoutTokens(run, rules)) as typeof runs;
   const [before, after] = [withColumnsOf(earlier, later), withColumnsOf(later, earlier)];
   const matcher = new Matcher(before.columns, after.columns);
   if ([...matcher.fields.values()].every((fields) => fields.length === 0))

@@ -123,4 +123,6 @@ export interface Batch extends FactBatch {
   records: BatchRecord[];
   /** The addresses of shown frames that we were not allowed to read. */
   unreadFrames?: string[];
+  /** Tokens that the page declares, and that stand in the batch's addresses. It is gone wherever those are taken out. */
+  tokens?: string[];
 }

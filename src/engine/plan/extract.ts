@@ -5,6 +5,7 @@ import { isHidden, type Tree } from '../tree/tree.ts';
 import type { Batch, DefinitionRef } from './batch.ts';
 import { evaluate } from './evaluate.ts';
 import { Page } from './page.ts';
+import { tokensOfPage } from './page-tokens.ts';
 import type { Plan } from './plan.ts';
 import { batchTime, completenessOf } from './resolution.ts';
 
@@ -68,6 +69,7 @@ export function extractPage({ plan, ref, documentKind }: Extractable, page: Page
     resolutions,
     groupCompleteness,
     ...(unread.length > 0 && { unreadFrames: unread.map((frame) => withoutQuery(frame.url)) }),
+    ...tokensOfPage(tree, page.url, facts),
     configHash: ref.hash,
     registryFingerprint: plan.registryFingerprint,
     configSchemaVersion: plan.configSchemaVersion,

@@ -2,6 +2,7 @@
 import { RECOGNITIONS } from '../tree/snapshot.ts';
 import { z } from 'zod';
 import { check, isObject } from '../schema.ts';
+import { mayBeToken } from '../token-values.ts';
 import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 import type { Batch, Column, FactBatch } from '../plan/batch.ts';
@@ -122,6 +123,7 @@ const batchSchema = z
     resolutions: z.array(resolution).default([]),
     groupCompleteness: groups,
     unreadFrames: z.array(z.string()).optional(),
+    tokens: z.array(z.string().refine(mayBeToken)).optional(),
     configHash: z.string().nullable().default(null),
     registryFingerprint: z.string().nullable().default(null),
     configSchemaVersion: z.int().nullable().default(null),

@@ -1,38 +1,45 @@
 // A run as it may leave Factpin. The stored one keeps its tokens, so that it can be resumed and its links opened.
-import { dataWithoutTokens, namingParameters, withoutTokens } from '../address-tokens.ts';
-import { groupBy } from '../grouping.ts';
+import { dataWithoutTokens, withoutTokens, type TokenOptions, type TokenRules } from '../address-tokens.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { Run } from './run.ts';
+import { TokenFinder } from './token-finder.ts';
 
-/** The parameters that look like tokens, and are all that tells the rows' links apart. */
-export function sparedIn(...runs: Pick<Run, 'batches'>[]): Set<string> {
-  const columns = runs
-    .flatMap(({ batches }) => batches)
-    .flatMap(({ facts }) => [
-      ...groupBy(
-        facts.filter(({ value }) => value.includes('=')),
-        ({ field }) => field,
-      ).values(),
-    ]);
-  return new Set(columns.flatMap((facts) => namingParameters(facts.map(({ value }) => value))));
+export function tokenRulesOf(...runs: Pick<Run, 'batches'>[]): TokenRules {
+  const finder = new TokenFinder();
+  for (const { batches } of runs) {
+    for (const batch of batches) finder.add(batch);
+    finder.endRun();
+  }
+  return finder.rules;
 }
 
-const hasToken = (text: string): boolean => withoutTokens(text) !== text;
-
 /** Far quicker than a walk through all of a batch, whose other texts are made from these. */
-function mayHoldTokens({ url, sourceId, facts, resolutions }: Batch): boolean {
+function mayHoldTokens({ url, sourceId, facts, resolutions }: Batch, options: TokenOptions): boolean {
+  const hasToken = (text: string): boolean => withoutTokens(text, options) !== text;
   if (resolutions.length || hasToken(url) || hasToken(sourceId)) return true;
   return facts.some(
     ({ value, evidences }) =>
       hasToken(value) ||
-      evidences.some((each) => hasToken(each.wording) || (each.url !== url && hasToken(each.url))),
+      evidences.some(
+        (each) =>
+          (each.wording !== value && hasToken(each.wording)) || (each.url !== url && hasToken(each.url)),
+      ),
   );
 }
 
-export function runWithoutTokens(run: Run, { mask = false, spared = sparedIn(run) } = {}): Run {
-  const options = { mask, spared };
-  const batches = run.batches.map((batch) =>
-    mayHoldTokens(batch) ? dataWithoutTokens(batch, options) : batch,
-  );
+export function runWithoutTokens(run: Run, options: TokenOptions = tokenRulesOf(run)): Run {
+  const batches = run.batches.map((whole) => {
+    const { tokens: _, ...batch } = whole;
+    return mayHoldTokens(batch, options) ? dataWithoutTokens(batch, options) : batch;
+  });
   return { ...dataWithoutTokens({ ...run, batches: [] }, options), batches };
 }
+
+export interface KeepTokens {
+  /** Leaves the sign-in tokens in the run's addresses, for a program that opens them. */
+  keepTokens?: boolean;
+}
+
+/** The run as a program gets it. */
+export const handedOut = (run: Run, { keepTokens }: KeepTokens): Run =>
+  keepTokens ? run : runWithoutTokens(run);

@@ -7,6 +7,7 @@ import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/exp
 import { issuesBesideValues } from '../../engine/export/run-sheets.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { ONE_PAGE, type Run } from '../../engine/run/run.ts';
+import { runWithoutTokens } from '../../engine/run/tokens.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { inFile } from '../io/files.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
@@ -68,7 +69,7 @@ export async function writeRun(
   if (run.verdict.result === 'unverified')
     say(['Unverified:', ...run.verdict.doubts.map(({ message }) => message)].join('\n  '));
   if (run.complete) return;
-  const problems = problemsOf(run);
+  const problems = problemsOf(runWithoutTokens(run));
   const more = problems.length - MAX_PROBLEMS_SHOWN;
   say(
     [

@@ -95,7 +95,7 @@ export class AppNode {
       signal,
       onProgress,
       ...rest
-    }: SendOptions & Pick<AppRequest, 'id' | 'limits' | 'pace' | 'allowHosts'> = {},
+    }: SendOptions & Pick<AppRequest, 'id' | 'limits' | 'pace' | 'allowHosts' | 'keepTokens'> = {},
   ): Promise<Run> {
     return onlyCapture(await this.send({ ...rest, ...requestFor(identity, url) }, { signal, onProgress }))
       .run;

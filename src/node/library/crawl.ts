@@ -5,6 +5,7 @@ import type { Answer, Fetch } from '../../engine/job/requests/redirects.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { checkLimit } from '../../engine/limits.ts';
 import type { Run } from '../../engine/run/run.ts';
+import { handedOut, type KeepTokens } from '../../engine/run/tokens.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { nodeHost } from '../io/job-host.ts';
 import { commandPolicy, httpFetch, REQUEST_TIMEOUT_MS } from '../io/http.ts';
@@ -14,7 +15,7 @@ import { requireCompiled } from '../io/compile.ts';
 /** Like the global `fetch`. Pass `init` on: it keeps redirects from being followed before they are checked. */
 export type OwnFetch = (url: string, init: { redirect: 'manual'; signal: AbortSignal }) => Promise<Response>;
 
-export interface CrawlOptions extends Partial<Pace> {
+export interface CrawlOptions extends Partial<Pace>, KeepTokens {
   /** Where to start. The default is the definition's `url`. */
   url?: string;
   /** For cookies, a proxy or a cache of your own. */
@@ -73,5 +74,13 @@ export async function crawl(definition: Definition, options: CrawlOptions = {}):
   const allowHost = grantedHosts(definition, allowHosts);
   const policy = commandPolicy(url, { allowHost, typed: options.url !== undefined });
   const host = { ...nodeHost(), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
-  return gather(definition, host, { delayMs, concurrency, signal, onProgress, input: { url }, policy });
+  const run = await gather(definition, host, {
+    delayMs,
+    concurrency,
+    signal,
+    onProgress,
+    input: { url },
+    policy,
+  });
+  return handedOut(run, options);
 }

@@ -4,6 +4,8 @@ import type { Definition } from '../../engine/run/definition.ts';
 import { suggest as suggestFor, type Suggestion } from '../../engine/infer/suggest.ts';
 import { unreadPages } from '../../engine/documents/pdf/unread.ts';
 import { type Run } from '../../engine/run/run.ts';
+import { dataWithoutTokens } from '../../engine/address-tokens.ts';
+import { handedOut, type KeepTokens } from '../../engine/run/tokens.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { findTables, type FoundTable } from '../../engine/infer/tables/find.ts';
 import { issuesOfTables } from '../../engine/infer/tables/runs.ts';
@@ -27,7 +29,7 @@ export type Document = { url: string } & (
   | { pages: readonly string[] }
 );
 
-export interface ExtractOptions {
+export interface ExtractOptions extends KeepTokens {
   /** Names the source in the batch. The default is the definition's id. */
   sourceId?: string;
   /** When the document was seen. The default is now. */
@@ -77,9 +79,10 @@ export async function extract(
         read: () => read(each, definition.documentKind),
       }),
     );
-    return runOnFiles(definition, inputs, { guard: withinDeadline });
+    return handedOut(await runOnFiles(definition, inputs, { guard: withinDeadline }), options);
   }
-  return runOnDocument(definition, await read(document, definition.documentKind), options);
+  const file = await read(document, definition.documentKind);
+  return handedOut(runOnDocument(definition, file, options), options);
 }
 
 export interface FoundTables {
@@ -104,7 +107,7 @@ export async function tables(document: Document): Promise<FoundTables> {
     ...(unread ? [unread] : []),
     ...issues.map(({ tableId, message }) => `${tableId}: ${message}`),
   ];
-  return { tables: found, complete: !problems.length, problems };
+  return dataWithoutTokens({ tables: found, complete: !problems.length, problems });
 }
 
 /** Definitions for the document's lists, tables or subject, the best first. It may find none. */

@@ -72,6 +72,7 @@ export const appCommandSchema: z.ZodType<AppCommand> = command.omit({ tabId: tru
     .optional(),
   allowHosts: z.array(text).max(100).optional(),
   snapshots: z.boolean().optional(),
+  keepTokens: z.boolean().optional(),
 });
 
 export const commandSchema: z.ZodType<Command> = command.refine(

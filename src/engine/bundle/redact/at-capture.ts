@@ -7,7 +7,8 @@ import { compileCss, type CssQuery } from '../../select/css.ts';
 import type { Snapshot, SnapshotElement } from '../../tree/snapshot.ts';
 import { attributeOf, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { filled, stringsOf } from './masks.ts';
-import { isTokenHolder, mayBeToken, Tokens } from './tokens.ts';
+import { declaredTokens, isTokenHolder } from '../../tree/declared-tokens.ts';
+import { mayBeToken, TokenValues } from '../../token-values.ts';
 
 const CODE_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 /** A list or an object written as JSON, as servers hand their data to a page's code. */
@@ -70,7 +71,7 @@ export function withoutSecrets(
   const nodes = [...tree.snapshot.nodes];
   const values = new Map(tree.snapshot.values);
   const dropped = new Map<string, ElementNode>();
-  let tokens: Tokens | undefined;
+  let tokens: TokenValues | undefined;
   for (const element of elements) {
     const { index } = element;
     const drop = (text: string): string =>
@@ -84,7 +85,9 @@ export function withoutSecrets(
     for (const child of element.children) {
       if (child.kind !== 'text') continue;
       nodes[child.index] =
-        isCode && !DATA.test(child.text) ? ' ' : (tokens ??= new Tokens(tree)).scrub(child.text);
+        isCode && !DATA.test(child.text)
+          ? ' '
+          : (tokens ??= new TokenValues(declaredTokens(tree))).scrub(child.text);
     }
   }
   const written = (): { snapshot: Snapshot; json: string } => {

@@ -42,10 +42,8 @@ test.each(HIDING_PLACES)('blanks %s, also inside the cited element', async (plac
 test('a declared token goes from what is kept too, and one that a value holds is reported', async () => {
   const declared = `<meta name="csrf-token" content="${TOKEN}">`;
   await expectClean(field({ selector: 'b' }), `${declared}<p id="f-${TOKEN}">Debug: ${TOKEN} <b>5</b></p>`);
-  const { warnings } = await bundleOf(
-    field({ selector: 'a', attribute: 'href' }),
-    `${declared}<a href="/?t=${TOKEN}">`,
-  );
+  await expectClean(field({ selector: 'a', attribute: 'href' }), `${declared}<a href="/?t=${TOKEN}">`);
+  const { warnings } = await bundleOf(field({ selector: 'meta', attribute: 'content' }), declared);
   expect(warnings).toEqual([`The field "x" reads one of the site's tokens, so it is in the bundle.`]);
 });
 

@@ -10,7 +10,7 @@ import type { Snapshot, SnapshotNode } from '../../tree/snapshot.ts';
 import { isHidden as isMarkedHidden, type ElementNode, type Tree } from '../../tree/tree.ts';
 import { redactJson } from './json.ts';
 import { filled, pagerMask, restore, type Mask } from './masks.ts';
-import type { Tokens } from './tokens.ts';
+import type { TokenValues } from '../../token-values.ts';
 
 const STRUCTURE = new RegExp(
   '^(class|id|name|type|role|rel|for|slot|scope|headers|(col|row)?span|width|height|dir|' +
@@ -54,7 +54,7 @@ function citedSpans(tree: Tree, evidences: Iterable<Evidence>): Cited {
 export function redactorOf(
   tree: Tree,
   evidences: Iterable<Evidence>,
-  tokens: Tokens,
+  tokens: TokenValues,
   links: ReadonlySet<number>,
   styleHidden: ReadonlySet<number>,
 ): (mask: Mask, pager?: ReadonlySet<number>) => Snapshot {
