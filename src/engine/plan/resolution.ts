@@ -29,7 +29,7 @@ export function completenessOf(
   result: Pick<FactBatch, 'facts' | 'resolutions'>,
 ): Pick<FactBatch, 'complete' | 'groupCompleteness'> {
   const groups = new Map([['', true]]);
-  for (const { groupKey = '' } of result.facts) if (!groups.has(groupKey)) groups.set(groupKey, true);
+  for (const { groupKey = '' } of result.facts) groups.set(groupKey, true);
   for (const { groupKey, state } of result.resolutions) {
     groups.set(groupKey ?? '', state === 'not_applicable' && groups.get(groupKey ?? '') !== false);
   }

@@ -49,7 +49,12 @@ function cellsOf(batches: readonly RowSource[], firstBatch: number): Cells {
       const column = cells.get(field) ?? cells.set(field, new Map()).get(field)!;
       return column.get(group) ?? column.set(group, { facts: [], batch }).get(group)!;
     };
-    for (const fact of facts) cellAt(fact.field, fact.groupKey ?? batch).facts.push(fact);
+    for (const fact of facts) {
+      const cell = cellAt(fact.field, fact.groupKey ?? batch);
+      // Most cells have one fact, and a list that grows by `push` keeps room for 17.
+      if (cell.facts.length) cell.facts.push(fact);
+      else cell.facts = [fact];
+    }
     for (const each of resolutions) cellAt(each.field, each.groupKey ?? batch).resolution ??= each;
   }
   return cells;

@@ -40,19 +40,34 @@ function childSteps(tree: Tree, children: readonly TreeNode[]): string[] {
 /** Among this many children, counting again for each one is cheaper than naming them all. */
 const FEW_CHILDREN = 24;
 
+/** By name, then by ordinal or 0. The rows of a list repeat their steps, and each path then costs one link. */
+const sharedSteps = new Map<string, string[]>();
+const MAX_SHARED_NAMES = 1000;
+
+/** With its slash. */
+function sharedStep(name: string, ordinal: number): string {
+  let steps = sharedSteps.get(name);
+  if (!steps) {
+    if (sharedSteps.size === MAX_SHARED_NAMES) sharedSteps.clear();
+    sharedSteps.set(name, (steps = []));
+  }
+  return (steps[ordinal] ??= ordinal ? `/${name}[${ordinal}]` : `/${name}`);
+}
+
 function ownStep(tree: Tree, node: TreeNode, siblings: readonly TreeNode[]): string {
   const name = stepName(tree, node);
-  let [ordinal, count] = [0, 0];
+  let ordinal = 0;
+  let count = 0;
   for (const sibling of siblings) {
     if (sibling.kind === node.kind && (name === '*' || stepName(tree, sibling) === name)) count++;
     if (sibling === node) ordinal = count;
   }
-  return count === 1 ? name : `${name}[${ordinal}]`;
+  return sharedStep(name, count === 1 ? 0 : ordinal);
 }
 
 function boundary({ flags }: ElementNode): string {
-  if (flags & Flag.shadowHost) return '/#shadow-root/';
-  return flags & Flag.frame ? '/#document/' : '/';
+  if (flags & Flag.shadowHost) return '/#shadow-root';
+  return flags & Flag.frame ? '/#document' : '';
 }
 
 export function pathOf(tree: Tree, node: TreeNode): string {
@@ -66,7 +81,7 @@ export function pathOf(tree: Tree, node: TreeNode): string {
   if (parent.children.length <= FEW_CHILDREN)
     return (paths[node.index] = prefix + ownStep(tree, node, parent.children));
   for (const [index, step] of childSteps(tree, parent.children).entries())
-    paths[parent.children[index]!.index] = prefix + step;
+    paths[parent.children[index]!.index] = `${prefix}/${step}`;
   return paths[node.index]!;
 }
 

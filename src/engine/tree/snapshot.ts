@@ -129,7 +129,11 @@ export class SnapshotWriter {
   open(name: string, flags = 0, attributes: readonly string[] = []): number {
     // Spreading would leave each of these lists with spare room.
     const head: SnapshotElement = [name, flags, 0];
-    const element = attributes.length ? (head.concat(attributes) as SnapshotElement) : head;
+    return this.openElement(attributes.length ? (head.concat(attributes) as SnapshotElement) : head);
+  }
+
+  /** As `open`, for an element that is made already. Its end is set when it is closed. */
+  openElement(element: SnapshotElement): number {
     checkLimit('documentLevels', this.#open.push(element));
     return this.#add(element);
   }

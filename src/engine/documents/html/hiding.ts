@@ -1,6 +1,7 @@
 // Gathers a saved page's style sheets. The code that applies them is loaded only if one of them hides something.
 import { checkLimit, type Watchdog } from '../../limits.ts';
-import type { Snapshot, SnapshotElement } from '../../tree/snapshot.ts';
+import type { Snapshot } from '../../tree/snapshot.ts';
+import { attributeIn } from './dom.ts';
 
 /** The style sheets that were saved with a page. Nothing is ever fetched for one. */
 export interface SheetLoader {
@@ -19,12 +20,6 @@ export interface StyleSheet {
 
 const HIDES = /display\s*:\s*none|visibility\s*:\s*(hidden|collapse)/i;
 const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"'()\s;]+)["']?\s*\)?([^;{]*);/gi;
-
-function attribute(element: SnapshotElement, name: string): string | undefined {
-  for (let index = 3; index < element.length; index += 2)
-    if (element[index] === name) return element[index + 1] as string;
-  return undefined;
-}
 
 /** In the order of the cascade. */
 async function sheetsOf({ nodes }: Snapshot, loader: SheetLoader | undefined): Promise<StyleSheet[]> {
@@ -47,14 +42,14 @@ async function sheetsOf({ nodes }: Snapshot, loader: SheetLoader | undefined): P
   for (let position = 0; position < nodes.length; position++) {
     const node = nodes[position]!;
     if (typeof node === 'string' || (node[0] !== 'style' && node[0] !== 'link')) continue;
-    const place = { position, media: [attribute(node, 'media') ?? ''] };
+    const place = { position, media: [attributeIn(node, 'media') ?? ''] };
     const css = node[2] > position + 1 ? nodes[position + 1] : undefined;
     const isLinked =
-      attribute(node, 'rel')?.trim().toLowerCase() === 'stylesheet' &&
-      attribute(node, 'disabled') === undefined;
-    if (typeof css === 'string' && /^(text\/css)?$/i.test(attribute(node, 'type') ?? ''))
+      attributeIn(node, 'rel')?.trim().toLowerCase() === 'stylesheet' &&
+      attributeIn(node, 'disabled') === undefined;
+    if (typeof css === 'string' && /^(text\/css)?$/i.test(attributeIn(node, 'type') ?? ''))
       await add({ ...place, css }, loader?.base);
-    else if (loader && isLinked) await follow(attribute(node, 'href') ?? '', loader.base, place);
+    else if (loader && isLinked) await follow(attributeIn(node, 'href') ?? '', loader.base, place);
   }
   return sheets;
 }

@@ -1,9 +1,10 @@
 /**
  * parse5, made to stride. Its tokenizer takes one character a step, which is most of the time spent on a saved
  * page. Here it still decides on every character that could mean something, and the plain characters that follow
- * one are taken along in a single step. This leans on its protected members, so its version is pinned.
+ * one are taken along in a single step. A tag that was seen before, as most of a list's are, is not read again.
+ * This leans on its protected members, so its version is pinned.
  */
-import { Parser, Token, Tokenizer, type DefaultTreeAdapterMap, type ParserOptions } from 'parse5';
+import { html, Parser, Token, Tokenizer, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 
 // No run holds a carriage return or a NUL, which parse5 replaces.
 const SPACES = /[\t\n\f ]*/y;
@@ -12,23 +13,46 @@ const RAW_TEXT = /[^<\r\0]*/y;
 const ATTRIBUTE_VALUE = /[^"&\r\0]*/y;
 const COMMENT = /[^<\r\0-]*/y;
 const NAME = /[a-z0-9-]*/y;
+const PLAIN_VALUE = /="[^"&\r\0]*"/y;
+/** What follows the `<`. A longer tag is seldom repeated. */
+const SHORT_TAG = /[^<>\r]{1,160}>/y;
+
+const MAX_KNOWN_TAGS = 4096;
+const LESS_THAN = 0x3c;
 
 const isLowerCase = (code: number): boolean => code >= 0x61 && code <= 0x7a;
 
+/** The tree builder changes the tokens that it is given. */
+function copyOf({ type, tagName, tagID, selfClosing, attrs }: Token.TagToken): Token.TagToken {
+  const copies = attrs.map(({ name, value }) => ({ name, value }));
+  return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs: copies, location: null };
+}
+
 class StridingTokenizer extends Tokenizer {
+  /** By their source. Sharing their names and values also saves memory. */
+  readonly #knownTags = new Map<string, Token.TagToken>();
+  /** The source of the tag that is being read, if it ends at `#newTagEnd`. */
+  #newTag = '';
+  #newTagEnd = -1;
+
+  /** Where `run` ends if it follows the present character, or 0 if it does not. */
+  #endOf(run: RegExp): number {
+    run.lastIndex = this.preprocessor.pos + 1;
+    run.test(this.preprocessor.html);
+    return run.lastIndex;
+  }
+
   /** Moves over the run that follows the present character, and returns where it ends. */
   #stride(run: RegExp): number {
-    const { preprocessor } = this;
-    run.lastIndex = preprocessor.pos + 1;
-    run.test(preprocessor.html);
-    preprocessor.pos = run.lastIndex - 1;
-    return run.lastIndex;
+    const end = this.#endOf(run);
+    this.preprocessor.pos = end - 1;
+    return end;
   }
 
   /** Lengthens the text in hand, if the present character was plain: one that left the state as it was. */
   #extend(code: number, stateBefore: Tokenizer['state'], run: RegExp): void {
-    const { html, pos } = this.preprocessor;
-    if (code <= 0 || this.state !== stateBefore || html[pos] === '\r') return;
+    const { html: source, pos } = this.preprocessor;
+    if (code <= 0 || this.state !== stateBefore || source[pos] === '\r') return;
     // The tree builder treats leading spaces in ways of their own, so they stay a token of their own.
     const spaces =
       !this.currentToken && this.currentCharacterToken?.type === Token.TokenType.WHITESPACE_CHARACTER;
@@ -36,11 +60,46 @@ class StridingTokenizer extends Tokenizer {
   }
 
   #restOfName(): string {
-    const { html, pos } = this.preprocessor;
-    return html.slice(pos + 1, this.#stride(NAME));
+    const { html: source, pos } = this.preprocessor;
+    return source.slice(pos + 1, this.#stride(NAME));
+  }
+
+  #emitsKnownTag(): boolean {
+    const { preprocessor } = this;
+    const end = this.#endOf(SHORT_TAG);
+    if (!end) return false;
+    const source = preprocessor.html.slice(preprocessor.pos + 1, end);
+    const known = this.#knownTags.get(source);
+    if (!known) {
+      this.#newTag = source;
+      this.#newTagEnd = end;
+      return false;
+    }
+    preprocessor.pos = end - 1;
+    const token = copyOf(known);
+    this.prepareToken(token);
+    if (token.type === Token.TokenType.END_TAG) {
+      this.handler.onEndTag(token);
+    } else {
+      this.lastStartTagName = token.tagName;
+      this.handler.onStartTag(token);
+    }
+    return true;
+  }
+
+  protected override emitCurrentTagToken(): void {
+    const token = this.currentToken as Token.TagToken;
+    if (this.preprocessor.pos + 1 === this.#newTagEnd) {
+      if (this.#knownTags.size === MAX_KNOWN_TAGS) this.#knownTags.clear();
+      this._flushRun('');
+      token.tagID = html.getTagID(token.tagName);
+      this.#knownTags.set(this.#newTag, copyOf(token));
+    }
+    super.emitCurrentTagToken();
   }
 
   protected override _stateData(code: number): void {
+    if (code === LESS_THAN && this.#emitsKnownTag()) return;
     const { state } = this;
     super._stateData(code);
     this.#extend(code, state, TEXT);
@@ -79,15 +138,29 @@ class StridingTokenizer extends Tokenizer {
     super._stateAttributeName(code);
     if (isLowerCase(code)) this.currentAttr.name += this.#restOfName();
   }
+
+  protected override _stateBeforeAttributeName(code: number): void {
+    const { state, preprocessor } = this;
+    super._stateBeforeAttributeName(code);
+    const end = isLowerCase(code) && this.#endOf(PLAIN_VALUE);
+    if (!end) return;
+    this._leaveAttrName();
+    this.runStart = preprocessor.pos + 3;
+    this.runEnd = preprocessor.pos = end - 1;
+    this._flushRun('');
+    this.state = state;
+  }
 }
 
 /** Gives the tree that parse5's own `parse` gives, but for spaces amid stray text in a `frameset`. */
-export function parseHtml(
+export function parseHtml<Types extends TreeAdapterTypeMap>(
   source: string,
-  options: Pick<ParserOptions<DefaultTreeAdapterMap>, 'treeAdapter'> = {},
-): DefaultTreeAdapterMap['document'] {
-  const parser = new Parser(options);
+  treeAdapter: TreeAdapter<Types>,
+): Types['document'] {
+  const parser = new Parser({ treeAdapter });
   parser.tokenizer = new StridingTokenizer(parser.options, parser);
+  // The caller holds the source anyway, and positions in it stay true.
+  parser.tokenizer.preprocessor.bufferWaterline = Infinity;
   parser.tokenizer.write(source, true);
   return parser.document;
 }

@@ -1,9 +1,8 @@
 // Saved HTML to a snapshot. Here visibility comes from attributes and inline styles; `hiding.ts` adds the style sheets.
-import { defaultTreeAdapter, html, type DefaultTreeAdapterTypes as Parsed } from 'parse5';
-import { checkLimit } from '../../limits.ts';
+import { attributeIn, Dom, type DomTypes, type NodeId } from './dom.ts';
 import { parseHtml } from './parser.ts';
 import { BLOCK_NAMES, isSecretControl, UNSHOWN_NAMES } from '../../tree/html-rules.ts';
-import { Flag, SnapshotWriter, type Snapshot } from '../../tree/snapshot.ts';
+import { Flag, SnapshotWriter, type Snapshot, type SnapshotElement } from '../../tree/snapshot.ts';
 import { normalise } from '../../tree/spaces.ts';
 
 /** What an element takes over from those above it. */
@@ -11,30 +10,27 @@ interface Inherited {
   undisplayed: boolean;
   invisible: boolean;
   /** Inside a shadow root: the host's own children by slot, and the state of the tree that they belong to. */
-  host?: { assigned: Map<string, Parsed.ChildNode[]>; outer: Inherited['host'] };
+  host: { assigned: Map<string, NodeId[]>; outer: Inherited['host'] } | undefined;
 }
 
-const isElement = (node: Parsed.ChildNode): node is Parsed.Element => 'tagName' in node;
-const ownText = (element: Parsed.Element): string =>
-  element.childNodes.map((child) => ('value' in child ? child.value : '')).join('');
+const has = (element: SnapshotElement, name: string): boolean => attributeIn(element, name) !== undefined;
+const ownText = (dom: Dom, node: NodeId): string =>
+  dom.getChildNodes(node).filter(dom.isTextNode).map(dom.getTextNodeContent).join('');
 
-function attribute({ attrs }: Parsed.Element, name: string): string | undefined {
-  for (const each of attrs) if (each.name === name) return each.value;
-  return undefined;
-}
-
-function shadowRootIn({ childNodes }: Parsed.Element): Parsed.Template | undefined {
-  for (const child of childNodes) {
-    if (child.nodeName === 'template' && 'content' in child && attribute(child, 'shadowrootmode'))
-      return child;
+/** The `template` that holds the node's shadow root. */
+function shadowRootIn(dom: Dom, node: NodeId): NodeId | undefined {
+  for (let child = dom.getFirstChild(node); child; child = dom.nextSibling(child)) {
+    const content = dom.contentOf(child);
+    const isTemplate = typeof content === 'object' && content[0] === 'template';
+    if (isTemplate && dom.getTemplateContent(child) && attributeIn(content, 'shadowrootmode')) return child;
   }
   return undefined;
 }
 
-function bySlot(children: readonly Parsed.ChildNode[]): Map<string, Parsed.ChildNode[]> {
-  const slots = new Map<string, Parsed.ChildNode[]>();
+function bySlot(dom: Dom, children: readonly NodeId[]): Map<string, NodeId[]> {
+  const slots = new Map<string, NodeId[]>();
   for (const child of children) {
-    const name = (isElement(child) && attribute(child, 'slot')) || '';
+    const name = (dom.isElementNode(child) && attributeIn(dom.element(child), 'slot')) || '';
     if (!slots.get(name)?.push(child)) slots.set(name, [child]);
   }
   return slots;
@@ -46,83 +42,93 @@ function inlineStyle(style: string | undefined, property: RegExp): string | unde
 const DISPLAY = /(?:^|;)\s*display\s*:\s*([a-z-]+)/gi;
 const VISIBILITY = /(?:^|;)\s*visibility\s*:\s*([a-z]+)/gi;
 
-function optionsOf(element: Parsed.Element): Parsed.Element[] {
-  return element.childNodes
-    .filter(isElement)
-    .flatMap((child) => (child.tagName === 'option' ? child : optionsOf(child)));
+function optionsOf(dom: Dom, node: NodeId): NodeId[] {
+  return dom
+    .getChildNodes(node)
+    .filter((child) => dom.isElementNode(child))
+    .flatMap((child) => (dom.getTagName(child) === 'option' ? child : optionsOf(dom, child)));
 }
 
-function formValue(element: Parsed.Element): string {
-  if (element.tagName === 'textarea') return ownText(element);
-  if (element.tagName === 'input') {
-    const ticks = /^(checkbox|radio)$/i.test(attribute(element, 'type') ?? '');
-    return ticks ? String(attribute(element, 'checked') !== undefined) : (attribute(element, 'value') ?? '');
+function formValue(dom: Dom, node: NodeId): string {
+  const element = dom.element(node);
+  if (element[0] === 'textarea') return ownText(dom, node);
+  if (element[0] === 'input') {
+    const ticks = /^(checkbox|radio)$/i.test(attributeIn(element, 'type') ?? '');
+    return ticks ? String(has(element, 'checked')) : (attributeIn(element, 'value') ?? '');
   }
-  const options = optionsOf(element);
-  const selected = options.filter((option) => attribute(option, 'selected') !== undefined);
-  const shown = attribute(element, 'multiple') === undefined ? [selected.at(-1) ?? options[0]] : selected;
-  return shown.map((option) => (option ? normalise(ownText(option)) : '')).join(', ');
+  const options = optionsOf(dom, node);
+  const selected = options.filter((option) => has(dom.element(option), 'selected'));
+  const shown = has(element, 'multiple') ? selected : [selected.at(-1) ?? options[0]];
+  return shown.map((option) => (option ? normalise(ownText(dom, option)) : '')).join(', ');
 }
 
-function isUndisplayed(element: Parsed.Element, display: string | undefined): boolean {
-  const { tagName, parentNode: parent } = element;
+function isUndisplayed(dom: Dom, node: NodeId, display: string | undefined): boolean {
+  const element = dom.element(node);
+  const name = element[0];
   if (display) return display === 'none';
-  if (UNSHOWN_NAMES.has(tagName) || attribute(element, 'hidden') !== undefined) return true;
-  if (tagName === 'dialog') return attribute(element, 'open') === undefined;
-  if (tagName === 'input') return attribute(element, 'type')?.toLowerCase() === 'hidden';
+  if (UNSHOWN_NAMES.has(name) || has(element, 'hidden')) return true;
+  if (name === 'dialog') return !has(element, 'open');
+  if (name === 'input') return attributeIn(element, 'type')?.toLowerCase() === 'hidden';
   // A control's text is its value, and fallback content is not drawn.
-  const within = parent?.nodeName;
+  const parent = dom.contentOf(dom.getParentNode(node)!) as SnapshotElement | undefined;
+  const within = parent?.[0];
   if (within === 'select' || within === 'video' || within === 'audio') return true;
-  return (
-    within === 'details' && tagName !== 'summary' && attribute(parent as Parsed.Element, 'open') === undefined
-  );
+  return within === 'details' && name !== 'summary' && !has(parent!, 'open');
 }
 
-function write(writer: SnapshotWriter, element: Parsed.Element, above: Inherited): void {
-  const { tagName: name, namespaceURI } = element;
-  const style = attribute(element, 'style');
+/** Notes the control's value, or says that it is a secret and removes it. */
+function isKeptSecret({ snapshot }: SnapshotWriter, dom: Dom, node: NodeId, position: number): boolean {
+  const element = dom.element(node);
+  const isSecret = isSecretControl((name) => attributeIn(element, name));
+  if (!isSecret) snapshot.values.push([position, formValue(dom, node)]);
+  const at = isSecret ? element.findIndex((each, index) => index % 2 === 1 && each === 'value') : -1;
+  if (at > 0) element.splice(at, 2);
+  return isSecret;
+}
+
+function write(writer: SnapshotWriter, dom: Dom, node: NodeId, above: Inherited): void {
+  const element = dom.contentOf(node);
+  if (typeof element === 'string') writer.text(element);
+  if (typeof element !== 'object') return;
+  const name = element[0];
+  const style = attributeIn(element, 'style');
   const display = inlineStyle(style, DISPLAY);
   const visibility = inlineStyle(style, VISIBILITY);
-  const undisplayed = above.undisplayed || isUndisplayed(element, display);
+  const undisplayed = above.undisplayed || isUndisplayed(dom, node, display);
   const invisible =
     visibility && visibility !== 'inherit' ? /^(hidden|collapse)$/.test(visibility) : above.invisible;
-  const shadow = shadowRootIn(element);
-  const control = name === 'input' || name === 'select' || name === 'textarea';
-  const secret = control && isSecretControl((each) => attribute(element, each));
+  const shadow = dom.hasTemplates ? shadowRootIn(dom, node) : undefined;
 
-  let flags = undisplayed || invisible ? Flag.hidden : 0;
-  if (BLOCK_NAMES.has(name) || (display && !/^(inline|contents|none)/.test(display))) flags |= Flag.block;
-  if (shadow) flags |= Flag.shadowHost;
-  if (namespaceURI === html.NS.SVG) flags |= Flag.svg;
-  if (namespaceURI === html.NS.MATHML) flags |= Flag.mathml;
-  const attributes: string[] = [];
-  for (const each of element.attrs) {
-    if (!secret || each.name !== 'value')
-      attributes.push(each.prefix ? `${each.prefix}:${each.name}` : each.name, each.value);
-  }
-  const position = writer.open(name, flags, attributes);
-  if (control && !secret) writer.snapshot.values.push([position, formValue(element)]);
+  if (undisplayed || invisible) element[1] |= Flag.hidden;
+  if (BLOCK_NAMES.has(name) || (display && !/^(inline|contents|none)/.test(display)))
+    element[1] |= Flag.block;
+  if (shadow) element[1] |= Flag.shadowHost;
+  const position = writer.openElement(element);
+  const isControl = name === 'input' || name === 'select' || name === 'textarea';
   if (name === 'iframe')
-    writer.snapshot.frames.push({ position, url: attribute(element, 'src') ?? '', read: false });
+    writer.snapshot.frames.push({ position, url: attributeIn(element, 'src') ?? '', read: false });
+  if (name === 'iframe' || (isControl && isKeptSecret(writer, dom, node, position))) return writer.close();
 
-  let children = secret || name === 'iframe' ? [] : element.childNodes;
   let { host } = above;
+  /** What is shown in place of the element's own children. */
+  let shown: NodeId[] | undefined;
   if (shadow) {
-    host = { assigned: bySlot(children.filter((child) => child !== shadow)), outer: host };
-    children = shadow.content.childNodes;
+    const own = dom.getChildNodes(node).filter((child) => child !== shadow);
+    host = { assigned: bySlot(dom, own), outer: host };
+    shown = dom.getChildNodes(dom.getTemplateContent(shadow));
   } else if (name === 'slot' && host) {
-    const slot = attribute(element, 'name') ?? '';
-    const assigned = host.assigned.get(slot);
+    const slot = attributeIn(element, 'name') ?? '';
+    shown = host.assigned.get(slot);
     // Only the first slot of a name is filled.
     host.assigned.delete(slot);
-    if (assigned) [children, host] = [assigned, host.outer];
+    if (shown) host = host.outer;
   }
   const unchanged = undisplayed === above.undisplayed && invisible === above.invisible && host === above.host;
   const below = unchanged ? above : { undisplayed, invisible, host };
-  for (const child of children) {
-    if (isElement(child)) write(writer, child, below);
-    else if ('value' in child) writer.text(child.value);
-  }
+  if (shown) for (const child of shown) write(writer, dom, child, below);
+  else
+    for (let child = dom.getFirstChild(node); child; child = dom.nextSibling(child))
+      write(writer, dom, child, below);
   writer.close();
 }
 
@@ -142,43 +148,10 @@ function isCutOff(source: string, open: readonly string[]): boolean {
 }
 
 export function readHtml(source: string, url: string): Snapshot {
-  const open: string[] = [];
-  let nodes = 0;
-  // The parser's time grows with the square of the depth, and its memory with the nodes, so the limits are
-  // checked while it runs.
-  const treeAdapter: typeof defaultTreeAdapter = {
-    ...defaultTreeAdapter,
-    createElement(name, namespace, attributes) {
-      checkLimit('documentNodes', ++nodes);
-      return defaultTreeAdapter.createElement(name, namespace, attributes);
-    },
-    appendChild(parent, child) {
-      // Most elements have one child, and a list that grows by `push` keeps room for 17.
-      if (parent.childNodes.length) parent.childNodes.push(child);
-      else parent.childNodes = [child];
-      child.parentNode = parent;
-    },
-    insertText(parent, text) {
-      const last = parent.childNodes.at(-1);
-      if (last && 'value' in last) last.value += text;
-      else treeAdapter.appendChild(parent, defaultTreeAdapter.createTextNode(text));
-    },
-    createCommentNode(text) {
-      checkLimit('documentNodes', ++nodes);
-      return defaultTreeAdapter.createCommentNode(text);
-    },
-    onItemPush({ tagName }): void {
-      checkLimit('documentLevels', open.push(tagName));
-    },
-    onItemPop({ tagName }): void {
-      open.splice(open.lastIndexOf(tagName), 1);
-    },
-  };
+  const dom = new Dom();
   const writer = new SnapshotWriter('html', url);
-  write(writer, parseHtml(source, { treeAdapter }).childNodes.find(isElement)!, {
-    undisplayed: false,
-    invisible: false,
-  });
-  if (isCutOff(source, open)) writer.snapshot.isCutOff = true;
+  for (const node of dom.getChildNodes(parseHtml<DomTypes>(source, dom)))
+    write(writer, dom, node, { undisplayed: false, invisible: false, host: undefined });
+  if (isCutOff(source, dom.open)) writer.snapshot.isCutOff = true;
   return writer.snapshot;
 }
