@@ -60,6 +60,9 @@ export const isSignOut = ({ pathname, search }: URL): boolean =>
 
 export const isSignIn = ({ pathname }: URL): boolean => SIGN_IN_PATH.test(pathname);
 
+/** The page that an address shows, whatever its query. */
+export const pathOf = (url: string | undefined): string | undefined => url?.replace(/[?#].*/, '');
+
 /** Where a link leads, without its fragment. Undefined for an empty link and one that is no web page. */
 export function linkTarget(href: string, base?: string): string | undefined {
   const url = href.trim() ? (URL.parse(href, base) ?? URL.parse(href)) : null;

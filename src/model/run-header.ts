@@ -39,7 +39,7 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   againOf?: string;
   profile: Profile;
   /** The last good run when this one began. `driftOf` compares the two. */
-  baseline?: Pick<RunHeader, 'startedAt' | 'profile'>;
+  baseline?: Pick<RunHeader, 'startedAt' | 'profile'> & Pick<Run['traversal'], 'filters'>;
   /** The user has said that what looked like drift is right. */
   driftAccepted?: true;
   /** Only a crawl has one. Its report is stored apart, since it grows with the run. */

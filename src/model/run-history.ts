@@ -1,4 +1,5 @@
 // How stored runs relate: which belong to one definition, which came before, and which was the last good one.
+import { listIdOf, relationOf, type ListId } from '../engine/diff/same-list.ts';
 import { findDrift } from '../engine/history/drift.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 import type { Drift } from '../engine/run/run.ts';
@@ -39,13 +40,44 @@ function earlier(runs: readonly RunHeader[], run: RunContext): RunHeader[] {
 }
 
 /** The same page, read in the same way: a recording has as many rows as its user chose to open. */
-export const isAlike = (a: RunContext, b: RunContext): boolean =>
+const isAlike = (a: RunContext, b: RunContext): boolean =>
   pageOf(a.url) === pageOf(b.url) && a.join === b.join;
 
-/** What a run is compared with unless the user chooses another. */
-export function previousRun(runs: readonly RunHeader[], run: RunContext): RunHeader | undefined {
-  const before = earlier(runs, run);
-  return before.find((each) => isAlike(each, run)) ?? before[0];
+export const listOf = (run: RunHeader): ListId => listIdOf(run, run.url, run.startedAt);
+
+/** A list that shows no end is Unverified every time, which says nothing against a run. Drift does. */
+export const isDoubtful = ({ complete, verdict }: RunHeader): boolean =>
+  !complete || verdict.doubts.some(({ code }) => code.startsWith('drift_'));
+
+/** The earlier captures of the same list with the same inputs, whatever their verdict. The latest first. */
+export function sameListBefore(runs: readonly RunHeader[], run: RunHeader): RunHeader[] {
+  const list = listOf(run);
+  const ids = new Set(run.columns.map(({ record, id }) => JSON.stringify([record, id])));
+  return captures(earlier(runs, run)).filter(
+    (each) =>
+      each.join === run.join &&
+      each.columns.some(({ record, id }) => ids.has(JSON.stringify([record, id]))) &&
+      relationOf(listOf(each), list).kind !== 'other',
+  );
+}
+
+/**
+ * What a run is compared with unless the user chooses another: the last Complete run of its list. A list that has
+ * never been Complete, or has grown too long to be so, has its last Unverified run instead.
+ */
+export function previousRun(runs: readonly RunHeader[], run: RunHeader): RunHeader | undefined {
+  const sound = sameListBefore(runs, run).filter((each) => !isDoubtful(each) && !isCutOff(each));
+  const { inputs } = listOf(run);
+  // A run of a few chosen inputs would make all the others look new. A menu may also have gained an option since.
+  const sharedBy = (each: RunHeader): number => {
+    const names = new Set(listOf(each).inputs);
+    return inputs?.filter((name) => names.has(name)).length ?? 0;
+  };
+  const shared = sound.map(sharedBy);
+  const most = shared.reduce((a, b) => Math.max(a, b), 0);
+  const closest = sound.filter((_, at) => shared[at] === most);
+  const isUnproven = run.verdict.result === 'unverified' && !isDoubtful(run);
+  return closest.find(({ verdict }) => isUnproven || verdict.result === 'complete') ?? closest[0];
 }
 
 /** Whether it is a crawl that may still grow. */
@@ -59,8 +91,18 @@ export const awaitsSettling = ({ crawl }: RunHeader): boolean =>
 /** What a crawl has yet to read, or was stopped from reading, says nothing about the site. */
 const isCutOff = ({ crawl }: Pick<RunHeader, 'crawl'>): boolean => !!crawl && crawl.state !== 'ended';
 
-export function driftOf({ profile, baseline, coverage, driftAccepted, crawl }: RunHeader): Drift[] {
-  return driftAccepted || isCutOff({ crawl }) ? [] : findDrift(profile, baseline?.profile, coverage.verdict);
+/** The baseline is chosen by address as a run begins. Only its first page shows that a posted filter is another. */
+function isBaselineOfList(run: RunHeader): boolean {
+  const { baseline, traversal, url } = run;
+  if (!baseline?.filters) return true;
+  const then = { ...run, traversal: { ...traversal, filters: baseline.filters } };
+  return relationOf(listIdOf(then, url, baseline.startedAt), listOf(run)).kind !== 'other';
+}
+
+export function driftOf(run: RunHeader): Drift[] {
+  const { profile, baseline, coverage, driftAccepted } = run;
+  if (driftAccepted || isCutOff(run)) return [];
+  return findDrift(profile, isBaselineOfList(run) ? baseline?.profile : undefined, coverage.verdict);
 }
 
 export const isWhole = ({ traversal, driftAccepted }: RunHeader): boolean =>

@@ -5,9 +5,8 @@ import { definitions } from '../../store/definitions/definitions.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
 import { notReviewed, reviewOf } from '../../store/definitions/review.ts';
 import { listRuns } from '../../store/runs/runs.ts';
-import type { RunHeader } from '../../model/run-header.ts';
 import type { Outcome, Schedule } from '../../model/schedule.ts';
-import { isAlike, latestOf, previousRun, type DefinitionId } from '../../model/run-history.ts';
+import { isDoubtful, latestOf, previousRun, type DefinitionId } from '../../model/run-history.ts';
 import { settleRun } from '../authoring/settling.ts';
 import { captureAt, type Blocked } from './capture-at.ts';
 import { callEngine } from '../engine.ts';
@@ -19,19 +18,13 @@ export async function latestVersion(family: DefinitionId): Promise<DefinitionRec
   );
 }
 
-/** A list that shows no end is Unverified every time, which is no news. Drift is. */
-const isDoubtful = ({ complete, verdict }: RunHeader): boolean =>
-  !complete || verdict.doubts.some(({ code }) => code.startsWith('drift_'));
-
 async function judge(runId: string, { news }: Schedule): Promise<Outcome> {
   await settleRun(runId);
   const runs = await listRuns();
   const run = runs.find(({ id }) => id === runId) ?? fail('run_missing', 'The run was deleted.', '');
   const about = { at: run.startedAt, runId };
   if (isDoubtful(run)) return { kind: 'doubtful', ...about };
-  // What an incomplete run lacked would look new in this one.
-  const alike = runs.filter((each) => isAlike(each, run) && !isDoubtful(each));
-  const before = previousRun(alike, run)?.id;
+  const before = previousRun(runs, run)?.id;
   if (!before) return { kind: 'first', ...about };
   const compare = async (earlier: string) => {
     const request = { before: earlier, after: runId, start: 0, end: 0 };

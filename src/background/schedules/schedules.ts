@@ -3,6 +3,7 @@
  * one alarm for the next. A time that passed while the browser was closed is simply still due, so it is caught up once.
  */
 import browser from 'webextension-polyfill';
+import { pathOf } from '../../engine/addresses.ts';
 import { nextTime } from '../../engine/history/timetable.ts';
 import { fail } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
@@ -81,8 +82,6 @@ function runDue(): Promise<void> {
     await follow(await readSchedules());
   });
 }
-
-const pathOf = (url: string | undefined): string | undefined => url?.replace(/[?#].*/, '');
 
 /** When to look again, now that the user has come to `url`. */
 function retryAfterVisit({ waiting, url: wanted }: Schedule, url: string): number {

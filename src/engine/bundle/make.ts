@@ -142,7 +142,9 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
   );
   const captured = inOrderOfReading(input.run).batches;
   checkLimit('bundlePages', batches.length);
-  const run = checkRunHead(head);
+  // What a control was set to may be blanked in the pages.
+  const { filters: _filters, ...traversal } = head.traversal;
+  const run = checkRunHead({ ...head, traversal });
   const about = { name: definition.name, blanked: !keepHidden, join };
   const [archive, faults, warnings] = [new ArchiveWriter(), new BundleDifferences(), new Set<string>()];
   const audit = new Audit(definition, { ...about, batchCount: batches.length, run }, faults);

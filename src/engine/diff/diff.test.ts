@@ -6,33 +6,11 @@ import { readRun } from '../run/read.ts';
 import type { Run } from '../run/run.ts';
 import { exportChanges } from './export.ts';
 import { diffRuns } from './diff.ts';
+import { changes, FIELDS, items } from './testing.ts';
 import { runOf } from '../export/testing.ts';
 
-const FIELDS = [
-  { id: 'no', selector: 'b' },
-  { id: 'price', selector: 'i', type: 'money' },
-];
-const items = (rows: string) =>
-  rows
-    .split(' ')
-    .map((row) => row.split('='))
-    .map(([no, price = '']) => `<li><b>${no}</b><i>${price}</i></li>`)
-    .join('');
 const list = (rows: string, record: object = { key: 'no' }) =>
   runOf({ records: [{ name: 'item', selector: 'li', fields: FIELDS, ...record }] }, items(rows));
-
-/** Each entry as `kind path before>after…`. */
-function changes(before: Run, after: Run) {
-  const diff = diffRuns(before, after);
-  return (['added', 'removed', 'changed', 'notSeen'] as const).flatMap((kind) =>
-    diff[kind].map(({ parents, key, fields }) => {
-      const path = [...parents, { key }].map((each) => each.key ?? '-').join('/');
-      return [kind, path, ...fields.map((each) => [each.before?.value, each.after?.value].join('>'))].join(
-        ' ',
-      );
-    }),
-  );
-}
 
 function pages(...runs: Run[]): Run {
   const joiner = new Joiner();

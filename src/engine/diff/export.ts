@@ -37,14 +37,16 @@ function cellsOf(state: FieldState | null): SheetCell[] {
   ];
 }
 
-const pathOf = (parents: RecordName[]): string | null =>
-  parents.map(({ record, key }) => (key === null ? record : `${record} ${key}`)).join(' / ') || null;
+const placeOf = (input: string | undefined, parents: RecordName[]): string | null =>
+  [input ?? [], parents.map(({ record, key }) => (key === null ? record : `${record} ${key}`))]
+    .flat()
+    .join(' / ') || null;
 
 function* changeRows(diff: Diff): Generator<SheetCell[]> {
   let number = 0;
   for (const [kind, label] of KINDS) {
-    for (const { record, key, parents, fields } of diff[kind]) {
-      const head = [String(++number), label, record, key, pathOf(parents)];
+    for (const { record, key, parents, input, fields } of diff[kind]) {
+      const head = [String(++number), label, record, key, placeOf(input, parents)];
       const filled = fields.filter(({ before, after }) =>
         [before, after].some((side) => side?.value ?? side?.problem),
       );

@@ -15,6 +15,10 @@ export function countChanges({ changed, added, removed, notSeen }: Diff): Change
 export const totalOf = (counts: ChangeCounts): number =>
   CHANGE_KINDS.reduce((sum, kind) => sum + counts[kind], 0);
 
+/** What was not seen may be as it was, so it is no change. */
+export const hasChanges = ({ changed, added, removed }: ChangeCounts): boolean =>
+  changed + added + removed > 0;
+
 /** Entries `start` to `end - 1` of one kind, or of all. */
 export function listChanges(
   diff: Diff,

@@ -1,6 +1,7 @@
 // The records of two runs as trees, and the rules by which a record of one is the same as a record of the other.
 import { groupBy } from '../grouping.ts';
 import type { Column } from '../plan/batch.ts';
+import { inputName } from '../run/inputs.ts';
 import { type Cell, tablesOf } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { isNumeric } from '../values/value.ts';
@@ -61,6 +62,34 @@ export function recordNodes(run: Run): RecordNode[] {
   return top;
 }
 
+/** The columns that hold the parameters of a run's inputs. */
+export function inputFields({ columns, traversal }: Pick<Run, 'columns' | 'traversal'>): string[] {
+  const names = new Set(traversal.inputs?.flatMap(({ params }) => Object.keys(params)));
+  return columns.flatMap(({ id, record }) => (record === null && names.has(id) ? id : []));
+}
+
+/** For each batch, the name of its input. */
+export function inputsOfBatches({ batches }: Pick<Run, 'batches'>, fields: readonly string[]): string[] {
+  return batches.map(({ facts }) => {
+    const valueOf = (id: string): string =>
+      facts.findLast(({ field, groupKey }) => field === id && !groupKey)?.value ?? '';
+    return inputName(Object.fromEntries(fields.map((id) => [id, valueOf(id)])));
+  });
+}
+
+/** Neither a value nor words that could not be made one. */
+export const isEmpty = ({ facts, resolution }: Cell): boolean =>
+  facts.length === 0 && !resolution?.evidences.length;
+
+/** Adds to `found` the fields that were read on another page than their record. */
+export function followedFields(nodes: readonly RecordNode[], found = new Set<string>()): Set<string> {
+  for (const { batch, cells, children } of nodes) {
+    for (const [id, cell] of cells) if (cell.batch !== batch && !isEmpty(cell)) found.add(id);
+    followedFields(children, found);
+  }
+  return found;
+}
+
 /** Equal for two cells exactly when nothing that matters differs between them. */
 export function cellSignature(cell: Cell | undefined, { before, after }: SharedField): string {
   if (!cell) return '';
@@ -92,7 +121,15 @@ export class Matcher {
   /** The records whose key is made of other fields in the later run, so that their keys cannot be compared. */
   readonly rekeyed = new Set<string | null>();
 
-  constructor(before: readonly Column[], after: readonly Column[]) {
+  /** By record name, the fields that tell records without a key apart. */
+  readonly #listed = new Map<string | null, SharedField[]>();
+
+  /** A record without a key is known without its `followed` fields, since a run may not have reached their page. */
+  constructor(
+    before: readonly Column[],
+    after: readonly Column[],
+    followed: ReadonlySet<string> = new Set(),
+  ) {
     const [earlier, later] = [before, after].map((columns) => groupBy(columns, ({ record }) => record));
     // A record that only holds others has no column of its own.
     const [earlierNames, laterNames] = [before, after].map(
@@ -105,6 +142,10 @@ export class Matcher {
       this.fields.set(
         name,
         shared.map((column) => ({ before: byId.get(column.id)!, after: column })),
+      );
+      this.#listed.set(
+        name,
+        this.fields.get(name)!.filter((field) => !followed.has(field.after.id)),
       );
       if (keyFieldsOf(earlier!.get(name)) !== keyFieldsOf(later!.get(name))) this.rekeyed.add(name);
     }
@@ -135,8 +176,10 @@ export class Matcher {
     return pairs;
   }
 
-  private identity(node: RecordNode): string {
-    if (node.key === null || this.rekeyed.has(node.name)) return this.values(node);
+  /** Only records of one identity are paired. */
+  identity(node: RecordNode): string {
+    if (node.key === null || this.rekeyed.has(node.name))
+      return this.values(node, this.#listed.get(node.name));
     // The key's fields, where they are known, so that the key 4.0 is the key 4.
     const keyFields = this.fields.get(node.name)?.filter(({ after }) => after.key) ?? [];
     return `key ${keyFields.length > 0 ? this.values(node, keyFields) : JSON.stringify([node.name, node.key])}`;

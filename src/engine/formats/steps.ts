@@ -60,8 +60,14 @@ export function requireSelectors(key: string, selectors: readonly string[] = [])
 }
 
 /** The one batch of a run, as the whole result: it says what the run says. */
-export function judgedBatch({ batches: [batch], complete, verdict }: Run): Batch & Judged {
-  return { ...batch!, complete, verdict };
+export function judgedBatch({
+  batches: [batch],
+  complete,
+  verdict,
+  traversal,
+}: Run): Batch & Judged & Pick<Run['traversal'], 'filters'> {
+  const { filters } = traversal;
+  return { ...batch!, complete, verdict, ...(filters && { filters }) };
 }
 
 /**

@@ -1,7 +1,8 @@
 // What a new version of a definition would read from the same pages as the old one.
 import { diffRuns } from '../diff/diff.ts';
 import type { Column } from '../plan/batch.ts';
-import type { Run } from '../run/run.ts';
+import { ONE_PAGE, type Run } from '../run/run.ts';
+import { decideVerdict } from '../run/verdict.ts';
 import { countChanges, listChanges, type ChangeCounts, type ListedChange } from '../diff/list.ts';
 import { addToProfile, type Profile } from './profile.ts';
 
@@ -34,7 +35,10 @@ export function versionDifference(before: Run, after: Run): VersionDifference {
   });
   // The pages are the same, so a row that the new version lacks is lost, and not merely unseen.
   const diff = after.columns.some((column) => isIn(before, column))
-    ? diffRuns(before, { ...after, complete: true })
+    ? diffRuns(
+        { ...before, complete: true, traversal: ONE_PAGE },
+        { ...after, ...decideVerdict({}), traversal: ONE_PAGE },
+      )
     : { added: [], removed: [], changed: [], notSeen: [] };
   return {
     before: sizeOf(before),

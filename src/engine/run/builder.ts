@@ -196,7 +196,8 @@ export class RunBuilder {
         code: 'frames_unread',
         message: `The definition needs nothing of the ${unreadFrames === 1 ? 'frame' : 'frames'} that could not be read.`,
       });
-    return { traversal, coverage, ...decideVerdict(findings) };
+    const { filters } = list;
+    return { traversal: { ...traversal, ...(filters && { filters }) }, coverage, ...decideVerdict(findings) };
   }
 }
 

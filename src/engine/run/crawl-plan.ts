@@ -8,6 +8,7 @@ import type { Coverage, Issue } from './run.ts';
 import type { AuthPrompt } from '../signs/auth-prompt.ts';
 import type { ControlLinks } from '../signs/controls.ts';
 import type { StatedBalances } from '../signs/balances.ts';
+import type { Filters } from '../signs/filters.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { Definition } from './definition.ts';
 import type { InputParams } from './inputs.ts';
@@ -78,6 +79,7 @@ export interface PageResult extends PageLinks {
   /** Absent where they are not looked for, as on a detail page. */
   signs?: Signs;
   balances?: StatedBalances;
+  filters?: Filters;
   /** Some of the page's text was recognised in a picture. */
   isRecognised?: boolean;
   /** By field, the value of the heading that is open at the page's end. */

@@ -1,5 +1,6 @@
 // Whether the pages of a run show that the list has been read from its start to its end.
 import { numberAfter } from '../addresses.ts';
+import type { Filters } from '../signs/filters.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { PageResult, RunPlan, Visit } from './crawl-plan.ts';
 import type { Issue } from './run.ts';
@@ -18,6 +19,8 @@ export interface ListView {
 /** JSON, so that a checkpoint can hold it. */
 export interface ListState {
   views: number;
+  /** Those of the first view. */
+  filters?: Filters;
   first?: ListView;
   last?: ListView;
   /** The highest page number that any pager has shown. */
@@ -46,6 +49,7 @@ export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: P
     .map((omission) => ({ ...omission, url }));
   return {
     views: state.views + 1,
+    filters: state.first ? state.filters : page.filters,
     first: state.first ?? view,
     // A page that is retried is read after those that follow it.
     last: state.last && state.last.visit > visit.id ? state.last : view,

@@ -9,6 +9,7 @@ import { firstShown } from '../select/css.ts';
 import { findAuthPrompt } from '../signs/auth-prompt.ts';
 import { findBalances } from '../signs/balances.ts';
 import { controlLinks } from '../signs/controls.ts';
+import { findFilters } from '../signs/filters.ts';
 import { findSigns, type Signs } from '../signs/signs.ts';
 import { outerHtml } from '../tree/serialize.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -68,6 +69,7 @@ export function readPage(
     ...(omittedRows && { omittedRows, size: batch.records.length + omittedRows }),
     batch,
     signs,
+    filters: isHtml && isList ? findFilters(tree, page.rows) : undefined,
     balances:
       isList && columns.some(({ type }) => type === 'money' || type === 'number')
         ? findBalances(page)

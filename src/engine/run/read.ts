@@ -153,6 +153,8 @@ const verdictSchema = z.object({
   issues,
 });
 
+const filters = z.record(z.string(), z.string()).optional();
+
 // Loose, so that the details of a crawl's report are kept.
 const runSchema = z.object({
   runVersion: z.literal([1, 2]),
@@ -163,6 +165,8 @@ const runSchema = z.object({
     complete: z.boolean(),
     stop: z.string(),
     failures: issues,
+    filters,
+    inputs: z.array(z.looseObject({ params: z.record(z.string(), z.string()), url: z.string() })).optional(),
   }),
   coverage: z.looseObject({
     verdict: z.enum(['confirmed', 'unconfirmed', 'failed']),
@@ -214,8 +218,13 @@ function withRows(batch: FactBatch & Partial<Batch>): Batch {
 /** Takes a run, or a batch as the run of its one page. */
 export function readRun(json: unknown): Run {
   if (isObject(json) && 'schemaVersion' in json) {
-    const { verdict } = check(runSchema.pick({ verdict: true }), json, 'bad_batch');
-    return { ...runOfBatch(withRows(readBatch(json))), ...(verdict && decideVerdict(verdict)) };
+    const { verdict, ...found } = check(
+      runSchema.pick({ verdict: true }).extend({ filters }),
+      json,
+      'bad_batch',
+    );
+    const run = runOfBatch(withRows(readBatch(json)));
+    return { ...run, traversal: { ...run.traversal, ...found }, ...(verdict && decideVerdict(verdict)) };
   }
   if (!isObject(json) || !('runVersion' in json)) {
     throw new Refusal(

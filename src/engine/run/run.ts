@@ -1,5 +1,6 @@
 import type { Batch, Column, DefinitionRef } from '../plan/batch.ts';
 import { type Judged, impliedVerdict, type Verdict } from './verdict.ts';
+import type { Filters } from '../signs/filters.ts';
 import type { IssueCode } from '../codes.ts';
 import type { InputParams } from './inputs.ts';
 
@@ -75,6 +76,8 @@ export interface Traversal {
   doubts?: Issue[];
   /** Only a run of several inputs has these, in their order. */
   inputs?: InputReport[];
+  /** What the controls around the list were set to on its first page. */
+  filters?: Filters;
   /** Only a crawl has one. */
   report?: CrawlReport;
 }

@@ -70,6 +70,8 @@ export const problemsIssue = (count: number, url: string): Issue => ({
   url,
 });
 
+export const NOT_SEARCHED = 'This result was made without looking for signs of more rows.';
+
 /** For a result that came without a verdict: a run of version 1, or a bare batch. Its pages were not searched for signs of more. */
 export function impliedVerdict(
   { traversal, coverage }: Pick<Run, 'traversal' | 'coverage'>,
@@ -81,8 +83,7 @@ export function impliedVerdict(
   if (coverage.verdict === 'failed' && !coverage.failures?.length)
     issues.push({ code: 'count_mismatch', message: 'The rows do not agree with the site’s count.', url });
   if (coverage.verdict === 'confirmed') return decideVerdict({ issues, checks: [countCheck(coverage)] });
-  const message = 'This result was made without looking for signs of more rows.';
-  return decideVerdict({ issues, doubts: [{ code: 'end_unproven', message, url }] });
+  return decideVerdict({ issues, doubts: [{ code: 'end_unproven', message: NOT_SEARCHED, url }] });
 }
 
 export const countCheck = ({ expected }: Coverage): PassedCheck => ({

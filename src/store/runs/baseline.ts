@@ -54,5 +54,7 @@ export async function baselineOf(transaction: Transaction, run: RunContext): Pro
   for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, `${page}#`)))
     runs.push(each);
   const [good] = goodRunsBefore(runs, run);
-  return good && { startedAt: good.startedAt, profile: good.profile };
+  if (!good) return undefined;
+  const { filters } = good.traversal;
+  return { startedAt: good.startedAt, profile: good.profile, ...(filters && { filters }) };
 }

@@ -9,7 +9,7 @@ import { Notice } from '../kit/notice.tsx';
 import { moment } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
 import { openToEdit } from './opening.ts';
-import { pageOf } from './wording.ts';
+import { pathOf } from '../../engine/addresses.ts';
 
 export function DefinitionMenu({ record }: { record: DefinitionRecord }): VNode {
   const items = [
@@ -21,7 +21,7 @@ export function DefinitionMenu({ record }: { record: DefinitionRecord }): VNode 
 
 /** The latest draft that was left on this page. */
 export function LeftDraft({ url }: { url: string }): VNode | null {
-  const draft = useStored('drafts', listDrafts).value?.find((each) => pageOf(each.url) === pageOf(url));
+  const draft = useStored('drafts', listDrafts).value?.find((each) => pathOf(each.url) === pathOf(url));
   if (!draft) return null;
   const actions = (
     <>

@@ -21,6 +21,3 @@ export function describeStep(step: Action & { $comment?: unknown }): string {
   if (step.type === 'scroll') return `Scroll ${target ?? 'the page'}`;
   return target ? `Wait for ${target}` : `Wait ${(step.ms ?? 0) / 1000} s`;
 }
-
-/** The page that an address shows, whatever its query. */
-export const pageOf = (url: string | undefined): string | undefined => url?.replace(/[?#].*/, '');

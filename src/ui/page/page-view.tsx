@@ -7,7 +7,7 @@ import type { RunHeader } from '../../model/run-header.ts';
 import { latestOf } from '../../model/run-history.ts';
 import { readRecording } from '../../store/session.ts';
 import { LeftDraft } from '../author/entrances.tsx';
-import { pageOf } from '../author/wording.ts';
+import { pathOf } from '../../engine/addresses.ts';
 import { OtherWays, useShowsFile } from '../documents/entrances.tsx';
 import { useStored } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
@@ -46,7 +46,7 @@ function WebPage({
     <>
       <LeftDraft url={tab.url} />
       {suggests ? (
-        <Suggestion key={pageOf(tab.url)} tab={tab} depth={1} />
+        <Suggestion key={pathOf(tab.url)} tab={tab} depth={1} />
       ) : (
         <CaptureView tab={tab} offered={[...meant, ...others]} />
       )}

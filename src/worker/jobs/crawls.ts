@@ -20,7 +20,7 @@ import { gzipped } from '../../store/snapshots.ts';
 import { readRunHeader } from '../../store/testing.ts';
 import { BrowserHost } from './browser-host.ts';
 import { callBrowser } from './port.ts';
-import { isSignIn } from '../../engine/addresses.ts';
+import { isSignIn, pathOf } from '../../engine/addresses.ts';
 
 /** Every page of the extension reads the run again when it hears of a change. */
 const ANNOUNCE_MS = 300;
@@ -46,7 +46,6 @@ async function usersTab(
   hasBegun: boolean,
 ): Promise<Tab | undefined> {
   if (tabId === undefined) return undefined;
-  const pathOf = (address: string): string => address.replace(/[?#].*/, '');
   const shown = URL.parse(await callBrowser('tabUrl', { tabId }));
   const isOurs =
     shown &&

@@ -26,14 +26,14 @@ import { Prompts } from '../prompts.tsx';
 import { SaveStep, saveDraft } from './save-step.tsx';
 import { useTrial } from '../trial.ts';
 import { useDraft } from './use-draft.ts';
-import { pageOf } from '../wording.ts';
+import { pathOf } from '../../../engine/addresses.ts';
 import '../author.css';
 
 const JsonPane = lazy(() => import('./json-pane.tsx'));
 const PANES = ['Columns', 'Pages', 'JSON'];
 
 function isItsPage(url: string, draft: Draft, definition: FactpinDefinition | undefined): boolean {
-  if (pageOf(url) === pageOf(draft.url)) return true;
+  if (pathOf(url) === pathOf(draft.url)) return true;
   try {
     return definition?.match?.urls ? matchesUrl(definition.match.urls, url) : !draft.url;
   } catch {

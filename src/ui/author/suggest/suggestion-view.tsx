@@ -3,7 +3,7 @@ import { useActiveTab } from '../../kit/active-tab.ts';
 import { NoAccess } from '../../tab/idle-views.tsx';
 import { Screen } from '../../kit/screen.tsx';
 import Suggestion from './suggestion.tsx';
-import { pageOf } from '../wording.ts';
+import { pathOf } from '../../../engine/addresses.ts';
 
 /** Another definition for a page that has one. */
 export default function SuggestionView(): VNode {
@@ -12,7 +12,7 @@ export default function SuggestionView(): VNode {
     <Screen title="New definition">
       {tab &&
         ('url' in tab ? (
-          <Suggestion key={`${tab.id} ${pageOf(tab.url)}`} tab={tab} depth={2} />
+          <Suggestion key={`${tab.id} ${pathOf(tab.url)}`} tab={tab} depth={2} />
         ) : (
           <NoAccess tab={tab} />
         ))}

@@ -22,7 +22,8 @@ import { Preview } from '../preview.tsx';
 import { Prompts } from '../prompts.tsx';
 import { useTrial } from '../trial.ts';
 import { UnreadFrames } from '../unread-frames.tsx';
-import { describeStep, pageOf } from '../wording.ts';
+import { pathOf } from '../../../engine/addresses.ts';
+import { describeStep } from '../wording.ts';
 import '../author.css';
 
 interface Props {
@@ -43,10 +44,10 @@ export default function Suggestion({ tab, depth }: Props): VNode {
   const [own, setOwn] = useState<FactpinDefinition>();
   // A click that brought the rows may also have paid a bill, so it is only offered until the user keeps it.
   const earlier = stepsByTab.get(tab.id);
-  const known = earlier?.page === pageOf(tab.url) ? earlier : undefined;
+  const known = earlier?.page === pathOf(tab.url) ? earlier : undefined;
   const [offered, setOffered] = useState(known?.offered ?? []);
   const [steps, setSteps] = useState(known?.steps ?? []);
-  useEffect(() => void stepsByTab.set(tab.id, { page: pageOf(tab.url), offered, steps }), [offered, steps]);
+  useEffect(() => void stepsByTab.set(tab.id, { page: pathOf(tab.url), offered, steps }), [offered, steps]);
   const unkept = offered.filter((step) => !steps.some(({ selector }) => selector === step.selector));
   const [exporting, saving, importing] = [useTask(), useTask(), useTask()];
 
