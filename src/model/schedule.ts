@@ -10,8 +10,8 @@ export interface ScheduleChoice {
   url: string;
   timetable: Timetable;
 }
-/** `at` is in ISO 8601. */
 
+/** `at` is in ISO 8601. */
 export type Outcome = { at: string } & (
   | { kind: 'failed'; problem: Problem }
   /** `first` had nothing to be compared with. `doubtful` is incomplete, or has drifted. */
@@ -27,6 +27,21 @@ export interface Schedule extends ScheduleChoice {
   /** The site wants a sign-in. `wall` is the page that said so, if it was on the site. */
   waiting?: { triedAt: number; retryAt: number; wall?: string };
   last?: Outcome;
-  /** The latest change or failure that the user has not seen. */
+  /** What the user has not seen. A change stays here until they have, whatever fails after it. */
   news?: Outcome;
+}
+
+const isTrouble = ({ kind }: Outcome): boolean => kind === 'failed' || kind === 'doubtful';
+
+/** A failure that came after an unread change, and is told beside it. */
+export const troubleAfterNews = ({ news, last }: Schedule): Outcome | undefined =>
+  news?.kind === 'changed' && last && isTrouble(last) ? last : undefined;
+
+/** The news once a run has ended. `isOtherList` says that it read another list than the run before. */
+export function newsAfter({ news }: Schedule, ended: Outcome, isOtherList: boolean): Outcome | undefined {
+  if (ended.kind === 'changed') return ended;
+  if (news?.kind === 'changed') return news;
+  // A failure is no news once a later run has worked.
+  if (isTrouble(ended) || isOtherList) return ended;
+  return news?.kind === 'first' ? news : undefined;
 }

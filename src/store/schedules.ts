@@ -1,7 +1,7 @@
 // Schedules, and how each last went. Only the service worker changes them.
 import browser from 'webextension-polyfill';
 import { emit } from './events.ts';
-import type { Schedule } from '../model/schedule.ts';
+import { troubleAfterNews, type Schedule } from '../model/schedule.ts';
 
 /** When it rings, the service worker runs what is due and sets it for the next. */
 export const DUE_ALARM = 'schedules';
@@ -22,6 +22,8 @@ export async function changeSchedules(change: (schedules: Schedule[]) => Schedul
 
 /** What the badge and the panel's tab show. */
 export function attentionOf(schedules: readonly Schedule[]): 'trouble' | 'changed' | undefined {
-  if (schedules.some(({ waiting, news }) => waiting || (news && news.kind !== 'changed'))) return 'trouble';
+  const needsUser = (each: Schedule): unknown =>
+    each.waiting ?? troubleAfterNews(each) ?? (each.news && each.news.kind !== 'changed');
+  if (schedules.some(needsUser)) return 'trouble';
   return schedules.some(({ news }) => news) ? 'changed' : undefined;
 }

@@ -4,6 +4,8 @@ import { diffRuns, type Diff } from '../engine/diff/diff.ts';
 import { exportFileName } from '../engine/export/export.ts';
 import { allFindings, decideVerdict } from '../engine/run/verdict.ts';
 import { countChanges, listChanges } from '../engine/diff/list.ts';
+import { relationOf } from '../engine/diff/same-list.ts';
+import type { RunHeader } from '../model/run-header.ts';
 import { RowFinder } from '../engine/history/query.ts';
 import { numberIn } from '../engine/history/trend.ts';
 import { tablesOf } from '../engine/run/rows.ts';
@@ -12,7 +14,7 @@ import type { Handlers } from '../protocol/rpc.ts';
 import type { RunPair, TrendPoint } from '../protocol/history.ts';
 import { fail } from '../model/result.ts';
 import { listRuns, readRun } from '../store/runs/runs.ts';
-import { captures, pageOf, runsOf } from '../model/run-history.ts';
+import { captures, latestFirst, listOf, runsOf } from '../model/run-history.ts';
 import { storedHeader, storedRun } from './stored.ts';
 
 const IDLE_MS = 120_000;
@@ -83,10 +85,12 @@ export const runQueryHandlers: Handlers<TopicCalls<'runQueries'>> = {
   },
   async followField({ runId, ...followed }) {
     const header = await storedHeader(runId);
-    // The same key on another page, such as another customer's, may be another thing.
-    const runs = captures(runsOf(await listRuns(), header.definition)).filter(
-      ({ url }) => pageOf(url) === pageOf(header.url),
-    );
+    // The same key in another list, such as another customer's, may be another thing.
+    const isOfList = (run: RunHeader): boolean => {
+      const [later, earlier] = [run, header].sort(latestFirst).map(listOf);
+      return relationOf(earlier!, later!).kind !== 'other';
+    };
+    const runs = captures(runsOf(await listRuns(), header.definition)).filter(isOfList);
     const points: TrendPoint[] = [];
     for (const { id, startedAt } of runs.slice(0, TREND_RUNS).reverse()) {
       const run = await readRun(id);

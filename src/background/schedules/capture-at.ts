@@ -35,12 +35,15 @@ async function endPaused(runId: string, command: Command): Promise<Blocked | und
   return !start.ok && start.problem.code === SIGN_IN_NEEDED ? { url: start.problem.place } : undefined;
 }
 
-/** `jobId` names the work, so that a new service worker waits for the same command. */
+/**
+ * `jobId` names the work, so that a new service worker waits for the same command. A session that lapses in mid-run
+ * gives both a run and a wall.
+ */
 export async function captureAt(
   jobId: string,
   definition: DefinitionRecord,
   url: string,
-): Promise<{ runId: string } | { wall: Blocked }> {
+): Promise<{ runId?: string; wall?: Blocked }> {
   if (!(await isGranted(url)))
     fail(
       'site_not_granted',
@@ -60,7 +63,7 @@ export async function captureAt(
   const result = await capture(command).finally(() => writeSession(key, undefined));
   if (result.ok) {
     const wall = await endPaused(result.value.runId, command);
-    return wall ? { wall } : result.value;
+    return !wall || (await readRunHeader(result.value.runId)) ? { ...result.value, wall } : { wall };
   }
   // A page that leads elsewhere on the site may be a sign-in that asks for the name first.
   const { code, place } = result.problem;

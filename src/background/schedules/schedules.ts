@@ -9,8 +9,7 @@ import { fail } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { expireSnapshots } from '../../store/retention.ts';
 import { changeSchedules, DUE_ALARM, readSchedules } from '../../store/schedules.ts';
-import { type Schedule } from '../../model/schedule.ts';
-import { type ScheduleChoice } from '../../model/schedule.ts';
+import { newsAfter, troubleAfterNews, type Schedule, type ScheduleChoice } from '../../model/schedule.ts';
 import { readSettings } from '../../store/settings.ts';
 import { isGranted } from '../tabs/access.ts';
 import { keptAwake } from '../awake.ts';
@@ -51,21 +50,19 @@ async function update(id: string, change: (schedule: Schedule) => Partial<Schedu
 
 async function run(schedule: Schedule): Promise<void> {
   await update(schedule.id, () => ({ running: true }));
-  const ended = await runOnce(schedule);
-  await update(schedule.id, ({ timetable, last, news }) => {
+  const { outcome, wall, isOtherList = false } = await runOnce(schedule);
+  await update(schedule.id, (current) => {
     const now = Date.now();
-    const next = { running: undefined, nextAt: nextTime(timetable, now) };
-    if ('wall' in ended)
-      return { ...next, waiting: { triedAt: now, retryAt: now + RETRY_MS, wall: ended.wall.url } };
-    if (ended.kind === 'failed' && last?.kind !== 'failed')
-      next.nextAt = Math.min(next.nextAt, now + SECOND_TRY_MS);
-    // A failure is no news once a later run has worked.
-    const kept = news?.kind === 'changed' ? news : undefined;
+    let nextAt = nextTime(current.timetable, now);
+    if (outcome?.kind === 'failed' && current.last?.kind !== 'failed')
+      nextAt = Math.min(nextAt, now + SECOND_TRY_MS);
     return {
-      ...next,
-      waiting: undefined,
-      last: ended,
-      news: ended.kind === 'same' || ended.kind === 'first' ? kept : ended,
+      running: undefined,
+      nextAt,
+      waiting: wall && { triedAt: now, retryAt: now + RETRY_MS, wall: wall.url },
+      last: outcome ?? current.last,
+      // The wait for a sign-in has a notice of its own.
+      news: outcome && !wall ? newsAfter(current, outcome, isOtherList) : current.news,
     };
   });
 }
@@ -165,5 +162,5 @@ export async function runScheduleNow(id: string): Promise<void> {
 }
 
 export function dismissNews(id: string): Promise<void> {
-  return update(id, () => ({ news: undefined }));
+  return update(id, (schedule) => ({ news: troubleAfterNews(schedule) }));
 }

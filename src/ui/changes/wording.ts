@@ -15,12 +15,12 @@ export const KINDS: Record<ChangeKind, { word: string; tone: Tone; meaning: stri
   removed: {
     word: 'Removed',
     tone: 'bad',
-    meaning: 'The later run does not have this, and is not incomplete.',
+    meaning: 'The later run read the part of the list where this stood, and does not have it.',
   },
   notSeen: {
     word: 'Not seen',
     tone: 'warn',
-    meaning: 'The later run is incomplete, so this may still be there.',
+    meaning: 'The later run may not have read this part of the list, so it may still be there.',
   },
 };
 
@@ -46,11 +46,11 @@ function keyInWords({ key }: RecordName): string {
   return isList ? (JSON.parse(key) as unknown[]).filter(Boolean).join(' · ') : (key ?? '');
 }
 
-/** Its key after those of the records around it, or else its first value. */
+/** Its key after its input and the keys of the records around it, or else its first value. */
 export function nameOf(change: ListedChange): string {
-  const { record, key, parents, fields } = change;
-  if (record === null) return key ? shortAddress(key) : 'The page';
+  const { record, key, parents, input, fields } = change;
+  if (record === null) return input ?? (key ? shortAddress(key) : 'The page');
   const first = fields.map(({ before, after }) => after ?? before).find((state) => state?.value);
   const own = keyInWords(change) || (first ? valueInWords(first) : record);
-  return [...parents.map(keyInWords), own].filter(Boolean).join(' › ');
+  return [input, ...parents.map(keyInWords), own].filter(Boolean).join(' › ');
 }

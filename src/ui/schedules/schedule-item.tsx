@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type { Schedule } from '../../model/schedule.ts';
-import type { Outcome } from '../../model/schedule.ts';
+import type { RunHeader } from '../../model/run-header.ts';
+import { troubleAfterNews, type Outcome, type Schedule } from '../../model/schedule.ts';
 import { ask } from '../extension.ts';
 import { titleOf } from '../kit/time-wording.ts';
 import { Button } from '../kit/button.tsx';
@@ -10,11 +10,11 @@ import { Confirm } from '../kit/confirm.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Menu } from '../kit/menu.tsx';
 import { Failed, Notice } from '../kit/notice.tsx';
-import { shortAddress } from '../kit/wording.ts';
+import { counted, shortAddress } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
 import { VerdictTag } from '../verdict/run-item.tsx';
-import { useRun, verdictOf } from '../verdict/stored-run.ts';
-import { outcomeInWords, timetableInWords } from './wording.ts';
+import { rowCount, useRun, verdictOf } from '../verdict/stored-run.ts';
+import { isStored, outcomeInWords, timetableInWords } from './wording.ts';
 import './schedules.css';
 
 function open(outcome: Outcome): void {
@@ -22,47 +22,76 @@ function open(outcome: Outcome): void {
   else if (outcome.kind !== 'failed') navigate('run', { runId: outcome.runId });
 }
 
-function News({ news, dismiss }: { news: Outcome; dismiss: () => void }): VNode {
-  const run = useRun(news.kind === 'doubtful' ? news.runId : '').value;
-  const [cause] = run ? [...run.verdict.issues, ...run.verdict.doubts] : [];
+/** Null once the run has been deleted, and where there was none. */
+const useRunOf = (outcome?: Outcome): RunHeader | null | undefined =>
+  useRun(outcome && 'runId' in outcome ? outcome.runId : '').value;
+
+function wordsFor(news: Outcome, run: RunHeader | null | undefined): [title: string, text?: string] {
+  if (news.kind === 'changed') return ['Something changed', outcomeInWords(news)];
+  if (news.kind === 'first')
+    return ['The page showed another list', 'Its filters were not set as before, so nothing was compared.'];
+  if (!run) return ['The last run was not whole'];
+  return [`The last run is ${verdictOf(run)[2]}`, [...run.verdict.issues, ...run.verdict.doubts][0]?.message];
+}
+
+function News({ news, dismiss }: { news: Outcome; dismiss?: () => void }): VNode {
+  const run = useRunOf(news);
   if (news.kind === 'failed')
     return (
-      <Notice tone="bad" title="Nothing was captured" onDismiss={dismiss}>
+      <Notice
+        tone="bad"
+        title={isStored(news) ? 'The rows were stored, but not compared' : 'Nothing was captured'}
+        onDismiss={dismiss}
+      >
         {news.problem.message} {news.problem.nextStep}
       </Notice>
     );
   const changed = news.kind === 'changed';
+  const [title, text] = wordsFor(news, run);
   const look = (): void => {
-    dismiss();
+    dismiss?.();
     open(news);
   };
   return (
     <Notice
       tone={changed ? 'info' : 'warn'}
-      title={changed ? 'Something changed' : run ? `The last run is ${verdictOf(run)[2]}` : 'The last run'}
+      title={title}
       actions={
-        <Button small onClick={look}>
-          {changed ? 'See what changed' : 'Open the run'}
-        </Button>
+        run !== null && (
+          <Button small onClick={look}>
+            {changed ? 'See what changed' : 'Open the run'}
+          </Button>
+        )
       }
       onDismiss={dismiss}
     >
-      {changed ? outcomeInWords(news) : cause?.message}
+      {text}
     </Notice>
   );
 }
 
-function LastRun({ last }: { last: Outcome | undefined }): VNode {
-  const run = useRun(last && 'runId' in last ? last.runId : '').value;
+function LastRun({ last, run }: { last: Outcome | undefined; run: RunHeader | null | undefined }): VNode {
   if (!last) return <>Not yet</>;
-  if (last.kind === 'failed') return <span title={last.problem.message}>{titleOf(last.at)} · failed</span>;
+  if (last.kind === 'failed')
+    return (
+      <span title={last.problem.message}>
+        {titleOf(last.at)} · {outcomeInWords(last)}
+      </span>
+    );
+  if (!run)
+    return (
+      <>
+        {titleOf(last.at)}
+        {run === null && ' · since deleted'}
+      </>
+    );
   return (
     <>
-      {titleOf(last.at)} ·{' '}
+      {titleOf(last.at)} · {counted(rowCount(run), 'row')} ·{' '}
       <button type="button" class="link" onClick={() => open(last)}>
         {last.kind === 'changed' ? 'changed' : outcomeInWords(last)}
       </button>{' '}
-      {run && run.verdict.result !== 'complete' && <VerdictTag run={run} />}
+      {run.verdict.result !== 'complete' && <VerdictTag run={run} />}
     </>
   );
 }
@@ -71,6 +100,8 @@ export function ScheduleItem({ schedule }: { schedule: Schedule }): VNode {
   const { id, name, url, timetable, nextAt, last, news, waiting, running } = schedule;
   const [asking, setAsking] = useState(false);
   const task = useTask();
+  const lastRun = useRunOf(last);
+  const trouble = !waiting && troubleAfterNews(schedule);
   const items = [
     { label: 'Edit…', choose: () => navigate('schedule', { schedule }) },
     { label: 'Delete…', choose: () => setAsking(true) },
@@ -94,7 +125,7 @@ export function ScheduleItem({ schedule }: { schedule: Schedule }): VNode {
         <dd>{timetableInWords(timetable)}</dd>
         <dt>Last</dt>
         <dd>
-          <LastRun last={last} />
+          <LastRun last={last} run={lastRun} />
         </dd>
         <dt>Next</dt>
         <dd>{waiting ? 'Once you have signed in' : titleOf(new Date(nextAt).toISOString())}</dd>
@@ -109,10 +140,14 @@ export function ScheduleItem({ schedule }: { schedule: Schedule }): VNode {
             </Button>
           }
         >
-          Nothing was stored. The run goes on by itself after you sign in.
+          {lastRun?.crawl?.state === 'stopped'
+            ? `The last run had stored ${counted(rowCount(lastRun), 'row')} when it stopped.`
+            : 'Nothing was stored.'}{' '}
+          It starts again by itself after you sign in.
         </Notice>
       )}
       {news && <News news={news} dismiss={() => task.start(() => ask('dismissNews', { id }))} />}
+      {trouble && <News news={trouble} />}
       <Failed title="That did not work" error={task.error} onDismiss={task.dismiss} />
       {asking && (
         <Confirm
