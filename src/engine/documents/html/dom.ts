@@ -183,8 +183,8 @@ export class Dom implements TreeAdapter<DomTypes> {
   setNodeSourceCodeLocation(): void {}
   updateNodeSourceCodeLocation(): void {}
   getNodeSourceCodeLocation = (): undefined => undefined;
-  isCommentNode = (_: NodeId): _ is NodeId => false;
-  isDocumentTypeNode = (_: NodeId): _ is NodeId => false;
+  isCommentNode = (node: NodeId): node is NodeId => node < 0;
+  isDocumentTypeNode = this.isCommentNode;
   getCommentNodeContent = (): string => '';
   getDocumentTypeNodeName = (): string => '';
   getDocumentTypeNodePublicId = (): string => '';
