@@ -8,7 +8,8 @@ import { describeTab, requireAccess } from './tabs/access.ts';
 import { authoringHandlers } from './authoring/authoring.ts';
 import { appHandlers } from './clients/bridge.ts';
 import { keptAwake } from './awake.ts';
-import { runCommand } from './jobs/commands.ts';
+import { readAhead, runCommand } from './jobs/commands.ts';
+import { captureCommand } from '../protocol/command.ts';
 import { documentHandlers } from './documents.ts';
 import { crawlHandlers } from './jobs/crawls.ts';
 import { callEngine } from './engine.ts';
@@ -28,6 +29,7 @@ const panelHandlers: Handlers<BackgroundCalls> = {
   importDefinition: async (request) => definitions.register(await callEngine('compile', request)),
   archiveDefinition: (identity) => definitions.archive(identity),
   runCommand,
+  readAhead: ({ tabId, definition }) => readAhead(captureCommand(tabId, definition)),
   startRecording: ({ tabId, definition }) => startRecording(tabId, definition),
   stopRecording,
   showEvidence: ({ activate = false, ...request }) => showEvidence(request, activate),

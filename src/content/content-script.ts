@@ -24,10 +24,10 @@ const handlers: Handlers<PageCalls> = {
     steps: [...steps],
     used: steps.size > 0 || navigator.userActivation.hasBeenActive,
   }),
-  read({ hold, swept, isAbridged }) {
+  read({ hold, swept, isAbridged, isAhead }) {
     if (hold && !isAbridged) forgetReadRows();
-    if (!hold) noteCaptured();
-    return sweptSnapshot(swept) ?? takeSnapshot(hold, isAbridged);
+    if (!hold && !isAhead) noteCaptured();
+    return sweptSnapshot(swept) ?? takeSnapshot(hold, { isAbridged, isAhead });
   },
   act({ step, reading, position, action }) {
     if (steps.has(step)) return true;

@@ -11,6 +11,8 @@ const SENDS = 10;
 /** A service worker that is just dying drops the message. */
 const SEND_AGAIN_MS = 200;
 
+const NOTHING: Result<unknown> = { ok: true, value: undefined };
+
 const toServiceWorker = (envelope: Envelope): Promise<Result<unknown>> =>
   resend(() => answerWithin(DEADLINE_MS, browser.runtime.sendMessage(envelope)), SENDS, SEND_AGAIN_MS);
 
@@ -54,10 +56,38 @@ let crawls: JobWorker | undefined;
 const commands = new Map<string, { worker: JobWorker; result: Promise<Result<unknown>> }>();
 let idle: JobWorker | undefined;
 
-function runCommand(id: string, envelope: Envelope): Promise<Result<unknown>> {
+/** What the idle Worker is reading ahead for, while it does. */
+let ahead: { subject: string } | undefined;
+
+const subjectOf = ({ command, fingerprint }: CommandJob): string =>
+  JSON.stringify([command.tabId, command.limits, fingerprint]);
+
+/** A definition that overruns while it is read ahead must not hold up another. */
+function idleWorkerFor(job: CommandJob): JobWorker {
+  if (ahead && ahead.subject !== subjectOf(job)) {
+    idle?.end();
+    idle?.port.abandon(NOTHING);
+  }
+  return idle?.isAlive ? idle : (idle = new JobWorker());
+}
+
+async function readAhead(envelope: Envelope): Promise<Result<unknown>> {
+  if (commands.size) return NOTHING;
+  const job = envelope.request as CommandJob;
+  const worker = idleWorkerFor(job);
+  const own = (ahead = { subject: subjectOf(job) });
+  const result = await worker.port.call(envelope);
+  if (ahead === own) ahead = undefined;
+  return result;
+}
+
+function runCommand(envelope: Envelope): Promise<Result<unknown>> {
+  const job = envelope.request as CommandJob;
+  const { id } = job.command;
   const known = commands.get(id);
   if (known) return known.result;
-  const worker = idle?.isAlive ? idle : new JobWorker();
+  const worker = idleWorkerFor(job);
+  ahead = undefined;
   idle = undefined;
   const result = worker.port.call(envelope).finally(() => {
     commands.delete(id);
@@ -70,14 +100,10 @@ function runCommand(id: string, envelope: Envelope): Promise<Result<unknown>> {
 
 export async function callJobWorker(envelope: Envelope): Promise<Result<unknown>> {
   const { name, request } = envelope;
-  if (name === 'runCommand') return runCommand((request as CommandJob).command.id, envelope);
+  if (name === 'runCommand') return runCommand(envelope);
+  if (name === 'readAhead') return readAhead(envelope);
   if (name === 'stopCommand')
-    return (
-      commands.get((request as { id: string }).id)?.worker.port.call(envelope) ?? {
-        ok: true,
-        value: undefined,
-      }
-    );
+    return commands.get((request as { id: string }).id)?.worker.port.call(envelope) ?? NOTHING;
   if (!crawls?.isAlive) crawls = new JobWorker((problem) => void interruptCrawls(problem));
   return crawls.port.call(envelope);
 }

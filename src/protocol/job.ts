@@ -41,6 +41,8 @@ export interface CommandJob {
 export interface JobCalls {
   /** Stores the runs and the command's receipt in one transaction. */
   runCommand(request: CommandJob): CommandResult;
+  /** Reads `first` as the command would, and stores nothing. The next command uses the rows if its page is the same. */
+  readAhead(request: CommandJob): void;
   stopCommand(request: { id: string }): void;
   /** Answers as soon as the run is stored and under way. */
   startCrawl(request: { runId: string; definition: DefinitionSummary; settings: CrawlSettings }): void;

@@ -16,6 +16,8 @@ export interface FrameSnapshot {
   serial: number;
   url: string;
   json: Blob;
+  /** The serial of the snapshot that was read ahead, if that is this one or has the very same JSON. */
+  aheadSerial?: number;
   /** The status of the document itself. */
   status?: number;
   /** The requests of scripts that were turned down and not answered since, the latest last. Needs `watch`. */
@@ -62,11 +64,16 @@ export type Effect = 'prompt' | 'late' | 'none';
  */
 export type Scrolled = 'drawn' | 'busy' | 'end' | 'hidden' | 'lost';
 
+/** How long a page that was read ahead is kept for the capture that may follow. */
+export const READ_AHEAD_MS = 30_000;
+
 export interface Reading {
   /** The step of a sweep whose rows are wanted. */
   swept?: string;
   /** Leaves out the rows that the job has stored. */
   isAbridged?: boolean;
+  /** Nobody has asked for a capture yet. The page keeps the JSON, to tell whether its next snapshot is the same. */
+  isAhead?: boolean;
 }
 
 export interface SweepRequest {

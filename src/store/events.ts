@@ -19,18 +19,26 @@ export type StoreEvent =
   /** The toolbar button or the shortcut gave access to a tab. */
   | { topic: 'access'; tabId: number };
 
-const CHANNEL = 'factpin-changes';
-
-export function emit(change: StoreEvent): void {
-  // A BroadcastChannel does not receive its own messages, but listeners in the writer's page need them.
-  const channel = new BroadcastChannel(CHANNEL);
-  channel.postMessage(change);
-  channel.close();
+interface Channel<Message> {
+  emit(this: void, message: Message): void;
+  /** Returns the function that stops listening. */
+  listen(this: void, listener: (message: Message) => void): () => void;
 }
 
-/** Returns the function that stops listening. */
-export function onEvent(listener: (change: StoreEvent) => void): () => void {
-  const channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = (event: MessageEvent<StoreEvent>) => listener(event.data);
-  return () => channel.close();
+export function channelOf<Message>(name: string): Channel<Message> {
+  return {
+    emit(message) {
+      // A BroadcastChannel does not receive its own messages, but listeners in the writer's page need them.
+      const channel = new BroadcastChannel(name);
+      channel.postMessage(message);
+      channel.close();
+    },
+    listen(listener) {
+      const channel = new BroadcastChannel(name);
+      channel.onmessage = (event: MessageEvent<Message>) => listener(event.data);
+      return () => channel.close();
+    },
+  };
 }
+
+export const { emit, listen: onEvent } = channelOf<StoreEvent>('factpin-changes');

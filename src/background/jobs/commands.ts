@@ -18,6 +18,7 @@ import { writeActivity, writeSession, readSession, type Activity } from '../../s
 import { callJob, callEngine } from '../engine.ts';
 import { storedReading } from '../files.ts';
 import { requireAccess } from '../tabs/access.ts';
+import { isWatched } from '../tabs/settling.ts';
 import { withLease, readView, takeStep, leaveTab } from '../tabs/step.ts';
 import { readsWholeList, captureWholeList } from './crawls.ts';
 import { checkPage, actionsOf, jobsOf } from './preflight.ts';
@@ -80,6 +81,25 @@ async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean)
   }
   const result = await attempt(() => send({ command: plain, fingerprint, jobs, actions, ...input }));
   return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
+}
+
+/** Only a page at rest is read ahead, and only for a command that would do nothing to it. */
+export async function readAhead(command: Command): Promise<void> {
+  const { tabId } = command;
+  const [jobs, { url, loading }] = await Promise.all([jobsOf(command), requireAccess(tabId)]);
+  const goesOn = actionsOf(command, jobs).length > 0 || jobs.some((job) => readsWholeList(command, job));
+  if (goesOn || loading || isWatched(tabId)) return;
+  checkPage(command, jobs, url);
+  const first = await withLease(tabId, () => readView(tabId, 'settled', false, { isAhead: true }));
+  if (first.snapshot)
+    await callJob('readAhead', {
+      command,
+      fingerprint: fingerprintOf(command),
+      jobs,
+      actions: [],
+      url,
+      first,
+    });
 }
 
 /** Adds a snapshot that a page has sent unasked to its recording. */

@@ -191,6 +191,8 @@ class TabWatch {
   }
 }
 
+export const isWatched = (tabId: number): boolean => watches.has(tabId);
+
 export function watchTab(tabId: number): TabWatch {
   return watches.get(tabId) ?? watches.set(tabId, new TabWatch(tabId)).get(tabId)!;
 }

@@ -1,6 +1,6 @@
 // The latest reading of this document, and the live nodes behind its positions.
 import { checkLimit } from '../../engine/limits.ts';
-import type { FrameSnapshot, SnapshotRef } from '../../protocol/page.ts';
+import type { FrameSnapshot, Reading, SnapshotRef } from '../../protocol/page.ts';
 import { fail } from '../../model/result.ts';
 import { isConnected } from '../dom.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
@@ -10,6 +10,7 @@ import { findGrids } from '../grids/measure.ts';
 import { isHtml } from './frames.ts';
 import { heldNodes, holdNodes } from './live-nodes.ts';
 import { readRowTest } from './read-rows.ts';
+import { serialize } from './serialize.ts';
 import { Walk } from './walk.ts';
 import { noteReading } from '../watch.ts';
 import { pageStatus, refusedRequests } from '../http-status.ts';
@@ -35,12 +36,17 @@ export function drawPage(isAbridged = false): DrawnPage {
   return { walk, drawing: new Drawing(buildTree(walk.snapshot), walk.live) };
 }
 
-export function takeSnapshot(hold: boolean, isAbridged = false): FrameSnapshot {
+export function takeSnapshot(hold: boolean, { isAbridged, isAhead }: Reading = {}): FrameSnapshot {
   const page = drawPage(isAbridged);
-  return snapshotOf(page, findGrids(page.drawing).map(asDrawn), hold);
+  return snapshotOf(page, findGrids(page.drawing).map(asDrawn), hold, isAhead);
 }
 
-export function snapshotOf({ walk, drawing }: DrawnPage, grids: GridContent[], hold: boolean): FrameSnapshot {
+export function snapshotOf(
+  { walk, drawing }: DrawnPage,
+  grids: GridContent[],
+  hold: boolean,
+  isAhead = false,
+): FrameSnapshot {
   const { snapshot, live, positionOf } = compose(drawing, grids);
   const remoteFrames = walk.remoteFrames.flatMap((frame) => {
     const position = positionOf(drawing.tree.nodes[frame.position]!);
@@ -49,13 +55,14 @@ export function snapshotOf({ walk, drawing }: DrawnPage, grids: GridContent[], h
   serial++;
   if (hold) holdNodes({ documentId, serial }, live);
   noteReading(walk.roots);
-  const json = new Blob([JSON.stringify(snapshot)]);
+  const { json, aheadSerial } = serialize(snapshot, isAhead ? serial : undefined);
   checkLimit('documentBytes', json.size);
   return {
     documentId,
     serial,
     url: snapshot.url,
     json,
+    aheadSerial,
     remoteFrames,
     narrowedGrid: snapshot.grids?.find(({ undrawnColumns }) => undrawnColumns)?.position,
     status: pageStatus(),

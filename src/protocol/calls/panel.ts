@@ -40,6 +40,8 @@ const evidenceRequest: z.ZodType<EvidenceRequest & { activate?: boolean }> = z.o
 const TAB_CALLS = {
   describeTab: { request: tab, answer: typed<TabState>(), limitMs: 10_000 },
   runCommand: { request: commandSchema, answer: typed<CommandResult>(), limitMs: 600_000 },
+  /** Reads the tab for a capture that may follow. It stores nothing, and does nothing to the page. */
+  readAhead: { request: tab.extend({ definition: identity }), limitMs: 70_000 },
   /** Captures now and after each of the user's clicks, into one run. Ends any other recording. */
   startRecording: {
     request: tab.extend({ definition: identity }),

@@ -4,8 +4,8 @@ import type { Batch } from '../../engine/plan/batch.ts';
 import { isFromFile } from '../../engine/plan/sources/from-file.ts';
 import { problemsOutsideRows } from '../../engine/run/rows.ts';
 import { countRecords } from '../../engine/run/run.ts';
-import { countRows, splitBatch, type ChunkAddress, type RowIndex } from './chunks.ts';
-import { under, type Transaction } from '../database.ts';
+import { countRows, splitBatch, type ChunkAddress, type Part, type RowIndex } from './chunks.ts';
+import { under, type Key, type Transaction } from '../database.ts';
 import { packPart, unpackPart } from './packing.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { putSnapshot } from '../snapshots.ts';
@@ -47,51 +47,87 @@ async function earlierChunks(transaction: Transaction, { runId, batch }: Additio
   return chunks;
 }
 
-/** Returns the bytes written. */
-async function putRows(transaction: Transaction, addition: Addition, number: number, index: RowIndex) {
+/** What a batch must know of the rows that its run has already. */
+interface EarlierRows {
+  index: RowIndex;
+  homes: ReadonlyMap<string, ChunkAddress>;
+  /** The parts of each chunk that the batch adds nested records to. */
+  parts: ReadonlyMap<ChunkAddress, Part[]>;
+}
+
+const noEarlierRows = (): EarlierRows => ({ index: new Map(), homes: new Map(), parts: new Map() });
+
+async function readEarlierRows(transaction: Transaction, addition: Addition): Promise<EarlierRows> {
   const { runId, batch } = addition;
-  const { head, parts } = splitBatch(batch, number, index, await earlierChunks(transaction, addition));
-  let bytes = 0;
-  for (const [[table, chunk], part] of parts) {
+  const [index = new Map() as RowIndex, homes] = await Promise.all([
+    transaction.get<RowIndex>(['data', runId, 'index']),
+    earlierChunks(transaction, addition),
+  ]);
+  const parts = new Map<ChunkAddress, Part[]>();
+  for (const { parent } of batch.records) {
+    const address = parent === null ? undefined : homes.get(parent);
+    if (!address || parts.has(address)) continue;
+    const stored = await transaction.values<string>(under('data', runId, 'part', ...address));
+    parts.set(address, stored.map(unpackPart));
+  }
+  return { index, homes, parts };
+}
+
+/** The keys of a header that follow from the run's rows. */
+export type RowSummary = Pick<
+  RunHeader,
+  | 'batchCount'
+  | 'ofFiles'
+  | 'tables'
+  | 'problemCount'
+  | 'problemCodes'
+  | 'problemsOutsideRows'
+  | 'wrongTotals'
+  | 'unreadFrames'
+  | 'bytes'
+  | 'coverage'
+  | 'profile'
+>;
+
+/** A batch that is ready to be written. The keys of `entries` come after `['data', runId]`. */
+export interface PackedBatch {
+  entries: [Key, unknown][];
+  summary: RowSummary;
+}
+
+/** It reads nothing, so a run's first batch can be packed before its transaction begins. */
+export function packBatch(
+  before: RowSummary & Pick<RunHeader, 'columns'>,
+  batch: Batch,
+  earlier = noEarlierRows(),
+): PackedBatch {
+  const { columns, batchCount } = before;
+  const { index } = earlier;
+  const { head, parts } = splitBatch(batch, batchCount, index, earlier.homes);
+  const entries: PackedBatch['entries'] = [
+    [['batch', batchCount], head],
+    [['groups', batchCount], JSON.stringify(batch.groupCompleteness)],
+    [['index'], index],
+  ];
+  let rowBytes = 0;
+  for (const [address, part] of parts) {
+    const [table, chunk] = address;
     const counts = index.get(table)!;
     // Facts alone add no row.
     if (part.records.length || !counts[chunk]) {
-      const range = under('data', runId, 'part', table, chunk);
-      const stored = counts[chunk] ? await transaction.values<string>(range) : [];
-      counts[chunk] = countRows([...stored.map(unpackPart), part]);
-      const ids = JSON.stringify(part.records.map(({ id }) => id));
-      transaction.put(['data', runId, 'ids', table, chunk, number], ids);
+      counts[chunk] = countRows([...(earlier.parts.get(address) ?? []), part]);
+      entries.push([['ids', ...address, batchCount], JSON.stringify(part.records.map(({ id }) => id))]);
     }
     const packed = packPart(part);
-    bytes += packed.length;
-    transaction.put(['data', runId, 'part', table, chunk, number], packed);
+    rowBytes += packed.length;
+    entries.push([['part', ...address, batchCount], packed]);
   }
-  transaction.put(['data', runId, 'batch', number], head);
-  transaction.put(['data', runId, 'groups', number], JSON.stringify(batch.groupCompleteness));
-  transaction.put(['data', runId, 'index'], index);
-  return bytes;
-}
-
-/** Returns the header with the batch's rows counted in, for the caller to put. */
-export async function appendBatch(
-  transaction: Transaction,
-  before: RunHeader,
-  { batch, snapshot, original }: { batch: Batch; snapshot?: Blob; original?: Blob },
-): Promise<RunHeader> {
-  const { id: runId, columns, batchCount } = before;
-  const [index = new Map() as RowIndex] = await Promise.all([
-    transaction.get<RowIndex>(['data', runId, 'index']),
-    putSnapshot(transaction, batch.sourceVersion, snapshot, runId, original),
-  ]);
-  const rowBytes = await putRows(transaction, { runId, batch }, batchCount, index);
   const rowsIn = (table: string | null): number =>
     (index.get(table ?? '') ?? []).reduce((sum, count) => sum + count, 0);
   const problems = batch.resolutions.filter(({ state }) => state !== 'not_applicable');
   const outside = problems.length ? problemsOutsideRows(columns, batch) : [];
   const wrongTotals = problems.flatMap(({ code, reason }) => (code === 'total_mismatch' ? reason : []));
-  return {
-    ...before,
-    updatedAt: new Date().toISOString(),
+  const summary = {
     batchCount: batchCount + 1,
     ofFiles: (!batchCount || !!before.ofFiles) && !!batch.facts[0] && isFromFile(batch.facts[0].evidence),
     tables: before.tables.map(({ name }) => ({ name, rowCount: rowsIn(name) })),
@@ -106,4 +142,37 @@ export async function appendBatch(
     bytes: before.bytes + rowBytes,
     profile: addToProfile(before.profile, batch),
   };
+  return { entries, summary };
+}
+
+export interface BatchToStore {
+  /** As the run holds it, with record ids that are unique in the run. */
+  batch: Batch;
+  /** The JSON whose hash is the batch's `sourceVersion`. It may be left out if it is stored already. */
+  snapshot?: Blob;
+  /** The PDF that the snapshot was read from. */
+  original?: Blob;
+  /** The batch, packed as the first of its run. */
+  packed?: PackedBatch;
+}
+
+/** Returns the header with the batch's rows counted in, for the caller to put. */
+export async function appendBatch(
+  transaction: Transaction,
+  before: RunHeader,
+  { batch, snapshot, original, packed }: BatchToStore,
+): Promise<RunHeader> {
+  const runId = before.id;
+  const putRows = async (): Promise<RowSummary> => {
+    const { entries, summary } = before.batchCount
+      ? packBatch(before, batch, await readEarlierRows(transaction, { runId, batch }))
+      : (packed ?? packBatch(before, batch));
+    for (const [key, value] of entries) transaction.put(['data', runId, ...key], value);
+    return summary;
+  };
+  const [, summary] = await Promise.all([
+    putSnapshot(transaction, batch.sourceVersion, snapshot, runId, original),
+    putRows(),
+  ]);
+  return { ...before, ...summary, updatedAt: new Date().toISOString() };
 }

@@ -1,14 +1,13 @@
 // How any run is stored: a header, then each step with its rows and its snapshot, and last the verdict.
 import { addToProfile } from '../../engine/history/profile.ts';
 import type { Checkpoint } from '../../engine/job/frontier.ts';
-import type { Batch } from '../../engine/plan/batch.ts';
 import type { RunOutcome } from '../../engine/run/builder.ts';
 import { emptyTables } from '../../engine/run/rows.ts';
 import { decideVerdict, problemsIssue, withDrift } from '../../engine/run/verdict.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { driftOf } from '../../model/run-history.ts';
 import { under, type Transaction } from '../database.ts';
-import { appendBatch } from './append.ts';
+import { appendBatch, type BatchToStore, type RowSummary } from './append.ts';
 import { baselineOf } from './baseline.ts';
 import type { Issue } from '../../engine/run/run.ts';
 
@@ -16,14 +15,8 @@ import type { Issue } from '../../engine/run/run.ts';
 export type NewRun = Pick<RunHeader, 'id' | 'name' | 'definition' | 'columns' | 'url' | 'join' | 'againOf'> &
   Partial<Pick<RunHeader, 'startedAt'>>;
 
-export interface StoredStep {
+export interface StoredStep extends Partial<BatchToStore> {
   checkpoint?: Checkpoint;
-  /** As the run holds it, with record ids that are unique in the run. */
-  batch?: Batch;
-  /** The JSON whose hash is the batch's `sourceVersion`. It may be left out if it is stored already. */
-  snapshot?: Blob;
-  /** The PDF that the snapshot was read from. */
-  original?: Blob;
 }
 
 /** A run that is stored in one transaction. If there is one of that id, the steps are added to it. */
@@ -37,20 +30,6 @@ export function unfinished(url: string, message = 'The run was still going.'): O
   const issues: Issue[] = [{ code: 'unfinished', message, url }];
   return { traversal: { complete: false, stop: message, failures: issues }, ...decideVerdict({ issues }) };
 }
-
-type RowSummary = Pick<
-  RunHeader,
-  | 'batchCount'
-  | 'tables'
-  | 'problemCount'
-  | 'problemCodes'
-  | 'problemsOutsideRows'
-  | 'wrongTotals'
-  | 'unreadFrames'
-  | 'bytes'
-  | 'coverage'
-  | 'profile'
->;
 
 export function withoutRows({ columns }: Pick<RunHeader, 'columns'>): RowSummary {
   return {

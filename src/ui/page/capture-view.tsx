@@ -19,6 +19,7 @@ import { moment, shortAddress } from '../kit/wording.ts';
 import { useRun } from '../verdict/stored-run.ts';
 import type { ReadableTab } from '../kit/active-tab.ts';
 import { DefinitionSelect } from '../tab/definition-select.tsx';
+import { useEarlyRows } from '../tab/early-rows.tsx';
 import { LiveRun } from '../tab/live-run.tsx';
 import { SiteLine } from '../tab/site-line.tsx';
 
@@ -71,6 +72,8 @@ export function CaptureView({ tab, offered }: Props): VNode {
   const crawling = isOpen(run) && ranId === id;
   const error = activity?.state === 'failed' ? refusalOf(activity.problem) : task.error;
 
+  const early = useEarlyRows(tab, definition, busy);
+
   useEffect(() => {
     if (run) task.dismiss();
   }, [run?.id]);
@@ -91,6 +94,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
     // The shortcut is named only where it can mean no other definition.
     const hasShortcut = offered.length === 1 && definition.match.urls.length > 0;
     const ready = latest && <Ready definition={definition} hasShortcut={hasShortcut} />;
+    if (busy && early.rows) return early.rows;
     if (busy)
       return (
         <Waiting title={activity?.state === 'acting' ? 'Waiting for the page' : 'Reading the page'}>
@@ -111,7 +115,9 @@ export function CaptureView({ tab, offered }: Props): VNode {
           Captured {moment(run.updatedAt)}
           {run.url !== tab.url && `, from ${shortAddress(run.url)}`}
         </p>
-        <LiveRun runId={run.id}>{ready!}</LiveRun>
+        <LiveRun runId={run.id} meanwhile={early.rows}>
+          {ready!}
+        </LiveRun>
       </>
     );
   }
@@ -142,6 +148,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
             icon="capture"
             busy={busy}
             disabled={crawling}
+            onPointerEnter={early.readAhead}
             onClick={() => task.start(capture)}
           >
             Capture

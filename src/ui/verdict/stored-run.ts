@@ -36,13 +36,20 @@ export function blockReader(read: TableSource['read']): TableSource['read'] {
   };
 }
 
+const knownSources = new WeakMap<RunHeader, TableSource[]>();
+
+/** The same for the same header, so that rows which one part of the screen has read are there for another. */
 export function sourcesOfRun(run: RunHeader): TableSource[] {
-  return emptyTables(run.columns).map(({ name, columns }, index) => ({
-    name,
-    columns,
-    count: run.tables[index]!.rowCount,
-    read: blockReader((start, end) => readRows(run.id, name, start, end)),
-  }));
+  const sources =
+    knownSources.get(run) ??
+    emptyTables(run.columns).map(({ name, columns }, index) => ({
+      name,
+      columns,
+      count: run.tables[index]!.rowCount,
+      read: blockReader((start, end) => readRows(run.id, name, start, end)),
+    }));
+  knownSources.set(run, sources);
+  return sources;
 }
 
 export function originOfRun(runId: string): Origin {

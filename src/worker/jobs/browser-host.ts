@@ -57,6 +57,7 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
   constructor(
     readonly settings: BrowserSettings,
     bodies: unknown[],
+    readonly call = callBrowser,
   ) {
     this.mayRead = readersOf(bodies);
     const { url, allowed, sites, commandId } = settings;
@@ -82,8 +83,7 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   fetch: Fetch = async (url, signal) => {
     if (!isWithin(this.settings.sites, url)) notGranted(url);
-    const { body, ...answer } =
-      (await untilAborted(callBrowser('fetch', { url }), signal)) ?? notGranted(url);
+    const { body, ...answer } = (await untilAborted(this.call('fetch', { url }), signal)) ?? notGranted(url);
     return { ...answer, bytes: await body.bytes() };
   };
 
@@ -108,11 +108,11 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
   openTab = async ({ visible }: { visible: boolean }): Promise<BrowserTab> => {
     const { sites, commandId: id = crypto.randomUUID() } = this.settings;
     const tabId =
-      (visible ? undefined : this.#idleTabs.pop()) ?? (await callBrowser('openTab', { id, sites, visible }));
+      (visible ? undefined : this.#idleTabs.pop()) ?? (await this.call('openTab', { id, sites, visible }));
     return new BrowserTab(this, tabId, false, async (url) => {
       // A tab that the user has closed, or that went to another site, is not used again.
       if (url && !visible) this.#idleTabs.push(tabId);
-      else await callBrowser('leaveTab', { tabId, close: true });
+      else await this.call('leaveTab', { tabId, close: true });
     });
   };
 
@@ -124,7 +124,7 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
 
   usersTab(tabId: number): BrowserTab {
     const tab: BrowserTab = new BrowserTab(this, tabId, true, async () => {
-      if (tab.steps) await callBrowser('leaveTab', { tabId, close: false });
+      if (tab.steps) await this.call('leaveTab', { tabId, close: false });
     });
     return tab;
   }
@@ -132,7 +132,7 @@ export class BrowserHost implements Omit<JobHost, 'save'> {
   /** Closes the tabs that no page is open in. */
   async tidy(): Promise<void> {
     const tabIds = this.#idleTabs.splice(0);
-    await Promise.allSettled(tabIds.map((tabId) => callBrowser('leaveTab', { tabId, close: true })));
+    await Promise.allSettled(tabIds.map((tabId) => this.call('leaveTab', { tabId, close: true })));
   }
 }
 
@@ -171,7 +171,7 @@ export class BrowserTab implements Tab {
       hold: !commandId,
       step: this.#live(step),
     };
-    const answer = (await callBrowser('step', request)) ?? notGranted((step as { url: string }).url);
+    const answer = (await this.host.call('step', request)) ?? notGranted((step as { url: string }).url);
     if (step.type !== 'sweep') return this.viewOf(answer);
     // The page still holds the nodes of the view before.
     const nodeAt = this.#nodeAt;

@@ -1,196 +1,21 @@
-// A command: each of its definitions is a job of one page. They share one view of the tab, and all is stored or none.
-import { matchesUrl } from '../../engine/formats/match.ts';
-import type { Input, Pause, SavedStep } from '../../engine/job/host.ts';
-import { Job } from '../../engine/job/job.ts';
-import { definitionOf } from '../../model/compile-cache.ts';
-import { attempt, fail, refusalOf, unwrap, type Result } from '../../model/result.ts';
+// A command in its Worker: its rows are read, or taken from a reading ahead, and all is stored or none.
+import { unwrap, type Result } from '../../model/result.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { driftOf } from '../../model/run-history.ts';
-import { LEFT_SITE, missingDefinition, NO_TAB, otherPage, SIGN_IN_NEEDED } from '../../protocol/command.ts';
 import type { Capture, CommandResult, ParserRequest } from '../../protocol/command.ts';
-import type { CommandJob, ParserJob } from '../../protocol/job.ts';
+import type { CommandJob } from '../../protocol/job.ts';
 import { write } from '../../store/database.ts';
 import { emit } from '../../store/events.ts';
 import { putReceipt, readReceipt } from '../../store/receipts.ts';
-import { readCheckpoints } from '../../store/runs/crawl-state.ts';
-import { readRunHeader } from '../../store/runs/runs.ts';
-import { putRun, type WholeRun } from '../../store/runs/write.ts';
+import { putRun } from '../../store/runs/write.ts';
 import { compressLater } from '../../store/snapshots.ts';
-import { BrowserHost, type BrowserTab } from './browser-host.ts';
 import { callBrowser } from './port.ts';
-import { isBrowsing } from '../../engine/run/join/join.ts';
+
+import { CommandRun, type CommandRows } from './command-run.ts';
+import { showFirstRows, takeReadAhead } from './read-ahead.ts';
 
 /** This Worker runs one command at a time. */
-let current: { stop: AbortController; host: BrowserHost } | undefined;
-
-/** Nobody resumes a command, so what would pause a crawl ends it. */
-function failFor({ reason, message, askedAt }: Pause, unattended: boolean): never {
-  if (reason === 'asked')
-    fail(
-      'stopped',
-      'The command was stopped before its page was read.',
-      'Any action of it may have been applied.',
-    );
-  if (reason === 'rate_limit') fail('page_unavailable', message, '');
-  if (!unattended) throw refusalOf(LEFT_SITE);
-  const problem = 'The site asks you to sign in, or sent the tab to another site.';
-  throw refusalOf({
-    code: SIGN_IN_NEEDED,
-    message: problem,
-    nextStep: '',
-    ...(askedAt && { place: askedAt }),
-  });
-}
-
-/** The checkpoints of the run that a request adds to. */
-async function earlierCheckpoints({ request: { append }, definition }: ParserJob) {
-  const run = append && (await readRunHeader(append.runId));
-  const checkpoints = run ? await readCheckpoints(run.id) : [];
-  if (run && (!run.join || !checkpoints.length || run.definition.hash !== definition!.ref.hash))
-    fail('wrong_run', 'That run was made by another definition, or as a single capture.', 'Start a new run.');
-  return checkpoints;
-}
-
-class CommandRun {
-  readonly stop = new AbortController();
-  readonly host: BrowserHost;
-  #tab: BrowserTab | undefined;
-  /** The actions have been applied, and the tab's view is the one that every definition reads. */
-  #isPrepared = false;
-
-  constructor(private readonly job: CommandJob) {
-    const { id, limits, app } = job.command;
-    const bodies = job.jobs.map(({ definition }) => definition && definitionOf(definition).body);
-    this.host = new BrowserHost(
-      { url: job.url, allowed: [], sites: app?.sites, ...limits, commandId: id },
-      bodies,
-    );
-  }
-
-  async carryOut(): Promise<CommandResult> {
-    const { command, fingerprint, jobs, actions, first } = this.job;
-    const isOwnTab = command.tabId === NO_TAB && !first;
-    const tab = (this.#tab = isOwnTab
-      ? await this.host.openTab({ visible: false })
-      : this.host.usersTab(command.tabId));
-    if (first) await tab.viewOf(first);
-    const runs: Result<WholeRun>[] = [];
-    for (const job of jobs) runs.push(await this.#read(job));
-    if (!this.#isPrepared && (!tab.view || actions.length)) {
-      // There is no definition to read by, and the action is all that was asked for.
-      if (isOwnTab) await tab.step({ type: 'load', url: this.job.url });
-      await tab.step({ type: 'act', actions, doneIfShown: [] });
-    }
-    const { url, state, page } = tab.view!;
-    const result = await write(async (transaction) => {
-      const captures: [string, Capture][] = [];
-      for (const [index, { request }] of jobs.entries()) {
-        const run = runs[index]!;
-        const stored = run.ok ? ({ ok: true, value: await putRun(transaction, run.value) } as const) : run;
-        captures.push([request.output_key, captureOf(request, stored)]);
-      }
-      const _capture = Object.fromEntries(captures);
-      const value = {
-        id: command.id,
-        url: page?.tree.snapshot.url ?? url,
-        settled: state === 'settled' && !this.#noEffect(runs),
-        _capture,
-      };
-      return (await putReceipt(transaction, command.id, fingerprint, { ok: true, value }))!;
-    });
-    for (const run of runs) if (run.ok) emit({ topic: 'runs', runId: run.value.id });
-    if (page) compressLater(page.hash);
-    return unwrap(result);
-  }
-
-  async close(): Promise<void> {
-    await attempt(() => this.#tab?.close());
-    await this.host.tidy();
-  }
-
-  #noEffect(runs: Result<WholeRun>[]): boolean {
-    return runs.some(
-      (run) => run.ok && run.value.outcome.verdict.issues.some(({ code }) => code === 'no_effect'),
-    );
-  }
-
-  /** What is wrong with one definition is its own problem. What is wrong with the tab ends the command. */
-  async #read(parser: ParserJob): Promise<Result<WholeRun>> {
-    const { request, definition: summary } = parser;
-    if (!summary) return { ok: false, problem: missingDefinition(request) };
-    const earlier = await attempt(() => earlierCheckpoints(parser));
-    if (!earlier.ok) return earlier;
-    const { command, jobs, actions, url } = this.job;
-    const tab = this.#tab!;
-    const { append, unattended = false } = request;
-    const isAtHand = !!command.snapshot || this.job.first?.state === 'drawn';
-    // The command closes the tab itself, once every definition has had it.
-    const lent = {
-      waitMs: tab.waitMs,
-      isUsers: tab.isUsers,
-      step: tab.step.bind(tab),
-      close: async () => {},
-    };
-    const input: Input = { url, view: tab.view, tab: isAtHand ? undefined : lent };
-    const steps: SavedStep[] = [];
-    const save = async (step: SavedStep): Promise<void> => void steps.push(step);
-    const job = new Job(definitionOf(summary), this.host.savingTo(save), {
-      input: this.#isPrepared && !isAtHand ? { ...input, tab: { ...lent, waitMs: 0, isUsers: true } } : input,
-      scope: append ? 'recording' : 'page',
-      join: append?.join,
-      checkpoints: earlier.value,
-      policy: this.host.policy,
-      delayMs: 0,
-      actions: this.#isPrepared ? [] : command.action || jobs.length > 1 ? actions : undefined,
-      ready: jobs.flatMap(
-        ({ definition }) => (definition && matchesUrl(definition.match.urls, url) && definition.ready) || [],
-      ),
-      attended: !unattended,
-      origin: { sourceId: request.parser_id },
-    });
-    const ran = await attempt(() => job.run(this.stop.signal));
-    // Where the tab gave a view, it was this definition that could not be evaluated on it.
-    if (!ran.ok && tab.view?.page && !ran.problem.code.match(/^(target_missing|action_failed)$/)) {
-      this.#isPrepared = true;
-      return ran;
-    }
-    const pause = unwrap(ran);
-    if (pause) failFor(pause, unattended);
-    const { batchOrder: _, ...outcome } = job.outcome();
-    if (steps.some(({ checkpoint }) => checkpoint.kind === 'step' && checkpoint.page?.failed))
-      fail(
-        'page_unavailable',
-        outcome.traversal.failures.at(-1)!.message,
-        'Check the address, or try later.',
-      );
-    this.#isPrepared = true;
-    return attempt(() => {
-      const shown = tab.view!.page!.tree.snapshot.url;
-      if (!command.snapshot && !matchesUrl(summary.match.urls, shown))
-        throw refusalOf(otherPage(summary.name, shown));
-      if (
-        isBrowsing(append?.join) &&
-        steps.some(({ checkpoint }) => checkpoint.kind === 'step' && checkpoint.page?.empty)
-      )
-        fail('no_rows', `This page has no rows for "${summary.name}".`, 'Open a page that lists them.');
-      return {
-        id: append?.runId ?? crypto.randomUUID(),
-        name: summary.name,
-        definition: summary.ref,
-        columns: job.plan.columns,
-        url: shown,
-        join: append?.join,
-        outcome,
-        // Only a recording goes on from its checkpoints.
-        steps: steps.map(({ checkpoint, batch, page }) => ({
-          checkpoint: append && checkpoint,
-          batch,
-          ...(page && this.host.files.get(page)),
-        })),
-      };
-    });
-  }
-}
+let current: CommandRun | undefined;
 
 function captureOf({ engine, parser_id, version }: ParserRequest, stored: Result<RunHeader>): Capture {
   if (!stored.ok) return { engine, parser_id, version, ...stored };
@@ -199,14 +24,46 @@ function captureOf({ engine, parser_id, version }: ParserRequest, stored: Result
   return { engine, parser_id, version, ok: true, runId, complete, ...(drift.length > 0 && { drift }) };
 }
 
+async function store({ command, fingerprint, jobs }: CommandJob, rows: CommandRows): Promise<CommandResult> {
+  const { runs, url, settled, hash } = rows;
+  const result = await write(async (transaction) => {
+    const captures: [string, Capture][] = [];
+    for (const [index, { request }] of jobs.entries()) {
+      const run = runs[index]!;
+      const stored = run.ok ? ({ ok: true, value: await putRun(transaction, run.value) } as const) : run;
+      captures.push([request.output_key, captureOf(request, stored)]);
+    }
+    const value = { id: command.id, url, settled, _capture: Object.fromEntries(captures) };
+    return (await putReceipt(transaction, command.id, fingerprint, { ok: true, value }))!;
+  });
+  for (const run of runs) if (run.ok) emit({ topic: 'runs', runId: run.value.id });
+  if (hash) compressLater(hash);
+  return unwrap(result);
+}
+
+async function carryOut(job: CommandJob): Promise<CommandResult> {
+  const confirmed = await takeReadAhead(job);
+  if (confirmed) return store(job, confirmed);
+  const run = (current = new CommandRun(job, (name, request) => {
+    // This may take a while, and rows that were read ahead have not been confirmed.
+    showFirstRows(job, undefined);
+    return callBrowser(name, request);
+  }));
+  try {
+    const rows = await run.read();
+    showFirstRows(job, rows);
+    return await store(job, rows);
+  } finally {
+    await run.close();
+  }
+}
+
 export async function runCommand(job: CommandJob): Promise<CommandResult> {
   const appended = job.jobs.find(({ request }) => request.append)?.request.append!.runId;
   // Two commands must not build on the same checkpoints of one run.
   return navigator.locks.request(`run:${appended ?? job.command.id}`, async () => {
     const done = (await readReceipt(job.command.id))?.result;
-    if (done) return unwrap(done);
-    const run = (current = new CommandRun(job));
-    return run.carryOut().finally(() => run.close());
+    return done ? unwrap(done) : carryOut(job);
   });
 }
 

@@ -2,5 +2,6 @@
 import { runCommand, stopCommand } from './commands.ts';
 import { startCrawl, steerCrawl } from './crawls.ts';
 import { serve } from './port.ts';
+import { readAhead } from './read-ahead.ts';
 
-serve({ runCommand, stopCommand, startCrawl, steerCrawl });
+serve({ runCommand, readAhead, stopCommand, startCrawl, steerCrawl });
