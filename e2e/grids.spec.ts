@@ -253,3 +253,31 @@ test('the table inside a canvas is read', async ({ stage }) => {
   expect(definition.records![0]!.fields[2]).toMatchObject({ id: 'Paid', type: 'boolean' });
   expect(valuesOf(await stage.capture(definition))).toEqual(rows);
 });
+
+test('a cell that stands under no header is a doubt, and a column of buttons is none', async ({ stage }) => {
+  const doubtsOf = async (last: string[], button = '') => {
+    const rows = ['Alder', 'Birch', 'Cedar', 'Damson'].map((name) => [name, 'North', 'Open', button]);
+    await stage.open(
+      `<main>${line(['Name', 'Region', 'State'])}<div>${[...rows, last].map(line).join('')}</div></main>`,
+    );
+    return (await stage.capture(await suggested(stage))).verdict.doubts.map(({ code }) => code);
+  };
+  expect(await doubtsOf(['Elder', 'South', '', 'Closed'])).toEqual(['stray_cells']);
+  expect(await doubtsOf(['Elder', 'South', '', 'Edit'], 'Edit')).toEqual([]);
+});
+
+for (const [kind, bar] of [
+  ['a thumb', '<div style="height: 30px; background: grey"></div>'],
+  ['a box that scrolls', '<div style="height: 2400px; width: 1px"></div>'],
+])
+  test(`a grid that moves only by the wheel, beside ${kind}, is not taken for whole`, async ({ stage }) => {
+    const rows = Array.from({ length: 10 }, (_, at) => line([`Part ${at}`, 'North', `${at * 3}`]));
+    await stage.open(`<main style="width: 400px">${line(['Name', 'Region', 'Stock'])}
+      <div style="position: relative; height: 240px; overflow: hidden"><div>${rows.join('')}</div>
+        <div style="position: absolute; top: 0; right: 0; width: 12px; height: 240px; overflow: auto">${bar}</div>
+      </div></main>`);
+    const { verdict } = await stage.capture(await suggested(stage));
+    expect(verdict.issues).toMatchObject([
+      { code: 'unread_rows', message: expect.stringContaining('scroll bar') },
+    ]);
+  });

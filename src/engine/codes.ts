@@ -376,6 +376,12 @@ export type IssueCode =
   | 'end_unproven'
   // Doubt: a workbook's table has hidden or filtered rows
   | 'hidden_rows'
+  // Doubt: the selector leaves out rows that are built like the others and have another class †
+  | 'similar_rows'
+  // Doubt: some cells of a grid stand under no header, in rows that lack a cell under one
+  | 'stray_cells'
+  // Credit marks made an amount negative on some pages and positive on others
+  | 'mixed_signs'
   // Doubt: the text comes from a scan or a picture
   | 'text_recognised'
   // Doubt: some recognised values are marked as unsure

@@ -150,7 +150,8 @@ export function compose(page: Drawing, grids: readonly GridContent[]): Composed 
           ]
         : row.units.map((unit) => [at(unit)]),
     );
-    return { position: positionOf(measured.root)!, header, rows: body, ...state };
+    const { root, hasOwnScrollBar } = measured;
+    return { position: positionOf(root)!, header, rows: body, hasOwnScrollBar, ...state };
   });
   const { snapshot, live } = composer ?? { snapshot: page.tree.snapshot, live: page.live };
   return { snapshot: described.length ? { ...snapshot, grids: described } : snapshot, live, positionOf };

@@ -7,7 +7,7 @@ import { bandsIn, type Band } from './bands.ts';
 import { placeCells, type Column } from './columns.ts';
 import { median, shownChildren, type Drawing, type Piece } from './drawing.ts';
 import { findParts, hasOtherRows } from './parts.ts';
-import { boxOfUndrawnColumns, trackOf, type Track } from './undrawn.ts';
+import { boxOfUndrawnColumns, showsOwnScrollBar, trackOf, type Track } from './undrawn.ts';
 
 export interface Row {
   /** The elements of the row among the container's children. */
@@ -32,6 +32,7 @@ export interface Measured {
   track?: Track;
   /** The box that scrolls to the columns which are not drawn. */
   across?: Element;
+  hasOwnScrollBar?: true;
 }
 
 /** Only the largest lists of a page are measured. */
@@ -98,7 +99,8 @@ export function measure(drawing: Drawing, container: ElementNode, always = false
   const track = children.length > MOST_DRAWN ? undefined : trackOf(drawing, container, found);
   const isInOrder = bands.every((band, at) => !at || band.units[0]!.index > bands[at - 1]!.units[0]!.index);
   const isInParts = bands.some(({ cells }) => cells.some((cell) => !contains(container, cell)));
-  const isVirtual = always || !!track?.undrawnRows;
+  const hasOwnScrollBar = (!track?.undrawnRows && showsOwnScrollBar(drawing, container, found)) || undefined;
+  const isVirtual = always || !!track?.undrawnRows || hasOwnScrollBar;
   const isPlainTable =
     container.name === 'tbody' && !closest(container, (each) => roleOf(each).endsWith('grid'));
   if (isPlainTable && !isVirtual && !isInParts) return undefined;
@@ -120,7 +122,7 @@ export function measure(drawing: Drawing, container: ElementNode, always = false
     cells: placed?.cells[at] ?? new Map<string, Piece>(),
   }));
   const { columns = [], hasStrays = false } = placed ?? {};
-  return { container, root, rows, columns, hasStrays, isMarked, pitch, track, across };
+  return { container, root, rows, columns, hasStrays, isMarked, pitch, track, across, hasOwnScrollBar };
 }
 
 export function findGrids(drawing: Drawing): Measured[] {

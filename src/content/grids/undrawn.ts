@@ -1,8 +1,9 @@
 // Whether a list keeps room for rows or columns that it has not drawn.
 import { attributeOf, closest, contains, type ElementNode } from '../../engine/tree/tree.ts';
+import * as dom from '../dom.ts';
 import { hasSize, type Bands } from './bands.ts';
 import { LEAST_COLUMN, type Placed } from './columns.ts';
-import { ancestry, around, heightOf, numberAt, shownChildren, type Drawing } from './drawing.ts';
+import { ancestry, around, heightOf, numberAt, shownChildren, widthOf, type Drawing } from './drawing.ts';
 import { isPage, scrollerOf, viewportOf } from './scrollers.ts';
 
 /** The stretch of a scroll box that belongs to a list. */
@@ -82,6 +83,43 @@ export function trackOf(
     ? room > LEAST_ROW && (isStated || size > pitch * LEAST_ROW || room > bands.length)
     : room > 1 && reachesEdge && (isStated || size > Math.max(pitch * 2, LEAST_PAGE_SPACER));
   return { box, node, undrawnRows: isVirtual ? Math.max(1, Math.round(room)) : 0, bottom: end - footer };
+}
+
+/** A scroll bar is no wider than this. */
+const WIDEST_BAR = 24;
+
+/**
+ * Whether the rows move only by the mouse wheel, beside a bar that stands for many more of them. The bar is an empty
+ * box that scrolls, or a track with a thumb.
+ */
+export function showsOwnScrollBar(drawing: Drawing, container: ElementNode, { bands }: Bands): boolean {
+  const { top, bottom, right } = around(
+    [bands[0]!, bands.at(-1)!].map(({ units }) => drawing.rect(units.at(-1)!)),
+  );
+  const drawn = bottom - top;
+  const isBar = (bar: ElementNode): boolean => {
+    const rect = drawing.rect(bar);
+    const height = heightOf(rect);
+    if (
+      !widthOf(rect) ||
+      widthOf(rect) > WIDEST_BAR ||
+      height < drawn / 3 ||
+      rect.right < Math.min(right, drawing.rect(bar.parent!).right) - WIDEST_BAR
+    )
+      return shownChildren(bar).some(isBar);
+    const thumb = Math.max(0, ...shownChildren(bar).map((each) => heightOf(drawing.rect(each))));
+    const whole = thumb && thumb < height ? (height * height) / thumb : drawing.element(bar).scrollHeight;
+    return rect.top < bottom && rect.bottom > top && whole > Math.max(drawn, height) * 1.5;
+  };
+  const scroller = scrollerOf(drawing.element(container), 'down');
+  return (
+    ancestry(container)
+      .slice(1)
+      .filter((outer) => heightOf(drawing.rect(outer)) < drawn + TALLEST_TRIM * 2 && outer.name !== 'body')
+      // A bar around a box that does scroll is that box's, in the site's own style.
+      .filter((outer) => !scroller || !dom.contains(drawing.element(outer), scroller))
+      .some((outer) => shownChildren(outer).some((each) => !drawing.hasContent(each) && isBar(each)))
+  );
 }
 
 /** The box that must be scrolled across to draw the other columns, if some are not drawn. */

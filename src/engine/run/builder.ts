@@ -2,6 +2,7 @@
 import type { Batch } from '../plan/batch.ts';
 import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
+import { afterCredits, creditIssues, type CreditSigns } from './credit-signs.ts';
 import { digestOf } from './join/digests.ts';
 import { afterRows, judgeLedger, type Ledger } from './ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
@@ -36,6 +37,7 @@ export interface BuilderState {
   recorded?: string;
   /** For rows that seem to be a statement. */
   ledger?: Ledger;
+  creditSigns?: CreditSigns;
 }
 
 export interface Added extends AddResult {
@@ -126,6 +128,7 @@ export class RunBuilder {
         : before.unsure,
       recorded,
       pageBreaks: turnsPage && batch ? afterPage(before.pageBreaks, batch) : before.pageBreaks,
+      creditSigns: turnsPage && batch ? afterCredits(before.creditSigns, batch) : before.creditSigns,
       ledger:
         isList && batch && this.#checksBalances
           ? afterRows(before.ledger, batch, page.balances)
@@ -177,6 +180,7 @@ export class RunBuilder {
       list.push({ code, message, url });
     if (unsure !== undefined) findings.doubts.push(...recognitionDoubts(unsure, url));
     if (!isCounted) findings.doubts.push(...repeatDoubts(this.#state.pageBreaks));
+    findings.issues.push(...creditIssues(this.#state.creditSigns, url));
     if (problems) findings.issues.push(problemsIssue(problems, url));
     // Many sites print no count while the list fits on one page.
     if (countMissing)

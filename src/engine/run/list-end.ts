@@ -31,6 +31,9 @@ export interface ListState {
   omissions: Issue[];
 }
 
+/** Omissions that only cast doubt. A workbook's filter, a narrow selector or a cell's place may well be meant. */
+const MAY_BE_MEANT = new Set<string>(['hidden_rows', 'similar_rows', 'stray_cells']);
+
 export const NO_VIEWS: ListState = { views: 0, promisedPages: 0, omissions: [] };
 
 export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: PageResult): ListState {
@@ -113,14 +116,12 @@ export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): F
   const { first, last } = state;
   if (!first || !last) return findings;
   const { url } = last;
-  // Whoever saved a workbook may well have meant its filter.
-  findings.doubts = state.omissions.filter(({ code }) => code === 'hidden_rows');
-  findings.issues = state.omissions.filter(
-    ({ code }) =>
-      code !== 'hidden_rows' &&
-      !(code === 'unread_rows' && isCounted) &&
-      !(/^unread_(rows|section)$/.test(code) && plan.isOnePageWanted),
-  );
+  for (const omission of state.omissions) {
+    const { code } = omission;
+    if (isCounted && /^(unread|similar)_rows$/.test(code)) continue;
+    if (plan.isOnePageWanted && /^(unread_rows|unread_section|similar_rows)$/.test(code)) continue;
+    findings[MAY_BE_MEANT.has(code) ? 'doubts' : 'issues'].push(omission);
+  }
   if (plan.scope !== 'list' && last.hasDetailLinks) {
     const message =
       'The pages that the rows link to were not read. Run the definition as a crawl to get them.';

@@ -10,6 +10,7 @@ import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager/pager.ts';
 import { findRange } from './count/range.ts';
 import { unreadSections } from './sections.ts';
+import { similarRowOmissions } from './similar-rows.ts';
 import { Surroundings } from './surroundings.ts';
 import { findGridSigns, undrawnOmissions, type GridSigns } from './undrawn.ts';
 
@@ -36,7 +37,14 @@ export interface StatedCount {
 
 /** Something that the page shows to be missing, other than further pages. */
 export interface Omission {
-  code: 'unread_rows' | 'unread_columns' | 'unread_section' | 'cut_off' | 'hidden_rows';
+  code:
+    | 'unread_rows'
+    | 'unread_columns'
+    | 'unread_section'
+    | 'cut_off'
+    | 'hidden_rows'
+    | 'similar_rows'
+    | 'stray_cells';
   message: string;
 }
 
@@ -78,7 +86,10 @@ export function findListSigns(page: Page): ListSigns {
 /** For a page that has been evaluated. */
 export function findSigns(page: Page): Signs {
   const { pager, count, omissions } = findListSigns(page);
-  const sections = page.tree.snapshot.kind === 'html' ? unreadSections(page.tree, page.rows) : [];
+  const missed =
+    page.tree.snapshot.kind === 'html'
+      ? [...unreadSections(page.tree, page.rows), ...similarRowOmissions(page)]
+      : [];
   const grid = findGridSigns(page);
   return {
     pager,
@@ -87,7 +98,7 @@ export function findSigns(page: Page): Signs {
     omissions: [
       ...omissions,
       ...undrawnOmissions(page, grid),
-      ...sections,
+      ...missed,
       ...findCutOff(page.tree),
       ...findHiddenRows(page),
     ],

@@ -42,8 +42,29 @@ function lacksStatedColumns(page: Page): boolean {
   return drawn > 0 && Number(attributeOf(table, 'aria-colcount')) > drawn;
 }
 
+/** A column of buttons has no header either, but it is there in rows that have all their cells. */
+function hasStrayCells({ tree, rows: read }: Page): boolean {
+  const { header = [], rows = [] } = gridAround(tree, read) ?? {};
+  const names = header.at(-1) ?? [];
+  const lacksCell = (row: number[]): boolean => names.some((name, at) => name >= 0 && row[at + 1] === -1);
+  return names.some((name, at) => {
+    const holders = name < 0 ? rows.filter((row) => row[at + 1] !== -1) : [];
+    return holders.length > 0 && holders.every(lacksCell);
+  });
+}
+
 export function undrawnOmissions(page: Page, grid: GridSigns | undefined): Omission[] {
   const omissions: Omission[] = [];
+  if (grid && hasStrayCells(page)) {
+    const message =
+      'Some cells of the grid stand under no header, so their own column may be empty. Check the column without a name.';
+    omissions.push({ code: 'stray_cells', message });
+  }
+  if (grid?.hasOwnScrollBar) {
+    const message =
+      'The list has more rows behind a scroll bar of its own, which Factpin cannot move. Use a view with a pager, or download the list from the site and open that file.';
+    omissions.push({ code: 'unread_rows', message });
+  }
   if (grid?.undrawnRows) {
     const message = grid.sweep
       ? 'The list stopped drawing rows before its end was reached. Reload the page, and read it again.'

@@ -69,6 +69,8 @@ export interface DrawnGrid {
   /** About how many further rows it keeps room for. */
   undrawnRows?: number;
   undrawnColumns?: true;
+  /** It draws a scroll bar itself, which shows more rows than there are, and has no box that could be scrolled. */
+  hasOwnScrollBar?: true;
   /** Its rows were gathered from several views. With `isLater`, they follow those of the snapshot before. */
   sweep?: { end: SweepEnd; isLater?: true };
 }

@@ -25,6 +25,7 @@ const grid = z
     rows: slots,
     undrawnRows: position.optional(),
     undrawnColumns: z.literal(true).optional(),
+    hasOwnScrollBar: z.literal(true).optional(),
     sweep: z
       .object({
         end: z.enum(['whole', 'unproven', 'goes_on', 'stopped']),

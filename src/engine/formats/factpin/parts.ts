@@ -224,9 +224,11 @@ export function locatorsOf(
   const finders = findersOf('skippedRows', spec.skippedRows, settings);
   return locators.map(
     (locate) => (page, scope) =>
-      locate(page, scope).filter(
-        (row) => row instanceof Unresolved || findsNothing(finders, page.tree, row.node),
-      ),
+      locate(page, scope).filter((row) => {
+        if (row instanceof Unresolved || findsNothing(finders, page.tree, row.node)) return true;
+        page.skippedRows.add(row.node);
+        return false;
+      }),
   );
 }
 

@@ -158,3 +158,31 @@ test('afterwards a new header or a leading zero is an issue, and fitting mends i
   expect(rowsOf(mended)[0]).toEqual(['A-104', '05521', '', '8.00', '2026-05-01']);
   expect([mended.columns.at(-1)!.type, mended.verdict.result]).toEqual(['date', 'complete']);
 });
+
+const cards = (...kinds: string[]) =>
+  `<div>${kinds.map((kind, at) => `<div class="${kind}"><b class="name">${kind}-${at}x</b><i class="price">$${at + 1}.50</i></div>`).join('')}</div>`;
+const withSelector = (selector: string) => (guess: any) => ({
+  ...guess,
+  records: [{ ...guess.records[0], selector }],
+});
+
+test('a row whose class first appears on page 2 is taken in', async () => {
+  const pages = [cards('paid', 'paid', 'paid', 'paid'), cards('paid', 'overdue', 'paid', 'sponsored')];
+  const { run, again } = await firstRun(pages, withSelector('div.paid'));
+  expect(run.verdict.doubts.map(({ code }) => code)).toEqual(['similar_rows']);
+  expect(rowsOf(again).map(String).join()).toContain('overdue-1x');
+  expect(rowsOf(again)).toHaveLength(7);
+  expect(again.verdict.result).toBe('complete');
+});
+
+test('rows that were left out on page 1 stay out, and the verdict names them until they are skipped', async () => {
+  const pages = [cards('paid', 'open', 'paid', 'paid'), cards('paid', 'open', 'paid')];
+  const narrow = await firstRun(pages, withSelector('div.paid'));
+  expect(rowsOf(narrow.again)).toHaveLength(5);
+  expect(narrow.again.verdict.doubts[0]!.message).toContain('open-1x');
+  const skipping = await firstRun(pages, (guess) => ({
+    ...guess,
+    records: [{ ...guess.records[0], selector: 'div.paid, div.open', skippedRows: ['.open'] }],
+  }));
+  expect(skipping.again.verdict.result).toBe('complete');
+});

@@ -6,6 +6,7 @@ import { unwatched, type Watchdog } from '../../limits.ts';
 import type { Batch } from '../../plan/batch.ts';
 import { extract, extractPage, pageAt, TRIAL } from '../../plan/extract.ts';
 import type { Run } from '../../run/run.ts';
+import { findSimilarRows } from '../../signs/similar-rows.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { languageOf } from '../columns/columns.ts';
 import { pageIndexOf } from '../page-index/page-index.ts';
@@ -13,6 +14,7 @@ import { mapRecords, recordsIn } from '../../formats/factpin/records.ts';
 import { columnKey, textsDefinition } from './fields.ts';
 import { MISFIT_CODES } from './misfits.ts';
 import { notePlaces, withNewColumns } from './new-columns.ts';
+import { withNewRows } from './new-rows.ts';
 import { retype } from './retype.ts';
 
 export interface SavedPages {
@@ -58,6 +60,7 @@ async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Surv
   let reader = compileDefinition(textsDefinition(start));
   let first: Tree | undefined;
   let inferred = 0;
+  let mayWiden = false;
   const noteHeaders = (batch: Batch): void => {
     for (const [key, codes] of problemsOf({ batches: [batch] }))
       if (codes.has('no_column')) found.headerless.add(key);
@@ -65,8 +68,16 @@ async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Surv
   for (const [number, saved] of listPages(run).entries()) {
     const tree = await pages.treeOf(saved);
     first ??= tree;
-    const page = pageAt(tree, TRIAL);
+    let page = pageAt(tree, TRIAL);
     let batch = guard(() => extractPage(reader, page, TRIAL));
+    // Where the first page has such rows too, they were left out on purpose.
+    if (!number) mayWiden = !!start.provisional && !findSimilarRows(page).length;
+    const widened = mayWiden ? withNewRows(found.definition, page) : found.definition;
+    if (widened !== found.definition) {
+      [found.definition, page] = [widened, pageAt(tree, TRIAL)];
+      reader = compileDefinition(textsDefinition(widened));
+      batch = guard(() => extractPage(reader, page, TRIAL));
+    }
     const mayInfer = inferred < INFERRED_PAGES + number / LATER_SHARE;
     const hasNewPlace = mayInfer && notePlaces(page.rows, places) && number > 0;
     const hasNewHeader = saved.resolutions.some(
