@@ -97,38 +97,36 @@ test('the command and the library run from a git URL @git', async () => {
 
 test('the package depends on what it imports, and loads the large packages only on demand', () => {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const importsOf = (path: string, pattern: RegExp) =>
-    [...readFileSync(path, 'utf8').matchAll(pattern)].map((match) => match[1]!);
+  const STATIC = /(?:\bfrom ?|\bimport)["']([\w@.][\w@./:-]*)["']/g;
+  const DYNAMIC = /\b(?:import|require)\(["`]([\w@][\w@./:-]*)["`]/g;
+  const importsOf = (path: string, ...patterns: RegExp[]) =>
+    patterns.flatMap((pattern) =>
+      [...readFileSync(path, 'utf8').matchAll(pattern)].map((match) => match[1]!),
+    );
+  const isPackage = (name: string) => !name.startsWith('.') && !isBuiltin(name);
   const packageOf = (name: string) => /^(@[^/]+\/)?[^/]+/.exec(name)![0];
-  const files = readdirSync('dist/node', { recursive: true, encoding: 'utf8' }).filter((name) =>
-    name.endsWith('.js'),
-  );
-  const imported = files
-    .flatMap((name) =>
-      importsOf(
-        join('dist/node', name),
-        /(?:^import (?:[^"\n]* from )?|\b(?:import|require)\()"([^."][^"]*)"/gm,
-      ),
+  const files = ['dist/node', 'dist/types']
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => resolve(folder, name)),
     )
-    .filter((name) => !isBuiltin(name));
+    .filter((path) => /\.[jt]s$/.test(path));
+  const imported = files.flatMap((path) => importsOf(path, STATIC, DYNAMIC)).filter(isPackage);
   // The language data is found by its path, and not imported.
   imported.push(...LANGUAGES.map((language) => `@tesseract.js-data/${language}`));
   expect([...new Set(imported.map(packageOf))].sort()).toEqual(
     Object.keys({ ...dependencies, ...optionalDependencies }).sort(),
   );
 
-  const program = files.find((name) => /\bprogram-/.test(name))!;
-  const atStart = new Set(['cli.js', program, 'index.js'].map((name) => resolve('dist/node', name)));
+  const atStart = new Set(
+    files.filter((path) => /dist.node.(cli|index|assets.(program|command)-.*)\.js$/.test(path)),
+  );
+  const packages: string[] = [];
   for (const path of atStart)
-    for (const name of path.startsWith(resolve('dist'))
-      ? importsOf(path, /^import (?:[^"\n]* from )?"([^"]+)"/gm)
-      : [])
-      atStart.add(name.startsWith('.') ? resolve(dirname(path), name) : packageOf(name));
-  expect(
-    ['zod', 'bullmq', 'ioredis', 'playwright-core', 'ws', 'pdfjs-dist', 'undici', 'tesseract.js'].filter(
-      (name) => atStart.has(name),
-    ),
-  ).toEqual(['zod']);
+    for (const name of importsOf(path, STATIC))
+      if (name.startsWith('.')) atStart.add(resolve(dirname(path), name));
+      else if (isPackage(name)) packages.push(name);
+  expect(atStart.size).toBeGreaterThan(4);
+  expect(packages.filter((name) => name !== 'fflate')).toEqual([]);
 });
 
 test('the zip for the store loads, captures, shows evidence and exports', async () => {

@@ -12,7 +12,7 @@ export default {
       const factpin = timed(() => tablesOf(runOfBatch(factpinBatch(page.html, page))));
       const times = await race({ factpin, cheerio: timed(() => cheerioRows(page.html, page)) }, rounds);
       const note = describeRows(factpinBatch(page.html, page), cheerioRows(page.html, page));
-      yield { subject: page.name, measured: times.factpin, against: times.cheerio, target: 1, note };
+      yield { subject: page.name, measured: times.factpin, against: times.cheerio, target: 0.5, note };
     }
   },
 } satisfies Benchmark;

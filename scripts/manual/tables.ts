@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import type { Option } from 'commander';
 import { format, resolveConfig } from 'prettier';
 import { z } from 'zod';
-import { COMMANDS } from '../../src/node/cli/commands.ts';
+import { loadCommands } from '../../src/node/cli/commands.ts';
+
+const COMMANDS = await loadCommands();
 
 const code = (text: string): string => `\`${text}\``;
 const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());

@@ -1,9 +1,9 @@
-import { sha256 as digest } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { hexDigest } from '#sha256';
+import { bytesToHex } from '@noble/hashes/utils.js';
 
 /** Lower-case hex SHA-256; text is hashed as UTF-8. */
 export function sha256(content: string | Uint8Array): string {
-  return bytesToHex(digest(typeof content === 'string' ? utf8ToBytes(content) : content));
+  return hexDigest(content);
 }
 
 /** Native, and so many times faster than `sha256` on a large file. */

@@ -4,5 +4,8 @@
 export const isClutter = (path: string): boolean =>
   /(^|[/\\])(\.[^./\\]|__MACOSX|~\$|(thumbs\.db|desktop\.ini)$)/i.test(path);
 
+let collator: Intl.Collator | undefined;
+
 /** As people sort names, with 2 before 10. */
-export const byName = new Intl.Collator('en', { numeric: true }).compare;
+export const byName = (a: string, b: string): number =>
+  (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);

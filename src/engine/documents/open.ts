@@ -9,7 +9,6 @@ import { requireKind } from '../tree/kind.ts';
 import type { DocumentKind, Snapshot } from '../tree/snapshot.ts';
 import { sniffKind, unsupported } from './sniff.ts';
 import { readStoredSnapshot } from '../tree/stored.ts';
-import { readXml } from './xml.ts';
 
 export interface DocumentInput {
   bytes: Uint8Array;
@@ -64,7 +63,7 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
       const { text, hasStrayBytes } = decodeDocument(bytes, { encoding, mimeType, markup });
       return hasStrayBytes ? { ...read(text), hasStrayBytes } : read(text);
     });
-  // All but the HTML and XML readers are loaded on demand, so that reading a page does not pay for them.
+  // All but the HTML reader are loaded on demand, so that reading a page does not pay for them.
   const found = sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined);
   switch (found) {
     case 'html': {
@@ -74,8 +73,10 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
     }
     case 'mhtml':
       return (await import('./html/mhtml.ts')).readMhtml(bytes, { url, encoding }, watched);
-    case 'xml':
+    case 'xml': {
+      const { readXml } = await import('./xml.ts');
       return fromText((text) => readXml(text, url), true);
+    }
     case 'xml-workbook': {
       const { readXmlWorkbook } = await import('./workbook/xml-workbook.ts');
       return fromText((text) => readXmlWorkbook(text, url), true);

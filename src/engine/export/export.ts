@@ -4,6 +4,7 @@ import type { Run } from '../run/run.ts';
 import type { Verdict } from '../run/verdict.ts';
 import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
+import { delimitedLines } from './delimited.ts';
 import { jsonLines, jsonPieces } from './json.ts';
 import { markdownPieces } from './markdown.ts';
 import { regionOf } from './region.ts';
@@ -62,7 +63,7 @@ export async function exportWorkbook(
   const region = options.region === undefined ? undefined : regionOf(options.region);
   if (format === 'html')
     return blobOf((await import('./clipboard.ts')).clipboardPieces(sheet, region ?? regionOf('en')), type);
-  return blobOf((await import('./delimited.ts')).delimitedLines(sheet, format, region), type);
+  return blobOf(delimitedLines(sheet, format, region), type);
 }
 
 /** `records` names the one top-level record whose table is wanted. */

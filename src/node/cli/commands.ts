@@ -1,25 +1,22 @@
-import { captureCommand } from './commands/capture.ts';
-import { crawlCommand } from './commands/crawl.ts';
-import { diffCommand } from './commands/diff.ts';
-import { extractCommand } from './commands/extract.ts';
-import { importCommand } from './commands/import.ts';
-import { loginCommand } from './commands/login.ts';
-import { pairCommand } from './commands/pair.ts';
-import { suggestCommand } from './commands/suggest.ts';
-import { tablesCommand } from './commands/tables.ts';
-import { verifyCommand } from './commands/verify.ts';
-import { workerCommand } from './commands/worker.ts';
+import type { Command } from 'commander';
 
-export const COMMANDS = [
-  captureCommand,
-  extractCommand,
-  crawlCommand,
-  suggestCommand,
-  tablesCommand,
-  diffCommand,
-  verifyCommand,
-  importCommand,
-  pairCommand,
-  loginCommand,
-  workerCommand,
-];
+/** In the order of the help. Each is loaded on demand, so that one command does not pay for the others. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  capture: async () => (await import('./commands/capture.ts')).captureCommand,
+  extract: async () => (await import('./commands/extract.ts')).extractCommand,
+  crawl: async () => (await import('./commands/crawl.ts')).crawlCommand,
+  suggest: async () => (await import('./commands/suggest.ts')).suggestCommand,
+  tables: async () => (await import('./commands/tables.ts')).tablesCommand,
+  diff: async () => (await import('./commands/diff.ts')).diffCommand,
+  verify: async () => (await import('./commands/verify.ts')).verifyCommand,
+  import: async () => (await import('./commands/import.ts')).importCommand,
+  pair: async () => (await import('./commands/pair.ts')).pairCommand,
+  login: async () => (await import('./commands/login.ts')).loginCommand,
+  worker: async () => (await import('./commands/worker.ts')).workerCommand,
+};
+
+/** The command of that name, or all of them if there is none. */
+export function loadCommands(name = ''): Promise<Command[]> {
+  const wanted = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]!] : Object.values(COMMANDS);
+  return Promise.all(wanted.map((load) => load()));
+}

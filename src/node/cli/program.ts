@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { Refusal } from '../../engine/refusal.ts';
 import { recognition } from '../io/reader.ts';
-import { COMMANDS } from './commands.ts';
+import { loadCommands } from './commands.ts';
 import { EXIT, say } from './output.ts';
 
 const program = new Command('factpin').description(description).version(version).exitOverride();
@@ -10,7 +10,8 @@ program.addHelpText(
   'after',
   '\nExit status: 0 complete; 1 incomplete, with the result still written; 2 refused.',
 );
-for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+for (const command of await loadCommands(process.argv[2]))
+  program.addCommand(command.copyInheritedSettings(program));
 
 if (process.stderr.isTTY)
   recognition.on('page', ({ page, pages }) => say(`Recognising text: page ${page} of ${pages}`));

@@ -1,12 +1,12 @@
 // Secrets are better not given as arguments, which every user of the machine can read.
 import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Refusal } from '../../engine/refusal.ts';
 import { say } from './output.ts';
 
 /** A line of standard input. At a terminal the question is shown, and the answer is not. */
 export async function askUnseen(question: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
   const terminal = process.stdin.isTTY;
   const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output: unseen, terminal });

@@ -3,7 +3,6 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type DocumentFile, readDocumentFile, inFile, readBytes, readDocumentBytes } from './files.ts';
-import { filesInZip } from '../../engine/documents/zip-folder.ts';
 import { mimeTypeOfName } from '../../engine/documents/open.ts';
 import { isClutter, byName } from '../../engine/documents/folder.ts';
 import type { FileInput } from '../../engine/run/run-on-files.ts';
@@ -30,6 +29,7 @@ export const areManyFiles = async (paths: readonly string[]): Promise<boolean> =
   paths.length > 1 || (paths.length === 1 && (isZip(paths[0]!) || (await isFolder(paths[0]!))));
 
 async function inZip(path: string, options: ReadOptions): Promise<NamedFile[]> {
+  const { filesInZip } = await import('../../engine/documents/zip-folder.ts');
   const zipped = await inFile(path, async () => filesInZip(await readBytes(path, 'documentBytes')));
   return zipped.map(({ name, read }) => {
     const url = pathToFileURL(join(path, name.replaceAll('..', '_'))).href;

@@ -8,8 +8,8 @@ import { nodeHost } from '../../io/job-host.ts';
 import { readDefinitionFile, readJsonFile } from '../../io/files.ts';
 import { commandPolicy, httpFetch } from '../../io/http.ts';
 import { grantedHosts, startOf } from '../../io/start.ts';
-import { bundleOption, Documents, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
-import { runInBrowser } from '../in-browser.ts';
+import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
+import { Documents } from '../documents.ts';
 import {
   address,
   allowHostOption,
@@ -47,7 +47,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
   const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
   const typed = options.url !== undefined;
   if (!pages && (options.headless || [...pageTypes.values()].some(({ render }) => render === 'browser')))
-    return runInBrowser(definition, url, {
+    return (await import('../in-browser.ts')).runInBrowser(definition, url, {
       ...options,
       headless: true,
       typed,

@@ -2,9 +2,8 @@ import { dirname } from 'node:path';
 import { Command } from 'commander';
 import type { BundleInput } from '../../../engine/bundle/make.ts';
 import { readDefinitionFile, readDocumentFile, type DocumentFile } from '../../io/files.ts';
-import { readSource, type SourceOptions } from '../../io/source.ts';
+import type { SourceOptions } from '../../io/source.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
-import { runInBrowser } from '../in-browser.ts';
 import {
   allowHostOption,
   encodingOption,
@@ -42,7 +41,7 @@ async function read(
   const definition = await readDefinitionFile(definitionPath);
   const { source } = definition;
   if (documentPath === undefined && source?.type === 'web' && source.render === 'browser')
-    return runInBrowser(definition, source.url, {
+    return (await import('../in-browser.ts')).runInBrowser(definition, source.url, {
       ...options,
       headless: true,
       typed: false,
@@ -50,7 +49,9 @@ async function read(
     });
   const file =
     documentPath === undefined
-      ? await readSource(definition, { ...options, folder: dirname(definitionPath) })
+      ? await (
+          await import('../../io/source.ts')
+        ).readSource(definition, { ...options, folder: dirname(definitionPath) })
       : await readDocumentFile(documentPath, { ...options, kind: definition.documentKind });
   return { run: runOnDocument(definition, file), definition, snapshotOf: () => file.snapshot };
 }
