@@ -364,6 +364,8 @@ export type IssueCode =
   | 'action_failed'
   // The amounts do not agree with the statement's balances
   | 'balance_break'
+  // Doubt: some amounts have no sign, and the balances do not show which way they go
+  | 'sign_unknown'
   // The rows do not agree with the site's count
   | 'count_mismatch'
   // `expectedCount` found nothing. On a list of one page, this is only a doubt.
@@ -382,7 +384,7 @@ export type IssueCode =
   | 'stray_cells'
   // Credit marks made an amount negative on some pages and positive on others
   | 'mixed_signs'
-  // Doubt: the text comes from a scan or a picture
+  // Doubt: the text comes from a scan or a picture, and no balance proves its amounts
   | 'text_recognised'
   // Doubt: some recognised values are marked as unsure
   | 'values_unsure'

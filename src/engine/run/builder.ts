@@ -4,7 +4,8 @@ import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
 import { afterCredits, creditIssues, type CreditSigns } from './credit-signs.ts';
 import { digestOf } from './join/digests.ts';
-import { afterRows, judgeLedger, type Ledger } from './ledger.ts';
+import { judgeLedger } from './ledger/judge.ts';
+import { afterRows, type Ledger } from './ledger/ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { isUnsure, recognitionDoubts } from './recognition.ts';
 import { countProblems, type Issue, type Run, type Traversal, ONE_PAGE } from './run.ts';
@@ -109,9 +110,12 @@ export class RunBuilder {
     const isLaterPart = page.signs?.grid?.sweep?.isLater;
     const grows = !isLaterPart && (control ? control.type !== 'next' : visit.step > 0);
     const added = this.#merger.add(visit, page, visit.join ?? (grows ? 'overlap' : 'page'));
-    const { batch } = added;
     const before = this.#state;
     const isList = visit.owner === null;
+    const { batch, ledger } =
+      isList && added.batch && this.#checksBalances
+        ? afterRows(before.ledger, added.batch, page)
+        : { batch: added.batch, ledger: before.ledger };
     const turnsPage = isList && this.plan.scope === 'list' && !!detectsRepeats && !grows && !isLaterPart;
     const records = new Map(Object.entries(before.records));
     for (const { name } of (isList && batch?.records) || []) records.set(name, (records.get(name) ?? 0) + 1);
@@ -129,12 +133,9 @@ export class RunBuilder {
       recorded,
       pageBreaks: turnsPage && batch ? afterPage(before.pageBreaks, batch) : before.pageBreaks,
       creditSigns: turnsPage && batch ? afterCredits(before.creditSigns, batch) : before.creditSigns,
-      ledger:
-        isList && batch && this.#checksBalances
-          ? afterRows(before.ledger, batch, page.balances)
-          : before.ledger,
+      ledger,
     };
-    return { ...added, state: this.#state };
+    return { ...added, batch, state: this.#state };
   }
 
   /** The rows against the definition's own count and totals, or else against the count that the page states. */
@@ -178,7 +179,7 @@ export class RunBuilder {
     findings.issues.push(...sums.issues);
     const note = (list: Issue[], code: IssueCode, message: string): unknown =>
       list.push({ code, message, url });
-    if (unsure !== undefined) findings.doubts.push(...recognitionDoubts(unsure, url));
+    if (unsure !== undefined) findings.doubts.push(...recognitionDoubts(unsure, sums, url));
     if (!isCounted) findings.doubts.push(...repeatDoubts(this.#state.pageBreaks));
     findings.issues.push(...creditIssues(this.#state.creditSigns, url));
     if (problems) findings.issues.push(problemsIssue(problems, url));

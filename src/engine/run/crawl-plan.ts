@@ -80,6 +80,8 @@ export interface PageResult extends PageLinks {
   signs?: Signs;
   balances?: StatedBalances;
   filters?: Filters;
+  /** The values must stay as they are read, since a bundle of version 1 is being checked. */
+  isVersion1?: boolean;
   /** Some of the page's text was recognised in a picture. */
   isRecognised?: boolean;
   /** By field, the value of the heading that is open at the page's end. */

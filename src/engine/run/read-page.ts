@@ -74,6 +74,7 @@ export function readPage(
       isList && columns.some(({ type }) => type === 'money' || type === 'number')
         ? findBalances(page)
         : undefined,
+    isVersion1: origin.isVersion1,
     isRecognised: tree.snapshot.boxes?.some((box) => box[6]),
     openHeadings: openHeadings(plan.fields, page),
     // Most runs of one page never ask, and it costs a pass over every value.

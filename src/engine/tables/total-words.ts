@@ -6,12 +6,16 @@ const TOTAL =
   'celkem|toplam|yhteensä|итого|всего|[合小総总總][計计]|합계';
 const CARRIED =
   '(?:(?:balance|total|subtotal) )?(?:(?:carried|brought) (?:forward|fwd|over)|[bc]/f(?:wd)?)|balance forward|' +
-  'übertrag|à reporter';
+  'übertrag|à reporter|saldovortrag|solde reporté|suma y sigue';
 const OPENING =
-  '(?:opening|previous|beginning|starting) balance|alter (?:saldo|kontostand)|anfangssaldo|ancien solde|solde (?:initial|précédent)|saldo (?:anterior|inicial)';
+  '(?:opening|previous|beginning|start(?:ing)?) balance|alter (?:saldo|kontostand)|anfangssaldo|ancien solde|solde (?:initial|précédent)|saldo (?:anterior|inicial)';
 const CLOSING =
-  '(?:closing|new|ending) balance|neuer (?:saldo|kontostand)|endsaldo|nouveau solde|solde final|saldo final';
+  '(?:closing|new|end(?:ing)?|final) balance|neuer (?:saldo|kontostand)|(?:end|schluss)saldo|nouveau solde|solde final|saldo final|nuevo saldo';
 const BALANCE = `${OPENING}|${CLOSING}`;
+/** A balance that is named by its day alone: "Kontostand am 31.03.2026". */
+const DATED =
+  '(?:(?:account )?balance|kontostand|saldo|solde(?: (?:créditeur|débiteur|crediteur|debiteur))?) ' +
+  '(?:as of|as at|on|at|am|per|vom|zum|au|al|a)(?= (?:\\d|\\p{L}{3,9}\\.? \\d))';
 const QUALIFIER =
   'due|amount|paid|payable|général|general|ttc|ht|(?:incl|excl|inkl)\\.? \\p{L}+\\.?|eur|usd|gbp';
 
@@ -28,7 +32,10 @@ export const TOTAL_FOR = new RegExp(`^(?:${TOTAL}) for `, 'iu');
 export const ANY_TOTAL = new RegExp(`^(?:${TOTAL}|${CARRIED})(?!\\p{L})|(?<!\\p{L})totals?:?$`, 'iu');
 
 /** What a statement's page begins or ends with. */
-export const CARRIED_OVER = new RegExp(`^(?:${CARRIED}|${BALANCE})(?!\\p{L})`, 'iu');
+export const CARRIED_OVER = new RegExp(`^(?:${CARRIED}|${DATED}|${BALANCE})(?!\\p{L})`, 'iu');
+
+/** A balance whose label does not say which end of the rows it is for. */
+export const PLACED_BALANCE = new RegExp(`(?<!\\p{L})(?:${CARRIED}|${DATED})(?!\\p{L})`, 'iu');
 
 export const BALANCE_WORD = /balance|saldo|solde|kontostand/i;
 export const OPENING_BALANCE = new RegExp(`(?:${OPENING})(?!\\p{L})`, 'iu');

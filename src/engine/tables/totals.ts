@@ -5,7 +5,7 @@
 import type { Grid } from './grid.ts';
 import { kindOf } from '../values/classify.ts';
 import { isEmphasised, textOf, type Line } from './lines.ts';
-import { ANY_TOTAL, PLAIN_TOTAL } from './total-words.ts';
+import { ANY_TOTAL, CARRIED_OVER, PLAIN_TOTAL } from './total-words.ts';
 
 /** Near enough to check a sum: a last separator before one or two digits is taken for the decimal mark. */
 function amountOf(text: string): number | undefined {
@@ -56,8 +56,25 @@ function isSparse({ slots }: Grid, above: readonly Line[], line: Line): boolean 
 /** The column after the row's first text. Totals often have their label spanning, or far to the right. */
 const labelEnd = ({ cells: [label] }: Line): number => label!.column + label!.columnSpan;
 
+const isDated = ({ cells }: Line): boolean => kindOf(textOf(cells[0])) === 'date';
+
+/** A statement's table may begin and end with a balance. In a table without dates, such rows are its data. */
+function withoutBalances({ slots }: Grid, lines: readonly Line[]): readonly Line[] {
+  const isBalance = (line: Line | undefined): boolean => {
+    const label = line?.cells.map(textOf).find((text) => kindOf(text) !== 'date') ?? '';
+    if (!line || !CARRIED_OVER.test(label)) return false;
+    // A row at "New Balance" is a purchase if it has a date, or nothing in the last column.
+    return !/^new/i.test(label) || (!isDated(line) && textOf(slots[line.row]!.at(-1)) !== '');
+  };
+  const [start, end] = [Number(isBalance(lines[0])), lines.length - Number(isBalance(lines.at(-1)))];
+  if (end - start === lines.length) return lines;
+  const inner = lines.slice(start, end);
+  return inner.some(isDated) ? inner : lines;
+}
+
 /** `continued` is for a later part of a table, which may open with a total. */
-export function withoutTotals(grid: Grid, lines: readonly Line[], continued: boolean): Line[] {
+export function withoutTotals(grid: Grid, all: readonly Line[], continued: boolean): Line[] {
+  const lines = withoutBalances(grid, all);
   const records: Line[] = [];
   const sums = new RunningSums();
   const isTotal = (line: Line): boolean => {
@@ -67,7 +84,7 @@ export function withoutTotals(grid: Grid, lines: readonly Line[], continued: boo
     const emphasised = isEmphasised(line) && !(above && isEmphasised(above));
     const sparse = isSparse(grid, records, line);
     // "Total deposits" stands where the rows above have their date.
-    const endsSection = !!above && kindOf(textOf(above.cells[0])) === 'date';
+    const endsSection = !!above && isDated(above);
     if (!PLAIN_TOTAL.test(label))
       return (
         (emphasised || endsSection || (sparse && line.cells[0]!.columnSpan > 1)) && sums.addsUp(records, line)

@@ -78,9 +78,10 @@ export type ImageType = 'image/png' | 'image/jpeg' | 'image/tiff';
 
 /**
  * The standing of text that was recognised in a picture. It is `unsure` if there is a reason to think it misread, and
- * `confirmed` or `corrected` by the user. Of several words, the one that is latest in this list speaks for all.
+ * `confirmed` or `corrected` by the user. A run marks an amount as `proved` when a statement's balances bear it out.
+ * Of several words, the one that is latest in this list speaks for all.
  */
-export const RECOGNITIONS = ['confirmed', 'likely', 'corrected', 'unsure'] as const;
+export const RECOGNITIONS = ['proved', 'confirmed', 'likely', 'corrected', 'unsure'] as const;
 export type Recognition = (typeof RECOGNITIONS)[number];
 
 export interface Snapshot {

@@ -10,6 +10,7 @@ import { Failed } from '../kit/notice.tsx';
 const STANDINGS: Record<Recognition, string> = {
   likely: 'Recognised in the picture.',
   unsure: 'This may be misread. Check the picture.',
+  proved: 'Recognised in the picture, and proved by the balances.',
   confirmed: 'You confirmed this.',
   corrected: 'You corrected this.',
 };

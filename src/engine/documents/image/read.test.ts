@@ -5,10 +5,14 @@ import { BLOT, PAYMENTS, paymentMarks, scannedPdf, scanOf } from '../../../../fi
 import { pdfAssets } from '../../../node/io/pdf-assets.ts';
 import { recogniser } from '../../../node/io/recogniser.ts';
 import { exportRows } from '../../export/export.ts';
+import { compileDefinition } from '../../formats/compile.ts';
+import { suggest } from '../../infer/suggest.ts';
+import { runOnPage } from '../../run/run-on-page.ts';
 import { findTables } from '../../infer/tables/find.ts';
 import { tableRuns } from '../../infer/tables/runs.ts';
 import { TRIAL } from '../../plan/extract.ts';
 import { isUnsure } from '../../run/recognition.ts';
+import type { Run } from '../../run/run.ts';
 import { readStoredSnapshot } from '../../tree/stored.ts';
 import { buildTree } from '../../tree/tree.ts';
 import { readDocument } from '../open.ts';
@@ -27,7 +31,7 @@ function tiff() {
 }
 
 describe('pictures', { timeout: 120_000 }, () => {
-  test('give their table, with boxes in pixels from the top left, and are never Complete', async () => {
+  test('give their table, with boxes in pixels from the top left, and are Unverified', async () => {
     const tree = await read(png(paymentMarks()));
     const [table] = findTables(tree);
     expect(table).toMatchObject({ cells: PAYMENTS, unsure: [] });
@@ -83,6 +87,30 @@ describe('pictures', { timeout: 120_000 }, () => {
     expect(
       again.batches[0]!.facts.filter(({ evidence }) => evidence.location!.recognition === 'corrected'),
     ).toMatchObject([{ value: '96.00' }]);
+  });
+
+  test('are Complete where the balances prove each amount', async () => {
+    const balances = ['Balance', '1,304.50', '1,266.43', '1,362.43', '1,778.42'];
+    const rows = PAYMENTS.map(([date, details, , amount], index) => [
+      date!,
+      details!,
+      amount!,
+      balances[index]!,
+    ]);
+    const runWith = async (...marks: Mark[]) => {
+      const tree = await read(png([...paymentMarks(rows), ...marks]));
+      return runOnPage(compileDefinition(suggest(tree)[0]!.definition), tree, TRIAL);
+    };
+    const standingsOf = ({ batches }: Run) =>
+      batches[0]!.facts
+        .filter(({ field }) => field === 'Amount')
+        .map(({ evidence }) => evidence.location!.recognition);
+    const unopened = await runWith();
+    expect(standingsOf(unopened)).toEqual(['likely', 'proved', 'proved', 'proved']);
+    expect(unopened.verdict.doubts).toMatchObject([{ code: 'text_recognised' }]);
+    const opened = await runWith({ text: 'Opening balance 100.00', x: 30, y: 18 });
+    expect(standingsOf(opened)).toEqual(['proved', 'proved', 'proved', 'proved']);
+    expect(opened.verdict.result).toBe('complete');
   });
 
   test('mark a number that is written unlike its column', async () => {

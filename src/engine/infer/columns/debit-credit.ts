@@ -3,6 +3,7 @@ import { placeRead } from '../../formats/factpin/places.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../formats/factpin/schema.ts';
 import type { Batch } from '../../plan/batch.ts';
 import { isAboveZero, type Side } from '../../values/numbers/sign.ts';
+import { sideNamed } from '../../values/numbers/side-names.ts';
 import { freeName } from './names.ts';
 
 export interface SignedOffer {
@@ -12,26 +13,12 @@ export interface SignedOffer {
   definition: FactpinDefinition;
 }
 
-const words = (list: string): RegExp => new RegExp(`(?<!\\p{L})(${list})(?!\\p{L})`, 'iu');
-const NAMES: Record<Side, RegExp> = {
-  debit: words(
-    'd[eé]bit[os]{0,2}|debet|dr|out|outgoings?|outflows?|withdrawals?|withdrawn|spent|expenses?|charges?|soll|' +
-      'ausg[aä]nge?|ausgaben?|belastung(en)?|lastschrift|af|uit|debe|cargos?|retiros?|dare|uscite|addebiti|sa[ií]das?|' +
-      'uttag|wydatki|obciążenia|расход|дебет|списание|出金|支出|お引出し|출금',
-  ),
-  credit: words(
-    'cr[eé]dit[os]{0,2}|kredit|cr|in|incomings?|inflows?|deposits?|received|income|receipts?|haben|' +
-      'eing[aä]nge?|einnahmen?|gutschrift(en)?|bij|haber|abonos?|ingresos?|dep[oó]sitos?|avere|entrate|accrediti|entradas?|' +
-      'insättning|wpływy|uznania|приход|кредит|зачисление|入金|收入|お預入れ|입금',
-  ),
-};
-
 /** The side of an account that the field's name, header or class says that it holds. */
 export function sideOf({ id, column, selector }: FactpinField): Side | undefined {
   for (const name of [id, column, [selector].flat()[0]]) {
     const text = typeof name === 'string' ? name.replace(/:not\(.*?\)/g, '') : '';
-    const sides = (['debit', 'credit'] as const).filter((side) => NAMES[side].test(text));
-    if (sides.length === 1) return sides[0];
+    const side = sideNamed(text);
+    if (side) return side;
   }
   return undefined;
 }

@@ -2,10 +2,12 @@
 import {
   ANY_TOTAL,
   BALANCE_LINE,
+  BALANCE_WORD,
   CARRIED_OVER,
   PLAIN_TOTAL,
   TOTAL_FOR,
 } from '../../../tables/total-words.ts';
+import { holdsAmount } from '../../../values/classify.ts';
 import { type Cell, type Table, textOf } from './model.ts';
 import { isDate, isValue } from './wording.ts';
 
@@ -32,13 +34,13 @@ const BALANCE_REST =
 
 const hasDate = (row: readonly Cell[]): boolean => row.some((cell) => isDate(textOf(cell)));
 
-/** `isInner` says that records stand above and below the row. */
-function isCarriedOver(label: string, row: readonly Cell[], isInner: boolean): boolean {
+/** `isLikeRecord` says that the row stands among the records, or has its amount where they have theirs. */
+function isCarriedOver(label: string, row: readonly Cell[], isLikeRecord: boolean): boolean {
   const rest = BALANCE_LINE.exec(label)?.[1];
   if (rest === undefined) return CARRIED_OVER.test(label);
   // A purchase has a date, a name and an amount, and perhaps a balance too.
   const mayBeShop = /^new/i.test(label);
-  return !mayBeShop || (BALANCE_REST.test(rest) && !(hasDate(row) && (row.length > 3 || isInner)));
+  return !mayBeShop || (BALANCE_REST.test(rest) && !isLikeRecord && !(hasDate(row) && row.length > 3));
 }
 
 export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[] {
@@ -47,12 +49,23 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
   const usual = body.map((row) => row.length).sort((a, b) => a - b)[body.length >> 1] ?? 0;
   const dated = body.filter(hasDate);
   const dateColumn = dated.length > 1 ? dated[0]!.find((cell) => isDate(textOf(cell)))!.column : undefined;
+  const balanceColumn = filled
+    .slice(0, headerRows)
+    .flat()
+    .findLast((cell) => cell.column > 1 && BALANCE_WORD.test(textOf(cell)))?.column;
+  const [firstDated, lastDated] = [dated[0], dated.at(-1)].map((row) => filled.indexOf(row!)) as [
+    number,
+    number,
+  ];
+  const records = body.filter((row) => hasDate(row) || !row.some((cell) => CARRIED_OVER.test(textOf(cell))));
+  const isLastAndOnlyUndated = (row: readonly Cell[]): boolean =>
+    row === records.at(-1) && dated.length === records.length - 1;
   /** "Total Deposits" has no date, and stands where the dates do or among rows that all have one. */
   const isSectionTotal = (label: string, row: readonly Cell[]): boolean =>
     dateColumn !== undefined &&
     ANY_TOTAL.test(label) &&
     !hasDate(row) &&
-    (row[0]!.column <= dateColumn || (row === body.at(-1) && dated.length === body.length - 1));
+    (row[0]!.column <= dateColumn || isLastAndOnlyUndated(row));
   let afterTotal = false;
   const roles = filled.map((row, index): Role => {
     if (index < headerRows) return 'thead';
@@ -69,8 +82,15 @@ export function rowRoles({ headerRows }: Table, rows: readonly Cell[][]): Role[]
       (sparse || index === rows.length - 1 || row[0]!.column > 0);
     // Tax and shipping stand between a subtotal and the total.
     afterTotal = isTotal || (afterTotal && leads && row.length === 2 && row[0]!.column > 0);
-    const isInner = index > headerRows && hasDate(filled[index - 1]!) && hasDate(filled[index + 1] ?? []);
-    return afterTotal || isSectionTotal(label, row) || isCarriedOver(label, row, isInner) ? 'tfoot' : 'tbody';
+    const isLikeRecord =
+      (index > firstDated && index < lastDated) ||
+      (balanceColumn !== undefined &&
+        row.some(
+          (cell) => cell.column < balanceColumn && holdsAmount(textOf(cell)) && !isDate(textOf(cell)),
+        ));
+    return afterTotal || isSectionTotal(label, row) || isCarriedOver(label, row, isLikeRecord)
+      ? 'tfoot'
+      : 'tbody';
   });
   // No span may reach out of its group of rows.
   for (const { row, rowSpan } of rows.flat()) {

@@ -129,6 +129,26 @@ describe('a statement', () => {
     expect(exported(tree)).toEqual([flat([HEADER, ...ROWS])]);
   });
 
+  test('has a purchase at New Balance as a row where neither its date nor its balance is printed', async () => {
+    const rows = [ROWS[0]!, ROWS[1]!, ['', 'NEW BALANCE', '45.80', '', '']];
+    const tree = await pdfTree([...header(100), ...rowsAt(118, COLUMNS, rows)]);
+    expect(exported(tree)).toEqual([flat([HEADER, ...rows])]);
+  });
+
+  test('has no row for a balance that is named by its day, nor for the total above it', async () => {
+    const rows = [ROWS[0]!, ROWS[1]!, ROWS[4]!];
+    const tree = await pdfTree([
+      ...header(100),
+      ...rowsAt(118, COLUMNS, [
+        ['', 'Solde créditeur au 28/02/2026', '', '1,000.00', ''],
+        ...rows,
+        ['', 'Total des opérations', '84.20', '2,100.00', ''],
+        ['', 'Solde créditeur au 31/03/2026', '', '3,015.80', ''],
+      ]),
+    ]);
+    expect(exported(tree)).toEqual([flat([HEADER, ...rows])]);
+  });
+
   test('has a purchase at New Balance as a row, and the total of a section as none', async () => {
     const rows = [ROWS[0]!, ['03/03/2026', 'NEW BALANCE', '45.80', '', '900.00'], ROWS[3]!];
     const tree = await pdfTree([
