@@ -203,6 +203,7 @@ type OtherCode =
   | 'no_queue'
   // Redis did not answer
   | 'no_redis'
+  // The page has no rows. For one input of several, it does not say so either.
   | 'no_rows'
   // The definition takes steps that you have not yet seen in the panel
   | 'not_reviewed'
@@ -390,6 +391,14 @@ export type IssueCode =
   | 'values_unsure'
   // In a crawl config, one key stands under two parents
   | 'identity_conflict'
+  // A menu, or an option that `only` names, is not on the page
+  | 'input_missing'
+  // After a choice, the page did not show that input
+  | 'input_not_shown'
+  // Doubt: an input begins with the same rows as another
+  | 'input_repeats'
+  // The definition has `forEach`, and only one page was read
+  | 'unread_inputs'
   // A crawl config's count pattern did not give a number
   | 'invalid_expected_count'
   // The list kept changing, or was another one after an interruption

@@ -3,6 +3,7 @@ import type { Progress } from '../engine/job/job.ts';
 import type { Pause } from '../engine/job/host.ts';
 import type { Profile } from '../engine/history/profile.ts';
 import type { Resolution } from '../engine/plan/batch.ts';
+import type { GivenInputs } from '../engine/run/for-each.ts';
 import type { JoinMode } from '../engine/run/join/join.ts';
 import type { Run } from '../engine/run/run.ts';
 
@@ -61,6 +62,7 @@ export interface CrawlSettings extends Partial<Pace> {
   url: string;
   tabId?: number;
   waitMs?: number;
+  inputs?: GivenInputs;
   /** Hosts that the user allowed for this run. */
   allowed: string[];
   /** For a program's run: the only sites that it may read. */

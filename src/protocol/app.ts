@@ -8,6 +8,7 @@
 import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Progress } from '../engine/job/job.ts';
 import type { Identity } from '../engine/plan/batch.ts';
+import type { GivenInputs } from '../engine/run/for-each.ts';
 import type { Drift, Run } from '../engine/run/run.ts';
 import type { Command, CommandResult, ParserRequest } from './command.ts';
 import type { Problem, Result } from '../model/result.ts';
@@ -18,6 +19,8 @@ export interface AppCommand extends Omit<Command, 'tabId' | 'snapshot' | 'parser
   parsers: Omit<ParserRequest, 'append' | 'unattended'>[];
   /** For a definition that leads beyond its first page. */
   pace?: Partial<Pace>;
+  /** Addresses or search terms to read one after another, in place of the definition's own. */
+  inputs?: GivenInputs;
   /** Hosts that its links may lead to, besides those that it names. They must be among the program's sites. */
   allowHosts?: string[];
   /** Asks for the saved pages too: the JSON text of each, by its batch's `sourceVersion`. */

@@ -2,6 +2,7 @@
 import type { Pace } from '../engine/job/requests/retry.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { Identity } from '../engine/plan/batch.ts';
+import type { GivenInputs } from '../engine/run/for-each.ts';
 import type { JoinMode } from '../engine/run/join/join.ts';
 import type { Drift } from '../engine/run/run.ts';
 import type { Problem } from '../model/result.ts';
@@ -43,7 +44,7 @@ export interface Command {
   /** With `NO_TAB`: the address at which a tab is opened for the command. */
   url?: string;
   /** For a program's command: the sites that it may read. */
-  app?: { sites: string[]; allowHosts: string[]; pace?: Partial<Pace> };
+  app?: { sites: string[]; allowHosts: string[]; pace?: Partial<Pace>; inputs?: GivenInputs };
 }
 
 export type Capture = Identity &

@@ -1,5 +1,6 @@
 // What the panel asks about a crawl. The run itself is made as protocol/job.ts describes.
 import type { Pace } from '../engine/job/requests/retry.ts';
+import type { GivenInputs } from '../engine/run/for-each.ts';
 import type { Identity } from '../engine/plan/batch.ts';
 
 export interface CrawlRequest extends Partial<Pace> {
@@ -12,6 +13,8 @@ export interface CrawlRequest extends Partial<Pace> {
   url?: string;
   /** The longest wait on a page. */
   waitMs?: number;
+  /** Addresses or search terms, in place of the definition's own. */
+  inputs?: GivenInputs;
 }
 
 export interface Steering {

@@ -16,7 +16,8 @@ export async function runAsRead(runId: string): Promise<Run> {
   const run = await storedRun(runId);
   const { report } = run.traversal;
   const order = await read((transaction) => transaction.get<number[]>(['data', runId, 'order']));
-  if (report && order) report.readingOrder ??= run.batches.map((_, position) => order[position] ?? position);
+  if (report && order && !run.traversal.inputs)
+    report.readingOrder ??= run.batches.map((_, position) => order[position] ?? position);
   return run;
 }
 

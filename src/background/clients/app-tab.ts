@@ -66,7 +66,7 @@ export async function runAtAddress(
   sent: AppCommand,
   watcher: Watcher,
 ): Promise<CommandResult> {
-  const { url, pace, allowHosts = [], snapshots: _, keepTokens: __, capture, ...rest } = sent;
+  const { url, pace, inputs, allowHosts = [], snapshots: _, keepTokens: __, capture, ...rest } = sent;
   const { signal } = watcher;
   await requireAllowed(app, url);
   const id = ownId(app, sent.id);
@@ -76,7 +76,7 @@ export async function runAtAddress(
     tabId: NO_TAB,
     parsers: sent.parsers.map((request) => ({ ...request, unattended: true })),
     url,
-    app: { sites: app.sites, allowHosts: allowHosts.map(hostOf), pace },
+    app: { sites: app.sites, allowHosts: allowHosts.map(hostOf), pace, inputs },
   };
   // A command that has acted or ended is answered by its receipt.
   if (await readReceipt(id)) return runCommand(command);

@@ -77,8 +77,8 @@ async function awaitCrawl(runId: string, signal?: AbortSignal): Promise<CrawlHea
 }
 
 /** A command that has an action of its own, or adds to a run, is about the one page. */
-export const readsWholeList = ({ action }: Command, { request, definition }: ParserJob): boolean =>
-  !!definition?.crawls && !action && !request.append;
+export const readsWholeList = ({ action, app }: Command, { request, definition }: ParserJob): boolean =>
+  !!definition && (definition.crawls || !!app?.inputs) && !action && !request.append;
 
 /** The run's id comes from the command's, so a command that is sent again waits for the same run. */
 export function listRunId(
@@ -96,7 +96,10 @@ export async function captureWholeList(
   const definition = { engine, parser_id, version };
   const runId = listRunId(id, request);
   const start = { runId, definition, tabId: tabId === NO_TAB ? undefined : tabId, waitMs: limits?.waitMs };
-  await startCrawl({ ...start, ...app?.pace, url }, app && { allowed: app.allowHosts, sites: app.sites });
+  await startCrawl(
+    { ...start, ...app?.pace, inputs: app?.inputs, url },
+    app && { allowed: app.allowHosts, sites: app.sites },
+  );
   const run = await awaitCrawl(runId);
   const drift = driftOf(run);
   const capture = { ...definition, ok: true as const, runId, complete: run.complete };

@@ -1,5 +1,6 @@
 // Actions as the events that a person's would cause. Frameworks listen to different ones, so all are sent.
 import type { Action } from '../../engine/run/actions.ts';
+import { dateText, localDate, resolveDate } from '../../engine/run/relative-date.ts';
 import { normalise } from '../../engine/tree/spaces.ts';
 import { PROBE_EVENTS } from '../../protocol/page.ts';
 import { fail } from '../../model/result.ts';
@@ -50,6 +51,20 @@ function type(element: Element, text: string): void {
   else element.textContent = text;
   announceInput(element, new InputEvent('input', { ...BUBBLING, inputType: 'insertText', data: text }));
   dom.dispatch(element, new KeyboardEvent('keyup', key));
+}
+
+function typeDate(element: Element, { date, format }: Extract<Action, { type: 'date' }>): void {
+  const { type: kind = '', value = '', labels } = element as Partial<HTMLInputElement>;
+  const named = ['placeholder', 'data-date-format', 'title', 'aria-label'].map((name) =>
+    dom.attribute(element, name),
+  );
+  const hints = [...named, ...Array.from(labels ?? [], ({ textContent }) => textContent)].map(
+    (hint) => hint ?? '',
+  );
+  const { lang } = element.ownerDocument.documentElement;
+  // A job has fixed the date already. Only a command without a definition leaves that to the page.
+  const iso = resolveDate(date, localDate(Date.now()));
+  type(element, dateText(iso, { type: kind, hints, value }, format, /^[a-z]{2}\b/i.exec(lang)?.[0]));
 }
 
 /** A key that a script sends has no default action, so the form is sent as the browser would send it. */
@@ -108,6 +123,7 @@ export function apply(element: Element, action: Action): void {
   if (action.type !== 'scroll' && dom.matches(element, ':disabled')) cannot('is disabled');
   if (action.type === 'click') click(element);
   else if (action.type === 'type') type(element, action.text);
+  else if (action.type === 'date') typeDate(element, action);
   else if (action.type === 'select') select(element, action.value);
   else if (action.type === 'scroll') scroll(element);
   if (action.type === 'type' && action.enter) pressEnter(element);

@@ -7,6 +7,7 @@ import { compileCss } from '../select/css.ts';
 import { compilePattern } from '../values/patterns/pattern.ts';
 import { compileTransform, type Transform, type TransformSpec } from '../values/transforms.ts';
 import type { Action } from '../run/actions.ts';
+import { formatDate, resolveDate } from '../run/relative-date.ts';
 import type { Extensions } from './format.ts';
 import type { Compiled } from '../run/definition.ts';
 import { compileUrlPattern } from './match.ts';
@@ -36,7 +37,12 @@ export function each<Item, Result>(
 }
 
 export function checkActions(actions: readonly Action[] | undefined): void {
-  each('actions', actions, ({ selector }) => selector && at('selector', () => compileCss(selector)));
+  each('actions', actions, (action) => {
+    if (action.selector) at('selector', () => compileCss(action.selector!));
+    if (action.type !== 'date') return;
+    const date = at('date', () => resolveDate(action.date, '2000-01-01'));
+    if (action.format) at('format', () => formatDate(date, action.format!));
+  });
 }
 
 export function checkUrlPatterns(key: string, patterns: readonly string[] | undefined): void {

@@ -3,6 +3,7 @@ import { digestOf, DigestSet } from '../run/join/digests.ts';
 import type { PageReport, Issue } from '../run/run.ts';
 import type { PageIssue, Visit } from '../run/crawl-plan.ts';
 import type { BuilderState } from '../run/builder.ts';
+import type { RepeatsChange } from '../run/join/repeats.ts';
 import type { JoinMode } from '../run/join/join.ts';
 
 export type VisitIssue = Issue & PageIssue & { visit: number };
@@ -14,6 +15,7 @@ export interface StepEvent {
   /** What `RunBuilder.restore` takes. */
   change?: unknown;
   state?: BuilderState;
+  shared?: RepeatsChange;
   /** The list's count, as this view gave it. */
   count?: number;
   /** The digest of a page's rows, to know them if they come again. */
@@ -31,12 +33,23 @@ export interface StepEvent {
   full?: boolean;
 }
 
+/** The options of the next level, under the input in hand. */
+export interface ChoicesEvent {
+  kind: 'choices';
+  labels: string[];
+  /** By level, what the page showed before anything was chosen. */
+  found?: (string | null)[];
+}
+
 export type JobEvent =
   /** An input. `join` is for one that is added to earlier ones. */
-  | { kind: 'start'; url: string; stage: string; definitionHash: string; join?: JoinMode }
+  | { kind: 'start'; url: string; stage: string; definitionHash: string; join?: JoinMode; today?: string }
   | { kind: 'retry' }
   /** The list has changed under the run, so all that was read is dropped and it is read again from `url`. */
   | { kind: 'restart'; url: string; stage: string }
+  /** The same for one input of several. Its batches stay where they are saved, and `batchOrder` leaves them out. */
+  | { kind: 'reread' }
+  | ChoicesEvent
   | StepEvent;
 
 /** JSON, of a size that depends on its step alone. */
@@ -53,7 +66,6 @@ export class Frontier {
   clicks = 0;
   rows = 0;
   batches = 0;
-  elapsedMs = 0;
   full = false;
   stop: string | undefined;
   pages: PageReport[] = [];
@@ -83,12 +95,13 @@ export class Frontier {
     return this.#queue.slice(this.#head, this.#head + most);
   }
 
-  apply(checkpoint: Checkpoint): void {
-    this.elapsedMs = checkpoint.elapsedMs;
-    if (checkpoint.kind === 'step') return this.#step(checkpoint);
-    if (checkpoint.kind === 'retry') return this.#retry();
-    const { url, stage } = checkpoint;
-    const join = checkpoint.kind === 'start' ? checkpoint.join : undefined;
+  apply(event: Exclude<JobEvent, { kind: 'choices' | 'reread' }>): void {
+    if (event.kind === 'step') this.#step(event);
+    else if (event.kind === 'retry') this.#retry();
+    else this.start(event.url, event.stage, event.kind === 'start' ? event.join : undefined);
+  }
+
+  start(url: string, stage: string, join?: JoinMode): void {
     this.startUrl ||= url;
     this.#add({ id: this.discovered, from: null, stage, url, owner: null, step: 0, ...(join && { join }) });
   }

@@ -58,6 +58,8 @@ export interface TabView extends TabLocation {
   /** Absent where the tab may not be read. */
   page?: LoadedPage;
   state: PageState;
+  /** Differs once the page, or a frame of it, has been loaded anew. */
+  documentId?: string;
   /**
    * - `missed`: the step's element had left the page, and nothing was done.
    * - `no_effect`: the last action changed nothing.

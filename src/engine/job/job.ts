@@ -4,25 +4,28 @@
  *
  * A queue of visits is worked from its head, so rows keep page order although the visits behind it are loaded
  * meanwhile. Each step is saved as one checkpoint, with its batch, before the next is taken. A new job that is given
- * those checkpoints goes on from the same place.
+ * those checkpoints goes on from the same place. A run of several inputs reads them in turn; see `inputs/queue.ts`.
  */
 import type { Definition } from '../run/definition.ts';
 import { Refusal } from '../refusal.ts';
 import { linkTarget } from '../addresses.ts';
 import { POLITE, Retrier, type Pace } from './requests/retry.ts';
-import { Frontier, type Checkpoint, type JobEvent } from './frontier.ts';
+import type { Frontier, Checkpoint, JobEvent } from './frontier.ts';
 import type { Input, JobHost, Pause, SavedStep } from './host.ts';
 import { Loader } from './requests/loader.ts';
 import { HostPolicy } from './requests/host-policy.ts';
-import { accountOf, type Halt, type TraversalAccount } from './report.ts';
+import type { Halt } from './report.ts';
+import { halted, outcomeOf, type JobOutcome } from './inputs/outcome.ts';
+import { InputQueue, limitOf } from './inputs/queue.ts';
 import { StepBuilder } from './step-builder.ts';
-import { RunBuilder, type RunOutcome } from '../run/builder.ts';
+import { checkListed, listedBy, type GivenInputs } from '../run/for-each.ts';
+import { localDate } from '../run/relative-date.ts';
 import type { RunScope, RunPlan, Visit, PageResult } from '../run/crawl-plan.ts';
 import type { JoinMode } from '../run/join/join.ts';
 import { runPlanOf } from '../run/run-plan.ts';
 import { type ReadOptions, type JobContext, type Loaded, isView, countOf } from './tab/view.ts';
 
-export interface JobOptions extends Partial<Pace>, ReadOptions {
+export interface JobOptions extends Partial<Pace>, ReadOptions, GivenInputs {
   input: Input;
   scope?: RunScope;
   /** For a recording: how the input's rows relate to those of the earlier ones. */
@@ -41,19 +44,23 @@ export interface Progress {
   waiting: number;
   rows: number;
   failures: number;
+  /** In a run of several inputs: the one in hand, counted from 1, and how many are known so far. */
+  input?: { number: number; of: number; name: string };
 }
 
 /** How many detail pages are remembered for other rows that link to them. */
 const REMEMBERED_PAGES = 128;
 
-const halted = (code: 'item' | 'page' | 'duration', what: string, limit: string): Halt => ({
-  code: `${code}_limit_exhausted`,
-  message: `The limit of ${what} was reached. Raise limits.${limit}.`,
-});
-
 /** How often a list that changes under the run is read again before the run gives up on it. */
 const MAX_RESTARTS = 2;
 const STOPPED = 'The run was stopped before its end.';
+const ASKED = { pause: { reason: 'asked', message: STOPPED } } as const;
+
+const unlessStopped = <Result>(
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result | typeof ASKED> =>
+  work().catch((error: unknown) => (signal.aborted ? ASKED : Promise.reject(error)));
 
 export class Job {
   readonly plan: RunPlan;
@@ -74,22 +81,28 @@ export class Job {
   ) {
     const { input, scope = 'list', join, checkpoints = [], delayMs = POLITE.delayMs } = options;
     const { policy = new HostPolicy({ start: input.url }) } = options;
-    const plan = (this.plan = runPlanOf(definition, scope));
+    const plan = (this.plan = runPlanOf(definition, scope, options));
+    checkListed(plan.levels);
     // A page that is at hand needs no request.
     const barred = input.view ? undefined : policy.check(input.url);
     if (barred) throw new Refusal(barred.code, barred.reason, 'url');
     this.#concurrency = options.concurrency ?? POLITE.concurrency;
     const retrier = new Retrier(host, delayMs, plan.limits.maxRetries, scope !== 'list');
+    const inputs = new InputQueue(plan, input.url, !(options.fromUsersTab ?? input.tab));
     this.#context = {
       plan,
       host,
       policy,
       retrier,
       options,
-      frontier: new Frontier(),
-      builder: new RunBuilder(plan),
+      inputs,
+      get frontier() {
+        return inputs.current.reading.frontier;
+      },
+      get builder() {
+        return inputs.current.reading.builder;
+      },
     };
-    this.#frontier.isAddressProven = !(options.fromUsersTab ?? input.tab);
     for (const checkpoint of checkpoints) {
       if (checkpoint.kind === 'start' && checkpoint.definitionHash !== definition.ref.hash)
         throw new Refusal(
@@ -97,14 +110,26 @@ export class Job {
           'The definition has changed since this run began. Start a new run.',
         );
       if (checkpoint.kind === 'step') this.#context.builder.restore(checkpoint);
-      this.#apply(checkpoint);
+      inputs.apply(checkpoint);
     }
     this.#loader = new Loader(this.#context, input);
     // The fragment of the start may be a route of the page's scripts.
     const url = /#[/!]/.test(input.url) || scope !== 'list' ? input.url : linkTarget(input.url)!;
+    const today = localDate(host.now());
     if (!this.#frontier.discovered || scope === 'recording')
-      this.#start = { kind: 'start', url, stage: plan.start, definitionHash: definition.ref.hash, join };
-    this.#startedAt = host.now() - this.#frontier.elapsedMs;
+      this.#start = {
+        kind: 'start',
+        url,
+        stage: plan.start,
+        definitionHash: definition.ref.hash,
+        join,
+        today,
+      };
+    this.#startedAt = host.now() - inputs.elapsedMs;
+  }
+
+  get #inputs(): InputQueue {
+    return this.#context.inputs;
   }
 
   get #frontier(): Frontier {
@@ -112,13 +137,12 @@ export class Job {
   }
 
   get progress(): Progress {
-    const { begun, waitingCount, rows, losses } = this.#frontier;
-    return { pages: begun, waiting: waitingCount, rows, failures: losses.length };
+    return this.#inputs.progress;
   }
 
   /** Whether `retryFailures` has anything to do. */
   get canRetry(): boolean {
-    return this.#frontier.canRetry;
+    return this.#inputs.canRetry;
   }
 
   /**
@@ -128,16 +152,22 @@ export class Job {
   async run(signal?: AbortSignal): Promise<Pause | undefined> {
     const ahead = new AbortController();
     const loading = signal ? AbortSignal.any([signal, ahead.signal]) : ahead.signal;
-    this.#startedAt = this.host.now() - this.#frontier.elapsedMs;
+    this.#startedAt = this.host.now() - this.#inputs.elapsedMs;
     this.#pause = undefined;
+    this.#loader.forgetChoices();
     if (this.#start) await this.#save(this.#start);
     this.#start = undefined;
     try {
-      while (this.#frontier.waitingCount && !this.#limit() && !this.#pause) await this.#step(loading);
+      while (
+        this.#frontier.waitingCount &&
+        !limitOf(this.plan, this.#frontier) &&
+        !this.#isOutOfTime &&
+        !this.#pause
+      )
+        await this.#step(loading);
     } finally {
       ahead.abort();
-      await Promise.allSettled(this.#loads.values());
-      this.#loads.clear();
+      await this.#dropLoads();
       if (!this.#pause) await this.close();
     }
     return this.#pause;
@@ -166,43 +196,49 @@ export class Job {
   }
 
   /** The verdict and the report, as they stand. It takes time in proportion to the run. */
-  outcome(): RunOutcome & Pick<TraversalAccount, 'batchOrder'> {
-    const { frontier, builder } = this.#context;
-    const check = builder.checkCoverage(frontier.startUrl);
+  outcome(): JobOutcome {
     const stopped: Halt = {
       code: `paused_${this.#pause?.reason ?? 'asked'}`,
       message: this.#pause?.message ?? STOPPED,
     };
-    const halt = frontier.waitingCount || frontier.full ? (this.#limit() ?? stopped) : undefined;
-    const { traversal, batchOrder } = accountOf(this.plan, frontier, check, halt);
-    return { ...builder.judge(traversal, check, frontier.startUrl), batchOrder };
+    return outcomeOf(this.plan, this.#inputs, this.#isOutOfTime ? halted('duration') : stopped);
   }
 
-  #limit(): Halt | undefined {
-    const { maxPages, maxDurationSeconds } = this.plan.limits;
-    const frontier = this.#frontier;
-    if (frontier.full) return halted('item', 'records', 'maxItems');
-    if (frontier.begun >= maxPages && !frontier.waiting(1)[0]?.step)
-      return halted('page', 'pages', 'maxPages');
-    return frontier.elapsedMs >= maxDurationSeconds * 1000
-      ? halted('duration', 'time', 'maxDurationSeconds')
-      : undefined;
+  get #isOutOfTime(): boolean {
+    return this.#inputs.elapsedMs >= this.plan.limits.maxDurationSeconds * 1000;
   }
 
   async #step(signal: AbortSignal): Promise<void> {
+    const { reading, labels } = this.#inputs.current;
+    const level = this.plan.levels[labels.length];
+    const listed = level && listedBy(level);
+    if (listed) return this.#save({ kind: 'choices', labels: listed });
+    await this.#visit(signal);
+    if (!this.plan.levels.length || this.#inputs.current.reading === reading) return;
+    // A site may answer the same address otherwise for another account.
+    await this.#dropLoads();
+    await this.#loader.leave();
+    this.#loader.forgetChoices();
+  }
+
+  async #visit(signal: AbortSignal): Promise<void> {
     const room = Math.max(this.plan.limits.maxPages - this.#frontier.begun, 1);
     const [visit, ...behind] = this.#frontier.waiting(Math.min(this.#concurrency, room)) as [
       Visit,
       ...Visit[],
     ];
-    const loading = this.#load(visit, signal);
-    for (const each of behind) if (!this.#loader.isSequential(each)) void this.#load(each, signal);
+    const unchosen = await unlessStopped(signal, () => this.#loader.chooseAgain(visit, signal));
+    const loading = unchosen ?? this.#load(visit, signal);
+    for (const each of unchosen ? [] : behind)
+      if (!this.#loader.isSequential(each)) void this.#load(each, signal);
     const loaded = await loading;
     if (!this.#isShared(visit)) this.#loads.delete(this.#loadKey(visit));
     if ('pause' in loaded) {
       this.#pause = { ...loaded.pause, url: visit.url };
       return;
     }
+    if ('choices' in loaded)
+      return this.#save({ kind: 'choices', labels: loaded.choices, found: loaded.found });
     const rowsMoved = isView(loaded) && this.#countChanged(visit, loaded.result);
     // A list that differs in the user's tab may have been given another filter, and so is not read again unasked.
     const mayRestart =
@@ -211,7 +247,7 @@ export class Job {
 
     const step = new StepBuilder(this.#context, visit);
     if (rowsMoved) step.rowsMoved();
-    if ('changed' in loaded) step.changed();
+    if ('changed' in loaded) step.changed(loaded.issue);
     else if ('ended' in loaded) step.ended(loaded.ended);
     else if (isView(loaded)) step.read(loaded);
     else step.failed(loaded.fault, loaded.status);
@@ -230,10 +266,15 @@ export class Job {
     return turnsPages && !result.empty && first !== undefined && now !== undefined && now !== first;
   }
 
-  async #restart(): Promise<void> {
+  async #dropLoads(): Promise<void> {
     await Promise.allSettled(this.#loads.values());
     this.#loads.clear();
+  }
+
+  async #restart(): Promise<void> {
+    await this.#dropLoads();
     this.#loader.forgetShortcuts();
+    if (this.plan.levels.length) return this.#save({ kind: 'reread' });
     await this.#save({
       kind: 'restart',
       url: this.#frontier.firstUrl ?? this.#frontier.startUrl,
@@ -251,13 +292,8 @@ export class Job {
 
   #load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
     const key = this.#loadKey(visit);
-    const asked = { pause: { reason: 'asked', message: STOPPED } } as const;
-    if (signal.aborted) return Promise.resolve(asked);
-    const loading =
-      this.#loads.get(key) ??
-      this.#loader
-        .load(visit, signal)
-        .catch((error: unknown) => (signal.aborted ? asked : Promise.reject(error)));
+    if (signal.aborted) return Promise.resolve(ASKED);
+    const loading = this.#loads.get(key) ?? unlessStopped(signal, () => this.#loader.load(visit, signal));
     this.#loads.delete(key);
     this.#loads.set(key, loading);
     if (this.#loads.size > REMEMBERED_PAGES + this.#concurrency)
@@ -266,23 +302,10 @@ export class Job {
   }
 
   async #save(event: JobEvent, more?: Omit<SavedStep, 'checkpoint'>): Promise<void> {
-    const elapsedMs = event.kind === 'step' ? this.host.now() - this.#startedAt : this.#frontier.elapsedMs;
+    const elapsedMs = event.kind === 'step' ? this.host.now() - this.#startedAt : this.#inputs.elapsedMs;
     const checkpoint: Checkpoint = { ...event, entryVersion: 2, elapsedMs };
     await this.host.save({ checkpoint, ...more });
-    this.#apply(checkpoint);
+    this.#inputs.apply(checkpoint);
     this.options.onProgress?.(this.progress);
-  }
-
-  #apply(checkpoint: Checkpoint): void {
-    if (checkpoint.kind === 'restart') {
-      const { restarts, firstDigest, isAddressProven } = this.#frontier;
-      this.#context.frontier = Object.assign(new Frontier(), {
-        restarts: restarts + 1,
-        firstDigest,
-        isAddressProven,
-      });
-      this.#context.builder = new RunBuilder(this.plan);
-    }
-    this.#frontier.apply(checkpoint);
   }
 }

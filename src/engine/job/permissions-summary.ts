@@ -1,6 +1,7 @@
 import type { Action } from '../run/actions.ts';
 import type { Definition } from '../run/definition.ts';
 import type { PageType } from '../run/crawl-plan.ts';
+import { listedBy, type Level } from '../run/for-each.ts';
 import { runPlanOf } from '../run/run-plan.ts';
 
 /** Where a definition would go and what it would do there, to be shown before its first run. */
@@ -16,8 +17,23 @@ export interface Reach {
 function sentenceOf(action: Action): string[] {
   if (action.type === 'click') return [`Clicks ${action.selector}`];
   if (action.type === 'type') return [`Types "${action.text}" into ${action.selector}`];
+  if (action.type === 'date') return [`Types the date "${action.date}" into ${action.selector}`];
   if (action.type === 'select') return [`Chooses "${action.value}" in ${action.selector}`];
   return action.type === 'scroll' ? [`Scrolls ${action.selector ?? 'the page'}`] : [];
+}
+
+function choosingOf(level: Level): string[] {
+  const count = listedBy(level)?.length;
+  if (level.type === 'address') return [`Opens each of ${count} addresses`];
+  if (level.type === 'view')
+    return level.views.flatMap(({ url, actions = [] }) => [
+      ...(url ? [`Opens ${url}`] : []),
+      ...actions.flatMap(sentenceOf),
+    ]);
+  const submit = level.submit ? `, and clicks ${level.submit}` : '';
+  if (level.type === 'term')
+    return [`Searches for each of ${count} terms in ${level.selector ?? level.template}${submit}`];
+  return [`Chooses each ${level.column} in ${level.selector}${submit}`];
 }
 
 function pagingOf({ control, numbering }: PageType): string[] {
@@ -35,7 +51,7 @@ function pagingOf({ control, numbering }: PageType): string[] {
 }
 
 export function describeReach(definition: Definition): Reach {
-  const { url, allowedHosts, pageTypes: stages, follows } = runPlanOf(definition);
+  const { url, allowedHosts, pageTypes: stages, follows, levels } = runPlanOf(definition);
   const steps = [...stages.values()].flatMap((stage) => [
     ...(stage.actions ?? []).flatMap(sentenceOf),
     ...pagingOf(stage),
@@ -43,12 +59,14 @@ export function describeReach(definition: Definition): Reach {
   return {
     url,
     hosts: [...new Set([...(url ? [new URL(url).hostname] : []), ...allowedHosts])],
-    actions: [...steps, ...follows.map((link) => `Opens each ${link}`)],
+    actions: [...levels.flatMap(choosingOf), ...steps, ...follows.map((link) => `Opens each ${link}`)],
   };
 }
 
 /** Whether it goes beyond the page that it starts on. */
 export function crawls({ crawlPlan, ref }: Definition): boolean {
   const { control, numbering } = crawlPlan?.pageTypes.get(crawlPlan.start) ?? {};
-  return ref.engine === 'crawl' || !!control || !!numbering || !!crawlPlan?.follows.length;
+  return (
+    ref.engine === 'crawl' || !!control || !!numbering || !!crawlPlan?.follows.length || !!crawlPlan?.forEach
+  );
 }

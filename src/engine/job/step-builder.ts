@@ -6,6 +6,7 @@ import { numberAfter, withParameter } from '../addresses.ts';
 import type { PageIssue, PageResult, PageType, Visit, DetailLink } from '../run/crawl-plan.ts';
 import { visitDigest, type StepEvent } from './frontier.ts';
 import type { Added } from '../run/builder.ts';
+import { firstPageIssue } from './inputs/proof.ts';
 import { needsTab } from './requests/loader.ts';
 import { type JobContext, type View, countOf } from './tab/view.ts';
 
@@ -59,7 +60,8 @@ export class StepBuilder {
     this.#usualGate = visit.usualGate;
   }
 
-  read({ result, tab, movedTo, isFirstPage, issue }: View): void {
+  read(view: View): void {
+    const { result, tab, movedTo, isFirstPage, issue } = view;
     if (movedTo) this.visit = { ...this.visit, url: movedTo };
     const { visit, event } = this;
     const { control, numbering, detectsRepeats } = this.#pageType;
@@ -69,7 +71,10 @@ export class StepBuilder {
       event.page = { ...this.#report(), ...(empty && { empty }) };
       return this.#take(this.context.builder.add(visit, result), []);
     }
-    const digest = control || detectsRepeats ? result.digest : '';
+    const startsInput = this.context.plan.levels.length > 0 && visit.from === null && !visit.step;
+    const doubt = startsInput && firstPageIssue(this.context, view);
+    if (doubt && doubt.code !== issue?.code) this.fault(doubt);
+    const digest = control || detectsRepeats || startsInput ? result.digest : '';
     const wasLedTo = detectsRepeats && control?.type === 'next' && (visit.from !== null || visit.step > 0);
     if (wasLedTo && empty && result.control !== 'usable') return this.failed(DEAD_END);
     this.#usualGate = result.authPrompt;
@@ -88,6 +93,7 @@ export class StepBuilder {
     const added = this.context.builder.add(visit, result);
     this.#take(added, result.links);
     if (event.full) return;
+    if (startsInput && empty && result.control !== 'usable') return this.#stop('the list was empty');
     const swept = result.signs?.grid?.sweep?.end;
     if (swept === 'goes_on' && tab) return void (event.done = false);
     if (swept && control?.type === 'scroll') return this.#stop('the list was scrolled to its end');
@@ -119,9 +125,9 @@ export class StepBuilder {
   }
 
   /** The list is no longer what was stored of it, and the run cannot start again. */
-  changed(): void {
-    if (!this.visit.step) this.event.page = { ...this.#report(), failed: CHANGED.code };
-    this.fault(CHANGED);
+  changed(issue = CHANGED): void {
+    if (!this.visit.step) this.event.page = { ...this.#report(), failed: issue.code };
+    this.fault({ ...issue, ...(this.context.plan.levels.length > 0 && { retry: true }) });
     this.#stop('the list changed while it was being read');
   }
 
@@ -172,7 +178,7 @@ export class StepBuilder {
   #take(added: Added, links: readonly DetailLink[]): void {
     const { event } = this;
     this.batch = added.batch;
-    [event.change, event.state] = [added.change, added.state];
+    [event.change, event.state, event.shared] = [added.change, added.state, added.shared];
     event.page!.rows = added.rows;
     if (added.batch) event.page!.batch = this.context.frontier.batches;
     for (const fault of added.faults) this.fault(fault);

@@ -9,6 +9,12 @@ export const actionSchema = z.discriminatedUnion('type', [
     text: z.string(),
     enter: z.boolean().optional().describe('Press Enter afterwards'),
   }),
+  z.strictObject({
+    type: z.literal('date'),
+    selector: text,
+    date: text.describe('Such as "yesterday", "90 days ago" or "the first of last month"'),
+    format: text.optional().describe('Such as "DD/MM/YYYY", where the field does not show it'),
+  }),
   z.strictObject({ type: z.literal('select'), selector: text, value: z.string() }),
   z.strictObject({ type: z.literal('scroll'), selector: text.optional() }),
   z.strictObject({

@@ -1,4 +1,5 @@
 // The one run builder. Every page of every run goes through `add`, and `judge` gives the run's verdict.
+// A run of several inputs has one for each, and `judgeInputs` puts their verdicts together.
 import type { Batch } from '../plan/batch.ts';
 import { figure } from '../wording.ts';
 import type { AddResult, CoverageCheck, PageResult, RecordMerger, RunPlan, Visit } from './crawl-plan.ts';
@@ -8,7 +9,7 @@ import { judgeLedger } from './ledger/judge.ts';
 import { afterRows, type Ledger } from './ledger/ledger.ts';
 import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { isUnsure, recognitionDoubts } from './recognition.ts';
-import { countProblems, type Issue, type Run, type Traversal, ONE_PAGE } from './run.ts';
+import { countProblems, type Issue, type Run, type Traversal } from './run.ts';
 import {
   countCheck,
   decideVerdict,
@@ -18,9 +19,11 @@ import {
   type Judged,
 } from './verdict.ts';
 import type { IssueCode } from '../codes.ts';
-import { type ReadInput, labelBatch, judgeInputs } from './inputs.ts';
+import { columnOf } from './for-each.ts';
+import { type InputLabel, labelBatch, withoutAbsences } from './inputs.ts';
 import { type PageBreaks, afterPage, repeatDoubts } from './join/page-breaks.ts';
-import { isBrowsing } from './join/join.ts';
+import { isBrowsing, withoutRecords } from './join/join.ts';
+import { repeatsDoubt, type Repeats, type RepeatsChange } from './join/repeats.ts';
 
 /** What the builder knows besides the rows. JSON, so that a checkpoint can hold it. */
 export interface BuilderState {
@@ -39,10 +42,16 @@ export interface BuilderState {
   /** For rows that seem to be a statement. */
   ledger?: Ledger;
   creditSigns?: CreditSigns;
+  /** The only view so far is the first page of one input among several, and has no rows. */
+  isEmpty?: boolean;
+  /** How many rows were left out because an earlier view has them, and how many of those have no key. */
+  repeated?: { rows: number; keyless: number };
 }
 
 export interface Added extends AddResult {
   state: BuilderState;
+  /** For a view that is joined with others. */
+  shared?: RepeatsChange;
 }
 
 /** A run without its rows. */
@@ -56,46 +65,77 @@ const NOTHING_READ: BuilderState = {
   unreadFrames: 0,
 };
 
+const NO_ROWS: Findings = {
+  checks: [{ code: 'no_rows', message: 'The list has no rows.' }],
+  doubts: [],
+  issues: [],
+};
+
 /** It keeps no rows: each batch that it returns is the caller's to store. */
 export class RunBuilder {
-  #merger: RecordMerger;
+  readonly #merger: RecordMerger;
   #state = NOTHING_READ;
-  /** In a run of several inputs: those that are done, and the address of the one in hand. */
-  readonly #inputs: ReadInput[] = [];
-  #inputUrl: string | undefined;
+  /** What it has told `repeats`. */
+  readonly #shared: RepeatsChange[] = [];
 
-  constructor(readonly plan: RunPlan) {
+  constructor(
+    readonly plan: RunPlan,
+    private readonly input?: InputLabel,
+    /** For one of several views of a list: the rows of all of them, so that each is kept once. */
+    private readonly repeats?: Repeats,
+  ) {
     this.#merger = plan.newMerger(plan.scope);
   }
 
   /** Takes up what an earlier `add` returned, to resume a run. Checkpoints of version 1 have no `state`. */
-  restore({ change, state }: { change?: unknown; state?: BuilderState }): void {
+  restore({ change, state, shared }: Partial<Pick<Added, 'change' | 'state' | 'shared'>>): void {
+    if (shared) {
+      this.#shared.push(shared);
+      this.repeats?.apply(shared);
+    }
     if (change !== undefined) this.#merger.apply(change);
     this.#state = state ?? this.#state;
   }
 
   add(visit: Visit, page: PageResult): Added {
-    if (!visit.params) return this.#addView(visit, page);
-    this.#inputs.push(...this.#inputInHand());
-    [this.#merger, this.#state, this.#inputUrl] = [
-      this.plan.newMerger(this.plan.scope),
-      NOTHING_READ,
-      page.batch.url,
-    ];
-    const added = this.#addView(visit, page);
-    return { ...added, batch: labelBatch(added.batch!, visit.params, this.#inputs.length) };
+    const { input } = this;
+    if (!input) return this.#addView(visit, page);
+    const isEmpty = this.plan.scope === 'list' && !this.#state.list.views && page.empty;
+    const own = this.#addView(visit, isEmpty ? { ...page, batch: withoutAbsences(page.batch) } : page);
+    const added = visit.owner === null ? this.#withoutRepeats(own) : own;
+    if (isEmpty) this.#state = { ...this.#state, isEmpty };
+    // Without records, each batch that has a value of the page is a row.
+    const isLabelled = visit.owner === null && (this.plan.scope !== 'list' || !!added.batch?.facts.length);
+    const batch = added.batch && labelBatch(added.batch, isLabelled ? input : { ...input, params: {} });
+    return { ...added, batch, state: this.#state };
+  }
+
+  /** Tells another `Repeats` of the rows that this builder has read. */
+  addRowsTo(repeats: Repeats): void {
+    for (const change of this.#shared) repeats.apply(change);
+  }
+
+  #withoutRepeats(added: Added): Added {
+    if (!this.repeats || !added.batch) return added;
+    const { ids, change: shared } = this.repeats.find(added.batch, !this.#shared.length);
+    this.#shared.push(shared);
+    const batch = withoutRecords(added.batch, ids);
+    const kept = new Set(batch.records.map(({ id }) => id));
+    const { rows = 0, keyless = 0 } = this.#state.repeated ?? {};
+    const lackKeys = added.batch.records.filter(({ id, key }) => key === null && ids.has(id));
+    this.#state = { ...this.#state, repeated: { rows: rows + ids.size, keyless: keyless + lackKeys.length } };
+    const ownerOf = (id: string): string | undefined => [added.ownerOf(id)].find((owner) => kept.has(owner!));
+    return { ...added, batch, shared, rows: added.rows - ids.size, ownerOf };
+  }
+
+  /** It is one input of several, and its list has no rows. */
+  get isEmptyInput(): boolean {
+    return !!this.#state.isEmpty;
   }
 
   /** The other formats say themselves what is checked, and a recording has its pages in the user's order. */
   get #checksBalances(): boolean {
     return this.plan.definition.ref.engine === 'factpin' && this.plan.scope !== 'recording';
-  }
-
-  #inputInHand(): ReadInput[] {
-    const url = this.#inputUrl;
-    if (url === undefined) return [];
-    const { coverage, verdict } = this.judge(ONE_PAGE, this.checkCoverage(url), url);
-    return [{ ...verdict, coverage }];
   }
 
   #addView(visit: Visit, page: PageResult): Added {
@@ -161,11 +201,10 @@ export class RunBuilder {
 
   /** `traversal` says what became of the pages, and `check` is that of `checkCoverage`. */
   judge(traversal: Traversal, check: CoverageCheck, url: string): RunOutcome {
-    if (traversal.inputs) return judgeInputs(traversal, [...this.#inputs, ...this.#inputInHand()]);
     const { coverage, countMissing } = check;
     const { list, problems, fallbacks, unreadFrames, unsure } = this.#state;
     const isCounted = coverage.verdict === 'confirmed';
-    const end = judgeEnd(list, this.plan, isCounted);
+    const end = this.isEmptyInput ? NO_ROWS : judgeEnd(list, this.plan, isCounted);
     const findings: Findings = {
       checks: [...(isCounted ? [countCheck(coverage)] : []), ...end.checks],
       doubts: [...(traversal.doubts ?? []), ...end.doubts, ...(check.doubts ?? [])],
@@ -184,11 +223,21 @@ export class RunBuilder {
     findings.issues.push(...creditIssues(this.#state.creditSigns, url));
     if (problems) findings.issues.push(problemsIssue(problems, url));
     // Many sites print no count while the list fits on one page.
-    if (countMissing)
+    if (countMissing && list.views && !this.isEmptyInput)
       note(
         list.views > 1 ? findings.issues : findings.doubts,
         'count_missing',
         '"expectedCount" found no whole number on any page. Check its selector.',
+      );
+    const unchosen =
+      this.input || this.plan.levels.length || this.plan.scope === 'recording'
+        ? undefined
+        : this.plan.forEach?.find(({ type }) => type === 'option' || type === 'link' || type === 'view');
+    if (unchosen)
+      note(
+        findings.issues,
+        'unread_inputs',
+        `The definition reads each ${columnOf(unchosen)}, and only one was read. Run it as a crawl to get the others.`,
       );
     for (const field of fallbacks)
       note(
@@ -201,8 +250,17 @@ export class RunBuilder {
         code: 'frames_unread',
         message: `The definition needs nothing of the ${unreadFrames === 1 ? 'frame' : 'frames'} that could not be read.`,
       });
+    const { rows: repeated = 0, keyless = 0 } = this.#state.repeated ?? {};
+    if (keyless) findings.doubts.push(repeatsDoubt(keyless, url));
+    // The count was checked with the repeated rows, and the run holds only the others.
+    const { expected, observed } = coverage;
+    const held = { ...coverage, expected: expected && expected - repeated, observed: observed - repeated };
     const { filters } = list;
-    return { traversal: { ...traversal, ...(filters && { filters }) }, coverage, ...decideVerdict(findings) };
+    return {
+      traversal: { ...traversal, ...(filters && { filters }) },
+      coverage: held,
+      ...decideVerdict(findings),
+    };
   }
 }
 

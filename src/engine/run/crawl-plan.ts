@@ -11,7 +11,7 @@ import type { StatedBalances } from '../signs/balances.ts';
 import type { Filters } from '../signs/filters.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { Definition } from './definition.ts';
-import type { InputParams } from './inputs.ts';
+import type { Level } from './for-each.ts';
 
 export interface CrawlLimits {
   maxPages: number;
@@ -128,8 +128,6 @@ export interface Visit {
   usualGate?: AuthPrompt;
   /** For an input that is added to a run of earlier ones: how its rows relate to theirs. */
   join?: JoinMode;
-  /** For an input that is judged apart from the others of its run: what its rows are labelled with. */
-  params?: InputParams;
   /** How many views of it are saved. */
   step: number;
   /** The last of those views. */
@@ -188,6 +186,7 @@ export interface CrawlPlan {
   follows: string[];
   /** The definition says that one page is all that is wanted. */
   isOnePageWanted?: boolean;
+  forEach?: Level[];
   newMerger(this: void, scope: RunScope): RecordMerger;
 }
 
@@ -202,4 +201,8 @@ export type RunScope = 'list' | 'page' | 'recording';
 export interface RunPlan extends CrawlPlan {
   definition: Definition;
   scope: RunScope;
+  /** Those of `forEach` that this run goes through, with the caller's lists in them. */
+  levels: Level[];
+  /** The inputs are views of one list: they have no column, and a row that several show is kept once. */
+  isJoined: boolean;
 }

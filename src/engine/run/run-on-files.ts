@@ -8,7 +8,8 @@ import type { Definition } from './definition.ts';
 import { digestOf } from './join/digests.ts';
 import { readPage } from './read-page.ts';
 import { runPlanOf } from './run-plan.ts';
-import type { InputReport, Issue, Run } from './run.ts';
+import { ONE_PAGE, type InputReport, type Issue, type Run } from './run.ts';
+import { freeColumn, judgeInputs, type ReadInput } from './inputs.ts';
 
 export const MAX_FILES = 2000;
 
@@ -28,13 +29,6 @@ export interface FilesOptions {
   onProgress?: (done: number) => void;
 }
 
-function fileColumn({ plan }: Definition): string {
-  const taken = new Set(plan.columns.map(({ id }) => id.toLowerCase()));
-  let name = 'File';
-  for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `File ${copy}`;
-  return name;
-}
-
 /** A file that cannot be read is named, and stops no other. */
 export async function runOnFiles(
   definition: Definition,
@@ -48,9 +42,9 @@ export async function runOnFiles(
       'limit',
       `There are ${files.length} files, and one run reads at most ${MAX_FILES}. Take fewer at a time.`,
     );
-  const column = fileColumn(definition);
-  const plan = runPlanOf(definition, 'page', { [column]: '' });
-  const builder = new RunBuilder(plan);
+  const column = freeColumn('File', definition.plan.columns);
+  const plan = runPlanOf(definition, 'page', { saved: { [column]: '' } });
+  const read: ReadInput[] = [];
   const batches: Batch[] = [];
   const inputs: InputReport[] = [];
   const failures: Issue[] = [];
@@ -69,8 +63,10 @@ export async function runOnFiles(
       if (input.sameAs !== undefined) continue;
       const origin = { sourceId: definition.ref.parser_id, sourceVersion: hash, observedAt: new Date() };
       const { result } = guard(() => readPage(plan, plan.start, tree, origin));
-      const visit = { id, from: null, stage: plan.start, url, owner: null, step: 0, params: input.params };
+      const visit = { id, from: null, stage: plan.start, url, owner: null, step: 0 };
+      const builder = new RunBuilder(plan, { params: input.params, id: String(batches.length) });
       input.batch = batches.push(builder.add(visit, result).batch!) - 1;
+      read[id] = builder.judge(ONE_PAGE, builder.checkCoverage(result.batch.url), result.batch.url);
       namesByContent.set(content, name);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -80,5 +76,5 @@ export async function runOnFiles(
   }
   const stop = `${batches.length} of ${files.length} ${files.length === 1 ? 'file was' : 'files were'} read.`;
   const traversal = { complete: !failures.length, stop, failures, inputs };
-  return assembleRun(plan, batches, builder.judge(traversal, builder.checkCoverage(''), files[0]!.url));
+  return assembleRun(plan, batches, judgeInputs(traversal, read));
 }

@@ -13,11 +13,15 @@ export interface Issue {
   /** The record that led to the page, or else an address. */
   branch?: string;
   attempts?: number;
+  /** In a traversal of several inputs, the position of the one that it is about. */
+  input?: number;
 }
 
 /** One page, or one click or scroll on it. */
 export interface PageReport {
-  /** Numbers the page in the order of discovery. */
+  /** In a run of several inputs, the position of its own. */
+  input?: number;
+  /** Numbers the pages of one input in the order of discovery. */
   visit: number;
   /** The visit that led here. */
   from: number | null;

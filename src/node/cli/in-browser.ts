@@ -2,6 +2,7 @@
 import type { BundleInput } from '../../engine/bundle/make.ts';
 import type { Pace } from '../../engine/job/requests/retry.ts';
 import type { Definition } from '../../engine/run/definition.ts';
+import type { GivenInputs } from '../../engine/run/for-each.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readStoredSnapshot } from '../../engine/tree/stored.ts';
 import { AppNode, onlyCapture, requestFor } from '../client/app-node.ts';
@@ -21,6 +22,7 @@ export interface BrowserOptions extends BundleOptions {
   /** The user typed the address, so its name may lead to a private network. */
   typed: boolean;
   pace?: Partial<Pace>;
+  inputs?: GivenInputs;
   waitMs?: number;
 }
 
@@ -31,8 +33,8 @@ export async function runInBrowser(
   url: string,
   options: BrowserOptions,
 ): Promise<BundleInput> {
-  const { headless, profile, typed, pace, waitMs } = options;
-  const allowHost = grantedHosts(definition, options.allowHost);
+  const { headless, profile, typed, pace, inputs, waitMs } = options;
+  const allowHost = grantedHosts(definition, options.allowHost, inputs);
   if (headless) await requireReachable(url, commandPolicy(url, { allowHost, typed }));
   const transport = headless
     ? headlessTransport({ profile, sites: [url, ...allowHost], keepRuns: false })
@@ -49,6 +51,7 @@ export async function runInBrowser(
     const request = {
       ...requestFor(ref, url),
       pace,
+      inputs,
       allowHosts: allowHost,
       limits: { waitMs },
       snapshots: options.bundle !== undefined,

@@ -8,8 +8,9 @@ export function showStatus(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + text);
 }
 
-export function showProgress({ pages, waiting, rows, failures }: Progress): void {
-  showStatus(`${rows} records from ${pages} pages, ${waiting} waiting, ${failures} failed`);
+export function showProgress({ pages, waiting, rows, failures, input }: Progress): void {
+  const place = input ? `Input ${input.number} of ${input.of}: ` : '';
+  showStatus(`${place}${rows} records from ${pages} pages, ${waiting} waiting, ${failures} failed`);
 }
 
 /** The first Ctrl-C aborts the signal, so that what was gathered is kept. A second one ends the process. */

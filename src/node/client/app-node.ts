@@ -95,7 +95,7 @@ export class AppNode {
       signal,
       onProgress,
       ...rest
-    }: SendOptions & Pick<AppRequest, 'id' | 'limits' | 'pace' | 'allowHosts' | 'keepTokens'> = {},
+    }: SendOptions & Pick<AppRequest, 'id' | 'limits' | 'pace' | 'inputs' | 'allowHosts' | 'keepTokens'> = {},
   ): Promise<Run> {
     return onlyCapture(await this.send({ ...rest, ...requestFor(identity, url) }, { signal, onProgress }))
       .run;
@@ -115,11 +115,13 @@ export class AppNode {
       : new Refusal('parser_definition_unknown', `${name} is not in the registry. Register it first.`);
   }
 
-  /** Paging clicks count as read-only, since a crawl repeats them itself when it has lost its tab. */
+  /** Paging clicks and the choices of `forEach` count as read-only, since a crawl repeats them itself when it has lost its tab. */
   #isReadOnly({ ref, text }: DefinitionRecord): boolean {
     if (!this.#readOnly.has(ref.hash)) {
       const definition = compileDefinition(JSON.parse(text));
-      const stages = [definition, ...runPlanOf(definition).pageTypes.values()];
+      const { pageTypes, levels } = runPlanOf(definition);
+      const views = levels.flatMap((level) => (level.type === 'view' ? level.views : []));
+      const stages = [definition, ...pageTypes.values(), ...views];
       this.#readOnly.set(ref.hash, stages.flatMap(({ actions = [] }) => actions).every(onlyReads));
     }
     return this.#readOnly.get(ref.hash)!;

@@ -3,6 +3,7 @@ import type { Progress } from '../../engine/job/job.ts';
 import { gather } from '../../engine/job/gather.ts';
 import type { Answer, Fetch } from '../../engine/job/requests/redirects.ts';
 import type { Definition } from '../../engine/run/definition.ts';
+import type { GivenInputs } from '../../engine/run/for-each.ts';
 import { checkLimit } from '../../engine/limits.ts';
 import type { Run } from '../../engine/run/run.ts';
 import { handedOut, type KeepTokens } from '../../engine/run/tokens.ts';
@@ -18,6 +19,8 @@ export type OwnFetch = (url: string, init: { redirect: 'manual'; signal: AbortSi
 export interface CrawlOptions extends Partial<Pace>, KeepTokens {
   /** Where to start. The default is the definition's `url`. */
   url?: string;
+  /** Addresses or search terms to read one after another, in place of the definition's own. */
+  inputs?: GivenInputs;
   /** For cookies, a proxy or a cache of your own. */
   fetch?: OwnFetch;
   /** Hosts that may be requested besides the start's. */
@@ -69,12 +72,13 @@ function singleRequests(fetch: OwnFetch): Fetch {
 /** Runs a definition over all its pages, without a browser. */
 export async function crawl(definition: Definition, options: CrawlOptions = {}): Promise<Run> {
   requireCompiled(definition);
-  const { fetch, allowHosts, delayMs, concurrency, signal, onProgress } = options;
-  const url = startOf(definition, options.url, 'as "url"');
-  const allowHost = grantedHosts(definition, allowHosts);
+  const { fetch, inputs, allowHosts, delayMs, concurrency, signal, onProgress } = options;
+  const url = startOf(definition, options.url, 'as "url"', inputs);
+  const allowHost = grantedHosts(definition, allowHosts, inputs);
   const policy = commandPolicy(url, { allowHost, typed: options.url !== undefined });
   const host = { ...nodeHost(), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
   const run = await gather(definition, host, {
+    ...inputs,
     delayMs,
     concurrency,
     signal,

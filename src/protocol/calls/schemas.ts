@@ -1,6 +1,7 @@
 // The parts of requests that several calls share.
 import '../zod-setup.ts';
 import { z } from 'zod';
+import { MAX_INPUTS } from '../../engine/run/for-each.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import { actionSchema } from '../../engine/run/actions.ts';
 import { text } from '../../engine/schema.ts';
@@ -68,6 +69,13 @@ export const appCommandSchema: z.ZodType<AppCommand> = command.omit({ tabId: tru
   parsers: listOf(parserRequest.omit({ append: true, unattended: true })),
   pace: z
     .strictObject({ delayMs: count.max(3_600_000), concurrency: count.min(1).max(64) })
+    .partial()
+    .optional(),
+  inputs: z
+    .strictObject({
+      addresses: z.array(z.url().max(32_000)).max(MAX_INPUTS),
+      terms: z.array(text).max(MAX_INPUTS),
+    })
     .partial()
     .optional(),
   allowHosts: z.array(text).max(100).optional(),

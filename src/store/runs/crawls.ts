@@ -88,20 +88,34 @@ export function saveStep(runId: string, step: StoredStep, progress?: CrawlState[
 
 /**
  * Writes the rows of a run anew in page order, for which `saved` gives the numbers under which its batches were
- * first saved. Returns those numbers as the batches then stand. Only a retry ever saves a page out of its turn.
+ * first saved. Returns those numbers as the batches then stand. Only a retry ever saves a page out of its turn, and
+ * only an input that was read anew leaves batches out.
  */
-async function arrangeBatches(runId: string, saved: number[], reorder: boolean): Promise<number[]> {
-  const key = ['data', runId, 'order'];
-  const arranged = (await read((transaction) => transaction.get<number[]>(key))) ?? [];
-  const stored = saved.map((_, position) => arranged[position] ?? position);
+async function arrangeBatches(run: CrawlHeader, saved: number[], reorder: boolean): Promise<number[]> {
+  const [key, droppedKey] = [
+    ['data', run.id, 'order'],
+    ['data', run.id, 'dropped'],
+  ];
+  const [arranged = [], dropped = 0] = await read((transaction) =>
+    Promise.all([transaction.get<number[]>(key), transaction.get<number>(droppedKey)]),
+  );
+  const stored = Array.from(
+    { length: run.batchCount },
+    (_, position) => arranged[position] ?? position + dropped,
+  );
   if (!reorder || stored.every((number, position) => number === saved[position])) return stored;
-  const { batches } = (await readRun(runId))!;
+  const { batches } = (await readRun(run.id))!;
   const byNumber = new Map(stored.map((number, position) => [number, batches[position]!]));
+  const kept = saved.map((number) => byNumber.get(number)!);
+  const unused = new Set(batches.map(({ sourceVersion }) => sourceVersion));
+  for (const { sourceVersion } of kept) unused.delete(sourceVersion);
   await write(async (transaction) => {
-    let run = deleteRows(transaction, await headerOf(transaction, runId));
-    for (const number of saved) run = await appendBatch(transaction, run, { batch: byNumber.get(number)! });
-    transaction.put(['run', runId], run);
+    await releaseSnapshots(transaction, run.id, unused);
+    let header = deleteRows(transaction, await headerOf(transaction, run.id));
+    for (const batch of kept) header = await appendBatch(transaction, header, { batch });
+    transaction.put(['run', run.id], header);
     transaction.put(key, saved);
+    transaction.put(droppedKey, dropped + stored.length - saved.length);
   });
   return saved;
 }
@@ -112,10 +126,11 @@ export async function setHalted(
   { batchOrder, ...outcome }: RunOutcome & { batchOrder: number[] },
   state: Pick<CrawlState, 'state' | 'progress' | 'pause' | 'canRetry'>,
 ): Promise<CrawlHeader> {
-  const { report = NO_REPORT } = outcome.traversal;
+  const { report = NO_REPORT, inputs } = outcome.traversal;
+  const before = await readCrawl(runId);
   // The batches of a crawl config add to one another's records, and must stay in the order in which they were merged.
-  const reorder = state.state !== 'paused' && (await readCrawl(runId)).definition.engine !== 'crawl';
-  const stored = await arrangeBatches(runId, batchOrder, reorder);
+  const reorder = (state.state !== 'paused' || !!inputs) && before.definition.engine !== 'crawl';
+  const stored = await arrangeBatches(before, batchOrder, reorder);
   const positions = new Map(stored.map((number, position) => [number, position]));
   const pages = report.pages.map((page) =>
     page.batch === undefined ? page : { ...page, batch: positions.get(batchOrder[page.batch]!) },
@@ -124,7 +139,7 @@ export async function setHalted(
     const halted = { ...run, crawl: { ...run.crawl, ...state } };
     const traversal = {
       ...outcome.traversal,
-      report: { ...report, pages, readingOrder: readingOrderOf(stored) },
+      report: { ...report, pages, readingOrder: inputs ? report.readingOrder : readingOrderOf(stored) },
     };
     return { ...halted, ...withOutcome(transaction, halted, { ...outcome, traversal }) };
   });

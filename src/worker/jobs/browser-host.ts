@@ -196,7 +196,8 @@ export class BrowserTab implements Tab {
       const { frameId, documentId, serial } = snapshot[frame]!;
       return { frameId, snapshot: { documentId, serial }, position };
     };
-    return (this.view = { ...view, page });
+    const documentId = snapshot.map((frame) => frame.documentId).join();
+    return (this.view = { ...view, page, documentId });
   }
 
   close(): Promise<void> {

@@ -5,6 +5,7 @@
 
 import type { Tab, SavedStep, Pause } from '../../engine/job/host.ts';
 import { Job, type Progress } from '../../engine/job/job.ts';
+import { hostOf } from '../../engine/job/requests/host-policy.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 import { definitionOf } from '../../model/compile-cache.ts';
 import type { DefinitionSummary } from '../../model/registry.ts';
@@ -58,7 +59,10 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
   const definition = definitionOf(summary);
   const { url, tabId, allowed, delayMs, concurrency } = settings;
   // A site that was granted for another purpose is not allowed here.
-  const named = runPlanOf(definition).allowedHosts.filter((name) => name !== new URL(url).hostname);
+  const given = (settings.inputs?.addresses ?? []).map(hostOf);
+  const named = [...new Set([...runPlanOf(definition).allowedHosts, ...given])].filter(
+    (name) => name !== new URL(url).hostname,
+  );
   const host = new BrowserHost({ ...settings, allowed: [...named, ...allowed] }, [definition.body]);
   let progress: Progress | undefined;
   let announcing: unknown;
@@ -85,6 +89,7 @@ async function revive(runId: string, summary: DefinitionSummary, settings: Crawl
   const hasBegun = checkpoints.some(({ kind }) => kind === 'step');
   const job = new Job(definition, host.savingTo(save), {
     input: { url, tab: await usersTab(host, settings, hasBegun) },
+    ...settings.inputs,
     fromUsersTab: tabId !== undefined,
     policy: host.policy,
     checkpoints,

@@ -16,6 +16,8 @@ import { columnsOf, type Check, type FieldPlan, type Plan, type RecordPlan } fro
 import { factsOf, totalCheck } from '../../plan/totals.ts';
 import { at } from '../../refusal.ts';
 import { compileCss } from '../../select/css.ts';
+import { namedAddresses } from '../../run/for-each.ts';
+import { checkLevels } from './for-each.ts';
 import { compileField, type Settings } from './parts.ts';
 import type { FactpinDefinition, FactpinRecord } from './schema.ts';
 import { invalid } from '../../schema.ts';
@@ -209,11 +211,15 @@ export function compileCrawlPlan(input: PagingInput): { crawlPlan: CrawlPlan; ch
     total.required ||= true;
     home.plan.checks.push(totalCheck(column, total));
   }
+  const { forEach } = spec;
+  checkLevels(forEach ?? [], details.columns);
+  const named = namedAddresses(forEach ?? []).map((address) => new URL(address).hostname);
   const limits = { ...DEFAULT_LIMITS, ...spec.limits };
   return {
     crawlPlan: {
       url: spec.url,
-      allowedHosts: (spec.allowedHosts ?? []).map((host) => host.toLowerCase()),
+      allowedHosts: [...new Set([...(spec.allowedHosts ?? []).map((host) => host.toLowerCase()), ...named])],
+      forEach,
       start: LIST,
       pageTypes: stages,
       columns: details.columns,

@@ -1,18 +1,16 @@
 // Gets the next view of a visit: from a tab, or by a fetch where there is no browser or that has proved as good.
 import { Refusal, isFinal } from '../../refusal.ts';
-import type { PageIssue, PageResult, PageType, Visit } from '../../run/crawl-plan.ts';
+import type { PageResult, PageType, Visit } from '../../run/crawl-plan.ts';
 import type { Input } from '../host.ts';
+import { FetchChooser } from '../inputs/fetch-chooser.ts';
+import { contradiction, hasChoices } from '../inputs/proof.ts';
+import { givesAddresses } from '../../run/for-each.ts';
 import { ListTab } from '../tab/list-tab.ts';
 import { PageDriver } from '../tab/page-driver.ts';
 import { documentOf, followRedirects } from './redirects.ts';
-import { blockedBy, judgeArrival, type Setback } from './retry.ts';
+import { blockedBy, judgeArrival, needsBrowser, type Setback } from './retry.ts';
 import { FetchShortcut } from './shortcut.ts';
 import { evaluateView, isView, type JobContext, type Loaded, type View } from '../tab/view.ts';
-
-const needsBrowser = (what: string): PageIssue => ({
-  code: 'needs_browser',
-  message: `${what} a browser. Run this in the extension, or with --headless.`,
-});
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
 /** A tab would show nothing of such a file, or save it among the user's downloads. */
@@ -34,16 +32,22 @@ export class Loader {
   readonly #shortcuts = new Map<string, FetchShortcut>();
   /** For each type of detail page, the first load, which decides whether the others are fetched. */
   readonly #firstLoads = new Map<string, Promise<unknown>>();
+  readonly #fetchChooser: FetchChooser;
+  /** The choices of the input in hand have been made since the job last began to run. */
+  #isChosen = false;
 
   constructor(
     private readonly context: JobContext,
     private readonly input: Input,
   ) {
-    if (input.tab)
+    this.#fetchChooser = new FetchChooser(context);
+    // The user's tab is not sent through a list of addresses.
+    if (input.tab && !(context.plan.levels.some(givesAddresses) && context.host.openTab))
       this.#list = new ListTab(
         context,
         input.tab,
-        !context.frontier.begun || context.plan.scope !== 'list',
+        (!context.frontier.begun && !context.inputs.found && context.inputs.place.number === 1) ||
+          context.plan.scope !== 'list',
         input.view,
       );
   }
@@ -53,13 +57,40 @@ export class Loader {
     return this.#isOfList(visit) || !!this.#pageType(visit).control;
   }
 
-  load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
-    return this.context.retrier.run(visit.url, signal, async () => {
+  async load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
+    const { host, plan, policy, retrier } = this.context;
+    const barred = plan.levels.length && visit.from === null ? policy.check(visit.url) : undefined;
+    if (barred) return { fault: { code: 'source_error', message: barred.reason } };
+    const loaded = await retrier.run(visit.url, signal, async () => {
       const loaded = await this.#load(visit, signal);
       if (!isView(loaded) || !this.#isDoubtfulEnd(visit, loaded.result)) return loaded;
-      await this.context.host.sleep(CONFIRM_END_MS, signal);
+      await host.sleep(CONFIRM_END_MS, signal);
       return this.#load(visit, signal);
     });
+    if (!hasChoices(plan.levels) || !isView(loaded) || !this.#isOfList(visit)) return loaded;
+    this.#isChosen = true;
+    // A site that remembers the choice may forget it, or be given another in the user's own tab.
+    const issue = contradiction(this.context, loaded);
+    return issue ? { changed: true, issue } : loaded;
+  }
+
+  /**
+   * The address of a later page may not hold the input's choices, so they are made again before such a page is
+   * resumed or retried. It gives what kept them from being made.
+   */
+  async chooseAgain({ from }: Visit, signal: AbortSignal): Promise<Loaded | undefined> {
+    const { plan, inputs } = this.context;
+    if (this.#isChosen || from === null || !hasChoices(plan.levels)) return undefined;
+    const first = { id: 0, from: null, stage: plan.start, url: inputs.current.url, owner: null, step: 0 };
+    const loaded = await this.load(first, signal);
+    return isView(loaded) ? undefined : loaded;
+  }
+
+  /** For the next input, or the same one after a pause. What a fetch gave for one choice proves nothing for another. */
+  forgetChoices(): void {
+    if (!hasChoices(this.context.plan.levels)) return;
+    this.#isChosen = false;
+    this.#shortcuts.delete(this.context.plan.start);
   }
 
   /** For a run that starts again. The tab is moved once more, so that it can go back to a first page that is up to date. */
@@ -111,10 +142,16 @@ export class Loader {
       plan.scope !== 'list' || (render !== 'http' && !(isDetailPage && FILE_ADDRESS.test(visit.url)));
     if (!mayRender || !(host.openTab ?? tab)) {
       if (render === 'browser' || visit.step > 0) return { fault: needsBrowser('This page needs') };
-      const fetched = await this.#fetch(visit, signal);
-      if (!isView(fetched)) return fetched;
-      const issue = isInput && actions?.length ? needsBrowser("The definition's actions need") : undefined;
-      return blockedBy(fetched.result, visit) ?? { ...fetched, issue };
+      const fetch = async (url: string): Promise<View | Setback> => {
+        const fetched = await this.#fetch({ ...visit, url }, signal);
+        return (isView(fetched) && blockedBy(fetched.result, visit)) || fetched;
+      };
+      const fetched = await (isInput && hasChoices(plan.levels)
+        ? this.#fetchChooser.open(fetch)
+        : fetch(visit.url));
+      return isView(fetched) && isInput && actions?.length
+        ? { ...fetched, issue: needsBrowser("The definition's actions need") }
+        : fetched;
     }
     if (isInput || visit.step > 0 || render === 'browser' || !host.fetch) return this.#render(visit, signal);
     const shortcut = this.#shortcuts.get(visit.stage) ?? new FetchShortcut();
@@ -132,7 +169,7 @@ export class Loader {
 
   /**
    * The page that the tab shows anyway is the proof, where the list is known by its address. The user's tab may show
-   * the answer to a form, and asking for that address again could reset a filter that the site keeps for the session.
+   * the answer to a form, as may one in which a choice was made, and asking for that address again could reset a filter that the site keeps for the session.
    * There the next page is both clicked and fetched.
    */
   async #proveOnShownPage(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<void> {
@@ -140,6 +177,7 @@ export class Loader {
     if (
       shortcut.isProven !== undefined ||
       !shown ||
+      hasChoices(this.context.plan.levels) ||
       (this.#list!.isUsers && !this.#pageType(visit).numbering)
     )
       return;
@@ -205,9 +243,9 @@ export class Loader {
         .open({ type: 'load', url: visit.url }, true)
         .finally(() => driver.tab.close().catch(() => undefined));
     }
-    const open = async (): Promise<ListTab> =>
-      new ListTab(context, await context.host.openTab!({ visible }), false);
     const isOfList = this.#isOfList(visit);
+    const open = async (): Promise<ListTab> =>
+      new ListTab(context, await context.host.openTab!({ visible }), false, undefined, !isOfList);
     const tab = isOfList ? (this.#list ??= await open()) : (this.#linked ??= await open());
     try {
       return await tab.load(visit, signal);

@@ -23,6 +23,11 @@ const LONGEST_WAIT_MS = 300_000;
 /** Why a page was not read: the run must wait for the user, or the page is lost. */
 export type Setback = { pause: Omit<Pause, 'url'> } | { fault: PageIssue; status?: number };
 
+export const needsBrowser = (what: string): PageIssue => ({
+  code: 'needs_browser',
+  message: `${what} a browser. Run this in the extension, or with --headless.`,
+});
+
 /** A failure that may pass. */
 class Busy extends Error {
   constructor(

@@ -3,6 +3,8 @@ import type { PageResult, Visit } from '../../run/crawl-plan.ts';
 import type { Tab, TabView } from '../host.ts';
 import { PageDriver, USER_ACTED } from './page-driver.ts';
 import { needsSweep } from '../../signs/undrawn.ts';
+import { hasChoices } from '../inputs/proof.ts';
+import { TabChooser } from '../inputs/tab-chooser.ts';
 import { PageSizer } from './page-size.ts';
 import { HIDDEN, Scroller } from './scroller.ts';
 import { isView, type JobContext, type Loaded, type View } from './view.ts';
@@ -20,6 +22,8 @@ export class ListTab {
   readonly #driver: PageDriver;
   readonly #scroller: Scroller;
   readonly #sizer: PageSizer;
+  /** Where the run's inputs are chosen on the page. */
+  readonly #chooser: TabChooser | undefined;
   /** Where the user left their tab: its address, and how many pages lie before it. */
   #found: { visit: Visit; url: string; digest: string; pagesBefore: number } | undefined;
   #visit: Visit | undefined;
@@ -33,11 +37,14 @@ export class ListTab {
     private readonly tab: Tab,
     showsInput: boolean,
     private firstView?: TabView,
+    isLinked = false,
   ) {
     this.#driver = new PageDriver(context, tab);
     this.#scroller = new Scroller(context, this.#driver);
     this.#sizer = new PageSizer(context, this.#driver);
     this.#isFresh = showsInput;
+    if (!isLinked && hasChoices(context.plan.levels))
+      this.#chooser = new TabChooser(context, this.#driver, showsInput);
   }
 
   get shown(): View | undefined {
@@ -71,7 +78,7 @@ export class ListTab {
   async close(): Promise<void> {
     // The rows are safe by now, and a tab that is gone already is as good as closed.
     await this.#restore().catch(() => undefined);
-    if (!this.#found) await this.#returnToStart().catch(() => undefined);
+    if (!this.#found && !this.#chooser) await this.#returnToStart().catch(() => undefined);
     await this.tab.close().catch(() => undefined);
   }
 
@@ -95,7 +102,9 @@ export class ListTab {
     const driver = this.#driver;
     const isFirst = visit.from === null;
     const isFresh = this.#isFresh;
-    let view = isFirst && this.tab.isUsers ? await this.#inUsersTab(visit) : undefined;
+    let view: Loaded | undefined;
+    if (isFirst && this.#chooser) view = await this.#choose(this.#chooser, visit);
+    else if (isFirst && this.tab.isUsers) view = await this.#inUsersTab(visit);
     if (!view) {
       if (await driver.wasTakenOver()) return USER_ACTED;
       await this.context.retrier.pace(visit.url, signal);
@@ -115,6 +124,21 @@ export class ListTab {
       view = next;
     }
     return view.result.digest === visit.last.digest ? this.#advance() : { changed: true };
+  }
+
+  /** The first page of the input in hand, or the options of its next level. */
+  async #choose(chooser: TabChooser, visit: Visit): Promise<Loaded> {
+    const chosen = await chooser.open();
+    if (this.#isFresh && chooser.found) {
+      const { batch, digest, signs } = chooser.found.result;
+      this.#found = { visit, url: batch.url, digest, pagesBefore: (signs?.pager?.current ?? 1) - 1 };
+    }
+    this.#isFresh = false;
+    if (!isView(chosen)) return chosen;
+    // A page may keep its place in the list when another option is chosen.
+    const { view: head } = await this.#rewind(chosen);
+    const proven = isView(head) ? await chooser.prove(head) : head;
+    return this.#scroller.complete(await this.#sizer.enlarge(proven));
   }
 
   /** The list's first page, reached without loading anything anew. Nothing, if the tab no longer leads there. */
@@ -148,7 +172,7 @@ export class ListTab {
     const { plan } = this.context;
     const { control, numbering } = plan.pageTypes.get(plan.start)!;
     if (plan.scope !== 'list') return { view: from, steps: 0 };
-    if (control?.type === 'scroll' && this.tab.isUsers && !needsSweep(from.result))
+    if (control?.type === 'scroll' && (this.tab.isUsers || this.#chooser) && !needsSweep(from.result))
       return { view: await this.#scroller.toHead(), steps: 0 };
     const seen = new Set<string>();
     let view = from;
@@ -188,6 +212,7 @@ export class ListTab {
     if (this.#visit) driver.at(found?.visit ?? this.#visit, NEVER);
     // A site may keep the page size for the user, so it is put back in a tab of our own too.
     await this.#sizer.restore();
+    await this.#chooser?.restore();
     const { shown } = driver;
     if (!found || !shown || !driver.hasMoved || shown.result.digest === found.digest) return;
     const { control } = this.context.plan.pageTypes.get(found.visit.stage)!;

@@ -3,17 +3,19 @@ import { isSignIn } from '../../addresses.ts';
 import { matchesUrl } from '../../formats/match.ts';
 import { isFinal } from '../../refusal.ts';
 import type { PageIssue, PageResult, PageType, Visit } from '../../run/crawl-plan.ts';
+import { localDate, resolveDate } from '../../run/relative-date.ts';
 import { firstShown } from '../../select/css.ts';
 import { closest, contains } from '../../tree/tree.ts';
 import { needsSweep } from '../../signs/undrawn.ts';
 import { endsAlike, storedRows } from '../growth.ts';
 import { REDIRECTED, type Tab, type TabLocation, type TabStep, type TabView } from '../host.ts';
+import { saysEmpty } from '../inputs/proof.ts';
 import { followRedirects } from '../requests/redirects.ts';
 import { blockedBy, judgeArrival, pauseFor, type Setback } from '../requests/retry.ts';
 import { evaluateView, isView, type JobContext, type Loaded, type View } from './view.ts';
 
 /** How long a settled page is given to change. No sign says that all rows have come, so the wait is longer when more are expected. */
-const WAIT_MS = {
+export const WAIT_MS = {
   /** After a click, or while the site's count says that there is more. */
   promisedRows: 15_000,
   /** At the end of a list that may or may not go on, and on a page without rows. */
@@ -59,9 +61,10 @@ export class PageDriver {
 
   /**
    * Reads the page that `first` brings up, after its actions. With `again`, they were done once in this run, and
-   * are repeated only if `ready` does not show without them.
+   * are repeated only if `ready` does not show without them. With `isOnTheWay`, choices are still to be made, so its
+   * rows are not waited for.
    */
-  async open(first: TabStep | TabView, again: boolean): Promise<View | Setback> {
+  async open(first: TabStep | TabView, again: boolean, isOnTheWay = false): Promise<View | Setback> {
     const { options } = this.context;
     const { ready, isDetailPage } = this.pageType;
     const actions = options.actions ?? this.pageType.actions ?? [];
@@ -92,16 +95,13 @@ export class PageDriver {
         throw error;
       }
     }
-    if (!isView(view)) return view;
+    if (!isView(view) || isOnTheWay) return view;
     const noEffect = view.tab!.outcome === 'no_effect';
     const isGlance = !!options.attended && !actions.some(({ type }) => type !== 'wait');
     view = await this.waitWhile(view, (each) =>
-      this.#lacksReady(each) ||
-      (acts && each.tab!.state === 'polling' && showsSame(each.result, before.result))
+      acts && each.tab!.state === 'polling' && showsSame(each.result, before.result)
         ? Infinity
-        : isGlance
-          ? 0
-          : this.waitFor(each.result),
+        : this.waitForRows(each, isGlance),
     );
     if (!isView(view)) return view;
     const refused = view.result.empty && !options.attended && (await this.refusal(view));
@@ -177,11 +177,20 @@ export class PageDriver {
     return showsSame(now, then) || leading(now) === leading(then);
   }
 
+  pace(url: string): Promise<void> {
+    return this.context.retrier.pace(url, this.#signal);
+  }
+
   step(step: TabStep): Promise<TabView> {
     this.#signal.throwIfAborted();
     this.hasMoved ||= step.type !== 'read' && step.type !== 'wait';
     this.shown = undefined;
-    return this.tab.step(step);
+    if (step.type !== 'act') return this.tab.step(step);
+    const today = this.context.inputs.today ?? localDate(this.context.host.now());
+    const actions = step.actions.map((action) =>
+      action.type === 'date' ? { ...action, date: resolveDate(action.date, today) } : action,
+    );
+    return this.tab.step({ ...step, actions });
   }
 
   /** Evaluates what the tab shows, unless that is another site, an error or a sign-in page. */
@@ -240,6 +249,13 @@ export class PageDriver {
     const isCounted = this.#isCounted();
     if (isCounted && !clicked) return 0;
     return isCounted === false || (clicked && !isCounted) ? WAIT_MS.promisedRows : WAIT_MS.possibleRows;
+  }
+
+  /** How long a page that has just come up is given to show its rows. */
+  waitForRows(view: View, isGlance = false): number {
+    // One input of several may well have none.
+    if (this.context.plan.levels.length && saysEmpty(view)) return WAIT_MS.control;
+    return this.#lacksReady(view) ? Infinity : isGlance ? 0 : this.waitFor(view.result);
   }
 
   waitFor({ empty, control, signs, batch }: PageResult): number {

@@ -5,7 +5,8 @@ import type { Action } from '../../run/actions.ts';
 import type { RunBuilder } from '../../run/builder.ts';
 import type { PageIssue, PageResult, RunPlan, Visit } from '../../run/crawl-plan.ts';
 import { readPage } from '../../run/read-page.ts';
-import type { Frontier } from '../frontier.ts';
+import type { ChoicesEvent, Frontier } from '../frontier.ts';
+import type { InputQueue } from '../inputs/queue.ts';
 import type { HostPolicy } from '../requests/host-policy.ts';
 import type { JobHost, LoadedPage, TabView } from '../host.ts';
 import type { Retrier, Setback } from '../requests/retry.ts';
@@ -21,15 +22,17 @@ export interface ReadOptions {
   origin?: Partial<Pick<Origin, 'sourceId' | 'observedAt'>>;
 }
 
-/** What the parts of one job share. The frontier and the builder are made anew when the run starts again. */
+/** What the parts of one job share. */
 export interface JobContext {
   plan: RunPlan;
   host: JobHost;
   policy: HostPolicy;
   retrier: Retrier;
   options: ReadOptions;
-  frontier: Frontier;
-  builder: RunBuilder;
+  inputs: InputQueue;
+  /** Those of the input in hand. */
+  readonly frontier: Frontier;
+  readonly builder: RunBuilder;
 }
 
 export interface View {
@@ -45,8 +48,17 @@ export interface View {
   issue?: PageIssue;
 }
 
-/** `ended`: the tab found nothing more to click or scroll. `changed`: the list is no longer what was stored of it. */
-export type Loaded = View | Setback | { ended: 'end' | 'gone' | 'stuck' } | { changed: true };
+/**
+ * - `ended`: the tab found nothing more to click or scroll.
+ * - `changed`: the list is no longer what was stored of it, and `issue` may say how.
+ * - `choices`: the options of the next level, for an input that has yet to be told them.
+ */
+export type Loaded =
+  | View
+  | Setback
+  | { ended: 'end' | 'gone' | 'stuck' }
+  | { changed: true; issue?: PageIssue }
+  | { choices: string[]; found?: ChoicesEvent['found'] };
 
 export const isView = (loaded: Loaded): loaded is View => 'result' in loaded;
 

@@ -24,13 +24,21 @@ import {
   type OutputOptions,
   type PaceOptions,
 } from '../options.ts';
+import {
+  addressesOption,
+  addressOption,
+  givenInputs,
+  termOption,
+  termsOption,
+  type InputOptions,
+} from '../inputs.ts';
 import { checkOutput, say, sayHowItEnded, writeRun } from '../output.ts';
 import { interruption, showProgress, showStatus } from '../progress.ts';
 import { isProvisional, settled } from '../settle.ts';
 import { Refusal } from '../../../engine/refusal.ts';
 import { runPlanOf } from '../../../engine/run/run-plan.ts';
 
-interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions {
+interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions, InputOptions {
   url?: string;
   replay?: string;
   encoding?: string;
@@ -42,18 +50,25 @@ interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions 
 
 async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
   const { allowHost = [], delay: delayMs, concurrency } = options;
-  const { url: written, allowedHosts, pageTypes } = runPlanOf(definition);
+  const inputs = await givenInputs(definition, options);
+  const { url: written, allowedHosts, pageTypes } = runPlanOf(definition, 'list', inputs);
   const pages = options.replay === undefined ? undefined : await readJsonFile(options.replay, readSavedPages);
-  const url = startOf(definition, options.url ?? written ?? Object.keys(pages ?? {})[0], 'with --url');
-  const typed = options.url !== undefined;
+  const url = startOf(
+    definition,
+    options.url ?? written ?? Object.keys(pages ?? {})[0],
+    'with --url',
+    inputs,
+  );
+  const typed = options.url !== undefined || !!inputs?.addresses;
   if (!pages && (options.headless || [...pageTypes.values()].some(({ render }) => render === 'browser')))
     return (await import('../in-browser.ts')).runInBrowser(definition, url, {
       ...options,
       headless: true,
       typed,
+      inputs,
       pace: { delayMs, concurrency },
     });
-  const granted = grantedHosts(definition, allowHost);
+  const granted = grantedHosts(definition, allowHost, inputs);
   // Only saved pages, which touch no network, go by the definition's list of hosts alone.
   const policy = pages
     ? new HostPolicy({ start: url, granted, allowed: allowedHosts })
@@ -68,6 +83,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
   };
   const signal = interruption();
   const run = await gather(definition, host, {
+    ...inputs,
     input: { url },
     policy,
     delayMs,
@@ -92,6 +108,10 @@ export const crawlCommand = new Command('crawl')
   .description('run a definition over all its pages')
   .argument('<definition>', 'a definition file, or a crawl config')
   .addOption(new Option('--url <url>', "where to start (default: the definition's url)").argParser(address))
+  .addOption(addressOption())
+  .addOption(addressesOption())
+  .addOption(termOption())
+  .addOption(termsOption())
   .option('--replay <pages>', 'read a JSON file of {address: html or [frames]}, not the network')
   .addOption(allowHostOption())
   .addOption(encodingOption())
