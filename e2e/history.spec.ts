@@ -186,13 +186,6 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
   await captureAnew(extension, panel);
   await expect(panel.getByText('"Status" is empty. It was filled in 6 of 6 rows before.')).toBeVisible();
   await expect(verdict(panel)).toHaveText(/^Incomplete/);
-  await button(panel, 'Find a repair').click();
-  await expect(panel.getByRole('list', { name: 'Repairs' }).getByRole('listitem')).toHaveText([
-    /Total .total.*amount/,
-    /Status .status.*progress/,
-  ]);
-  await expect.poll(async () => (await shownColumn(panel, 2))[1]).toBe('1163.88 EUR');
-  await expectAccessible(panel, 'repair');
   const versions = () =>
     panel.evaluate(
       async () =>
@@ -200,8 +193,15 @@ test('a fall in the rows marks the run, and a redesign is repaired only when ask
           .length,
     );
   expect(await versions()).toBe(1);
-  await button(panel, 'Save as a new version').click();
+  await button(panel, 'Repair').click();
   await expect(verdict(panel)).toHaveText('Complete 6 rows from 1 page');
+  await panel.getByText('2 changes').click();
+  await expect(panel.getByRole('list', { name: 'Repairs' }).getByRole('listitem')).toHaveText([
+    /Total .total.*amount/,
+    /Status .status.*progress/,
+  ]);
+  await expect.poll(async () => (await shownColumn(panel, 2))[1]).toBe('1163.88 EUR');
+  await expectAccessible(panel, 'repair');
   expect(await versions()).toBe(2);
   await button(panel, 'Back').click();
   await captureAnew(extension, panel);

@@ -10,7 +10,6 @@ import type { Envelope, RequestOf } from '../protocol/rpc.ts';
 import { definitions } from '../store/definitions/definitions.ts';
 import { readRunHeader } from '../store/runs/runs.ts';
 import { callEngine } from './engine.ts';
-import { latestVersion } from './schedules/scheduled-run.ts';
 import { readDisplaced } from '../store/definitions/displaced.ts';
 
 async function registered(identity: Identity): Promise<DefinitionRecord> {
@@ -53,11 +52,6 @@ const additions: Additions = {
   correctWords: withOwnDefinition,
   runAgain: async ({ definition }) => ({ definition: await registered(definition) }),
   tryVersion: async ({ against }) => ({ against: await registered(against) }),
-  async proposeRepair({ runId }) {
-    const run = (await readRunHeader(runId)) ?? fail('run_missing', 'This run was deleted.', '');
-    // A repair of the run's own version would undo what was edited since.
-    return { definition: await latestVersion(run.definition) };
-  },
 };
 
 export function isRelayed({ name }: Envelope): boolean {

@@ -2,7 +2,7 @@
 import type { ChangeCounts, ListedChange } from '../engine/diff/list.ts';
 import type { VersionDifference } from '../engine/history/trial.ts';
 import type { Repair } from '../engine/infer/repair/repair.ts';
-import type { RowTable } from '../engine/run/rows.ts';
+import type { Identity } from '../engine/plan/batch.ts';
 
 /** Two run ids. */
 export interface RunPair {
@@ -30,14 +30,19 @@ export interface Trial extends VersionDifference {
   startedAt: string;
 }
 
-export interface Proposal {
+export interface RepairRequest {
+  definition: Identity;
+  url: string;
+  /** The user's tab, if it shows that page. */
+  tabId?: number;
+  /** The broken run. A capture that failed at a step has none. */
+  runId?: string;
+}
+
+export interface RepairOutcome {
   repairs: Repair[];
-  /** The repaired definition. It is not saved. */
-  text: string;
-  /** The date of the run whose saved page showed what to look for. */
-  goodAt: string;
-  /** The first rows that it reads from the first page of the run in question. */
-  preview: RowTable[];
-  rowCount: number;
-  complete: boolean;
+  /** The good run of the version that was saved. */
+  runId?: string;
+  /** What is still wrong with the repaired definition, which was not saved. */
+  unmended?: { fault: string; text: string };
 }

@@ -1,14 +1,12 @@
-// Definitions run on saved pages: for new runs, to try a version, and to find a repair.
+// Definitions run on saved pages: for new runs, and to try a version.
 import { correctWords } from '../engine/documents/pdf/correct.ts';
 import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
 import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
 import { canonicalJson, hashOf, sha256 } from '../engine/hash.ts';
 import { reextract, type EarlierRun } from '../engine/history/reextract.ts';
 import { versionDifference } from '../engine/history/trial.ts';
-import { proposeRepairs } from '../engine/infer/repair/repair.ts';
 import { fitToPages, settle } from '../engine/infer/settle/settle.ts';
-import { tablesOf } from '../engine/run/rows.ts';
-import { buildTree, type Tree } from '../engine/tree/tree.ts';
+import { buildTree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import type { Trial } from '../protocol/history.ts';
@@ -16,13 +14,12 @@ import { fail } from '../model/result.ts';
 import { readSavedPages } from '../store/retention.ts';
 import { putCorrected } from '../store/runs/corrections.ts';
 import { setSettled } from '../store/runs/crawls.ts';
-import { listRuns, readBatchInfo, readRunHeader } from '../store/runs/runs.ts';
+import { listRuns, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
-import { sourceRunId, captures, goodRunsBefore, runsOf } from '../model/run-history.ts';
-import { readOriginal, readSnapshot } from '../store/snapshots.ts';
+import { sourceRunId, captures, runsOf } from '../model/run-history.ts';
+import { readOriginal } from '../store/snapshots.ts';
 import { definitionOf } from '../model/compile-cache.ts';
-import { storedHeader, runAsRead } from './stored.ts';
-import { extract } from '../engine/plan/extract.ts';
+import { storedHeader, runAsRead, storedTree } from './stored.ts';
 import { write } from '../store/database.ts';
 import { emit } from '../store/events.ts';
 import { putRun } from '../store/runs/write.ts';
@@ -30,14 +27,6 @@ import { putRun } from '../store/runs/write.ts';
 const TRIED_RUNS = 3;
 /** Once this many pages have been tried, older runs are left out. */
 const TRIED_PAGES = 50;
-const PREVIEW_ROWS = 200;
-
-async function treeOf(hash: string): Promise<Tree> {
-  const snapshot = await readSnapshot(hash);
-  return buildTree(
-    snapshot ?? fail('snapshot_missing', 'The saved pages of this run are no longer kept.', ''),
-  );
-}
 
 async function savedOf({ id, join }: RunHeader): Promise<EarlierRun> {
   const { batches, traversal, definition } = await runAsRead(id);
@@ -46,7 +35,7 @@ async function savedOf({ id, join }: RunHeader): Promise<EarlierRun> {
     definition,
     traversal,
     join,
-    treeOf,
+    treeOf: storedTree,
   };
 }
 
@@ -55,10 +44,8 @@ async function sourceOf(run: RunHeader): Promise<RunHeader> {
   return (await readRunHeader(sourceRunId(run))) ?? run;
 }
 
-const firstPageOf = async ({ id }: RunHeader) => (await readBatchInfo(id, 0))!;
-
 export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
-  async runAgain({ runId: oldId, definition }) {
+  async runAgain({ runId: oldId, definition, isCapture }) {
     const old = await sourceOf(await storedHeader(oldId));
     const runId = sha256(JSON.stringify([sourceRunId(old), definition.ref])).slice(0, 32);
     if (await readRunHeader(runId)) return { runId };
@@ -76,7 +63,12 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
     const steps = batches.map((batch) => ({ batch }));
     await write(async (transaction) => {
       if (await transaction.get(['run', runId])) return;
-      await putRun(transaction, { ...about, againOf: sourceRunId(old), steps, outcome });
+      await putRun(transaction, {
+        ...about,
+        againOf: isCapture ? undefined : sourceRunId(old),
+        steps,
+        outcome,
+      });
     });
     emit({ topic: 'runs', runId });
     return { runId };
@@ -88,7 +80,7 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
       fail('bad_request', 'The values of a crawl cannot be corrected.', 'Open the file by itself.');
     const saved = await savedOf(header);
     const before = saved.batches[batch]!.sourceVersion;
-    const snapshot = correctWords((await treeOf(before)).snapshot, correction, new Date());
+    const snapshot = correctWords((await storedTree(before)).snapshot, correction, new Date());
     const json = new Blob([JSON.stringify(snapshot)]);
     const hash = await hashOf(await json.bytes());
     const again = await reextract(definitionOf(definition), {
@@ -96,7 +88,7 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
       batches: saved.batches.map((each) =>
         each.sourceVersion === before ? { ...each, sourceVersion: hash } : each,
       ),
-      treeOf: async (version) => (version === hash ? buildTree(snapshot) : treeOf(version)),
+      treeOf: async (version) => (version === hash ? buildTree(snapshot) : storedTree(version)),
     });
     await putCorrected(runId, again, { before, hash, json, original: await readOriginal(before) });
   },
@@ -104,7 +96,7 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
     const definition = JSON.parse(text) as FactpinDefinition;
     const fitted = await (isFirstRun ? settle : fitToPages)(definition, {
       run: await runAsRead(runId),
-      treeOf: ({ sourceVersion }) => treeOf(sourceVersion),
+      treeOf: ({ sourceVersion }) => storedTree(sourceVersion),
     });
     return canonicalJson(fitted) === canonicalJson(definition)
       ? null
@@ -129,43 +121,5 @@ export const reextractHandlers: Handlers<TopicCalls<'reextract'>> = {
       if ((pages += run.batchCount) >= TRIED_PAGES) break;
     }
     return trials;
-  },
-  async proposeRepair({ runId, definition }) {
-    const [run, runs, { ofRun }] = await Promise.all([storedHeader(runId), listRuns(), readSavedPages()]);
-    const kept = goodRunsBefore(runs, run).filter(({ id }) => ofRun.has(id));
-    const good =
-      kept.find(({ profile }) => !profile.fields.some(({ fallback }) => fallback)) ??
-      fail(
-        'no_good_run',
-        'No earlier run with its saved page shows what to look for.',
-        'Edit the definition instead.',
-      );
-    const page = await firstPageOf(run);
-    const tree = await treeOf(page.sourceVersion);
-    const proposal = proposeRepairs(
-      JSON.parse(definition.text),
-      await treeOf((await firstPageOf(good)).sourceVersion),
-      tree,
-    );
-    if (!proposal) return null;
-    // The page is ready when its rows are there, wherever they now are.
-    const { ready } = proposal.definition;
-    const moved = proposal.repairs.find(
-      ({ before }) => ready !== undefined && (before.selector ?? before.table) === ready,
-    );
-    const place = moved?.field === null && (moved.after.selector ?? moved.after.table);
-    const body = typeof place === 'string' ? { ...proposal.definition, ready: place } : proposal.definition;
-    const repaired = compileDefinition(body);
-    const origin = { ...page, observedAt: new Date(page.observedAt) };
-    const batch = extract(repaired, tree, origin);
-    const tables = tablesOf({ columns: repaired.plan.columns, batches: [batch] });
-    return {
-      repairs: proposal.repairs,
-      text: JSON.stringify(body),
-      goodAt: good.startedAt,
-      preview: tables.map((table) => ({ ...table, rows: table.rows.slice(0, PREVIEW_ROWS) })),
-      rowCount: tables.reduce((sum, { rows }) => sum + rows.length, 0),
-      complete: batch.complete,
-    };
   },
 };

@@ -4,6 +4,8 @@ import { fail } from '../model/result.ts';
 import { read } from '../store/database.ts';
 import { readRun, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
+import { type Tree, buildTree } from '../engine/tree/tree.ts';
+import { readSnapshot } from '../store/snapshots.ts';
 
 const gone = (): never => fail('run_missing', 'This run was deleted.', 'Capture the page again.');
 
@@ -23,4 +25,11 @@ export async function runAsRead(runId: string): Promise<Run> {
 
 export async function storedHeader(runId: string): Promise<RunHeader> {
   return (await readRunHeader(runId)) ?? gone();
+}
+
+export async function storedTree(hash: string): Promise<Tree> {
+  const snapshot = await readSnapshot(hash);
+  return buildTree(
+    snapshot ?? fail('snapshot_missing', 'The saved pages of this run are no longer kept.', ''),
+  );
 }

@@ -65,6 +65,7 @@ const topics: { [Name in Topic]: () => Promise<Handlers<TopicCalls<Name>>> } = {
   exporting: async () => (await import('./exporting.ts')).exportHandlers,
   bundles: async () => (await import('./bundles.ts')).bundleHandlers,
   runQueries: async () => (await import('./run-queries.ts')).runQueryHandlers,
+  repair: async () => (await import('./repair.ts')).repairHandlers,
   reextract: async () => (await import('./reextract.ts')).reextractHandlers,
 };
 

@@ -14,6 +14,7 @@ import { pickingHandlers } from './picking.ts';
 import { addInTurn, saveInTurn, withDraft } from './saving.ts';
 import { fitToRun, settleRun } from './settling.ts';
 import { withLease } from '../tabs/step.ts';
+import { repairFor } from './repairing.ts';
 
 /** Enough for the panels of a few windows. */
 const KEPT_GUESSES = 4;
@@ -52,6 +53,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
     withDraft(text, (definition) => startCrawl({ runId, tabId, definition })),
   settleRun: ({ runId }) => settleRun(runId),
   fitToRun: ({ runId }) => fitToRun(runId),
+  repair: repairFor,
   saveDefinition: saveInTurn,
   addDefinition: addInTurn,
   async importSitemap(request) {

@@ -14,6 +14,7 @@ import type { EvidenceRequest, TabState } from '../panel.ts';
 import { commandSchema, count, definitionId, earlierPage, identity, webAddress } from './schemas.ts';
 import { typed, type CallsOf, type PanelTable, type SentCalls } from './table.ts';
 import type { RelayedTable } from './worker.ts';
+import type { RepairOutcome } from '../history.ts';
 
 const nothing = z.object({});
 const tab = z.object({ tabId: count });
@@ -142,6 +143,12 @@ const AUTHORING_CALLS = {
   settleRun: { request: z.object({ runId: text }), limitMs: 1_000_000 },
   /** Makes a version that fits the values and columns of the run, and reads the run again with it. */
   fitToRun: { request: z.object({ runId: text }), answer: typed<{ runId: string }>(), limitMs: 1_000_000 },
+  /** Looks for a repair, tries it on the site, and saves it if the run is good. */
+  repair: {
+    request: z.object({ definition: identity, url: text, tabId: z.int().optional(), runId: text.optional() }),
+    answer: typed<RepairOutcome>(),
+    limitMs: 86_400_000,
+  },
   /** Adds a file to the library without superseding a definition that only has the same name. */
   addDefinition: {
     request: anyText.extend({ name: z.string().optional() }),

@@ -21,13 +21,14 @@ import type { DefinitionSummary } from '../../model/registry.ts';
 import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
 import { type OpenedDocument, type ReadAs, type FileContent, MANY_FILES_MS } from '../documents.ts';
 import type { TabSnapshot } from '../engine.ts';
-import type { Comparison, Proposal, TrendPoint, Trial } from '../history.ts';
+import type { Comparison, TrendPoint, Trial } from '../history.ts';
 import type { Mark } from '../page.ts';
 import type { EvidenceRequest } from '../panel.ts';
 import type { Outlines } from '../picker.ts';
 import { count, earlierPage, identity } from './schemas.ts';
 import { typed, type CallsOf, type Having, type WorkerTable } from './table.ts';
 import type { Result } from '../../model/result.ts';
+import type { Repairs } from '../../engine/infer/repair/repair.ts';
 
 export interface BuiltFile {
   blob: Blob;
@@ -225,7 +226,8 @@ const runQueries = {
 const reextract = {
   /** Stores a new run, dated as the old one. Asking again gives the same run. */
   runAgain: {
-    request: ofRun.extend({ definition: identity }),
+    // With `isCapture`, the new run takes the place of the old one, which its caller deletes.
+    request: ofRun.extend({ definition: identity, isCapture: z.boolean().optional() }),
     adds: withDefinition,
     answer: typed<{ runId: string }>(),
     limitMs: 480_000,
@@ -265,17 +267,28 @@ const reextract = {
     limitMs: 120_000,
     ...onStoredRuns,
   },
-  /** Null if no one place fits better than the others. */
+} satisfies WorkerTable;
+
+const repair = {
+  /** Compares the pages of two runs. Null if no one place fits better than the others. */
   proposeRepair: {
-    request: ofRun,
-    adds: withDefinition,
-    answer: typed<Proposal | null>(),
-    limitMs: 60_000,
-    ...onStoredRuns,
+    request: typed<{ text: string; goodRunId: string; runId: string; failedStep?: string }>(),
+    answer: typed<Repairs | null>(),
+    limitMs: 120_000,
+    queue: 'history',
   },
 } satisfies WorkerTable;
 
-export const WORKER_TOPICS = { snapshots, authoring, documents, exporting, bundles, runQueries, reextract };
+export const WORKER_TOPICS = {
+  snapshots,
+  authoring,
+  documents,
+  exporting,
+  bundles,
+  runQueries,
+  reextract,
+  repair,
+};
 
 export const WORKER_CALLS = {
   ...snapshots,
@@ -285,6 +298,7 @@ export const WORKER_CALLS = {
   ...bundles,
   ...runQueries,
   ...reextract,
+  ...repair,
 };
 
 export type Topic = keyof typeof WORKER_TOPICS;

@@ -22,6 +22,7 @@ import { DefinitionSelect } from '../tab/definition-select.tsx';
 import { useEarlyRows } from '../tab/early-rows.tsx';
 import { LiveRun } from '../tab/live-run.tsx';
 import { SiteLine } from '../tab/site-line.tsx';
+import { RepairButton } from '../run/repair-button.tsx';
 
 interface Props {
   tab: ReadableTab;
@@ -101,11 +102,15 @@ export function CaptureView({ tab, offered }: Props): VNode {
           Keep the tab open for a moment.
         </Waiting>
       );
+    const lacksTarget = activity?.state === 'failed' && activity.problem.code === 'target_missing';
+    const repair = lacksTarget && definition.ref.engine === 'factpin' && (
+      <RepairButton name={definition.name} definition={definition.ref} url={tab.url} isWholeList={false} />
+    );
     // Older rows shown under a failure would be mistaken for its result.
     if (error)
       return (
         <div class="padded">
-          <Failed title="Nothing was captured" error={error} onDismiss={dismiss} />
+          <Failed title="Nothing was captured" error={error} actions={repair} onDismiss={dismiss} />
         </div>
       );
     if (!run || ranId !== id) return ready;

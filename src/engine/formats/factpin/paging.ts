@@ -50,7 +50,7 @@ const UNGROUP = {
 } as const;
 
 const LIST = 'list';
-const detailStage = (record: string, level: number): string =>
+export const detailStage = (record: string, level: number): string =>
   `${record} details${level ? ` ${level + 1}` : ''}`;
 
 function pagingOf(

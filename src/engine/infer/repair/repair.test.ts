@@ -28,7 +28,7 @@ test('a lost record and its fields are found by last week’s values', () => {
 <a class="what">${title(n)}</a><i class="shop">${firm(n)}</i></article>`;
   const tree = list(row, 1, '<div><b class="who">Account 4417</b></div>');
   const { repairs, definition } = proposeRepairs(body, good, tree)!;
-  expect(repairs.map(({ field }) => field)).toEqual(['user', null, 'name', 'sum', 'seller']);
+  expect(repairs.map(({ part }) => part)).toEqual(['user', 'The rows of order', 'name', 'sum', 'seller']);
   expect(read(definition, tree).rows[0]).toEqual({
     user: 'Account 4417',
     name: title(1),
@@ -44,7 +44,7 @@ test('where every value is new, a label still finds the field', () => {
     '<p class="user">x</p>',
   );
   const { repairs, definition } = proposeRepairs(body, good, tree)!;
-  expect(repairs).toMatchObject([{ field: 'seller', before: { selector: '.by' } }]);
+  expect(repairs).toMatchObject([{ part: 'seller', before: { selector: '.by' } }]);
   expect(read(definition, tree).rows[0]!.seller).toBe('Trader 20');
 });
 
@@ -81,10 +81,7 @@ test('a nested record and its fields are found inside the rows of their parent',
     (n) => `<p class="part"><i class="sum">$${price(n)}</i> <b class="what">${title(n)}</b></p>`,
   );
   const { repairs, definition } = proposeRepairs(nested, before, after)!;
-  expect(repairs).toMatchObject([
-    { record: 'line', field: null },
-    { record: 'line', field: 'cost' },
-  ]);
+  expect(repairs).toMatchObject([{ part: 'The rows of line' }, { part: 'cost' }]);
   const valuesOf = (...given: Parameters<typeof batchOf>) =>
     batchOf(...given).facts.map(({ value }) => value);
   expect(valuesOf(definition, after)).toEqual(valuesOf(nested, before));

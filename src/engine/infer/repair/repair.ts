@@ -4,15 +4,14 @@ import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../forma
 import type { Batch } from '../../plan/batch.ts';
 import { extract, TRIAL } from '../../plan/extract.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { repairControls } from './controls.ts';
 import { findField, findRows, memoryOf, locatorKeys, type FieldLocator } from './relocate.ts';
 import { rowsOfRecord, type Rows } from '../tables/rows.ts';
 import { pageIndexOf } from '../page-index/page-index.ts';
 
 export interface Repair {
-  /** The record's name, or null for a field of the whole page. */
-  record: string | null;
-  /** The field's id, or null where the record itself was lost. */
-  field: string | null;
+  /** What has moved, for people: a column's name, "The pager". */
+  part: string;
   /** The keys that say where it is, as they were and as they would be. */
   before: FieldLocator;
   after: FieldLocator;
@@ -53,13 +52,15 @@ function alone(
   };
 }
 
-/** For a definition in our own format, but not its detail pages. Undefined if there is nothing to propose. */
+/** For one page of a definition in our own format. Undefined if there is nothing to propose. */
 export function proposeRepairs(body: unknown, lastGoodTree: Tree, newTree: Tree): Repairs | undefined {
   if (compileDefinition(body).ref.engine !== 'factpin') return undefined;
   const given = body as FactpinDefinition;
   const { locale, namespaces } = given;
   const [old, pageIndex] = [pageIndexOf(lastGoodTree), pageIndexOf(newTree)];
   const good = batchOn(body, lastGoodTree);
+  /** Those of the first record, wherever they now are. */
+  let listRows: Rows | undefined;
   const repairs: Repair[] = [];
 
   const repairField = (field: FactpinField, chain: readonly Rows[]): FactpinField => {
@@ -71,12 +72,7 @@ export function proposeRepairs(body: unknown, lastGoodTree: Tree, newTree: Tree)
       return field;
     const found = findField(pageIndex, rows, field, memoryOf(old, good, field));
     if (!found || !worksAs(moved(field, found.after))) return field;
-    repairs.push({
-      record: rows?.record.name ?? null,
-      field: field.id,
-      before: locatorKeys(field),
-      ...found,
-    });
+    repairs.push({ part: field.id, before: locatorKeys(field), ...found });
     return moved(field, found.after);
   };
 
@@ -95,7 +91,8 @@ export function proposeRepairs(body: unknown, lastGoodTree: Tree, newTree: Tree)
     );
     const found = after && rowsOfRecord(pageIndex, moved(record, after), namespaces, parents);
     const reason = 'Its rows hold values or labels that the last good run had.';
-    if (found) repairs.push({ record: record.name, field: null, before: locatorKeys(record), after, reason });
+    if (found)
+      repairs.push({ part: `The rows of ${record.name}`, before: locatorKeys(record), after, reason });
     return found;
   };
 
@@ -110,12 +107,23 @@ export function proposeRepairs(body: unknown, lastGoodTree: Tree, newTree: Tree)
       repairs.length = count;
       return record;
     }
+    if (!above.length) listRows ??= rows;
     const records = record.records?.map((inner) => repairRecord(inner, chain));
     return { ...rows.record, fields, ...(records && { records }) };
   };
 
   const fields = given.fields?.map((field) => repairField(field, []));
   const records = given.records?.map((record) => repairRecord(record, []));
-  const definition = { ...given, ...(fields && { fields }), ...(records && { records }) };
-  return repairs.length ? { repairs, definition } : undefined;
+  const repaired = { ...given, ...(fields && { fields }), ...(records && { records }) };
+  // With its rows lost, a page says nothing about its pager or about when it is ready.
+  if (records && !listRows) return repairs.length ? { repairs, definition: repaired } : undefined;
+  const place = listRows && (listRows.record.selector ?? listRows.record.table);
+  const controls = repairControls(
+    repaired,
+    { old: lastGoodTree, now: newTree },
+    listRows?.scope.items.map(([first]) => first!) ?? [],
+    typeof place === 'string' ? place : undefined,
+  );
+  repairs.push(...controls.repairs);
+  return repairs.length ? { repairs, definition: controls.definition } : undefined;
 }
