@@ -91,6 +91,6 @@ export default {
       await rig.close();
     }
     const [measured, against] = sides.map(({ times }) => median(times)) as [number, number];
-    yield { subject: 'first request to last row', measured, against, target: 1 };
+    yield { subject: 'first request to last row', measured, against, target: 2 / 3 };
   },
 } satisfies Benchmark;

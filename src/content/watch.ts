@@ -49,6 +49,8 @@ function tick(): void {
       windowOf(root as Document)?.dispatchEvent(new Event(PROBE_EVENTS.tick));
 }
 
+const isIdle = (): boolean => !dispatchEvent(new Event(PROBE_EVENTS.idle, { cancelable: true }));
+
 /** A hidden tab draws no frames, and has one timer a second. Messages are not held back. */
 async function nextFrame(): Promise<unknown> {
   if (!document.hidden) return Promise.race([new Promise(requestAnimationFrame), pause(60).then(tick)]);
@@ -115,7 +117,8 @@ class Watcher {
   }
 
   async settle({
-    quietMs,
+    quietMs: fullMs,
+    idleMs,
     waitedMs,
     timeoutMs,
     ignoresWork,
@@ -123,9 +126,11 @@ class Watcher {
     const start = performance.now();
     for (;;) {
       if (document.hidden) await Promise.resolve(tick());
-      else await (quietMs < 100 ? nextFrame() : pause(CHECK_MS).then(tick));
+      else await (fullMs < 100 ? nextFrame() : pause(CHECK_MS).then(tick));
       const now = performance.now();
       if (this.#openWork > 0 || readyState(document) !== 'complete') this.#lastWork = now;
+      const isEarly = idleMs !== undefined && isIdle();
+      const quietMs = isEarly ? idleMs : fullMs;
       const stillMs = now - this.#lastChange;
       // What was done to the page just before this call has had no time to show.
       const isStill =
@@ -134,7 +139,7 @@ class Watcher {
         !roots.some(looksBusy);
       const isWorking = now - this.#lastWork < quietMs;
       if ((isStill && (ignoresWork || !isWorking)) || now - start >= timeoutMs || document.hidden)
-        return { isWorking, isStill, stillMs };
+        return { isWorking, isStill, stillMs, isEarly };
     }
   }
 

@@ -44,6 +44,8 @@ export interface PageActivity {
   /** Its content has kept still for the time that was asked for, and nothing in it says that it is busy. */
   isStill: boolean;
   stillMs: number;
+  /** It was judged by `idleMs`. */
+  isEarly?: boolean;
 }
 
 /**
@@ -123,6 +125,8 @@ export interface PageCalls {
     waitedMs: number;
     timeoutMs: number;
     ignoresWork: boolean;
+    /** Stands in for `quietMs` while the probe says that the page is idle. */
+    idleMs?: number;
   }): PageActivity;
   /** Clicks a pager's control at most once for a step, and watches the list. */
   turnPage(request: {
@@ -176,6 +180,8 @@ export const PROBE_EVENTS = {
   watching: 'factpin:watching',
   /** Stands in for a frame, which a hidden tab does not get. */
   tick: 'factpin:tick',
+  /** The probe cancels it if the page's scripts have no timer, socket or the like that could soon change it. */
+  idle: 'factpin:idle',
   ping: 'factpin:ping',
   remove: 'factpin:remove',
 } as const;

@@ -15,6 +15,8 @@ import type { PageState } from '../../engine/job/host.ts';
 const CHECK_MS = 25;
 /** How long the content must keep still. The short time is for a caller that checks the rows itself. */
 const QUIET_MS = { full: 300, quick: 30 };
+/** `idle` is quick in a page whose scripts have nothing left to do, and full in any other. */
+export type Patience = keyof typeof QUIET_MS | 'idle';
 /** How long a page may go on changing, with nothing to wait for, before we stop expecting an end. */
 const RESTLESS_MS = 5000;
 /** A page that has waited this long for its site, and has drawn nothing meanwhile, is taken to be polling. */
@@ -115,10 +117,11 @@ class TabWatch {
   }
 
   /** Follows the tab through navigations within `site`. */
-  async settle(site: string, timeoutMs: number, quick = false): Promise<PageState> {
+  async settle(site: string, timeoutMs: number, patience: Patience = 'full'): Promise<PageState> {
     const deadline = Date.now() + timeoutMs;
     const left = (): number => Math.max(0, deadline - Date.now());
-    const quietMs = quick ? QUIET_MS.quick : QUIET_MS.full;
+    const quietMs = QUIET_MS[patience === 'quick' ? 'quick' : 'full'];
+    const idleMs = patience === 'idle' ? QUIET_MS.quick : undefined;
     let [start, lastWork, isArmed] = [Date.now(), Date.now(), false];
     for (;;) {
       while (left() && (await this.#isLoading())) {
@@ -133,6 +136,7 @@ class TabWatch {
       if (!isArmed) await this.arm();
       const page = await this.#activity({
         quietMs,
+        idleMs,
         waitedMs: Date.now() - start,
         timeoutMs: Math.min(left(), LOOK_AGAIN_MS),
         ignoresWork: this.#isPolling,
@@ -143,7 +147,7 @@ class TabWatch {
         continue;
       }
       const isWorking = page.isWorking || this.#openRequests.size > 0 || ended !== this.#endedRequests;
-      if (!isWorking && page.isStill) return quick ? 'drawn' : 'settled';
+      if (!isWorking && page.isStill) return patience === 'quick' || page.isEarly ? 'drawn' : 'settled';
       this.#isPolling ||=
         isWorking && page.isStill && Math.min(page.stillMs, Date.now() - start) >= POLLING_MS;
       if (this.#isPolling && page.isStill) return 'polling';
@@ -187,6 +191,7 @@ class TabWatch {
       isWorking: frames.some(({ isWorking }) => isWorking),
       isStill: frames.every(({ isStill }) => isStill),
       stillMs: Math.min(...frames.map(({ stillMs }) => stillMs)),
+      isEarly: frames.some(({ isEarly }) => isEarly),
     };
   }
 }

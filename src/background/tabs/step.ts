@@ -10,7 +10,7 @@ import { getTab, isGranted } from './access.ts';
 import { applyActions, journalKey } from './acting.ts';
 import { navigate, type Heard } from './navigate.ts';
 import { fromPage, readTab, sendToPage } from './pages.ts';
-import { watchTab, stopWatchingTab } from './settling.ts';
+import { watchTab, stopWatchingTab, type Patience } from './settling.ts';
 import { isOwnTab } from './open.ts';
 import { registerProbe } from './early-probe.ts';
 import { sweepGrid } from './sweep.ts';
@@ -46,13 +46,13 @@ export async function readView(
 }
 
 /** Follows the tab through the allowed hosts until it has settled, and reads it. On any other it is left alone. */
-async function settleAndRead(request: StepRequest, from: string, quick = false): Promise<StepAnswer> {
+async function settleAndRead(request: StepRequest, from: string, patience?: Patience): Promise<StepAnswer> {
   const { tabId, waitMs, hold } = request;
   const deadline = Date.now() + waitMs;
   for (let url = from; ;) {
     const site = isAllowed(request, url) ? sitePatternOf(url) : '';
     const state = await attempt(() =>
-      watchTab(tabId).settle(site, Math.max(0, deadline - Date.now()), quick),
+      watchTab(tabId).settle(site, Math.max(0, deadline - Date.now()), patience),
     );
     if (!state.ok && state.problem.code !== 'left_site') throw refusalOf(state.problem);
     url = await urlOf(tabId);
@@ -62,7 +62,10 @@ async function settleAndRead(request: StepRequest, from: string, quick = false):
   }
 }
 
-async function load(request: StepRequest, url: string): Promise<StepAnswer | null> {
+async function load(
+  request: StepRequest,
+  { url, isEarly }: Extract<LiveStep, { type: 'load' }>,
+): Promise<StepAnswer | null> {
   if (!(await isGranted(url))) return null;
   watchTab(request.tabId).isCutOff = false;
   if (await isOwnTab(request.tabId)) await registerProbe(sitePatternOf(url));
@@ -72,7 +75,7 @@ async function load(request: StepRequest, url: string): Promise<StepAnswer | nul
   const { status = 0, retryAfter, location = '' } = heard;
   if (!outcome) fail('page_unavailable', 'The page did not load.', '');
   if (outcome === 'file') return { url, state: 'settled', isFile: true };
-  const view = await attempt(() => settleAndRead(request, url));
+  const view = await attempt(() => settleAndRead(request, url, isEarly ? 'idle' : 'full'));
   if (view.ok) return { ...view.value, url: view.value.url || (status >= 300 ? location : ''), retryAfter };
   // Chrome shows a page of its own for an error without a body.
   if (status >= 400) return { url, state: 'settled', status, retryAfter };
@@ -107,7 +110,7 @@ async function click(
   const isDrawn = turned === 'drawn' && !watch.hasOpenRequests;
   const view = await (isDrawn
     ? readView(tabId, 'drawn', hold)
-    : settleAndRead(request, url, turned === 'left'));
+    : settleAndRead(request, url, turned === 'left' ? 'quick' : 'full'));
   return {
     ...view,
     requested: watch.requestCount > requestsBefore,
@@ -153,7 +156,7 @@ async function sweep(
 
 async function take(request: StepRequest): Promise<StepAnswer | null> {
   const { step, tabId, hold } = request;
-  if (step.type === 'load') return load(request, step.url);
+  if (step.type === 'load') return load(request, step);
   const { url = '', status } = await getTab(tabId);
   if (!isAllowed(request, url)) return { url, state: 'settled' };
   if (step.type === 'click') return click(request, step, url);

@@ -9,14 +9,15 @@ import { wrap } from './wrap.ts';
 /** A visible tab runs its own callbacks well within this. */
 const FRAME_LATE_MS = 50;
 /** Longer timers are hardly held back. */
-const LONGEST_TIMER_MS = 1000;
+export const LONGEST_TIMER_MS = 1000;
 
 interface Pending {
   dueAt: number;
   run(): void;
 }
 
-export function runOverdueCallbacks(signal: AbortSignal): void {
+/** Returns the test of whether any such callback is waiting. */
+export function runOverdueCallbacks(signal: AbortSignal): () => boolean {
   const frames = new Map<unknown, Pending>();
   const timers = new Map<unknown, Pending>();
   const [cancelFrame, cancelTimer] = [cancelAnimationFrame.bind(window), clearTimeout.bind(window)];
@@ -71,4 +72,5 @@ export function runOverdueCallbacks(signal: AbortSignal): void {
     runDue(frames);
   };
   addEventListener(PROBE_EVENTS.tick, onTick, { signal });
+  return () => frames.size + timers.size > 0;
 }

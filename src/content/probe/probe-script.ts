@@ -1,5 +1,6 @@
 // Runs in the page's own world, where its requests and timers can be seen. It takes itself out again.
 import { PROBE_EVENTS } from '../../protocol/page.ts';
+import { answerWhenIdle } from './idle.ts';
 import { runOverdueCallbacks } from './overdue.ts';
 import { reportRequests } from './requests.ts';
 
@@ -17,6 +18,8 @@ if (dispatchEvent(new Event(PROBE_EVENTS.ping, { cancelable: true }))) {
     addEventListener(type, () => clearTimeout(unclaimed), { signal, once: true });
   for (const type of [PROBE_EVENTS.remove, 'pagehide'])
     addEventListener(type, () => removal.abort(), { signal });
-  runOverdueCallbacks(signal);
+  const hasShortCallbacks = runOverdueCallbacks(signal);
+  // At the very start, a document has not even a head.
+  if (!document.head && !document.body) answerWhenIdle(signal, hasShortCallbacks);
   reportRequests(signal);
 }

@@ -20,7 +20,8 @@ export interface LoadedPage {
 export type TabStep =
   /** The page as it stands, once it has loaded. */
   | { type: 'read' }
-  | { type: 'load'; url: string }
+  /** With `isEarly`, a page whose scripts have nothing left to do is read as soon as it is `drawn`. */
+  | { type: 'load'; url: string; isEarly?: boolean }
   /** In a page that has been used, a click is left out if its element is gone and all of `doneIfShown` are there. */
   | { type: 'act'; actions: Action[]; doneIfShown: string[] }
   /**

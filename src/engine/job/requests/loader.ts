@@ -5,6 +5,7 @@ import type { Input } from '../host.ts';
 import { FetchChooser } from '../inputs/fetch-chooser.ts';
 import { contradiction, hasChoices } from '../inputs/proof.ts';
 import { givesAddresses } from '../../run/for-each.ts';
+import { EarlyReads } from '../tab/early-reads.ts';
 import { ListTab } from '../tab/list-tab.ts';
 import { PageDriver } from '../tab/page-driver.ts';
 import { documentOf, followRedirects } from './redirects.ts';
@@ -29,6 +30,7 @@ export class Loader {
   #list: ListTab | undefined;
   /** The tab of a linked page that has a control of its own. */
   #linked: ListTab | undefined;
+  readonly #early = new EarlyReads();
   readonly #shortcuts = new Map<string, FetchShortcut>();
   /** For each type of detail page, the first load, which decides whether the others are fetched. */
   readonly #firstLoads = new Map<string, Promise<unknown>>();
@@ -239,9 +241,7 @@ export class Loader {
     if (!this.isSequential(visit)) {
       await context.retrier.pace(visit.url, signal);
       const driver = new PageDriver(context, await context.host.openTab!({ visible })).at(visit, signal);
-      return driver
-        .open({ type: 'load', url: visit.url }, true)
-        .finally(() => driver.tab.close().catch(() => undefined));
+      return this.#early.open(driver, visit).finally(() => driver.tab.close().catch(() => undefined));
     }
     const isOfList = this.#isOfList(visit);
     const open = async (): Promise<ListTab> =>
