@@ -12,7 +12,7 @@ import { documentId, heldNode, takeSnapshot } from './snapshot/take-snapshot.ts'
 import { noteCaptured, startRecorder, stopRecorder, watchForUser } from './actions/recorder.ts';
 import { awaitVisible, scrollList, setList } from './actions/scrolling.ts';
 import { sweepGrid, sweptSnapshot } from './sweep/sweeping.ts';
-import { stopWatching, watch } from './watch.ts';
+import { isProbed, stopWatching, watch } from './watch.ts';
 
 const steps = new Set<string>();
 
@@ -46,6 +46,7 @@ const handlers: Handlers<PageCalls> = {
     else stopWatching();
     if (!on) watchForUser(false);
     if (!on) forgetReadRows();
+    return { isProbed: on && isProbed() };
   },
   async turnPage({ step, snapshot, target, list, option, stored = [] }) {
     if (steps.has(step)) return 'waiting';

@@ -49,7 +49,9 @@ function tick(): void {
       windowOf(root as Document)?.dispatchEvent(new Event(PROBE_EVENTS.tick));
 }
 
-const isIdle = (): boolean => !dispatchEvent(new Event(PROBE_EVENTS.idle, { cancelable: true }));
+const probeAgrees = (type: string): boolean => !dispatchEvent(new Event(type, { cancelable: true }));
+
+export const isProbed = (): boolean => roots.length === 1 && !window.length && probeAgrees(PROBE_EVENTS.ping);
 
 /** A hidden tab draws no frames, and has one timer a second. Messages are not held back. */
 async function nextFrame(): Promise<unknown> {
@@ -129,7 +131,7 @@ class Watcher {
       else await (fullMs < 100 ? nextFrame() : pause(CHECK_MS).then(tick));
       const now = performance.now();
       if (this.#openWork > 0 || readyState(document) !== 'complete') this.#lastWork = now;
-      const isEarly = idleMs !== undefined && isIdle();
+      const isEarly = idleMs !== undefined && probeAgrees(PROBE_EVENTS.idle);
       const quietMs = isEarly ? idleMs : fullMs;
       const stillMs = now - this.#lastChange;
       // What was done to the page just before this call has had no time to show.

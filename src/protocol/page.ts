@@ -114,8 +114,8 @@ export interface PageCalls {
   read(request: { hold: boolean } & Reading): FrameSnapshot;
   /** Applies a step at most once. False means that the element left the page, and nothing was done. */
   act(request: { step: string; reading: SnapshotRef; position: number; action: Action }): boolean;
-  /** Starts or ends noting the page's changes and requests. The three calls below need it on. */
-  watch(request: { on: boolean }): void;
+  /** Starts or ends noting the page's changes and requests. The three calls below need it on. `isProbed`: the document has the probe, and no frame that might lack it. */
+  watch(request: { on: boolean }): { isProbed: boolean };
   /**
    * Answers as soon as the frame is still and, unless it `ignoresWork`, has nothing under way. A hidden one answers at
    * once, since its timers are held back and the caller's are not. The caller has waited for `waitedMs` already.

@@ -44,9 +44,13 @@ export async function navigate(
   const timer = setTimeout(end, FIRST_ANSWER_MS);
   try {
     // Going to a fragment of the page that is open would not load it anew.
-    const from = (await getTab(tabId)).url ?? '';
-    await browser.tabs.update(tabId, { url });
-    if (url.includes('#') && from.split('#')[0] === url.split('#')[0]) await browser.tabs.reload(tabId);
+    const from = url.includes('#') ? (await getTab(tabId)).url : undefined;
+    await browser.tabs.update(tabId, { url }).catch(async (error: unknown) => {
+      // A tab that is gone has a refusal of its own.
+      await getTab(tabId);
+      throw error;
+    });
+    if (from?.split('#')[0] === url.split('#')[0]) await browser.tabs.reload(tabId);
     return await ended;
   } finally {
     clearTimeout(timer);

@@ -13,6 +13,8 @@ import probeScript from '../../content/probe/probe-script.ts?script&iife';
 import type { PageState } from '../../engine/job/host.ts';
 
 const CHECK_MS = 25;
+/** Chrome tells when a page arrives and when it has loaded, so a tab that is loading is seldom asked. */
+const LOADING_CHECK_MS = 250;
 /** How long the content must keep still. The short time is for a caller that checks the rows itself. */
 const QUIET_MS = { full: 300, quick: 30 };
 /** `idle` is quick in a page whose scripts have nothing left to do, and full in any other. */
@@ -39,6 +41,12 @@ class TabWatch {
   #isRestless = false;
   /** The request for the latest page. */
   #navigation = '';
+  /** How often the tab's loading has moved on, and how often that was the arrival of a document. */
+  #updates = 0;
+  #arrivals = 0;
+  #wake: (() => void) | undefined;
+  /** The page has asked for a frame. */
+  #hasFrames = false;
   requestCount = 0;
   /** The connection broke while the page was coming. Chrome shows what had arrived, as if that were all. */
   isCutOff = false;
@@ -47,14 +55,21 @@ class TabWatch {
     // If access goes with the old page, we never hear how its requests ended.
     if (type === 'main_frame') {
       this.#openRequests.clear();
-      this.#isPolling = this.#isRestless = this.isCutOff = false;
+      this.#isPolling = this.#isRestless = this.#hasFrames = this.isCutOff = false;
       this.#navigation = requestId;
     }
+    this.#hasFrames ||= type === 'sub_frame';
     this.#openRequests.add(requestId);
     this.requestCount++;
   };
   readonly #onEnd = ({ requestId }: { requestId: string }): void => {
     if (this.#openRequests.delete(requestId)) this.#endedRequests++;
+    if (requestId === this.#navigation) this.#noteUpdate();
+  };
+  readonly #onUpdated = (tabId: number, { status }: { status?: string }): void => {
+    if (tabId !== this.#tabId || !status) return;
+    if (status === 'loading') this.#arrivals++;
+    this.#noteUpdate();
   };
   readonly #onError = ({ requestId, error }: { requestId: string; error: string }): void => {
     // A load that was merely stopped or replaced is no failure of the site.
@@ -80,6 +95,7 @@ class TabWatch {
     // A redirect to a host that we may not see has no visible end. One that we may see starts anew.
     for (const event of this.#endings) event.addListener(this.#onEnd, filter);
     chrome.webRequest.onErrorOccurred.addListener(this.#onError, filter);
+    chrome.tabs.onUpdated.addListener(this.#onUpdated);
   }
 
   get #endings() {
@@ -97,9 +113,10 @@ class TabWatch {
     if (documentId) this.#armed.add(documentId);
     const tabId = this.#tabId;
     this.#frameIds.add(frameId);
-    await Promise.all(
+    const [top] = await Promise.all(
       [...this.#frameIds].map((id) => callPage({ tabId, frameId: id }, 'watch', { on: true })),
     );
+    if (top!.ok && top!.value.isProbed && !this.#hasFrames && this.#frameIds.size === 1) return;
     await runInFrames({ target: { tabId, allFrames: true }, world: 'MAIN', files: [probeScript] });
   }
 
@@ -124,14 +141,18 @@ class TabWatch {
     const idleMs = patience === 'idle' ? QUIET_MS.quick : undefined;
     let [start, lastWork, isArmed] = [Date.now(), Date.now(), false];
     for (;;) {
-      while (left() && (await this.#isLoading())) {
+      let tab = await getTab(this.#tabId);
+      for (let armedAt = -1; left() && this.#isLoading(tab); tab = await getTab(this.#tabId)) {
+        const updates = this.#updates;
         // A new page gets the probe as early as can be, ahead of the scripts that will fetch its data.
-        const { url, status } = await getTab(this.#tabId);
-        if (status === 'loading' && isOnSite(site, url)) await this.arm();
-        await pause(CHECK_MS);
+        if (tab.status === 'loading' && isOnSite(site, tab.url) && armedAt !== this.#arrivals) {
+          armedAt = this.#arrivals;
+          await this.arm();
+        }
+        if (updates === this.#updates) await this.#nextUpdate(Math.min(left(), LOADING_CHECK_MS));
         [start, lastWork, isArmed] = [Date.now(), Date.now(), false];
       }
-      requireSite(site, (await getTab(this.#tabId)).url);
+      requireSite(site, tab.url);
       const ended = this.#endedRequests;
       if (!isArmed) await this.arm();
       const page = await this.#activity({
@@ -142,7 +163,7 @@ class TabWatch {
         ignoresWork: this.#isPolling,
       });
       isArmed = !!page;
-      if (!page || (await this.#isLoading())) {
+      if (!page || this.#isLoading(await getTab(this.#tabId))) {
         if (!left()) return 'loading';
         continue;
       }
@@ -166,6 +187,7 @@ class TabWatch {
     chrome.webRequest.onResponseStarted.removeListener(this.#onHeaders);
     for (const event of this.#endings) event.removeListener(this.#onEnd);
     chrome.webRequest.onErrorOccurred.removeListener(this.#onError);
+    chrome.tabs.onUpdated.removeListener(this.#onUpdated);
     const remove = (type: string): boolean => dispatchEvent(new Event(type));
     await Promise.all([
       ...[...this.#frameIds].map((frameId) => sendToPage({ tabId, frameId }, 'watch', { on: false })),
@@ -177,8 +199,17 @@ class TabWatch {
     ]);
   }
 
-  async #isLoading(): Promise<boolean> {
-    return this.#openRequests.has(this.#navigation) || (await getTab(this.#tabId)).status === 'loading';
+  #isLoading({ status }: { status?: string }): boolean {
+    return this.#openRequests.has(this.#navigation) || status === 'loading';
+  }
+
+  #nextUpdate(timeoutMs: number): Promise<void> {
+    return Promise.race([new Promise<void>((resolve) => (this.#wake = resolve)), pause(timeoutMs)]);
+  }
+
+  #noteUpdate(): void {
+    this.#updates++;
+    this.#wake?.();
   }
 
   /** Nothing, if the page was replaced meanwhile. */

@@ -66,9 +66,10 @@ async function load(
   request: StepRequest,
   { url, isEarly }: Extract<LiveStep, { type: 'load' }>,
 ): Promise<StepAnswer | null> {
-  if (!(await isGranted(url))) return null;
+  const [mayLoad, isOwn] = await Promise.all([isGranted(url), isOwnTab(request.tabId)]);
+  if (!mayLoad) return null;
   watchTab(request.tabId).isCutOff = false;
-  if (await isOwnTab(request.tabId)) await registerProbe(sitePatternOf(url));
+  if (isOwn) await registerProbe(sitePatternOf(url));
   watchTab(request.tabId).forgetFrames();
   const heard: Heard = {};
   const outcome = await navigate(request.tabId, url, heard);
@@ -175,10 +176,13 @@ export function takeStep(request: StepRequest): Promise<StepAnswer | null> {
   const { tabId, step, hold } = request;
   return withLease(tabId, async () => {
     // These two begin anew, with the page as the user has left it.
-    if (step.type === 'read' || step.type === 'load') await writeSession(usedKey(tabId), undefined);
+    const beginsAnew = step.type === 'read' || step.type === 'load';
+    if (beginsAnew) await writeSession(usedKey(tabId), undefined);
     const userActed = async (): Promise<boolean> => hold && !!(await readSession(usedKey(tabId)));
     // A list that the user has changed is not clicked or scrolled any further.
-    const answer = await take((await userActed()) ? { ...request, step: { type: 'read' } } : request);
+    const answer = await take(
+      !beginsAnew && (await userActed()) ? { ...request, step: { type: 'read' } } : request,
+    );
     return answer && { ...answer, userActed: await userActed() };
   });
 }
