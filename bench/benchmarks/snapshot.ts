@@ -1,8 +1,9 @@
 import type { CDPSession } from 'playwright-core';
-import type { Benchmark } from '../benchmark.ts';
+import type { Benchmark, Comparison } from '../benchmark.ts';
 import { bundle, openPages } from '../browser.ts';
 import { grantTab, valueOf } from '../extension.ts';
 import { race, type Contender } from '../race.ts';
+import { againstTarget } from '../targets.ts';
 
 /** Every task that the page's main thread runs meanwhile counts, so splitting the work up would gain nothing. */
 function mainThreadTime(session: CDPSession, work: () => Promise<unknown>): Contender {
@@ -22,6 +23,7 @@ export default {
   sides: ['Factpin', 'rrweb'],
   async *run({ pages, rounds }) {
     const script = await bundle('rrweb');
+    const results: Comparison[] = [];
     for await (const { page, tab, extension } of openPages(pages)) {
       const tabId = await grantTab(extension, tab);
       await tab.evaluate(script);
@@ -31,14 +33,9 @@ export default {
       const rrweb = mainThreadTime(session, () => tab.evaluate('inPage.serialize()'));
       const times = await race({ factpin, rrweb }, rounds);
       const elements = await tab.evaluate(() => document.querySelectorAll('*').length);
-      const target = elements >= 20_000 ? 1 / 6 : 1 / 4;
-      yield {
-        subject: page.name,
-        measured: times.factpin,
-        against: times.rrweb,
-        target,
-        note: `${elements} elements`,
-      };
+      results.push({ subject: page.name, measured: times.factpin, against: times.rrweb, note: `${elements} elements` });
+      yield results.at(-1)!;
     }
+    yield againstTarget('against the target', pages, results, { generated: 1 / 6, saved: 1 / 4 });
   },
 } satisfies Benchmark;
