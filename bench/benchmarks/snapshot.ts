@@ -33,7 +33,12 @@ export default {
       const rrweb = mainThreadTime(session, () => tab.evaluate('inPage.serialize()'));
       const times = await race({ factpin, rrweb }, rounds);
       const elements = await tab.evaluate(() => document.querySelectorAll('*').length);
-      results.push({ subject: page.name, measured: times.factpin, against: times.rrweb, note: `${elements} elements` });
+      results.push({
+        subject: page.name,
+        measured: times.factpin,
+        against: times.rrweb,
+        note: `${elements} elements`,
+      });
       yield results.at(-1)!;
     }
     yield againstTarget('against the target', pages, results, { generated: 1 / 6, saved: 1 / 4 });

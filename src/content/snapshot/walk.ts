@@ -9,7 +9,7 @@ import { withoutCardNumbers } from './cards.ts';
 import * as dom from '../dom.ts';
 import { framePath, showsItsPage } from './frames.ts';
 import { isDrawnAsDots, isSecret, type Control } from './secrets.ts';
-import { typographyOf } from './typography.ts';
+import { Typography } from './typography.ts';
 import { VisibilityTracker, WordGaps } from './visibility.ts';
 
 export type Root = Document | ShadowRoot;
@@ -27,6 +27,7 @@ const NAMESPACE_FLAGS = new Map<string | null, number>([
 const POSSIBLE_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
+const SPECIAL_NAMES = new Set('input select textarea iframe frame canvas slot details svg math'.split(' '));
 /** A shorter secret may equal another field's value by chance. */
 const SHORTEST_COPY = 6;
 
@@ -43,6 +44,8 @@ interface ElementTraits {
   name: string;
   block: number;
   host: 'custom' | 'possible' | undefined;
+  /** It has more to it than its children, or may begin another namespace. */
+  isSpecial: boolean;
 }
 
 const kinds = new Map<string, ElementTraits>();
@@ -51,7 +54,15 @@ function kindOf(name: string): ElementTraits {
   let kind = kinds.get(name);
   if (!kind) {
     const host = name.includes('-') ? 'custom' : POSSIBLE_HOSTS.has(name) ? 'possible' : undefined;
-    kinds.set(name, (kind = { name, block: BLOCK_NAMES.has(name) ? Flag.block : 0, host }));
+    kinds.set(
+      name,
+      (kind = {
+        name,
+        block: BLOCK_NAMES.has(name) ? Flag.block : 0,
+        host,
+        isSpecial: SPECIAL_NAMES.has(name),
+      }),
+    );
   }
   return kind;
 }
@@ -87,6 +98,7 @@ export class Walk {
   readonly #secrets = new Set<string>();
   readonly #sight = new VisibilityTracker();
   readonly #gaps = new WordGaps();
+  readonly #typography = new Typography(this.#nodes);
 
   /** An element that `isOmitted` leaves only an empty, hidden one in its place. */
   constructor(
@@ -104,9 +116,11 @@ export class Walk {
     if (type !== Node.TEXT_NODE && type !== Node.CDATA_SECTION_NODE) return;
     const text = (node as Text).data;
     if (!text) return;
-    if (isLayout(text) || this.#sight.isShown()) this.#gaps.shownText(text);
+    const hasWords = !isLayout(text);
+    if (!hasWords || this.#sight.isShown()) this.#gaps.shownText(text);
     this.#nodes.push(above & TYPED ? withoutCardNumbers(text) : text);
     this.live.push(node);
+    if (hasWords) this.#typography.text(text);
   }
 
   #children(first: Node | null, above: number, level: number): void {
@@ -120,7 +134,7 @@ export class Walk {
     if (this.isOmitted?.(element)) return this.#omit(element, kind);
     const { name } = kind;
     let flags = above & (TYPED | UNDRAWN);
-    if (above & FOREIGN || name === 'svg' || name === 'math')
+    if (above & FOREIGN || (kind.isSpecial && (name === 'svg' || name === 'math')))
       flags |= NAMESPACE_FLAGS.get(dom.namespaceOf(element)) ?? 0;
     const keys = dom.attributeNames(element);
     // Made at its full length, since a list that grows is copied.
@@ -142,8 +156,7 @@ export class Walk {
     this.#gaps.edge(element, entry, this.#sight);
     const added = this.#content(element, kind, entry, first, flags, level);
     this.#gaps.edge(element, entry, this.#sight);
-    entry[1] |=
-      added | typographyOf(element, this.#nodes, position) | (this.#sight.leave() ? Flag.hidden : 0);
+    entry[1] |= added | this.#typography.flagsOf(element, position) | (this.#sight.leave() ? Flag.hidden : 0);
     entry[2] = this.#nodes.length;
   }
 
@@ -163,7 +176,8 @@ export class Walk {
     level: number,
   ): number {
     const { name } = kind;
-    switch (name) {
+    // Names from the DOM are compared letter by letter, which most elements are spared.
+    switch (kind.isSpecial && name) {
       case 'input':
       case 'select':
       case 'textarea':
