@@ -1,5 +1,5 @@
 // The command with a browser of its own.
-import { readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { startSite, type Site } from '../fixtures/site/server.ts';
@@ -65,7 +65,8 @@ test('a profile keeps its sign-in to itself, and another is told how to sign in'
 
   const [cookie] = site.sessions;
   const folder = join(process.env.FACTPIN_HOME!, 'profiles/default');
-  expect(readFileSync(join(folder, 'state.json'), 'utf8')).toContain(cookie);
+  expect(readFileSync(join(folder, 'state.json'), 'utf8')).not.toContain(cookie);
+  expect(readdirSync(folder, { recursive: true }).filter((path) => /\bCookies$/.test(`${path}`))).toEqual([]);
   expect([folder, join(folder, 'state.json')].map((path) => statSync(path).mode & 0o777)).toEqual([
     0o700, 0o600,
   ]);

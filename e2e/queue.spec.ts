@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { startSite, type Site } from '../fixtures/site/server.ts';
 import { queueTransport, redisRegistry } from '../src/node/queue/index.ts';
@@ -20,6 +21,8 @@ import { listDefinition } from './stage.ts';
 
 const PAY = `<button onclick="fetch('/paid' + location.search).then(() => (out.innerHTML = '<li>paid'))">Pay</button><ul id="out"></ul>`;
 
+const TYPED = `<input oninput="out.innerHTML = '<li><a href=/v?o=1&sectok=PlantedToken>PlantedRow</a>'"><ul id="out"></ul>`;
+
 let home: ReturnType<typeof useHome>;
 let redis: Awaited<ReturnType<typeof startRedis>>;
 let site: Site;
@@ -29,6 +32,7 @@ test.beforeAll(async () => {
   home = useHome();
   redis = await startRedis(home.folder);
   site = await startSite([
+    { path: '/typed', reply: () => ({ body: TYPED }) },
     { path: '/pay', reply: () => ({ body: PAY }) },
     { path: '/paid', reply: ({ url }) => (url.search === '?hold' ? new Promise<never>(() => {}) : {}) },
   ]);
@@ -155,4 +159,61 @@ test('a signal and closing end the wait while Redis is down', async () => {
     await expect(waiting).rejects.toMatchObject({ code: 'stopped' });
   }
   await Promise.all([transport.close(), shared.close()]);
+});
+
+test('Redis holds no typed text and no rows, and a job without the key is not run', async () => {
+  const options = { redis: redis.url, name: 'private' };
+  const client = new Redis(redis.url, { maxRetriesPerRequest: null });
+  const registry = await redisRegistry(options);
+  const app = new AppNode({ registry, transport: await queueTransport(options) });
+  process.env.FACTPIN_KEY = 'the key of another machine';
+  const stranger = await queueTransport(options).finally(() => delete process.env.FACTPIN_KEY);
+  const queue = new Queue('private', { connection: client });
+  const worker = await startWorker(redis.url, '--queue', 'private');
+  try {
+    const actions = [{ type: 'type', selector: 'input', text: 'PlantedText' }];
+    const fields = [{ id: 'text' }, { id: 'link', selector: 'a', attribute: 'href' }];
+    const records = [{ name: 'row', selector: 'li', fields }];
+    const { ref } = await registry.register(listDefinition({ actions, records }));
+    const run = await app.capture(ref, `${site.url}/typed`);
+    expect(rows(run)).toEqual([{ text: 'PlantedRow', link: '/v?o=1' }]);
+    expect(JSON.stringify(run)).not.toContain('PlantedToken');
+    const whole = await app.capture(ref, `${site.url}/typed`, { keepTokens: true });
+    expect(whole.batches[0]!.facts[1]!.value).toBe('/v?o=1&sectok=PlantedToken');
+
+    const held = [];
+    for (const key of await client.keys('*private*')) {
+      const type = await client.type(key);
+      if (type === 'hash') held.push(await client.hgetall(key));
+      if (type === 'stream') held.push(await client.xrange(key, '-', '+'));
+    }
+    expect(JSON.stringify(held)).toContain('returnvalue');
+    expect(JSON.stringify(held)).not.toMatch(/Planted|\/typed/);
+
+    const command = { id: 'plain', url: `${site.url}/typed?refused`, parsers: [{ ...ref, output_key: 'a' }] };
+    const { id } = await queue.add('command', { jobVersion: 1, command, readOnly: true });
+    await expect.poll(async () => (await queue.getJob(id!))?.returnvalue?.problem.code).toBe('other_version');
+    expect(await stranger.send(command, { readOnly: true })).toMatchObject({
+      problem: { code: 'wrong_secret' },
+    });
+    expect(count('/typed?refused')).toBe(0);
+  } finally {
+    await Promise.all([app.close(), registry.close(), stranger.close(), queue.close(), worker.stop()]);
+    client.disconnect();
+  }
+});
+
+test('a definition that 0.1.0 left in Redis is listed, and runs once it is registered again', async () => {
+  const record = await memoryRegistry().register(listDefinition());
+  const { engine, parser_id, version } = record.ref;
+  const field = JSON.stringify([engine, parser_id, version]);
+  const client = new Redis(redis.url);
+  await client.hset('earlier:definitions', field, JSON.stringify(record));
+  await client.hset('earlier:revisions', field, 1);
+  const registry = await redisRegistry({ redis: redis.url, name: 'earlier' });
+  await expect(registry.get(record.ref)).rejects.toThrow('Register it again');
+  for (const { text, ref } of await registry.list()) await registry.register(text, { identity: ref });
+  expect(await registry.get(record.ref)).toMatchObject({ text: record.text, revision: 2 });
+  client.disconnect();
+  await registry.close();
 });

@@ -35,6 +35,7 @@ export class ProfileBrowser {
 
   async close(): Promise<void> {
     await this.save().finally(() => this.extension.close());
+    await this.#profile.deleteBrowserCookies();
   }
 }
 

@@ -29,7 +29,7 @@ test('each worker has a copy of its own, which is renewed after a sign-in and no
     const profile = await takeProfile('shared');
     mkdirSync(profile.browserFolder, { recursive: true });
     writeFileSync(join(profile.browserFolder, 'storage'), signedInAt);
-    await profile.write({ profileVersion: 1, sites: [], cookies: [], signedInAt });
+    await profile.write({ sites: [], cookies: [], signedInAt });
     await profile.release();
   };
   const storage = async () => {
@@ -55,4 +55,19 @@ test('a damaged file is refused without being quoted', async () => {
   const profile = await takeProfile('damaged');
   writeFileSync(join(profile.folder, 'state.json'), '{"cookies": made-up');
   await expect(profile.read().finally(() => profile.release())).rejects.toThrow(/^(?!.*made-up).*damaged/);
+});
+
+test('cookies of version 1 are read, and are written so that only their key opens them', async () => {
+  const profile = await takeProfile('old');
+  const path = join(profile.folder, 'state.json');
+  const state = { sites: [], cookies: [{ name: 'id', value: 'made-up', domain: 'a.example', path: '/' }] };
+  writeFileSync(path, JSON.stringify({ profileVersion: 1, ...state }));
+  await profile.write(await profile.read());
+  expect(readFileSync(path, 'utf8')).not.toContain('made-up');
+  expect(statSync(join(home, 'key')).mode & 0o777).toBe(0o600);
+  vi.stubEnv('FACTPIN_KEY', 'the key of another machine');
+  await expect(profile.read()).rejects.toMatchObject({ code: 'wrong_secret' });
+  vi.stubEnv('FACTPIN_KEY', readFileSync(join(home, 'key'), 'utf8'));
+  expect(await profile.read()).toEqual(state);
+  await profile.release();
 });

@@ -2,7 +2,7 @@
  * A named profile of the headless browser. Chromium forgets session cookies when it closes, and the extension's
  * site grants too, so both are kept beside its folder and given back at each start.
  *
- *   profiles/NAME/state.json    the sites and cookies
+ *   profiles/NAME/state.json    the sites, and the cookies in encrypted form
  *                 browser/      Chromium's own folder
  *                 users/PID     who has it open
  *                 workers/N/    a worker's copy, laid out alike
@@ -14,6 +14,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '../../engine/refusal.ts';
+import { loadKey, SHARE_KEY } from './key.ts';
 import { inHome, makePrivateFolder, readPrivateFile, writePrivateFile } from './home.ts';
 
 export const DEFAULT_PROFILE = 'default';
@@ -27,16 +28,26 @@ const cookieSchema = z.looseObject({
   path: z.string(),
 });
 
-const stateSchema = z.object({
-  profileVersion: z.literal(1),
+const common = {
   /** Host permission patterns. */
   sites: z.array(z.string()),
-  cookies: z.array(cookieSchema),
   /** When `factpin login` last changed it. */
   signedInAt: z.string().optional(),
-});
+};
 
-export type ProfileState = z.infer<typeof stateSchema>;
+const storedSchema = z.discriminatedUnion('profileVersion', [
+  z.object({ profileVersion: z.literal(1), ...common, cookies: z.array(cookieSchema) }),
+  z.object({ profileVersion: z.literal(2), ...common, cookies: z.string() }),
+]);
+
+export interface ProfileState {
+  sites: string[];
+  cookies: z.infer<typeof cookieSchema>[];
+  signedInAt?: string;
+}
+
+/** Without a keyring, Chromium encrypts these with a key that everybody knows. */
+const COOKIE_FILES = ['Cookies', 'Cookies-journal'].flatMap((name) => [name, join('Network', name)]);
 
 /** The folders that this process has open. */
 const held = new Set<string>();
@@ -57,16 +68,30 @@ export class Profile {
   }
 
   async read(): Promise<ProfileState> {
-    const stored = await readPrivateFile(
-      join(this.folder, 'state.json'),
-      stateSchema,
-      'Delete it, and sign in again.',
+    const path = join(this.folder, 'state.json');
+    const stored = await readPrivateFile(path, storedSchema, 'Delete it, and sign in again.');
+    if (!stored) return { sites: [], cookies: [] };
+    const cookies =
+      stored.profileVersion === 1
+        ? stored.cookies
+        : (await loadKey()).decrypt<ProfileState['cookies']>(stored.cookies, 'cookies');
+    if (cookies) return { sites: stored.sites, cookies, signedInAt: stored.signedInAt };
+    throw new Refusal(
+      'wrong_secret',
+      `Its cookies were stored with another key. ${SHARE_KEY} Or delete this file, and sign in again.`,
+      path,
     );
-    return stored ?? { profileVersion: 1, sites: [], cookies: [] };
   }
 
-  write(state: ProfileState): Promise<void> {
-    return writePrivateFile(join(this.folder, 'state.json'), state);
+  async write(state: ProfileState): Promise<void> {
+    const cookies = (await loadKey()).encrypt(state.cookies, 'cookies');
+    await writePrivateFile(join(this.folder, 'state.json'), { profileVersion: 2, ...state, cookies });
+  }
+
+  /** For when the browser has closed. It is given its cookies again at each start. */
+  async deleteBrowserCookies(): Promise<void> {
+    for (const name of COOKIE_FILES)
+      await rm(join(this.browserFolder, 'Default', name), { force: true, maxRetries: 5 });
   }
 
   /** Each process writes its lock file and then looks for others, so two can never both take the profile. */

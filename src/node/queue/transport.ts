@@ -6,7 +6,17 @@ import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import type { AppCommand } from '../../protocol/app.ts';
 import { DEFINITION_MISSING, REUSED_ID } from '../../protocol/command.ts';
 import { failure, lost, STOPPED, type Delivery, type Transport } from '../client/transport.ts';
-import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
+import { loadKey } from '../client/key.ts';
+import {
+  KEEP_SECONDS,
+  OTHER_KEY,
+  OTHER_VERSION,
+  placeOf,
+  type JobData,
+  type JobResult,
+  type StoredJob,
+  type StoredResult,
+} from './job.ts';
 import { connect, nameOf, type RedisOptions } from './redis.ts';
 import { untilAborted } from '../../protocol/rpc.ts';
 
@@ -27,8 +37,9 @@ const essenceOf = ({ url, action, parsers }: AppCommand): string => canonicalJso
 /** Commands go to whichever `factpin worker` is free, and wait in Redis while there is none. */
 export async function queueTransport(options: RedisOptions): Promise<Transport> {
   const name = nameOf(options);
+  const key = await loadKey();
   const connection = await connect(options);
-  const queue = new Queue<JobData, JobResult>(name, { connection });
+  const queue = new Queue<StoredJob, StoredResult>(name, { connection });
   const events = new QueueEvents(name, { connection });
   const closing = new AbortController();
   const news = new EventEmitter().setMaxListeners(0);
@@ -43,7 +54,10 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
   const stopOf = ({ signal }: Delivery): AbortSignal =>
     AbortSignal.any([closing.signal, ...(signal ? [signal] : [])]);
 
-  async function finished(jobId: string, delivery: Delivery): Promise<Job<JobData, JobResult> | undefined> {
+  async function finished(
+    jobId: string,
+    delivery: Delivery,
+  ): Promise<Job<StoredJob, StoredResult> | undefined> {
     const signal = stopOf(delivery);
     for (;;) {
       signal.throwIfAborted();
@@ -67,8 +81,19 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
     news.on(`progress ${jobId}`, onProgress);
     const job = await finished(jobId, delivery).finally(() => news.off(`progress ${jobId}`, onProgress));
     if (!job) return lost('The job was removed from the queue.', delivery);
-    if (essenceOf(job.data.command) !== essenceOf(command)) return { ok: false, problem: REUSED_ID };
-    return job.returnvalue ?? lost(`No worker could finish the job (${job.failedReason}).`, delivery);
+    const sent = key.decrypt<JobData>(job.data.data, placeOf(name, jobId, 'data'));
+    if (!sent) return job.data.jobVersion === 2 ? OTHER_KEY : OTHER_VERSION;
+    if (essenceOf(sent.command) !== essenceOf(command)) return { ok: false, problem: REUSED_ID };
+    const answer = job.returnvalue;
+    if (!answer) return lost(`No worker could finish the job (${job.failedReason}).`, delivery);
+    if (typeof answer === 'string')
+      return (
+        key.decrypt<JobResult>(answer, placeOf(name, jobId, 'result')) ??
+        lost('The result was changed in Redis.', delivery)
+      );
+    // The job did not run, so its id can be sent again once the worker is set right.
+    await job.remove();
+    return !answer.ok && answer.problem.code === 'other_version' ? OTHER_VERSION : OTHER_KEY;
   }
 
   async function send(command: AppCommand, delivery: Delivery): Promise<JobResult> {
@@ -81,7 +106,8 @@ export async function queueTransport(options: RedisOptions): Promise<Transport> 
     }
     const jobId = jobIdOf(command.id, !!command.capture);
     const keep = { age: KEEP_SECONDS };
-    const data: JobData = { jobVersion: 1, command, readOnly: delivery.readOnly };
+    const sent: JobData = { command, readOnly: delivery.readOnly };
+    const data: StoredJob = { jobVersion: 2, data: key.encrypt(sent, placeOf(name, jobId, 'data')) };
     // Redis may have been away for longer than the caller waited.
     stopOf(delivery).throwIfAborted();
     // This job has already waited its turn. At the front, it also fills a worker's cache before the jobs behind it find that cold.

@@ -7,8 +7,18 @@ import { Worker, type Job } from 'bullmq';
 import { sha256 } from '../../engine/hash.ts';
 import { DEFINITION_MISSING } from '../../protocol/command.ts';
 import { problemOf } from '../../model/result.ts';
-import { failure, lost, type Transport } from '../client/transport.ts';
-import { KEEP_SECONDS, type JobData, type JobResult } from './job.ts';
+import { loadKey } from '../client/key.ts';
+import { lost, type Transport } from '../client/transport.ts';
+import {
+  KEEP_SECONDS,
+  OTHER_KEY,
+  OTHER_VERSION,
+  placeOf,
+  type JobData,
+  type JobResult,
+  type StoredJob,
+  type StoredResult,
+} from './job.ts';
 import { connect, nameOf, type RedisOptions } from './redis.ts';
 
 /** How often a read-only job may crash its worker or its browser before it fails for good. */
@@ -33,12 +43,25 @@ export interface QueueWorker {
 
 export async function startWorker(browser: Transport, options: WorkerOptions): Promise<QueueWorker> {
   const name = nameOf(options);
+  const key = await loadKey();
   const connection = await connect(options);
   const markOf = ({ command }: JobData): string => `${name}:begun:${sha256(command.id)}`;
 
-  async function run(job: Job<JobData, JobResult>): Promise<JobResult> {
-    const { jobVersion, command, readOnly } = job.data;
-    if (jobVersion !== 1) return failure('other_version', 'The worker is of another version.', 'Update it.');
+  const ends = new WeakMap<Job, [JobData, JobResult]>();
+
+  async function answer(job: Job<StoredJob, StoredResult>): Promise<StoredResult> {
+    const data = key.decrypt<JobData>(job.data.data, placeOf(name, job.id!, 'data'));
+    if (!data) {
+      options.onError(new Error('A job of another version or with another key was refused.'));
+      return job.data.jobVersion === 2 ? OTHER_KEY : OTHER_VERSION;
+    }
+    const result = await run(job, data);
+    ends.set(job, [data, result]);
+    return key.encrypt(result, placeOf(name, job.id!, 'result'));
+  }
+
+  async function run(job: Job, data: JobData): Promise<JobResult> {
+    const { command, readOnly } = data;
     const delivery = {
       readOnly,
       onProgress: (progress: object) => void job.updateProgress(progress).catch(() => {}),
@@ -52,7 +75,7 @@ export async function startWorker(browser: Transport, options: WorkerOptions): P
       }
     }
     // The mark stays for as long as the job could be handed out, however long no worker runs.
-    const mark = markOf(job.data);
+    const mark = markOf(data);
     if (!(await connection.set(mark, '1', 'NX'))) return lost('A worker died during this job.', delivery);
     const result = await send();
     if (!result.ok && result.problem.code === DEFINITION_MISSING) await connection.del(mark);
@@ -65,14 +88,16 @@ export async function startWorker(browser: Transport, options: WorkerOptions): P
     await connection.xtrim(worker.toKey('events'), 'MINID', Number(seconds) * 1000 - KEEP_EVENTS_MS);
   }
 
-  const worker = new Worker<JobData, JobResult>(name, run, {
+  const worker = new Worker<StoredJob, StoredResult>(name, answer, {
     connection,
     concurrency: options.concurrency,
     lockDuration: options.leaseMs,
     stalledInterval: options.leaseMs,
     maxStalledCount: MAX_LOSSES,
   });
-  worker.on('completed', ({ data }, result) => {
+  worker.on('completed', (job) => {
+    if (!ends.has(job)) return;
+    const [data, result] = ends.get(job)!;
     const isOver = !data.readOnly && (result.ok || result.problem.code !== DEFINITION_MISSING);
     if (isOver) connection.expire(markOf(data), KEEP_SECONDS).catch(() => {});
     options.onResult(data, result);
