@@ -4,7 +4,7 @@ import { attempt } from '../model/result.ts';
 import { read, under, write, type Transaction } from './database.ts';
 import { readUnsaved } from './unsaved.ts';
 
-interface StoredSnapshot {
+export interface StoredSnapshot {
   storedVersion: 1;
   /** A capture commits the plain JSON, and compresses it once the rows are on their way. */
   encoding: 'json' | 'gzip';
@@ -61,12 +61,15 @@ export async function releaseSnapshots(
 const readStored = (hash: string): Promise<StoredSnapshot | undefined> =>
   read((transaction) => transaction.get(['snapshot', hash]));
 
+export function jsonOfStored({ blob, encoding }: StoredSnapshot): Response {
+  const bytes = blob.stream();
+  return new Response(encoding === 'gzip' ? bytes.pipeThrough(new DecompressionStream('gzip')) : bytes);
+}
+
 async function openStored(hash: string): Promise<Response | undefined> {
   const stored = await readStored(hash);
   if (!stored) return readUnsaved(hash).then((unsaved) => unsaved && new Response(unsaved.json));
-  const bytes = stored.blob.stream();
-  const json = stored.encoding === 'gzip' ? bytes.pipeThrough(new DecompressionStream('gzip')) : bytes;
-  return new Response(json);
+  return jsonOfStored(stored);
 }
 
 /** `hash` is a batch's `sourceVersion`. */

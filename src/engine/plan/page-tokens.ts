@@ -2,21 +2,25 @@
 import { namesSubject, parametersOf } from '../address-tokens.ts';
 import { looksMachineMade, looksRandom } from '../token-values.ts';
 import { declaredBy, heldBy, isHiddenHolder } from '../tree/declared-tokens.ts';
-import { attributeOf, type Tree } from '../tree/tree.ts';
+import { attributeOf, type ElementNode, type Tree } from '../tree/tree.ts';
 import type { Batch, Fact } from './batch.ts';
 
 /** Where pages declare tokens. A look at every attribute of every element would slow each reading. */
 const HOLDERS = new Set(['meta', 'input', 'html', 'body', 'form']);
 
+const holdersIn = (tree: Tree): ElementNode[] =>
+  tree.nodes.filter((node): node is ElementNode => node.kind === 'element' && HOLDERS.has(node.name));
+
+export const tokensDeclaredIn = (tree: Tree, holders = holdersIn(tree)): string[] =>
+  holders.flatMap((element) => declaredBy(tree, element)).filter(looksMachineMade);
+
 export function tokensOfPage(tree: Tree, url: string, facts: Fact[]): Pick<Batch, 'tokens'> {
-  if (tree.snapshot.kind !== 'html') return {};
-  const [declared, hidden] = [new Set<string>(), new Set<string>()];
-  for (const node of tree.nodes) {
-    if (node.kind !== 'element' || !HOLDERS.has(node.name)) continue;
-    for (const value of declaredBy(tree, node)) if (looksMachineMade(value)) declared.add(value);
-    if (!isHiddenHolder(node) || namesSubject(attributeOf(node, 'name') ?? '')) continue;
-    for (const value of heldBy(tree, node)) if (looksRandom(value)) hidden.add(value);
-  }
+  const holders = tree.snapshot.kind === 'html' ? holdersIn(tree) : [];
+  const declared = new Set(tokensDeclaredIn(tree, holders));
+  const unnamed = holders.filter(
+    (each) => isHiddenHolder(each) && !namesSubject(attributeOf(each, 'name') ?? ''),
+  );
+  const hidden = new Set(unnamed.flatMap((element) => heldBy(tree, element)).filter(looksRandom));
   if (!declared.size && !hidden.size) return {};
   const tokens = new Set<string>();
   for (const address of [url, ...facts.flatMap(({ value }) => (/[/=]/.test(value) ? value : []))]) {

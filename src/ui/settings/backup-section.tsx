@@ -122,7 +122,8 @@ export function BackupSection({ dropped }: { dropped?: File }): VNode {
       )}
       <p class="muted small">
         One file with your definitions, runs, saved pages, schedules and settings. Keep it private: it is not
-        encrypted, and saved pages keep their hidden text and their addresses.
+        encrypted, and saved pages keep their hidden text. Sign-in tokens stay only where a schedule or an
+        unfinished run needs them.
       </p>
       <Failed title="No backup was made" error={saving.error} onDismiss={saving.dismiss} />
       <Failed title="Nothing was restored" error={restoring.error} onDismiss={restoring.dismiss} />
