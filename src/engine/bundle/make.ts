@@ -22,6 +22,7 @@ import { TokenValues } from '../token-values.ts';
 import { declaredTokens } from '../tree/declared-tokens.ts';
 import { dataWithoutTokens } from '../address-tokens.ts';
 import { runWithoutTokens, tokenRulesOf } from '../run/tokens.ts';
+import { withRedactedDefinition } from './redact/definition.ts';
 import { StyleHidden } from './redact/style-hidden.ts';
 
 export interface BundleInput {
@@ -48,6 +49,7 @@ export interface Bundle {
 interface Prepared {
   tree: Tree;
   reading: PageResult;
+  warning?: string;
 }
 
 const evidencesOf = ({ facts, resolutions }: Batch): Evidence[] =>
@@ -63,6 +65,9 @@ function unplacedWords({ batch, count }: PageResult, evidences: Evidence[]): str
   ];
 }
 
+const STYLES_UNREAD =
+  'A fetched page could not be read again without its other text, so what only its style sheets hide is in the bundle.';
+
 /** Blanks as much of the page as leaves its values and its signs of more rows as they were. */
 function redacted(
   whole: Prepared,
@@ -75,27 +80,36 @@ function redacted(
   // Records that an earlier batch holds are cited too: without their keys they would not be known again.
   const evidences = evidencesOf(wanted.batch);
   const links = run.traversal.report ? linksTo(original, wanted) : new Set<number>();
-  const blank = redactorOf(original, evidences, tokens, links, styleHidden.positionsIn(original));
-  const prepare = (mask: Mask, pager?: Set<number>): Prepared => {
-    const tree = buildTree(blank(mask, pager));
-    return { tree, reading: read(tree) };
-  };
   const hasValues = ({ reading: { batch, count, sightings } }: Prepared): boolean =>
     isSameBatch({ ...batch, unreadFrames: wanted.batch.unreadFrames }, wanted.batch) &&
     isSame([count, sightings], [wanted.count, wanted.sightings]);
   const hasSigns = ({ reading }: Prepared): boolean =>
     isSame(comparableSigns(reading), comparableSigns(wanted));
   const byWords = (): Mask => wordMask(definition.body, unplacedWords(wanted, evidences));
-  const fully = prepare(fullMask);
-  const mask = hasValues(fully) ? fullMask : byWords();
-  const least = mask === fullMask ? fully : prepare(mask);
-  if (hasSigns(least)) return least;
-  const pager = pagerNodes(original, wanted);
-  for (const wider of mask === fullMask ? [mask, byWords()] : [mask]) {
-    const withPager = prepare(wider, pager);
-    if (hasSigns(withPager) && hasValues(withPager)) return withPager;
+
+  function blanking(hidden: ReadonlySet<number>): Prepared {
+    const blank = redactorOf(original, evidences, tokens, links, hidden);
+    const prepare = (mask: Mask, pager?: Set<number>): Prepared => {
+      const tree = buildTree(blank(mask, pager));
+      return { tree, reading: read(tree) };
+    };
+    const fully = prepare(fullMask);
+    const mask = hasValues(fully) ? fullMask : byWords();
+    const least = mask === fullMask ? fully : prepare(mask);
+    if (hasSigns(least)) return least;
+    const pager = pagerNodes(original, wanted);
+    for (const wider of mask === fullMask ? [mask, byWords()] : [mask]) {
+      const withPager = prepare(wider, pager);
+      if (hasSigns(withPager) && hasValues(withPager)) return withPager;
+    }
+    return least;
   }
-  return least;
+
+  const hidden = styleHidden.positionsIn(original);
+  const doubtful = styleHidden.doubtfulIn(original, evidences, wanted.signs?.count?.wording);
+  if (!doubtful.length) return blanking(hidden);
+  const strict = blanking(new Set([...hidden, ...doubtful]));
+  return hasValues(strict) && hasSigns(strict) ? strict : { ...blanking(hidden), warning: STYLES_UNREAD };
 }
 
 function tokenWarnings(batch: Batch, tokens: TokenValues): string[] {
@@ -132,15 +146,16 @@ function inOrderOfReading(run: Run): Run {
   return { ...run, batches, traversal: { ...run.traversal, report: { ...report, pages } } };
 }
 
-export async function makeBundle(input: BundleInput): Promise<Bundle> {
-  const { definition, join, keepHidden = false, guard = unwatched } = input;
+export async function makeBundle(given: BundleInput): Promise<Bundle> {
   // With the same tokens masked in the run and in its pages, the one still follows from the other.
-  const masking = { mask: true, ...tokenRulesOf(input.run) };
+  const masking = { mask: true, ...tokenRulesOf(given.run) };
+  const input = given.keepHidden ? given : { ...given, ...withRedactedDefinition(given, masking) };
+  const { definition, join, keepHidden = false, guard = unwatched } = input;
   const shared = <T>(data: T): T => (keepHidden ? data : dataWithoutTokens(data, masking));
   const { batches, ...head } = inOrderOfReading(
     keepHidden ? input.run : runWithoutTokens(input.run, masking),
   );
-  const captured = inOrderOfReading(input.run).batches;
+  const captured = inOrderOfReading(given.run).batches;
   checkLimit('bundlePages', batches.length);
   // What a control was set to may be blanked in the pages.
   const { filters: _filters, ...traversal } = head.traversal;
@@ -155,7 +170,9 @@ export async function makeBundle(input: BundleInput): Promise<Bundle> {
     const original = buildTree(shared(await input.snapshotOf(captured[position]!)));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new TokenValues(declaredTokens(original));
-    const { tree, reading } = tokens ? redacted(whole, tokens, styleHidden, input, read) : whole;
+    const page: Prepared = tokens ? redacted(whole, tokens, styleHidden, input, read) : whole;
+    const { tree, reading } = page;
+    if (page.warning) warnings.add(page.warning);
     for (const warning of tokens ? tokenWarnings(stored, tokens) : []) warnings.add(warning);
     const snapshot = await bytesOf(byLines(tree.snapshot));
     const sourceVersion = await hashOf(snapshot);

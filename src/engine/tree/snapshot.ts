@@ -90,6 +90,8 @@ export interface Snapshot {
   url: string;
   /** Some bytes were not valid in the file's encoding, and stand in its text as U+FFFD. */
   hasStrayBytes?: boolean;
+  /** A fetched page that links to style sheets, which may hide some of its text. */
+  hasUnreadStyles?: boolean;
   /** XML only. */
   hasDoctype?: boolean;
   /** Position 0 is the root element. */

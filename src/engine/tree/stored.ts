@@ -43,6 +43,7 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   kind: z.enum(DOCUMENT_KINDS),
   url: z.string(),
   hasStrayBytes: z.boolean().optional(),
+  hasUnreadStyles: z.boolean().optional(),
   hasDoctype: z.boolean().optional(),
   nodes: z.custom<SnapshotNode[]>(Array.isArray, 'expected a list'),
   values: z.array(z.tuple([position, z.string()])),

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { list, listDefinition, nextTo, Rig } from '../../job/testing.ts';
 import { htmlTree } from '../../tree/testing.ts';
 import { Flag, type SnapshotElement } from '../../tree/snapshot.ts';
-import { opened } from '../testing.ts';
+import { readDocument } from '../../documents/open.ts';
+import { buildTree } from '../../tree/tree.ts';
+import { bundleOf, opened } from '../testing.ts';
 
 test('text that a style sheet hid on the first page is blanked on a fetched one too', async () => {
   const notes = (word: string) =>
@@ -23,4 +25,19 @@ test('text that a style sheet hid on the first page is blanked on a fetched one 
     snapshotOf: ({ url }) => (url === first!.url ? first! : second!),
   });
   expect([text.includes('secret'), text.includes('public two'), verified.faults]).toEqual([false, true, []]);
+});
+
+test('where no page was drawn, text is kept only if no class or id could hide it', async () => {
+  const page = `<link rel="stylesheet" href="site.css"><h1>Orders</h1><p class="staff">secret <i>secret</i></p>
+    <p class="count">Showing 1–2 of 2</p><table class="list"><thead class="top"><tr><th>Item<th class="n">Sum</thead>
+    <tr class="row"><td>Tea<td class="n">3<tr class="row"><td>Mug<td class="n">6</table><p id="debug">secret</p>`;
+  const tree = buildTree(await readDocument({ bytes: Buffer.from(page), url: 'https://shop.example/' }));
+  const records = [{ name: 'row', table: 'table', fields: [{ id: 'item', column: 'Item' }] }];
+  const { text, verified, warnings } = await bundleOf({ factpin: 1, records }, tree);
+  expect([text.includes('secret'), text.includes('Orders'), verified.faults, warnings]).toEqual([
+    false,
+    true,
+    [],
+    [],
+  ]);
 });

@@ -19,16 +19,21 @@ export interface StyleSheet {
 }
 
 const HIDES = /display\s*:\s*none|visibility\s*:\s*(hidden|collapse)/i;
-const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"'()\s;]+)["']?\s*\)?([^;{]*);/gi;
+const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"'()\s;]+)["']?\s*\)?([^;{]*)(;?)/gi;
 
 /** In the order of the cascade. */
-async function sheetsOf({ nodes }: Snapshot, loader: SheetLoader | undefined): Promise<StyleSheet[]> {
+async function sheetsOf(snapshot: Snapshot, loader: SheetLoader | undefined): Promise<StyleSheet[]> {
+  const { nodes, url: address } = snapshot;
   const sheets: StyleSheet[] = [];
   const loaded = new Set<string>();
   let size = 0;
   const add = async (sheet: StyleSheet, base = ''): Promise<void> => {
-    for (const [, href, media] of loader ? sheet.css.matchAll(IMPORT) : [])
-      await follow(href!, base, { ...sheet, media: [...sheet.media, media!.replace(/layer(\(.*?\))?/, '')] });
+    for (const [, href, media, end] of loader ? sheet.css.matchAll(IMPORT) : [])
+      if (end)
+        await follow(href!, base, {
+          ...sheet,
+          media: [...sheet.media, media!.replace(/layer(\(.*?\))?/, '')],
+        });
     sheets.push(sheet);
   };
   const follow = async (href: string, base: string, from: Omit<StyleSheet, 'css'>): Promise<void> => {
@@ -50,6 +55,7 @@ async function sheetsOf({ nodes }: Snapshot, loader: SheetLoader | undefined): P
     if (typeof css === 'string' && /^(text\/css)?$/i.test(attributeIn(node, 'type') ?? ''))
       await add({ ...place, css }, loader?.base);
     else if (loader && isLinked) await follow(attributeIn(node, 'href') ?? '', loader.base, place);
+    else if (isLinked && /^https?:/.test(address)) snapshot.hasUnreadStyles = true;
   }
   return sheets;
 }
