@@ -92,6 +92,21 @@ test('typed secrets are nowhere in storage', async ({ stage, extension, page }) 
   expect(everything).not.toMatch(/hunter|code-987|4111 1111|55555555|822463/);
 });
 
+test('a password that was revealed before the first reading is known by what stands around it', async ({
+  stage,
+  page,
+}) => {
+  await stage.open(`<p><input id="a"><button><svg class="icon-eye-off"></svg></button></p>
+    <p class="PasswordBox"><input id="b"></p><p><input id="c"><a>Hide</a></p>
+    <form><input id="user"><input id="d" name="elements"><button>Log in</button></form>
+    <table><tr><td><input id="cell"><i class="eye"></i></table><p><input id="term"><button>Search</button></p><li>Row`);
+  for (const id of ['a', 'b', 'c', 'd']) await page.fill(`#${id}`, `hunter-${id}`);
+  for (const id of ['user', 'cell', 'term']) await page.fill(`#${id}`, `kept-${id}`);
+  await stage.capture(listDefinition());
+  const stored = JSON.stringify(await stage.stored('snapshot'));
+  expect(stored.match(/(hunter|kept)-\w+/g)).toEqual(['kept-user', 'kept-cell', 'kept-term']);
+});
+
 test('a page nested past the limit is refused by name', async ({ stage, extension, page }) => {
   await stage.open('<div hidden></div>');
   await page.evaluate(() => {
