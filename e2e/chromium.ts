@@ -2,7 +2,7 @@
 // Chrome's own prompts. Tests of those speak to Chromium itself.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
@@ -11,8 +11,10 @@ import { findChrome } from '../src/node/browser/find.ts';
 import { OFFLINE } from './harness.ts';
 
 /** `more` flags come last, and so outrank the usual ones. With a `display`, it has a window there. */
-export function startChromium(more: string[] = [], display?: string) {
+export function startChromium(more: string[] = [], display?: string, preferences = {}) {
   const profile = mkdtempSync(join(tmpdir(), 'factpin-chromium-'));
+  mkdirSync(join(profile, 'Default'));
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
   const flags = [
     display ? '--ozone-platform=x11' : '--headless',
     '--remote-debugging-pipe',

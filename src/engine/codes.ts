@@ -136,6 +136,8 @@ type BrowserCode =
   | 'profile_in_use'
   // Chrome lets no extension read this page
   | 'protected_page'
+  // Chrome showed its warning for a site without HTTPS in place of the page
+  | 'insecure_site'
   // The site asked you to sign in
   | 'sign_in_needed'
   // The site is not allowed to the extension, this program or this profile

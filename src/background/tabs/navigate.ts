@@ -5,6 +5,8 @@ import { getTab } from './access.ts';
 const FIRST_ANSWER_MS = 60_000;
 
 export interface Heard {
+  /** A request went out without encryption. None does while Chrome warns of that. */
+  askedByHttp?: boolean;
   status?: number;
   retryAfter?: string;
   /** The last redirect's target, which the tab does not tell if that site is not granted. */
@@ -35,7 +37,9 @@ export async function navigate(
     if (id === tabId && status === 'loading') end('page');
   };
   const onRemoved = (id: number): void => (id === tabId ? end('page') : undefined);
-  const { onHeadersReceived } = chrome.webRequest;
+  const onRequest = (): undefined => void (heard.askedByHttp = true);
+  const { onBeforeRequest, onHeadersReceived } = chrome.webRequest;
+  onBeforeRequest.addListener(onRequest, { tabId, urls: ['http://*/*'], types: ['main_frame'] });
   onHeadersReceived.addListener(onHeaders, { tabId, urls: ['<all_urls>'], types: ['main_frame'] }, [
     'responseHeaders',
   ]);
@@ -54,6 +58,7 @@ export async function navigate(
     return await ended;
   } finally {
     clearTimeout(timer);
+    onBeforeRequest.removeListener(onRequest);
     onHeadersReceived.removeListener(onHeaders);
     browser.tabs.onUpdated.removeListener(onUpdated);
     browser.tabs.onRemoved.removeListener(onRemoved);

@@ -80,6 +80,12 @@ async function load(
   if (view.ok) return { ...view.value, url: view.value.url || (status >= 300 ? location : ''), retryAfter };
   // Chrome shows a page of its own for an error without a body.
   if (status >= 400) return { url, state: 'settled', status, retryAfter };
+  if (view.problem.code === 'page_unavailable' && url.startsWith('http:') && !heard.askedByHttp)
+    fail(
+      'insecure_site',
+      'Chrome did not open the page. It holds back a site without HTTPS when “Always use secure connections” is on.',
+      `Open ${new URL(url).origin} yourself, choose “Continue to site”, and try again.`,
+    );
   throw refusalOf(view.problem);
 }
 
