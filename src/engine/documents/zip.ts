@@ -52,6 +52,9 @@ function entriesOf(bytes: Uint8Array): ZipEntry[] {
     });
     at = extras + u16(at + 30) + u16(at + 32);
   }
+  // Entries that share their bytes would let a small archive unpack without end.
+  if (entries.reduce((sum, { packed }) => sum + packed.length, 0) > bytes.length)
+    throw damagedArchive('its files overlap');
   return entries;
 }
 

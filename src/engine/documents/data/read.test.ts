@@ -96,5 +96,6 @@ describe('JSON', () => {
     [`[${Array.from({ length: 1500 }, (_, id) => `{"k${id}": 1}`).join()}]`, /2,000,000 nodes/],
   ])('refusal %#', (text, message) => expect(treeOf(text)).rejects.toThrow(message));
 
+  test('survives damage as lines', () => survivesDamage(Buffer.from(`${TEA}\n${MUG}\n\n${TEA}\n`)));
   test('survives damage', () => survivesDamage(Buffer.from(`{"a": [${TEA}, ${MUG}], "b": [[1], []]}`)));
 });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { visibleText } from '../../tree/mapped-text.ts';
 import { buildTree } from '../../tree/tree.ts';
@@ -30,6 +31,22 @@ test('a sheet for print, for pages without scripts, or of a shadow root hides no
   const shadow = `<div><template shadowrootmode=open>${hide}<p>E</p></template></div>`;
   const head = `${hide.replace('>', ' media=print>')}<noscript>${hide}</noscript>`;
   expect(await textOf(head + BODY + shadow)).toBe('A B C D');
+});
+
+test('any style sheet is read, and only ever hides', async () => {
+  const pieces = fc.constantFrom(
+    ...'{ } { } ; , ( ) " \\ /* */ & > ~ [ ] p b .x #a * :is( :not( :has( :nth-child( @media @layer @import url( not and'.split(
+      ' ',
+    ),
+    ...[' ', '{display:none}', 'display:block', 'visibility:hidden', '!important', '(min-width:1e9em)'],
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(pieces, { maxLength: 40, size: 'max' }), async (css) => {
+      expect(await textOf(`<style>${css.join('')} i{display:none}</style>${BODY}`)).toMatch(
+        /^A? ?B? ?C? ?D?$/,
+      );
+    }),
+  );
 });
 
 describe('MHTML', () => {

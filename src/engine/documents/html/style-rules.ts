@@ -58,6 +58,7 @@ function mediaHolds(queries: string): boolean | undefined {
 }
 
 function blockOf(prelude: string, outer: Block): Block {
+  if (outer.applies === false) return outer;
   const [, name, condition] = /^@([\w-]+)\s*([^]*)/.exec(prelude) ?? [];
   if (name === 'layer') return { ...outer, layer: outer.layer ?? condition };
   if (name === 'media') return { ...outer, applies: all([outer.applies, mediaHolds(condition!)]) };
@@ -68,12 +69,12 @@ function blockOf(prelude: string, outer: Block): Block {
     };
   if (outer.selectors === undefined) return { ...outer, selectors: prelude };
   const parent = `:is(${outer.selectors})`;
+  // Each level of nesting may double a selector's length.
+  if (prelude.length + prelude.split(/[&,]/).length * parent.length > 10_000) return { applies: false };
   const nested = prelude
     .split(/,(?![^(]*\))/)
     .map((each) => (each.includes('&') ? each.replaceAll('&', () => parent) : `${parent} ${each}`));
-  const selectors = nested.join(',');
-  // Each level of nesting may double a selector's length.
-  return selectors.length > 10_000 ? { applies: false } : { ...outer, selectors };
+  return { ...outer, selectors: nested.join(',') };
 }
 
 /** In the order of the sheet. A rule under a condition that cannot be decided may show something, but never hides it. */
