@@ -16,8 +16,10 @@ const TAG = {
   kind: 254,
   width: 256,
   height: 257,
+  bits: 258,
   compression: 259,
   starts: 273,
+  samples: 277,
   lengths: 279,
   xDpi: 282,
   yDpi: 283,
@@ -27,24 +29,42 @@ const TAG = {
 /** None, the three of fax machines, LZW, the two JPEGs, the two Deflates and PackBits. */
 const COMPRESSIONS = [1, 2, 3, 4, 5, 6, 7, 8, 32946, 32773];
 
-/** The decoder would follow a ring of pages for ever, and take a chain that is cut off for a whole one. */
-function countPages(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const little = bytes[0] === 0x49;
+/** By the number of a tag's type. */
+const VALUE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4];
+/** Tags that lead to further directories, such as a camera's. No page needs them. */
+const LEADING_ON = [330, 34665, 34853, 37500, 50740, 61440];
+const UNUSED_TAG = 65_000;
+const MOST_PIXEL_BITS = 64;
+
+/**
+ * The decoder would follow a ring of directories for ever, believe any number of values, and take a chain that is cut
+ * off for a whole one. This checks them, renames the tags that lead on, and returns the number of pages.
+ */
+function prepareDirectories(view: DataView): number {
+  const little = view.byteLength > 0 && view.getUint8(0) === 0x49;
   const seen = new Set<number>();
+  // Pages may share their values. Single bytes are not copied, so those cost no room.
+  let room = 10 * view.byteLength;
   for (let link = 4; ;) {
-    if (link + 4 > bytes.length) throw damagedImage('it is cut off');
+    if (link + 4 > view.byteLength) throw damagedImage('it is cut off');
     const start = view.getUint32(link, little);
     if (!start) return seen.size;
-    if (start + 2 > bytes.length || seen.has(start)) throw damagedImage('a page is missing');
+    if (start + 2 > view.byteLength || seen.has(start)) throw damagedImage('a page is missing');
     checkLimit('pdfPages', seen.add(start).size);
     link = start + 2 + 12 * view.getUint16(start, little);
+    for (let at = start + 2; at < link && link <= view.byteLength; at += 12) {
+      if (LEADING_ON.includes(view.getUint16(at, little))) view.setUint16(at, UNUSED_TAG, little);
+      const type = view.getUint16(at + 2, little);
+      const size = view.getUint32(at + 4, little) * (VALUE_BYTES[type] ?? 0);
+      const isOutside = size > 4 && view.getUint32(at + 8, little) + size > view.byteLength;
+      if (isOutside || (room -= type === 1 || type === 7 ? 12 : 12 + size) < 0) throw damagedImage('a tag holds more than the file');
+    }
   }
 }
 
 export function tiffPages(bytes: Uint8Array): TiffPage[] {
-  const count = countPages(bytes);
   const { buffer } = new Uint8Array(bytes);
+  const count = prepareDirectories(new DataView(buffer));
   const directories = UTIF.decode(buffer);
   if (directories.length < count) throw damagedImage('a page is missing');
   return directories.flatMap((directory) => {
@@ -59,6 +79,7 @@ export function tiffPages(bytes: Uint8Array): TiffPage[] {
     if (
       all(TAG.tiles).length ||
       all(TAG.planar)[0] === 2 ||
+      (all(TAG.bits)[0] ?? 1) * (all(TAG.samples)[0] ?? 1) > MOST_PIXEL_BITS ||
       !COMPRESSIONS.includes(all(TAG.compression)[0] ?? 1)
     )
       throw new Refusal('unsupported_document', 'This kind of TIFF cannot be read. Save it as PNG or PDF.');
