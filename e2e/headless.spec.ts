@@ -66,7 +66,9 @@ test('a profile keeps its sign-in to itself, and another is told how to sign in'
   const [cookie] = site.sessions;
   const folder = join(process.env.FACTPIN_HOME!, 'profiles/default');
   expect(readFileSync(join(folder, 'state.json'), 'utf8')).not.toContain(cookie);
-  expect(readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('Cookies'))).toEqual([]);
+  expect(
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('Cookies')),
+  ).toEqual([]);
   expect([folder, join(folder, 'state.json')].map((path) => statSync(path).mode & 0o777)).toEqual([
     0o700, 0o600,
   ]);

@@ -217,7 +217,7 @@ type OtherCode =
   | 'port_in_use'
   // The work was stopped before a page was read
   | 'stopped'
-  // The saved pairing code is not the browser's
+  // The saved pairing code is not the browser's, or the key is not the one that a profile or a job was encrypted with
   | 'wrong_secret';
 
 /** The `code` of a `Refusal` or a `Problem`. Work that depends on one value, such as an address, fails with its code. */

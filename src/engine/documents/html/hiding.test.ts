@@ -38,7 +38,12 @@ test('any style sheet is read, and only ever hides', async () => {
     ...'{ } { } ; , ( ) " \\ /* */ & > ~ [ ] p b .x #a * :is( :not( :has( :nth-child( @media @layer @import url( not and'.split(
       ' ',
     ),
-    ' ', '{display:none}', 'display:block', 'visibility:hidden', '!important', '(min-width:1e9em)',
+    ' ',
+    '{display:none}',
+    'display:block',
+    'visibility:hidden',
+    '!important',
+    '(min-width:1e9em)',
   );
   await fc.assert(
     fc.asyncProperty(fc.array(pieces, { maxLength: 40, size: 'max' }), async (css) => {

@@ -57,7 +57,8 @@ function prepareDirectories(view: DataView): number {
       const type = view.getUint16(at + 2, little);
       const size = view.getUint32(at + 4, little) * (VALUE_BYTES[type] ?? 0);
       const isOutside = size > 4 && view.getUint32(at + 8, little) + size > view.byteLength;
-      if (isOutside || (room -= type === 1 || type === 7 ? 12 : 12 + size) < 0) throw damagedImage('a tag holds more than the file');
+      if (isOutside || (room -= type === 1 || type === 7 ? 12 : 12 + size) < 0)
+        throw damagedImage('a tag holds more than the file');
     }
   }
 }
