@@ -40,16 +40,29 @@ function pageAround(body: string): string {
 <body><main><h1>Orders</h1>${body}</main></body></html>`;
 }
 
-export function orderList(orders: number): string {
+export function orderList(orders: number, first = 0): string {
   return pageAround(
-    `<ul id="orders">${Array.from({ length: orders }, (_, index) => order(index)).join('')}</ul>`,
+    `<ul id="orders">${Array.from({ length: orders }, (_, index) => order(first + index)).join('')}</ul>`,
   );
 }
 
 /** The same fields in so few nodes that 100,000 rows stay within the limit for one document. */
-export function orderTable(orders: number): string {
+export function orderTable(orders: number, first = 0): string {
   const row = (index: number): string =>
     `<tr class="order"><td><a class="no" href="/orders/${index}">PO-${index}</a><td class="state">${STATES[index % STATES.length]}` +
     `<td class="goods">${GOODS[index % GOODS.length]}<td><time>2026-03-${10 + (index % 20)}</time><td class="total">$${index}.50`;
-  return pageAround(`<table>${Array.from({ length: orders }, (_, index) => row(index)).join('')}</table>`);
+  return pageAround(
+    `<table>${Array.from({ length: orders }, (_, index) => row(first + index)).join('')}</table>`,
+  );
+}
+
+/** The page of one order, amid the menus and suggestions of a shop. */
+export function orderDetails(number: number): string {
+  const menu = Array.from(
+    { length: 60 },
+    (_, index) => `<li class="menu__item"><a href="/aisles/${index}">Aisle ${index}</a>`,
+  );
+  const details = `<dl><dt>Carrier</dt><dd class="carrier">Van ${number}</dd><dt>Parcels</dt><dd class="parcels">${(number % 7) + 1}</dd></dl>`;
+  const others = Array.from({ length: 12 }, (_, index) => order(number + index).replace('"order ', '"'));
+  return pageAround(`<nav><ul>${menu.join('')}</ul></nav>${details}<ul>${others.join('')}</ul>`);
 }

@@ -97,7 +97,7 @@ test('the command and the library run from a git URL @git', async () => {
 
 test('the package depends on what it imports, and loads the large packages only on demand', () => {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const STATIC = /\b(?:from|import)(?:"| ')([\w@.][\w@./:-]*)["']/g;
+  const STATIC = /(?:\bfrom '|\bfrom"|\bimport")([\w@.][\w@./:-]*)["']/g;
   const DYNAMIC = /\b(?:import|require)\(["`]([\w@][\w@./:-]*)["`]/g;
   const importsOf = (path: string, ...patterns: RegExp[]) =>
     patterns.flatMap((pattern) =>

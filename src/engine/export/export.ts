@@ -1,6 +1,6 @@
 // Results as files. Everything here runs in Node and in a Worker.
-import { tablesOf, type RowTable } from '../run/rows.ts';
-import type { Run } from '../run/run.ts';
+import { emptyTables, type RowTable } from '../run/rows.ts';
+import type { LongRun, Run } from '../run/run.ts';
 import type { Verdict } from '../run/verdict.ts';
 import { Refusal } from '../refusal.ts';
 import { blobOf } from './blob.ts';
@@ -31,9 +31,12 @@ const MEDIA_TYPES: Record<ExportFormat, string> = {
 };
 
 /** Indented JSON of plain data, of any length. */
-export function jsonBlob(value: unknown): Blob {
-  return new Blob([blobOf(jsonPieces(value), ''), '\n'], { type: MEDIA_TYPES.json });
+export function* jsonContent(value: unknown): Generator<string> {
+  yield* jsonPieces(value);
+  yield '\n';
 }
+
+export const jsonBlob = (value: unknown): Blob => blobOf(jsonContent(value), MEDIA_TYPES.json);
 
 const namesOf = (tables: { name: string | null }[]): string =>
   tables.map(({ name }) => JSON.stringify(name)).join(', ');
@@ -49,21 +52,32 @@ export interface ExportOptions {
   region?: string;
 }
 
+/** A file as text in pieces, each made when it is asked for. A workbook is packed, and comes whole. */
+export type Content = Iterable<string> | Blob;
+
 /** Writes any typed grids. XLSX and Markdown take several tables; the others refuse more than one. */
+export async function contentOf(
+  workbook: Workbook,
+  format: RowFormat,
+  options: ExportOptions = {},
+): Promise<Content> {
+  if (format === 'xlsx') return (await import('./xlsx.ts')).xlsxBlob(workbook, MEDIA_TYPES.xlsx);
+  if (format === 'md') return markdownPieces(workbook);
+  const sheet = onlyTable(workbook.tables, format.toUpperCase());
+  if (format === 'jsonl') return jsonLines(sheet);
+  const region = options.region === undefined ? undefined : regionOf(options.region);
+  if (format === 'html')
+    return (await import('./clipboard.ts')).clipboardPieces(sheet, region ?? regionOf('en'));
+  return delimitedLines(sheet, format, region);
+}
+
 export async function exportWorkbook(
   workbook: Workbook,
   format: RowFormat,
   options: ExportOptions = {},
 ): Promise<Blob> {
-  const type = MEDIA_TYPES[format];
-  if (format === 'xlsx') return (await import('./xlsx.ts')).xlsxBlob(workbook, type);
-  if (format === 'md') return blobOf(markdownPieces(workbook), type);
-  const sheet = onlyTable(workbook.tables, format.toUpperCase());
-  if (format === 'jsonl') return blobOf(jsonLines(sheet), type);
-  const region = options.region === undefined ? undefined : regionOf(options.region);
-  if (format === 'html')
-    return blobOf((await import('./clipboard.ts')).clipboardPieces(sheet, region ?? regionOf('en')), type);
-  return blobOf(delimitedLines(sheet, format, region), type);
+  const content = await contentOf(workbook, format, options);
+  return content instanceof Blob ? content : blobOf(content, MEDIA_TYPES[format]);
 }
 
 /** `records` names the one top-level record whose table is wanted. */
@@ -76,13 +90,13 @@ export async function exportRows(
 }
 
 /** Without the tokens in its addresses. */
-export function workbookOf(whole: Run, records?: string): Workbook {
+export function workbookOf(whole: LongRun, records?: string): Workbook {
   const run = runWithoutTokens(whole);
   return runWorkbook(run, chosenTables(run, records));
 }
 
-function chosenTables(run: Run, records: string | undefined): RowTable[] {
-  const tables = tablesOf(run);
+function chosenTables(run: LongRun, records: string | undefined): RowTable[] {
+  const tables = emptyTables(run.columns);
   const chosen = records === undefined ? tables : tables.filter(({ name }) => name === records);
   if (chosen.length > 0) return chosen;
   const known =

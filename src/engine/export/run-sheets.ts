@@ -1,14 +1,17 @@
 // A run as sheets: its rows, the evidence and problems behind them, and its verdicts.
 import type { Evidence, Location, Resolution } from '../plan/batch.ts';
-import { type Cell, problemsOutsideRows, type RowTable } from '../run/rows.ts';
+import { type Cell, problemsOutsideRows, type Row, RowReader, type RowTable } from '../run/rows.ts';
 import { isRecognised, isUnsure } from '../run/recognition.ts';
-import type { Issue, Run } from '../run/run.ts';
+import type { Issue, LongRun } from '../run/run.ts';
 import { RESULT_WORDS, type Verdict } from '../run/verdict.ts';
 import { type Sheet, type SheetColumn, uniqueNames, type Value, type Workbook } from './sheet.ts';
 
-const nameOf = (table: RowTable): string => table.name ?? 'Rows';
+/** Its rows are read anew each time that they are asked for. */
+type Table = Omit<RowTable, 'rows'> & { rows: Iterable<Row> };
 
-function* valueRows({ columns, rows }: RowTable, marksUnsure: boolean): Generator<Value[]> {
+const nameOf = (table: Table): string => table.name ?? 'Rows';
+
+function* valueRows({ columns, rows }: Table, marksUnsure: boolean): Generator<Value[]> {
   for (const { cells } of rows) {
     const values: Value[] = [];
     for (const [index, { list, type }] of columns.entries()) {
@@ -29,14 +32,19 @@ function* valueRows({ columns, rows }: RowTable, marksUnsure: boolean): Generato
   }
 }
 
-function rowSheet(table: RowTable): Sheet {
+function hasRecognised({ rows }: Table): boolean {
+  for (const { cells } of rows) if (cells.some(({ facts }) => facts.some(isRecognised))) return true;
+  return false;
+}
+
+function rowSheet(table: Table, hasScans: boolean): Sheet {
   const unique = uniqueNames(table.columns.map(({ id }) => id));
   const columns = table.columns.flatMap(({ id, type }): SheetColumn[] => [
     { name: id, type },
     ...(type === 'money' ? [{ name: unique(`${id}_currency`), type: 'string' as const }] : []),
   ]);
   // Every scan gets the column, so that its shape does not depend on how well it was read.
-  const marksUnsure = table.rows.some(({ cells }) => cells.some(({ facts }) => facts.some(isRecognised)));
+  const marksUnsure = hasScans && hasRecognised(table);
   if (marksUnsure) columns.push({ name: unique('unsure'), type: 'string' });
   return { name: nameOf(table), columns, rows: valueRows(table, marksUnsure) };
 }
@@ -116,7 +124,7 @@ export function issuesBesideValues({ issues }: Verdict): Issue[] {
 }
 
 /** What no row shows comes first, where it cannot be overlooked. */
-function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
+function* evidenceRows(run: LongRun, tables: Table[]): Generator<Value[]> {
   const lost = (url: string, problem: string): Value[] => [
     null,
     null,
@@ -130,26 +138,30 @@ function* evidenceRows(run: Run, tables: RowTable[]): Generator<Value[]> {
   ];
   for (const { url, code, message } of issuesBesideValues(run.verdict))
     yield lost(url, `${code}: ${message}`);
+  const pages: EvidenceOrigin[] = [];
   for (const batch of run.batches) {
+    pages.push({ url: batch.url, observedAt: batch.observedAt });
     for (const url of batch.unreadFrames ?? []) yield lost(url, 'This frame could not be read.');
     for (const problem of problemsOutsideRows(run.columns, batch))
       yield* problemRows([null, null], problem, batch);
   }
   for (const table of tables) {
-    for (const [index, { cells }] of table.rows.entries()) {
-      // The number that Excel shows, below the header.
-      const where = [nameOf(table), String(index + 2)];
-      const above = table.rows[index - 1]?.cells;
+    // The number that Excel shows, below the header.
+    let number = 1;
+    let above: Cell[] | undefined;
+    for (const { cells } of table.rows) {
+      const where = [nameOf(table), String(++number)];
       // A value of the page or of a parent record repeats down its rows, and is cited at the first.
       for (const [column, cell] of cells.entries())
-        if (cell !== above?.[column]) yield* cellEvidence(where, cell, run.batches[cell.batch]!);
+        if (cell !== above?.[column]) yield* cellEvidence(where, cell, pages[cell.batch]!);
+      above = cells;
     }
   }
 }
 
 const MAX_NAMED_PROBLEMS = 10;
 
-function problemVerdicts({ batches, verdict }: Run): [string, string][] {
+function problemVerdicts({ batches, verdict }: LongRun): [string, string][] {
   const named = new Set<string>();
   let count = 0;
   const add = (where: string, reason: string): void => {
@@ -169,23 +181,33 @@ export function resultLines({ result, doubts, checks }: Verdict): [string, strin
   return [['Result', RESULT_WORDS[result]], ...lines('Doubt', doubts), ...lines('Check', checks)];
 }
 
-function verdictsOf(run: Run): [string, string][] {
+function verdictsOf(run: LongRun): [string, string][] {
   const { verdict, traversal, coverage, definition, batches } = run;
+  const first = batches.at(0);
   const expected = coverage.expected === null ? 'no count to check against' : `${coverage.expected} expected`;
   return [
     ...resultLines(verdict),
     ['Traversal', traversal.stop],
     ['Coverage', `${coverage.verdict}: ${coverage.observed} read, ${expected}`],
     ['Definition', `${definition.parser_id}, version ${definition.version}`],
-    ['Read', batches[0] ? `${batches[0].observedAt}, ${batches[0].url}` : 'No page'],
+    ['Read', first ? `${first.observedAt}, ${first.url}` : 'No page'],
     ...problemVerdicts(run),
   ];
 }
 
-export function runWorkbook(run: Run, tables: RowTable[]): Workbook {
+export function runWorkbook(run: LongRun, chosen: RowTable[]): Workbook {
+  let hasScans = false;
+  const reader = new RowReader(run.batches, ({ facts }) => (hasScans ||= facts.some(isRecognised)));
+  const tables = chosen.map((table) => ({
+    ...table,
+    rows: { [Symbol.iterator]: () => reader.rowsOf(table) },
+  }));
   return {
-    tables: tables.map(rowSheet),
+    tables: tables.map((table) => rowSheet(table, hasScans)),
     appendices: [{ name: 'Evidence', columns: EVIDENCE_COLUMNS, rows: evidenceRows(run, tables) }],
-    verdicts: verdictsOf(run),
+    // Most formats never ask, and it takes a pass over the run.
+    get verdicts() {
+      return verdictsOf(run);
+    },
   };
 }

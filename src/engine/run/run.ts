@@ -118,6 +118,18 @@ export interface Run extends Judged {
   drift?: Drift[];
 }
 
+/** A list of batches that may be too long for memory, and then reads each one when it is asked for. */
+export interface Batches extends Iterable<Batch> {
+  length: number;
+  at(position: number): Batch | undefined;
+  map(change: (batch: Batch) => Batch): Batches;
+}
+
+/** All that an export needs. Every `Run` is one. */
+export type LongRun = Omit<Run, 'batches'> & { batches: Batches };
+
+export const inMemory = (run: LongRun): Run => ({ ...run, batches: [...run.batches] });
+
 export const ONE_PAGE: Traversal = { complete: true, stop: 'One page was read.', failures: [] };
 
 export function countRecords(batch: Batch): number {

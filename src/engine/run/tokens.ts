@@ -1,10 +1,10 @@
 // A run as it may leave Factpin. The stored one keeps its tokens, so that it can be resumed and its links opened.
 import { dataWithoutTokens, withoutTokens, type TokenOptions, type TokenRules } from '../address-tokens.ts';
 import type { Batch } from '../plan/batch.ts';
-import type { Run } from './run.ts';
+import type { LongRun, Run } from './run.ts';
 import { TokenFinder } from './token-finder.ts';
 
-export function tokenRulesOf(...runs: Pick<Run, 'batches'>[]): TokenRules {
+export function tokenRulesOf(...runs: Pick<LongRun, 'batches'>[]): TokenRules {
   const finder = new TokenFinder();
   for (const { batches } of runs) {
     for (const batch of batches) finder.add(batch);
@@ -27,7 +27,10 @@ function mayHoldTokens({ url, sourceId, facts, resolutions }: Batch, options: To
   );
 }
 
-export function runWithoutTokens(run: Run, options: TokenOptions = tokenRulesOf(run)): Run {
+export function runWithoutTokens<Whole extends LongRun>(
+  run: Whole,
+  options: TokenOptions = tokenRulesOf(run),
+): Whole {
   const batches = run.batches.map((whole) => {
     const { tokens: _, ...batch } = whole;
     return mayHoldTokens(batch, options) ? dataWithoutTokens(batch, options) : batch;

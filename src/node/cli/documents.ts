@@ -1,10 +1,9 @@
-import { appendFile } from 'node:fs/promises';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { BundleInput } from '../../engine/bundle/make.ts';
 import type { DocumentInput } from '../../engine/documents/open.ts';
 import type { JobHost } from '../../engine/job/host.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { inFile } from '../io/files.ts';
+import { checkWritable } from '../io/write-whole.ts';
 import { readSnapshot } from '../io/reader.ts';
 import type { BundleOptions } from './commands/bundle.ts';
 
@@ -16,7 +15,7 @@ export class Documents {
 
   /** A file that cannot be written is refused now, before any page is fetched. */
   async keeping(open: Open, { bundle }: BundleOptions, always = false): Promise<Open> {
-    if (bundle !== undefined) await inFile(bundle, () => appendFile(bundle, ''));
+    if (bundle !== undefined) await checkWritable(bundle);
     else if (!always) return open;
     return async (document) => {
       const page = await open(document);

@@ -1,20 +1,27 @@
 // Results go to standard output or a file; everything said about them goes to standard error.
-import { createWriteStream } from 'node:fs';
-import { appendFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { exportRows, jsonBlob, type ExportFormat } from '../../engine/export/export.ts';
+import { chunksOf } from '../../engine/export/blob.ts';
+import type { Resolution } from '../../engine/plan/batch.ts';
+import {
+  contentOf,
+  exportRows,
+  jsonContent,
+  workbookOf,
+  type Content,
+  type ExportFormat,
+} from '../../engine/export/export.ts';
 import { issuesBesideValues } from '../../engine/export/run-sheets.ts';
 import type { Definition } from '../../engine/run/definition.ts';
-import { ONE_PAGE, type Run } from '../../engine/run/run.ts';
-import { runWithoutTokens } from '../../engine/run/tokens.ts';
+import { inMemory, ONE_PAGE, type LongRun } from '../../engine/run/run.ts';
+import { tokenRulesOf } from '../../engine/run/tokens.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { inFile } from '../io/files.ts';
+import { checkWritable, writeWhole } from '../io/write-whole.ts';
 import { FORMAT_NAMES, type OutputOptions } from './options.ts';
 import { assembleRun } from '../../engine/run/builder.ts';
 import { runPlanOf } from '../../engine/run/run-plan.ts';
 import { decideVerdict, RESULT_WORDS } from '../../engine/run/verdict.ts';
-import { withoutTokens } from '../../engine/address-tokens.ts';
+import { dataWithoutTokens, withoutTokens } from '../../engine/address-tokens.ts';
 
 export const EXIT = { incomplete: 1, refused: 2 } as const;
 
@@ -33,56 +40,54 @@ export function formatOf({ format, out }: OutputOptions): ExportFormat {
   return chosen;
 }
 
-export async function writeOutput(content: Blob, out: string | undefined): Promise<void> {
-  if (out) return inFile(out, () => pipeline(content.stream(), createWriteStream(out)));
-  await pipeline(content.stream(), process.stdout, { end: false });
+export async function writeOutput(content: Content, out: string | undefined): Promise<void> {
+  const chunks = content instanceof Blob ? content.stream() : chunksOf(content);
+  await (out ? writeWhole(out, chunks) : pipeline(chunks, process.stdout, { end: false }));
 }
 
-function problemsOf({ batches, verdict }: Run): string[] {
-  const problems = issuesBesideValues(verdict).map(({ url, message }) => `${url}: ${message}`);
+/** The first few, and then how many more there are. */
+function problemLines(run: LongRun): string[] {
+  const issues = issuesBesideValues(run.verdict);
+  const lines = issues.slice(0, MAX_PROBLEMS_SHOWN).map(({ url, message }) => `${url}: ${message}`);
+  const shown: { page: string; problem: Resolution }[] = [];
+  let count = issues.length;
+  for (const { url, resolutions } of run.batches)
+    for (const problem of resolutions)
+      if (problem.state !== 'not_applicable' && count++ < MAX_PROBLEMS_SHOWN)
+        shown.push({ page: run.batches.length > 1 ? `${url}: ` : '', problem });
   // A followed page speaks of a record that an earlier batch holds.
-  const labels = new Map(
-    batches
-      .flatMap(({ records }) => records)
-      .map(({ id, name, key }, index) => [id, `${name} ${key ?? `#${index + 1}`}, `]),
-  );
-  for (const { url, resolutions } of batches) {
-    const page = batches.length > 1 ? `${url}: ` : '';
-    for (const { state, groupKey, field, reason } of resolutions) {
-      if (state !== 'not_applicable')
-        problems.push(`${page}${labels.get(groupKey ?? '') ?? ''}${field}: ${reason}`);
-    }
-  }
-  return problems;
+  const labels = new Map(shown.map(({ problem }) => [problem.groupKey, '']));
+  let number = 0;
+  for (const { records } of shown.length ? run.batches : [])
+    for (const { id, name, key } of records)
+      if (++number && labels.has(id)) labels.set(id, `${name} ${key ?? `#${number}`}, `);
+  for (const { page, problem } of shown)
+    lines.push(`${page}${labels.get(problem.groupKey)}${problem.field}: ${problem.reason}`);
+  const more = count > lines.length ? [`and ${count - lines.length} more.`] : [];
+  return [...dataWithoutTokens(lines, tokenRulesOf(run)), ...more];
 }
 
 /** Writes a run in the format asked for. An incomplete one is still written, and sets the exit status. */
 export async function writeRun(
-  run: Run,
+  run: LongRun,
   definition: Pick<Definition, 'outcome'>,
   options: OutputOptions,
 ): Promise<void> {
   const format = formatOf(options);
   const content =
-    format === 'json' ? jsonBlob(definition.outcome(run)) : await exportRows(run, format, options);
+    format === 'json'
+      ? jsonContent(definition.outcome(inMemory(run)))
+      : await contentOf(workbookOf(run, options.records), format, options);
   await writeOutput(content, options.out);
   if (run.verdict.result === 'unverified')
     say(['Unverified:', ...run.verdict.doubts.map(({ message }) => message)].join('\n  '));
   if (run.complete) return;
-  const problems = problemsOf(runWithoutTokens(run));
-  const more = problems.length - MAX_PROBLEMS_SHOWN;
-  say(
-    [
-      'Incomplete:',
-      ...problems.slice(0, MAX_PROBLEMS_SHOWN),
-      ...(more > 0 ? [`and ${more} more.`] : []),
-    ].join('\n  '),
-  );
+  say(['Incomplete:', ...problemLines(run)].join('\n  '));
   process.exitCode = EXIT.incomplete;
 }
 
 /** How a run of several pages ended. */
-export function sayHowItEnded({ traversal, verdict }: Run): void {
+export function sayHowItEnded({ traversal, verdict }: LongRun): void {
   if (!traversal.report) return;
   for (const warning of traversal.report.warnings) say(`Warning: ${warning}`);
   const checks = verdict.result === 'complete' ? verdict.checks.map(({ message }) => message) : [];
@@ -102,5 +107,5 @@ export async function checkOutput(definition: Definition, options: OutputOptions
     });
     await exportRows(blank, format, options);
   }
-  if (out) await inFile(out, () => appendFile(out, ''));
+  if (out) await checkWritable(out);
 }

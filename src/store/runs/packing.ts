@@ -23,7 +23,7 @@ type ShortFact = [
   location?: Location,
 ];
 type PackedFact = ShortFact | Omit<Fact, 'evidence'>;
-type PackedPart = Omit<Part, 'facts'> & { source: EvidenceOrigin; facts: PackedFact[] };
+type PackedPart = { source: EvidenceOrigin; facts: PackedFact[] };
 
 function sharedLength(a: string, b: string): number {
   let length = 0;
@@ -31,7 +31,7 @@ function sharedLength(a: string, b: string): number {
   return length;
 }
 
-export function packPart(part: Part): string {
+export function packPart(part: Pick<Part, 'facts'>): string {
   const { url = '', observedAt = '', sourceId } = part.facts[0]?.evidence ?? {};
   let lastPath = '';
   const pack = (fact: Fact): PackedFact => {
@@ -70,7 +70,7 @@ export function packPart(part: Part): string {
   } satisfies PackedPart);
 }
 
-export function unpackPart(text: string): Part {
+export function unpackPart<Packed extends Pick<Part, 'facts'> = Part>(text: string): Packed {
   const { source, facts, ...part } = JSON.parse(text) as PackedPart;
   const { url, observedAt, sourceId } = source;
   let nodePath = '';
@@ -84,5 +84,5 @@ export function unpackPart(text: string): Part {
     const fact = { field, value, evidence, evidences: [evidence], rawInput, groupKey };
     return extras ? { ...fact, ...extras } : fact;
   };
-  return { ...part, facts: facts.map(unpack) };
+  return { ...part, facts: facts.map(unpack) } as Packed;
 }

@@ -1,9 +1,11 @@
 import { Command, Option } from 'commander';
 import type { BundleInput } from '../../../engine/bundle/make.ts';
-import { gather } from '../../../engine/job/gather.ts';
+import { gatherInto } from '../../../engine/job/gather.ts';
 import { HostPolicy } from '../../../engine/job/requests/host-policy.ts';
 import { readSavedPages, replayOf } from '../../../engine/job/replay.ts';
 import type { Definition } from '../../../engine/run/definition.ts';
+import { inMemory, type LongRun } from '../../../engine/run/run.ts';
+import { Spool } from '../../io/spool.ts';
 import { nodeHost } from '../../io/job-host.ts';
 import { readDefinitionFile, readJsonFile } from '../../io/files.ts';
 import { commandPolicy, httpFetch } from '../../io/http.ts';
@@ -32,7 +34,7 @@ import {
   termsOption,
   type InputOptions,
 } from '../inputs.ts';
-import { checkOutput, say, sayHowItEnded, writeRun } from '../output.ts';
+import { checkOutput, formatOf, say, sayHowItEnded, writeRun } from '../output.ts';
 import { interruption, showProgress, showStatus } from '../progress.ts';
 import { isProvisional, settled } from '../settle.ts';
 import { Refusal } from '../../../engine/refusal.ts';
@@ -48,7 +50,11 @@ interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions,
   settled?: string;
 }
 
-async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<BundleInput> {
+type Crawled = Omit<BundleInput, 'run'> & { run: LongRun };
+
+const whole = (result: Crawled): BundleInput => ({ ...result, run: inMemory(result.run) });
+
+async function crawl(definition: Definition, options: CrawlCommandOptions): Promise<Crawled> {
   const { allowHost = [], delay: delayMs, concurrency } = options;
   const inputs = await givenInputs(definition, options);
   const { url: written, allowedHosts, pageTypes } = runPlanOf(definition, 'list', inputs);
@@ -82,15 +88,10 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
     ...(pages ? replayOf(pages, openDocument) : { fetch: httpFetch(policy) }),
   };
   const signal = interruption();
-  const run = await gather(definition, host, {
-    ...inputs,
-    input: { url },
-    policy,
-    delayMs,
-    concurrency,
-    signal,
-    onProgress: showProgress,
-  });
+  // Only rows can be written from one page at a time.
+  const needsAll = formatOf(options) === 'json' || options.bundle !== undefined || isProvisional(definition);
+  const job = { ...inputs, input: { url }, policy, delayMs, concurrency, signal, onProgress: showProgress };
+  const run = await gatherInto(definition, host, job, new Spool(needsAll ? Infinity : undefined));
   showStatus('');
   if (
     run.traversal.failures.some(
@@ -101,7 +102,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
       `Another host needs --allow-host HOST${allowedHosts.length ? ', and a place in "allowedHosts"' : ''}.`,
     );
   const result = { run, definition, snapshotOf: documents.snapshotOf };
-  return isProvisional(definition) ? settled(result, options.settled) : result;
+  return isProvisional(definition) ? settled(whole(result), options.settled) : result;
 }
 
 export const crawlCommand = new Command('crawl')
@@ -147,6 +148,6 @@ export const crawlCommand = new Command('crawl')
     await checkOutput(definition, options);
     const result = await crawl(definition, options);
     await writeRun(result.run, result.definition, options);
-    await writeBundle(result, options);
+    if (options.bundle !== undefined) await writeBundle(whole(result), options);
     sayHowItEnded(result.run);
   });
