@@ -6,7 +6,7 @@ import { A4, writePdf } from '../fixtures/pdf.ts';
 import { createData } from '../fixtures/site/data.ts';
 import { statementPdf } from '../fixtures/site/statement.ts';
 import { exportAs } from '../scripts/demo.ts';
-import { docx, pptx } from '../src/engine/documents/office/testing.ts';
+import { docx, pptx, xlsx } from '../src/engine/documents/office/testing.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/model/result.ts';
 import { captureFile, cell, drop, dropFile, litBox } from './documents.ts';
@@ -258,4 +258,33 @@ test('a zip of files becomes one table that names each row’s file, with a verd
     'year/2.html Rent',
     'year/2.html Post',
   ]);
+});
+
+test('a workbook of 50,000 rows is previewed to its last row', async ({ panel }) => {
+  test.slow();
+  const rows = Array.from({ length: 50_000 }, (_, at) => [
+    `PO-${at + 1}`,
+    `Goods ${at % 70}`,
+    at % 9,
+    at + 0.25,
+  ]);
+  await drop(panel, 'Orders.xlsx', xlsx([{ rows: [['*Order', '*Goods', '*Count', '*Weight'], ...rows] }]));
+  await expect(panel.getByRole('region', { name: 'Preview' })).toContainText('50,000 rows', {
+    timeout: 90_000,
+  });
+  await cell(panel, 'PO-1').click();
+  await button(panel, 'Close the evidence').click();
+  await panel.keyboard.press('Control+End');
+  await cell(panel, 'PO-50000').click();
+  await expect(panel.locator('.evidence dd mark')).toHaveText('PO-50000', { timeout: 30_000 });
+});
+
+test('a call that is too large for a message says so', async ({ extension, page, stage }) => {
+  const fields = [{ id: 'text', transforms: [{ op: 'template', template: '{value}'.repeat(700) }] }];
+  const text = JSON.stringify({ factpin: 1, fields });
+  await stage.open(`<p>${'long'.repeat(25_000)}`);
+  const { snapshot } = unwrap(await extension.call('takeSnapshot', { tabId: await extension.tabIdOf(page) }));
+  expect(await extension.call('preview', { text, snapshot })).toMatchObject({
+    problem: { code: 'limit', message: expect.stringContaining('64MiB') },
+  });
 });

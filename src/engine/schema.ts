@@ -84,12 +84,14 @@ export function check<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   code: RefusalCode,
+  /** Where the value stands in a larger one. */
+  within: PropertyKey[] = [],
 ): z.output<Schema> {
   const result = schema.safeParse(value, { error: wording, reportInput: true });
   if (result.success) return result.data;
   const issue = mostTelling(result.error.issues);
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
-  throw new Refusal(code, issue.message + foundIn(issue), formatPath(path) || undefined);
+  throw new Refusal(code, issue.message + foundIn(issue), formatPath([...within, ...path]) || undefined);
 }
 
 export function parseBody<Schema extends z.ZodType>(

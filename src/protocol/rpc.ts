@@ -8,6 +8,7 @@
  * A call always ends, by its deadline at the latest, in a `Result`. This file knows no transport.
  */
 import type { RefusalCode } from '../engine/codes.ts';
+import { messageOf } from '../engine/refusal.ts';
 import { attempt, fail, type Result } from '../model/result.ts';
 
 export type CallMap<Calls> = Record<keyof Calls, (request: never) => unknown>;
@@ -49,6 +50,8 @@ export function dispatch<Calls extends CallMap<Calls>, Sender>(
 /** The receiver was stopped, or its page went away, before it answered. */
 export const DISCONNECTED = 'disconnected';
 
+const TOO_LARGE = /maximum allowed (size|length)/;
+
 /** Waits for the answer to a message that was sent. A transport's own errors become problems. */
 export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Promise<Result<T>> {
   return new Promise((resolve) => {
@@ -56,9 +59,15 @@ export function answerWithin<T>(deadlineMs: number, sent: Promise<unknown>): Pro
       clearTimeout(timer);
       resolve(result);
     };
-    const giveUp = (code: RefusalCode, message: string): void =>
-      end({ ok: false, problem: { code, message, nextStep: 'Try again.' } });
-    const lost = (): void => giveUp(DISCONNECTED, 'Factpin was interrupted before it could answer.');
+    const giveUp = (code: RefusalCode, message: string, nextStep = 'Try again.'): void =>
+      end({ ok: false, problem: { code, message, nextStep } });
+    const lost = (error?: unknown): void => {
+      const cause = error ? ` Chrome says: ${messageOf(error).replace(/\.?$/, '.')}` : '';
+      // Sending it again would only fail again.
+      if (TOO_LARGE.test(cause))
+        giveUp('limit', `It is too much for one message.${cause}`, 'Split it, or show fewer rows at a time.');
+      else giveUp(DISCONNECTED, `Factpin was interrupted before it could answer.${cause}`);
+    };
     const timer = setTimeout(
       () => giveUp('timeout', `No answer came in ${deadlineMs / 1000} s.`),
       deadlineMs,

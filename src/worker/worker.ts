@@ -1,7 +1,5 @@
 // The engine's host in the extension. It uses no DOM, so it gives the same answers as the command.
 import '../protocol/zod-setup.ts';
-import { compileDefinition, parseDefinitionText } from '../engine/formats/compile.ts';
-import { runOnPage } from '../engine/run/run-on-page.ts';
 import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import { dispatch, isEnvelope, type Envelope, type Handlers } from '../protocol/rpc.ts';
 import { WORKER_TOPICS, type Topic, type TopicCalls } from '../protocol/calls/worker.ts';
@@ -12,6 +10,7 @@ import { keepUnsaved } from '../store/unsaved.ts';
 import { summarise } from '../model/compile-cache.ts';
 import type { WorkerAnswer } from '../protocol/engine.ts';
 import { locate } from './locate.ts';
+import { previewHandlers } from './preview.ts';
 import { stitchFrames, serializeAndHash } from './stitch.ts';
 import { firstShown } from '../engine/select/css.ts';
 
@@ -46,20 +45,14 @@ const snapshotHandlers: Handlers<TopicCalls<'snapshots'>> = {
     opened = { hash, tree };
     return { snapshot: hash, url: tree.snapshot.url };
   },
-  async preview({ text, snapshot }) {
-    const definition = compileDefinition(parseDefinitionText(text));
-    const tree = await storedTree(snapshot);
-    return runOnPage(definition, tree, {
-      sourceId: definition.ref.parser_id,
-      sourceVersion: snapshot,
-      observedAt: new Date(),
-    });
-  },
 };
+
+const previews = previewHandlers(storedTree);
 
 /** Each Worker loads only the code of the topics that it is asked about. */
 const topics: { [Name in Topic]: () => Promise<Handlers<TopicCalls<Name>>> } = {
   snapshots: async () => snapshotHandlers,
+  previews: async () => previews,
   authoring: async () => (await import('./authoring.ts')).authoringHandlers(storedTree),
   documents: async () => (await import('./documents.ts')).documentHandlers(storedTree),
   exporting: async () => (await import('./exporting.ts')).exportHandlers,

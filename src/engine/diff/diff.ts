@@ -1,7 +1,8 @@
 // What changed between two runs. Each record is compared by its own fields, so a change to an order is one
 // change however many lines the order has.
+import { dataWithoutTokens } from '../address-tokens.ts';
 import { groupBy } from '../grouping.ts';
-import type { Column, Evidence, ResolutionState } from '../plan/batch.ts';
+import type { Column, Evidence, Fact, ResolutionState } from '../plan/batch.ts';
 import type { ValueType } from '../values/value.ts';
 import type { Cell } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
@@ -66,7 +67,12 @@ export interface Diff {
   notes?: string[];
 }
 
-function stateOf({ facts, resolution, batch }: Cell, { type, list }: Column): FieldState {
+export interface ComparedRun extends Run {
+  /** For a run whose facts were read without their evidence. It is asked about those that have changed. */
+  evidencesOf?: (fact: Fact) => Evidence[];
+}
+
+function stateOf({ facts, resolution, batch }: Cell, { type, list }: Column, run: ComparedRun): FieldState {
   const values = facts.map(({ value }) => value);
   const currencies = [...new Set(facts.flatMap(({ currency }) => currency ?? []))];
   return {
@@ -74,7 +80,10 @@ function stateOf({ facts, resolution, batch }: Cell, { type, list }: Column): Fi
     value: values.length > (list ? 0 : 1) ? values : (values[0] ?? null),
     ...(currencies.length > 0 && { currency: currencies.join('; ') }),
     ...(resolution && { problem: { state: resolution.state, reason: resolution.reason } }),
-    evidences: [...facts.flatMap(({ evidences }) => evidences), ...(resolution?.evidences ?? [])],
+    evidences: [
+      ...facts.flatMap((fact) => run.evidencesOf?.(fact) ?? fact.evidences),
+      ...(resolution?.evidences ?? []),
+    ],
     batch,
   };
 }
@@ -187,8 +196,8 @@ class Comparison {
       if (this.isUnread('before', id, before, after)) continue;
       const change = {
         field: id,
-        before: stateOf(earlier, field.before),
-        after: stateOf(later, field.after),
+        before: stateOf(earlier, field.before, this.runs.before),
+        after: stateOf(later, field.after, this.runs.after),
       };
       fields[this.isUnread('after', id, after, before) ? 'notSeen' : 'changed'].push(change);
     }
@@ -209,7 +218,9 @@ class Comparison {
     const side = kind === 'added' ? 'after' : 'before';
     const fields = (this.columns[side].get(node.name) ?? []).flatMap((column): FieldChange[] => {
       const cell = node.cells.get(column.id);
-      return cell ? [{ field: column.id, before: null, after: null, [side]: stateOf(cell, column) }] : [];
+      return cell
+        ? [{ field: column.id, before: null, after: null, [side]: stateOf(cell, column, this.runs[side]) }]
+        : [];
     });
     this.diff[kind].push(changeOf(node, parents, fields, this.input));
     const lineage = [...parents, { record: node.name, key: node.key }];
@@ -269,10 +280,13 @@ function withColumnsOf(run: Run, other: Run): Run {
   return { ...run, columns: run.columns.concat(other.columns.filter((column) => !own.has(labelOf(column)))) };
 }
 
-export function diffRuns(...runs: [earlier: Run, later: Run]): Diff {
+export function diffRuns(...runs: [earlier: ComparedRun, later: ComparedRun]): Diff {
   // A token that changes is no change.
   const rules = tokenRulesOf(...runs);
-  const [earlier, later] = runs.map((run) => runWithoutTokens(run, rules)) as typeof runs;
+  const [earlier, later] = runs.map(({ evidencesOf, ...run }): ComparedRun => ({
+    ...runWithoutTokens(run, rules),
+    evidencesOf: evidencesOf && ((fact) => dataWithoutTokens(evidencesOf(fact), rules)),
+  })) as typeof runs;
   const [before, after] = [withColumnsOf(earlier, later), withColumnsOf(later, earlier)];
   const records = { before: recordNodes(before), after: recordNodes(after) };
   const followed = followedFields(records.before, followedFields(records.after));

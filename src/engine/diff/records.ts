@@ -2,7 +2,7 @@
 import { groupBy } from '../grouping.ts';
 import type { Column } from '../plan/batch.ts';
 import { inputName } from '../run/inputs.ts';
-import { type Cell, tablesOf } from '../run/rows.ts';
+import { type Cell, emptyTables, RowReader, tablesOf } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { isNumeric } from '../values/value.ts';
 import { canonicalDecimal, parseDecimal } from '../values/numbers/decimal.ts';
@@ -49,12 +49,13 @@ export function recordNodes(run: Run): RecordNode[] {
       (parent === null ? top : nodes.get(parent)?.children)?.push(node);
     }
   }
-  for (const { columns, rows } of tablesOf(run)) {
-    for (const { records, cells } of rows) {
+  const reader = new RowReader(run.batches);
+  for (const table of emptyTables(run.columns)) {
+    for (const { records, cells } of reader.rowsOf(table)) {
       for (const { id, name } of records) {
         const own = nodes.get(id)!.cells;
         if (own.size > 0) continue;
-        for (const [index, column] of columns.entries())
+        for (const [index, column] of table.columns.entries())
           if (column.record === name) own.set(column.id, cells[index]!);
       }
     }

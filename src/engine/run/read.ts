@@ -5,7 +5,7 @@ import { check, isObject } from '../schema.ts';
 import { mayBeToken } from '../token-values.ts';
 import { Refusal } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
-import type { Batch, Column, FactBatch } from '../plan/batch.ts';
+import type { Batch, Column, Evidence, Fact, FactBatch } from '../plan/batch.ts';
 import { failureIdOf } from '../plan/resolution.ts';
 import { countProblems, runOfBatch, type Run } from './run.ts';
 import { decideVerdict, impliedVerdict } from './verdict.ts';
@@ -105,6 +105,13 @@ const groups = z
   .optional()
   .transform((value): Record<string, boolean> => Object.fromEntries(Object.entries(value ?? {})));
 
+/** Facts that `readFact` has passed one by one. Under the key `checkedFacts` they stand for a batch's `facts`. */
+export class CheckedFacts {
+  readonly facts: Fact[] = [];
+}
+
+export const readFact = (json: unknown, place: PropertyKey[]): Fact => check(fact, json, 'bad_batch', place);
+
 const batchSchema = z
   .object({
     schemaVersion: z.literal([1, 2]).transform(() => 2 as const),
@@ -120,6 +127,7 @@ const batchSchema = z
       .array(z.object({ id: filled, name: filled, key: z.string().nullable(), parent: filled.nullable() }))
       .optional(),
     facts: z.array(fact),
+    checkedFacts: z.instanceof(CheckedFacts).optional(),
     resolutions: z.array(resolution).default([]),
     groupCompleteness: groups,
     unreadFrames: z.array(z.string()).optional(),
@@ -128,9 +136,11 @@ const batchSchema = z
     registryFingerprint: z.string().nullable().default(null),
     configSchemaVersion: z.int().nullable().default(null),
   })
+  .transform(({ checkedFacts, ...batch }) => ({ ...batch, facts: checkedFacts?.facts ?? batch.facts }))
   .superRefine(({ facts, sourceId }, context) => {
-    const index = facts.findIndex((each) =>
-      [each.evidence, each.evidences ?? []].flat().some((cited) => (cited.sourceId ?? sourceId) !== sourceId),
+    const isForeign = (cited: Evidence): boolean => (cited.sourceId ?? sourceId) !== sourceId;
+    const index = facts.findIndex(
+      ({ evidence, evidences }) => isForeign(evidence) || evidences.some(isForeign),
     );
     if (index >= 0)
       context.addIssue({
@@ -183,7 +193,7 @@ export function readBatch(json: unknown): FactBatch & Partial<Batch> {
 
 /** A batch without our additions has one row a group, named by its group key. */
 function withRows(batch: FactBatch & Partial<Batch>): Batch {
-  const entries = [...batch.facts, ...batch.resolutions];
+  const entries = batch.columns && batch.records ? [] : [...batch.facts, ...batch.resolutions];
   const implied = new Map<string, Column>();
   // Such a batch names no types. Digits alone make no number: the version 1.10 is not 1.1.
   const numbers = new Set(

@@ -15,7 +15,6 @@ import type { Unread } from '../../engine/infer/structure/unread.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { Row } from '../../engine/run/rows.ts';
-import type { Run } from '../../engine/run/run.ts';
 import { text } from '../../engine/schema.ts';
 import type { DefinitionSummary } from '../../model/registry.ts';
 import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
@@ -25,6 +24,7 @@ import type { Comparison, TrendPoint, Trial } from '../history.ts';
 import type { Mark } from '../page.ts';
 import type { EvidenceRequest } from '../panel.ts';
 import type { Outlines } from '../picker.ts';
+import type { PreviewRun } from '../preview.ts';
 import { count, earlierPage, identity } from './schemas.ts';
 import { typed, type CallsOf, type Having, type WorkerTable } from './table.ts';
 import type { Result } from '../../model/result.ts';
@@ -70,8 +70,15 @@ const snapshots = {
     request: typed<{ reading: TabSnapshot }>(),
     answer: typed<{ snapshot: string; url: string }>(),
   },
+} satisfies WorkerTable;
+
+const tried = ofSnapshot.extend({ text: z.string() });
+
+const previews = {
   /** Evaluates a definition, saved or not, on a stored snapshot. Nothing is stored. */
-  preview: { request: ofSnapshot.extend({ text: z.string() }), answer: typed<Run>(), relayed: true },
+  preview: { request: tried, answer: typed<PreviewRun>(), relayed: true },
+  /** `table` is a position among the preview's tables. */
+  previewRows: { request: tried.extend({ table: count, ...range }), answer: typed<Row[]>(), relayed: true },
 } satisfies WorkerTable;
 
 /** A stored snapshot, and the frames that it was made of. */
@@ -281,6 +288,7 @@ const repair = {
 
 export const WORKER_TOPICS = {
   snapshots,
+  previews,
   authoring,
   documents,
   exporting,
@@ -292,6 +300,7 @@ export const WORKER_TOPICS = {
 
 export const WORKER_CALLS = {
   ...snapshots,
+  ...previews,
   ...authoring,
   ...documents,
   ...exporting,

@@ -1,11 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { problemsOutsideRows, tablesOf } from '../../engine/run/rows.ts';
-import type { Run } from '../../engine/run/run.ts';
+import type { Row } from '../../engine/run/rows.ts';
+import { rowsPerMessage, type PreviewRun } from '../../protocol/preview.ts';
+import { ask } from '../extension.ts';
 import { readOriginal, readSnapshot } from '../../store/snapshots.ts';
 import { counted } from '../kit/wording.ts';
 import { Rows } from '../evidence/rows.tsx';
-import { sourceOfRows } from '../table/source.ts';
+import type { TableSource } from '../table/source.ts';
 import { isAboutUnreadPages, shareInWords } from '../verdict/wording.ts';
 import { UnreadFrames } from './unread-frames.tsx';
 
@@ -14,31 +15,44 @@ const OF_THE_WHOLE_LIST = ['count_mismatch', 'total_mismatch'];
 
 interface Props {
   /** Of one page. */
-  run: Run;
+  run: PreviewRun;
   /** Stands at the end of the line above the rows. */
   children?: ComponentChildren;
 }
 
+function sourcesOf({ text, batches, tables }: PreviewRun): TableSource[] {
+  const snapshot = batches[0]!.sourceVersion;
+  return tables.map(({ name, columns, count, rows: first }, table) => ({
+    name,
+    columns,
+    count,
+    async read(from, to) {
+      const rows: Row[] = first.slice(from, to);
+      const [last, step] = [Math.min(to, count), rowsPerMessage(columns)];
+      for (let start = from + rows.length; start < last; start += step)
+        rows.push(
+          ...(await ask('previewRows', { text, snapshot, table, start, end: Math.min(start + step, last) })),
+        );
+      return rows;
+    },
+  }));
+}
+
 /** The rows exactly as they would be exported, with all that is wrong with them. */
 export function Preview({ run, children }: Props): VNode {
-  const batch = run.batches[0]!;
-  const { columns, sourceVersion, resolutions, unreadFrames = [] } = batch;
-  const sources = useMemo(() => tablesOf({ columns, batches: [batch] }).map(sourceOfRows), [batch]);
+  const { inCells, outsideRows } = run;
+  const { sourceVersion, unreadFrames = [] } = run.batches[0]!;
+  const sources = useMemo(() => sourcesOf(run), [run]);
   const origin = useMemo(
     () => ({ snapshotOf: () => readSnapshot(sourceVersion), originalOf: () => readOriginal(sourceVersion) }),
     [sourceVersion],
   );
-  const outside = useMemo(() => problemsOutsideRows(columns, batch), [batch]);
-  const inCells = useMemo(() => {
-    const elsewhere = new Set(outside);
-    return resolutions.filter((each) => each.state !== 'not_applicable' && !elsewhere.has(each));
-  }, [batch]);
   const { issues } = run.verdict;
   const goesOn = issues.some(isAboutUnreadPages);
   const share = shareInWords(run.coverage);
   // A preview is of one page, so the rest of the list is no fault of the definition.
   const faults = [
-    ...outside.map(({ reason }) => reason),
+    ...outsideRows,
     ...issues
       .filter((issue) => !isAboutUnreadPages(issue) && issue.code !== 'value_problems')
       .filter(({ code }) => !goesOn || !OF_THE_WHOLE_LIST.includes(code))
@@ -60,12 +74,12 @@ export function Preview({ run, children }: Props): VNode {
               </p>
               {children}
             </div>
-            {inCells.length > 0 && (
+            {inCells && (
               <p class="line small flaw" data-tone="bad">
                 <span class="grow">
-                  {inCells.length > 1
-                    ? `${counted(inCells.length, 'value')} could not be read.`
-                    : inCells[0]!.reason}
+                  {inCells.count > 1
+                    ? `${counted(inCells.count, 'value')} could not be read.`
+                    : inCells.firstReason}
                 </span>
                 {nextProblem}
               </p>

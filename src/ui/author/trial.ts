@@ -1,5 +1,5 @@
 import type { Batch } from '../../engine/plan/batch.ts';
-import type { Run } from '../../engine/run/run.ts';
+import type { PreviewRun } from '../../protocol/preview.ts';
 import { callBackground } from '../../protocol/panel.ts';
 import type { Problem } from '../../model/result.ts';
 import { useLoaded } from '../kit/hooks.ts';
@@ -8,8 +8,8 @@ import { useLoaded } from '../kit/hooks.ts';
 export interface Trial {
   text: string;
   snapshot?: string;
-  /** The run of that one page, and its batch. */
-  run?: Run;
+  /** The run of that one page, and its batch with the first values of each field. */
+  run?: PreviewRun;
   batch?: Batch;
   problem?: Problem;
 }

@@ -1,8 +1,7 @@
 import { Command } from 'commander';
 import { exportChanges } from '../../../engine/diff/export.ts';
 import { diffRuns } from '../../../engine/diff/diff.ts';
-import { readOutcome } from '../../../engine/diff/outcomes.ts';
-import { readJsonFile } from '../../io/files.ts';
+import { readSavedRun } from '../../io/saved-run.ts';
 import { formatOption, outOption, type OutputOptions } from '../options.ts';
 import { EXIT, formatOf, say, writeOutput } from '../output.ts';
 
@@ -14,8 +13,8 @@ export const diffCommand = new Command('diff')
   .addOption(outOption())
   .action(async (beforePath: string, afterPath: string, options: OutputOptions) => {
     const format = formatOf(options);
-    const before = await readJsonFile(beforePath, readOutcome);
-    const after = await readJsonFile(afterPath, readOutcome);
+    const before = await readSavedRun(beforePath);
+    const after = await readSavedRun(afterPath);
     const diff = diffRuns(before, after);
     await writeOutput(await exportChanges(diff, format), options.out);
     for (const note of diff.notes ?? []) say(note);
