@@ -8,15 +8,14 @@ const GOODS = [
 ];
 const STATES = ['Packed', 'Shipped', 'Delivered'];
 
+const DOLLARS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
+
 export const ELEMENTS_PER_ORDER = 20;
 
 function order(index: number): string {
   const number = 100_000 + index;
   const day = new Date(Date.UTC(2026, 0, 1 + (index % 365))).toISOString().slice(0, 10);
-  const total = (((index * 7919) % 500_000) / 100 + 1).toLocaleString('en-US', {
-    style: 'currency',
-    currency: 'USD',
-  });
+  const total = DOLLARS.format(((index * 7919) % 500_000) / 100 + 1);
   return `
   <li class="order card card--compact" data-id="${number}">
     <div class="card__head row">

@@ -29,6 +29,9 @@ export interface DocumentInput {
   recogniser?: Recogniser;
 }
 
+/** Within the limits on nodes and levels, such a page is parsed in seconds at worst. Starting a watchdog takes longer than most do. */
+const SHORT_PAGE_BYTES = 50_000;
+
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
 
 export const MIME_TYPES: Record<DocumentKind, string> = {
@@ -58,8 +61,8 @@ export function mimeTypeOfName(name: string): string | undefined {
 
 async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = false): Promise<Snapshot> {
   const { bytes, url, mimeType, encoding, kind, recogniser } = input;
-  const fromText = (read: (text: string) => Snapshot, markup = false): Snapshot =>
-    watched(() => {
+  const fromText = (read: (text: string) => Snapshot, markup = false, guard = watched): Snapshot =>
+    guard(() => {
       const { text, hasStrayBytes } = decodeDocument(bytes, { encoding, mimeType, markup });
       return hasStrayBytes ? { ...read(text), hasStrayBytes } : read(text);
     });
@@ -67,7 +70,11 @@ async function readAnyKind(input: DocumentInput, watched: Watchdog, unpacked = f
   const found = sniffKind(bytes, mimeType, kind === 'html' || kind === 'xml' ? kind : undefined);
   switch (found) {
     case 'html': {
-      const snapshot = fromText((text) => readHtml(text, url), true);
+      const snapshot = fromText(
+        (text) => readHtml(text, url),
+        true,
+        bytes.length < SHORT_PAGE_BYTES ? unwatched : watched,
+      );
       // The format of a rules config lets only attributes hide text in saved HTML.
       return kind ? snapshot : obeyStyles(snapshot, watched, input.savedSheets);
     }

@@ -18,7 +18,7 @@ export function nodeHost(encoding?: string): Omit<JobHost, 'save'> {
     async openDocument(fetched) {
       const document = { ...fetched, encoding };
       const { snapshot, hash } = await readDocumentBytes(document);
-      return { tree: withinDeadline(() => buildTree(snapshot)), hash, document };
+      return { tree: buildTree(snapshot), hash, document };
     },
   };
 }

@@ -10,9 +10,10 @@ const definition = compile({
   records: [
     {
       name: 'item',
+      key: 'facts',
       selector: 'li',
       fields: [
-        { id: 'facts', selector: 'b', key: true },
+        { id: 'facts', selector: 'b' },
         { id: 'price', selector: 'i', type: 'money' },
         { id: 'link', selector: 'a', attribute: 'href' },
       ],
