@@ -67,3 +67,18 @@ test('a TIFF with a directory that holds itself is read', async () => {
   bytes.write('014a00040000000100000008', tiffTag(bytes, 305), 'hex');
   await expect(decode(bytes, 'image/tiff')).resolves.toBeUndefined();
 });
+
+test('a TIFF in LZW is read, and refused if a code is not yet defined', async () => {
+  const withCodes = (codes: number[]) => {
+    const bytes = Buffer.from(FILES['image/tiff']);
+    const bits = codes.map((code) => code.toString(2).padStart(9, '0')).join('') + '0000000';
+    bytes.writeUInt16BE(5, tiffTag(bytes, 259) + 8);
+    bytes.set(
+      bits.match(/.{8}/g)!.map((byte) => parseInt(byte, 2)),
+      bytes.readUInt32BE(tiffTag(bytes, 273) + 8),
+    );
+    return decode(bytes, 'image/tiff');
+  };
+  await withCodes([256, 200, 258, 259, 257]);
+  await expect(withCodes([256, 400, 401, 258, 257])).rejects.toThrow(/cannot be unpacked/);
+});

@@ -1,4 +1,5 @@
 // The pages of a picture file as canvases, for recognising them and for showing them.
+import { unwatched, type Watchdog } from '../../limits.ts';
 import { messageOf, Refusal } from '../../refusal.ts';
 import type { ImageType } from '../../tree/snapshot.ts';
 import type { Canvases } from '../pdf/ocr/recogniser.ts';
@@ -20,6 +21,7 @@ export function imagePages(
   bytes: Uint8Array,
   type: ImageType,
   { createCanvas, decodeImage }: Canvases,
+  watched: Watchdog = unwatched,
 ): (() => Promise<ImagePage>)[] {
   const only = async (): Promise<ImagePage> => {
     (type === 'image/png' ? checkPng : checkJpeg)(bytes);
@@ -34,7 +36,7 @@ export function imagePages(
           const canvas = createCanvas(width, height);
           const context = canvas.getContext('2d', { willReadFrequently: true })!;
           const pixels = context.createImageData(width, height);
-          pixels.data.set(decode());
+          pixels.data.set(watched(decode));
           context.putImageData(pixels, 0, 0);
           return { canvas, aspect };
         })

@@ -29,3 +29,21 @@ export function checkJpeg(bytes: Uint8Array): void {
   }
   throw damagedImage('it is cut off');
 }
+
+/** A strip of a TIFF. The decoder would follow a code that is not yet defined for ever. */
+export function checkLzw(strip: Uint8Array): void {
+  const [CLEAR, END, FIRST_FREE, WIDEST] = [256, 257, 258, 12];
+  // `free` is undefined before the first CLEAR, and END just after one.
+  let free: number | undefined;
+  for (let [bit, width] = [0, 9]; bit < strip.length * 8;) {
+    const at = Math.floor(bit / 8);
+    const bits = (strip[at]! << 16) | ((strip[at + 1] ?? 0) << 8) | (strip[at + 2] ?? 0);
+    const code = (bits >>> (24 - (bit % 8) - width)) & ((1 << width) - 1);
+    bit += width;
+    if (code === END || bit > strip.length * 8) return;
+    if (code === CLEAR && free !== END) [free, width] = [END, 9];
+    else if (free === undefined || code > (free < FIRST_FREE ? CLEAR - 1 : free))
+      throw damagedImage('its pixels cannot be unpacked');
+    else if (++free + 1 === 1 << width && width < WIDEST) width++;
+  }
+}

@@ -16,7 +16,7 @@ export async function readImage(
   watched: Watchdog,
 ): Promise<Snapshot> {
   const pages = new Pages(new PdfWriter(url, imageType), watched);
-  const sources = watched(() => imagePages(bytes, imageType, recogniser));
+  const sources = watched(() => imagePages(bytes, imageType, recogniser, watched));
   for (const [index, source] of sources.entries()) {
     recogniser.onPage?.({ page: index + 1, pages: sources.length });
     const { canvas, aspect } = await source();

@@ -2,7 +2,7 @@
 import UTIF from 'utif2';
 import { checkLimit } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
-import { damagedImage } from './integrity.ts';
+import { checkLzw, damagedImage } from './integrity.ts';
 
 export interface TiffPage {
   width: number;
@@ -34,6 +34,7 @@ const VALUE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4];
 /** Tags that lead to further directories, such as a camera's. No page needs them. */
 const LEADING_ON = [330, 34665, 34853, 37500, 50740, 61440];
 const UNUSED_TAG = 65_000;
+const LZW = 5;
 const MOST_PIXEL_BITS = 64;
 
 /**
@@ -91,6 +92,8 @@ export function tiffPages(bytes: Uint8Array): TiffPage[] {
       throw damagedImage('it is cut off');
     checkLimit('picturePixels', width * height);
     const decode = (): Uint8Array => {
+      for (const [index, start] of all(TAG.compression)[0] === LZW ? all(TAG.starts).entries() : [])
+        checkLzw(bytes.subarray(start, start + (all(TAG.lengths)[index] ?? 0)));
       // A copy, so that the pixels are not kept once the page is read.
       const page = { ...directory };
       UTIF.decodeImage(buffer, page);
