@@ -292,6 +292,8 @@ export type ResolutionCode =
   | 'no_selector'
   // Nothing could be recognised on a scanned page
   | 'no_text'
+  // The page's own data does not have the value, or the rows were not read from it
+  | 'not_in_data'
   // The text is not yes or no
   | 'not_a_boolean'
   // The text is no date, or its year is nowhere stated
@@ -377,6 +379,8 @@ export type IssueCode =
   | 'cut_off'
   // An empty page stands between full ones, or Next led to one †
   | 'empty_page'
+  // Doubt: rows or columns of the page's own data could not be checked against drawn ones
+  | 'data_unchecked'
   // Doubt: nothing shows where the list ends
   | 'end_unproven'
   // Doubt: a workbook's table has hidden or filtered rows

@@ -4,7 +4,16 @@ import type { FactpinDefinition } from '../engine/formats/factpin/schema.ts';
 import type { Click, ColumnPick, Meaning } from '../engine/infer/pick/clicks.ts';
 import type { Question, Suggestion } from '../engine/infer/suggest.ts';
 
-export type Guess = Pick<Suggestion, 'definition' | 'label' | 'questions'>;
+export interface Guess extends Pick<Suggestion, 'definition' | 'label' | 'questions'> {
+  /** What it is previewed on, where that is the page's own data and not the page. */
+  snapshot?: string;
+}
+
+/** A response that a page has fetched. */
+export interface PageAnswer {
+  url: string;
+  body: Blob;
+}
 
 export interface Guesses {
   snapshot: string;

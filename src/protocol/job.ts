@@ -7,7 +7,7 @@
  *
  * Each of the `BrowserCalls` may be sent again, so a service worker that is killed costs a run nothing.
  */
-import type { TabStep, TabView } from '../engine/job/host.ts';
+import type { PageRequest, TabStep, TabView } from '../engine/job/host.ts';
 import type { Answer } from '../engine/job/requests/redirects.ts';
 import type { Action } from '../engine/run/actions.ts';
 import type { DefinitionSummary } from '../model/registry.ts';
@@ -82,7 +82,13 @@ export interface StepAnswer extends Omit<TabView, 'page'> {
   isFile?: true;
 }
 
+/** The text of a response. Null if it cannot be had as the page got it. */
+export type DataAnswer = Blob | 'refused' | null;
+
 export interface BrowserCalls {
+  /** The requests for JSON that the tab's page has made. None, if the tab is not on one of the hosts. */
+  pageRequests(request: { tabId: number; hosts: string[] }): { requests: PageRequest[]; timeZone?: string };
+  pageAnswer(request: { tabId: number; hosts: string[]; request: PageRequest }): DataAnswer;
   /** One GET with the user's cookies. Null if the site is not granted, and nothing was sent. */
   fetch(request: { url: string }): (Omit<Answer, 'bytes'> & { body: Blob }) | null;
   /** A blank tab. The same id again gives the same tab while that is open. */

@@ -86,6 +86,8 @@ export interface SweepRequest {
   rows: number;
   /** Takes the rows that follow those of the last sweep. */
   goOn: boolean;
+  /** For a look at some rows: the share of the way down at which they begin. */
+  from?: number;
   mayGrow: boolean;
   watchesUser: boolean;
   /** The longest wait for rows. */
@@ -166,6 +168,13 @@ export interface RecorderCalls {
   keepReading(request: FrameSnapshot): void;
 }
 
+export interface ProbedData {
+  /** The latest answers in JSON, the oldest first. */
+  kept: { id: number; url: string; method: string; body: string }[];
+  /** A GET with the headers of the page's latest one to that origin. */
+  get: (url: string, init: RequestInit) => Promise<Response>;
+}
+
 /** DOM events between the content script and the probe in the page's own world. A page can forge them. */
 export const PROBE_EVENTS = {
   started: 'factpin:started',
@@ -182,6 +191,8 @@ export const PROBE_EVENTS = {
   tick: 'factpin:tick',
   /** The probe cancels it if the page's scripts have no timer, socket or the like that could soon change it. */
   idle: 'factpin:idle',
+  /** Sent within the page's own world. The probe fills its detail with `ProbedData`. */
+  data: 'factpin:data',
   ping: 'factpin:ping',
   remove: 'factpin:remove',
 } as const;

@@ -18,6 +18,7 @@ import type { Handlers } from '../protocol/rpc.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
 import type { EarlierPage } from '../protocol/picker.ts';
 import { stitchFrames } from './stitch.ts';
+import { suggestUndrawn } from './undrawn.ts';
 
 function orRefuse<T>(result: T | Unresolved): T {
   if (result instanceof Unresolved) throw new Refusal(result.code, result.reason);
@@ -74,6 +75,7 @@ export function authoringHandlers(
         step: before && revealingStep(suggestions[0], before),
       };
     },
+    suggestUndrawn: async ({ snapshot, answers }) => suggestUndrawn(await storedTree(snapshot), answers),
     async pickColumn({ snapshot, reading, text, current: given, click }) {
       const tree = await storedTree(snapshot);
       const { placeOf, positionOf } = await placesIn(tree, reading);

@@ -12,7 +12,8 @@ import { callEngine } from '../engine.ts';
 import { readWithAllColumns } from '../tabs/sweep.ts';
 import { pickingHandlers } from './picking.ts';
 import { addInTurn, saveInTurn, withDraft } from './saving.ts';
-import { fitToRun, settleRun } from './settling.ts';
+import { addColumn, fitToRun, settleRun } from './settling.ts';
+import { withUndrawn } from './undrawn.ts';
 import { withLease } from '../tabs/step.ts';
 import { repairFor } from './repairing.ts';
 
@@ -31,12 +32,12 @@ function forgetEarlierGuesses(snapshot: string): Promise<void> {
 export const authoringHandlers: Handlers<AuthoringCalls> = {
   ...pickingHandlers,
   async suggest({ tabId, before }) {
-    await requireAccess(tabId);
+    const { url } = await requireAccess(tabId);
     const { snapshot } = await callEngine('keepSnapshot', {
       reading: await withLease(tabId, () => readWithAllColumns(tabId)),
     });
     await forgetEarlierGuesses(snapshot);
-    return callEngine('suggestFor', { snapshot, before });
+    return withUndrawn(await callEngine('suggestFor', { snapshot, before }), tabId, url);
   },
   async checkDefinition({ text }) {
     await callEngine('compile', { text });
@@ -54,6 +55,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   settleRun: ({ runId }) => settleRun(runId),
   fitToRun: ({ runId }) => fitToRun(runId),
   repair: repairFor,
+  addColumn: ({ runId, field }) => addColumn(runId, field),
   saveDefinition: saveInTurn,
   addDefinition: addInTurn,
   async importSitemap(request) {

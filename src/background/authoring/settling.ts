@@ -1,4 +1,5 @@
 // Fits a definition to the saved pages of a run: by itself after the first whole run, and later at the user's click.
+import type { FactpinDefinition, FactpinField } from '../../engine/formats/factpin/schema.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
 import { fail } from '../../model/result.ts';
@@ -7,6 +8,7 @@ import { awaitsSettling, latestOf } from '../../model/run-history.ts';
 import { isSaved } from '../../model/versions.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { setSettled } from '../../store/runs/crawls.ts';
+import { withDataSource } from '../../store/runs/data-source.ts';
 import { readRunHeader } from '../../store/runs/runs.ts';
 import { callEngine } from '../engine.ts';
 import { saveInTurn, withDraft } from './saving.ts';
@@ -31,9 +33,12 @@ export function settleRun(runId: string): Promise<void> {
     if (!run || !awaitsSettling(run)) return;
     try {
       const record = run.batchCount ? await presentDefinition(run) : undefined;
-      const text =
-        record && (await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: true }));
-      if (text) await callEngine('replaceRows', { runId, definition: await successorOf(record, text) });
+      if (!record) return;
+      const fitted = await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: true });
+      // A draft gets what was learned when it is saved, which spares its run a second reading.
+      const text = isSaved(record) ? await withDataSource(fitted ?? record.text, runId) : fitted;
+      if (text && text !== record.text)
+        await callEngine('replaceRows', { runId, definition: await successorOf(record, text) });
     } finally {
       // After a failure the run stays as it was read, with the verdict that says what did not fit.
       await setSettled(runId);
@@ -41,15 +46,28 @@ export function settleRun(runId: string): Promise<void> {
   });
 }
 
-export async function fitToRun(runId: string): Promise<{ runId: string }> {
+async function definitionOfRun(runId: string): Promise<DefinitionRecord> {
   const run = (await readRunHeader(runId)) ?? fail('run_missing', 'This run was deleted.', '');
-  const record =
+  return (
     (await presentDefinition(run)) ??
     fail(
       'definition_changed',
       'The definition has changed since this run.',
       'Choose “Read saved pages again” in the run’s menu.',
-    );
+    )
+  );
+}
+
+/** For a member of the page's own data, which the run's saved records hold. */
+export async function addColumn(runId: string, field: FactpinField): Promise<{ runId: string }> {
+  const record = await definitionOfRun(runId);
+  const definition = JSON.parse(record.text) as FactpinDefinition;
+  definition.records![0]!.fields.push(field);
+  return callEngine('runAgain', { runId, definition: await successorOf(record, JSON.stringify(definition)) });
+}
+
+export async function fitToRun(runId: string): Promise<{ runId: string }> {
+  const record = await definitionOfRun(runId);
   const text =
     (await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: false })) ??
     fail('nothing_to_suggest', 'No type or column fits these values better.', 'Edit the definition instead.');

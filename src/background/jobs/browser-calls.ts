@@ -5,6 +5,7 @@ import { pause, type AnswerOf, type Handlers } from '../../protocol/rpc.ts';
 import { fail } from '../../model/result.ts';
 import { getTab, isGranted } from '../tabs/access.ts';
 import { fetchOnce } from '../tabs/fetch-once.ts';
+import { pageAnswer, pageRequests } from '../tabs/page-data.ts';
 import { callPage, fromPage } from '../tabs/pages.ts';
 import type { BrowserCalls } from '../../protocol/job.ts';
 import { openTab, closeTab } from '../tabs/open.ts';
@@ -38,8 +39,19 @@ async function awaitLoad(urls: string[]): Promise<boolean> {
   return !!came;
 }
 
+async function urlAmong(tabId: number, hosts: string[]): Promise<string | undefined> {
+  const { url = '' } = await getTab(tabId);
+  return hosts.includes(URL.parse(url)?.hostname ?? '') ? url : undefined;
+}
+
 export const browserHandlers: Handlers<BrowserCalls> = {
   fetch: ({ url }) => fetchPage(url),
+  async pageRequests({ tabId, hosts }) {
+    const url = await urlAmong(tabId, hosts);
+    return url ? pageRequests(tabId, url) : { requests: [] };
+  },
+  pageAnswer: async ({ tabId, hosts, request }) =>
+    (await urlAmong(tabId, hosts)) ? pageAnswer(tabId, request) : null,
   openTab: ({ id, visible, sites }) => openTab(id, visible, sites),
 
   async leaveTab({ tabId, close }) {

@@ -148,11 +148,11 @@ async function scroll(
 
 async function sweep(
   { id, tabId, hold, waitMs }: StepRequest,
-  { grid, rows, goOn, mayGrow }: Extract<LiveStep, { type: 'sweep' }>,
+  { grid, rows, goOn, mayGrow, from }: Extract<LiveStep, { type: 'sweep' }>,
 ): Promise<StepAnswer> {
   const { frameId, snapshot, position } = grid;
   await watchTab(tabId).arm(frameId, snapshot.documentId);
-  const request = { step: id, position, rows, goOn, mayGrow, watchesUser: hold, waitMs };
+  const request = { step: id, position, rows, goOn, mayGrow, from, watchesUser: hold, waitMs };
   const swept = await sweepGrid({ tabId, frameId }, request);
   if (swept === 'lost') fail('page_unavailable', 'The page was replaced while its list was scrolled.', '');
   return {

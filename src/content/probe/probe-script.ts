@@ -3,6 +3,7 @@ import { PROBE_EVENTS } from '../../protocol/page.ts';
 import { answerWhenIdle } from './idle.ts';
 import { runOverdueCallbacks } from './overdue.ts';
 import { reportRequests } from './requests.ts';
+import { keepResponses } from './responses.ts';
 
 /** A probe that came with the start of a document may be in a tab that no job is reading. */
 const UNCLAIMED_MS = 10_000;
@@ -21,5 +22,6 @@ if (dispatchEvent(new Event(PROBE_EVENTS.ping, { cancelable: true }))) {
   const hasShortCallbacks = runOverdueCallbacks(signal);
   // At the very start, a document has not even a head.
   if (!document.head && !document.body) answerWhenIdle(signal, hasShortCallbacks);
+  keepResponses(signal);
   reportRequests(signal);
 }

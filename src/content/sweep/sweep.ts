@@ -18,6 +18,8 @@ export interface SweepOptions {
   mayGrow: boolean;
   /** The registrable domain of the tab's page. */
   site?: string;
+  /** The share of the way down at which to begin. */
+  from?: number;
 }
 
 /** How long a grid that has nothing under way is given to draw. */
@@ -102,7 +104,9 @@ export class Sweep {
     const offset =
       dom.contains(box, list) && list !== box ? dom.boxOf(list).top - viewportOf(box).top : -Infinity;
     const before = this.viewer.text;
-    if (!this.viewer.scroll(box, { top: Math.max(0, box.scrollTop + offset) })) return;
+    const head = Math.max(0, box.scrollTop + offset);
+    const depth = (track.bottom - viewportOf(box).top + box.scrollTop - head) * (this.options.from ?? 0);
+    if (!this.viewer.scroll(box, { top: head + depth })) return;
     for (const start = performance.now(); ;) {
       const { grid, text } = await this.viewer.look();
       const isAtHead = !!grid && grid.rows[0]!.band.top < viewportOf(box).top + TALLEST_HEADER;

@@ -16,10 +16,10 @@ let latest:
 let open: { sweep: Sweep; first: number } | undefined;
 
 /** The grid that begins nearest to the position, since the page may have changed a little since it was read. */
-function begin({ position, waitMs, mayGrow, site }: SweepRequest): Sweep | undefined {
-  const distance = ({ root }: { root: { index: number } }): number => Math.abs(root.index - position);
+function begin(request: SweepRequest): Sweep | undefined {
+  const distance = ({ root }: { root: { index: number } }): number => Math.abs(root.index - request.position);
   const [grid] = findGrids(drawPage().drawing).sort((a, b) => distance(a) - distance(b));
-  return grid && new Sweep(grid, { waitMs, mayGrow, site });
+  return grid && new Sweep(grid, request);
 }
 
 function snapshotWith(sweep: Sweep, rows: Row[], end: SweepEnd | undefined, isLater: boolean): FrameSnapshot {

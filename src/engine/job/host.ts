@@ -3,6 +3,7 @@ import type { DocumentInput } from '../documents/open.ts';
 import type { Watchdog } from '../limits.ts';
 import type { Batch } from '../plan/batch.ts';
 import type { Action } from '../run/actions.ts';
+import type { Snapshot } from '../tree/snapshot.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Checkpoint } from './frontier.ts';
 import type { Fetch } from './requests/redirects.ts';
@@ -33,9 +34,10 @@ export type TabStep =
   | { type: 'scroll'; list: number; rewind?: boolean; stored?: number[] }
   /**
    * Scrolls through the grid at `grid` in both directions, and back to where it was. The view has its first `rows`
-   * rows or, with `goOn`, the next so many. Later steps still name nodes of the view before.
+   * rows or, with `goOn`, the next so many. Later steps still name nodes of the view before. With `from`, it
+   * begins at that share of the way down.
    */
-  | { type: 'sweep'; grid: number; rows: number; goOn: boolean; mayGrow: boolean }
+  | { type: 'sweep'; grid: number; rows: number; goOn: boolean; mayGrow: boolean; from?: number }
   /** Waits at most so long for the page to differ from its last view, and then for it to settle. */
   | { type: 'wait'; ms: number };
 
@@ -79,6 +81,24 @@ export interface TabView extends TabLocation {
 /** Stand in for the status of a request that was redirected, and of one that got no answer. */
 export const [REDIRECTED, UNANSWERED] = [300, 0];
 
+/** A request that a page has made for JSON. */
+export interface PageRequest {
+  url: string;
+  /** The bytes of its answer, where the browser tells. */
+  size?: number;
+  /** These are known of a request that was watched. Its answer has been kept. */
+  id?: number;
+  method?: string;
+}
+
+/** The page's own data. The page can forge it, as it can its text. Its headers never leave the page. */
+export interface PageData {
+  requests(): Promise<{ requests: PageRequest[]; timeZone?: string }>;
+  /** The kept answer, or that to a GET with the page's own authorisation. Nothing, if it is not of the given size. */
+  read(request: PageRequest): Promise<{ text: string } | 'refused' | undefined>;
+  open(snapshot: Snapshot): Promise<LoadedPage>;
+}
+
 /** One page in a browser. If a step throws, as for a closed tab, the page is opened again and brought to its place. */
 export interface Tab {
   /** The longest wait for the page. It is 0 where nothing comes late. */
@@ -86,6 +106,7 @@ export interface Tab {
   /** The user's own tab may hold a filter or a sign-in that its address does not give again. */
   readonly isUsers: boolean;
   step(step: TabStep): Promise<TabView>;
+  readonly data?: PageData;
   /** Hands the tab back, or closes one that was opened for the job. */
   close(): Promise<void>;
 }

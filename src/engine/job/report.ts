@@ -113,7 +113,7 @@ export function accountOf(
     pages,
     emptyPages: empty.map(({ url }) => url),
     discovered: frontier.discovered,
-    warnings: [...warnings, ...blanks],
+    warnings: [...warnings, ...blanks, ...new Set(pages.flatMap(({ warning }) => warning ?? []))],
     ...(readingOrder && { readingOrder }),
   };
   return {

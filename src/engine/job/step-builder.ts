@@ -61,7 +61,7 @@ export class StepBuilder {
   }
 
   read(view: View): void {
-    const { result, tab, movedTo, isFirstPage, issue } = view;
+    const { result, tab, movedTo, isFirstPage, issue, warning } = view;
     if (movedTo) this.visit = { ...this.visit, url: movedTo };
     const { visit, event } = this;
     const { control, numbering, detectsRepeats } = this.#pageType;
@@ -81,6 +81,8 @@ export class StepBuilder {
     event.count = countOf(result);
     event.last = { digest, size, next };
     event.page = { ...this.#report(), ...(empty && { empty }), ...(isFirstPage && { isFirstPage }) };
+    if (warning) event.page.warning = warning;
+    if (result.signs?.data) return this.#readData(result);
     const grows = !!control && control.type !== 'next';
     if (detectsRepeats && !grows && !empty) event.mark = digestOf([visit.stage, digest]);
     // The last page of a list may equal another by chance. One that leads on again is the same page.
@@ -111,6 +113,13 @@ export class StepBuilder {
     const fault = this.#barToStepping(!!tab, control!.type === 'more' && visit.step > 0 && !grew);
     if (fault) return this.#cutShort(fault, next);
     event.done = false;
+  }
+
+  #readData(result: PageResult): void {
+    this.event.last!.isData = true;
+    this.#take(this.context.builder.add(this.visit, result), result.links);
+    if (!result.signs!.data!.goesOn) this.#stop('the page’s own data was read to its end');
+    else if (!this.event.full) this.event.done = false;
   }
 
   /** The browser found nothing more to click or scroll. */

@@ -3,6 +3,7 @@ import { requireKind } from '../tree/kind.ts';
 import type { DocumentKind } from '../tree/snapshot.ts';
 import { isHidden, type Tree } from '../tree/tree.ts';
 import type { Batch, DefinitionRef } from './batch.ts';
+import { planForData } from './data/read.ts';
 import { evaluate } from './evaluate.ts';
 import { Page } from './page.ts';
 import { tokensOfPage } from './page-tokens.ts';
@@ -49,7 +50,8 @@ export function extract(definition: Extractable, tree: Tree, origin: Origin): Ba
 export function extractPage({ plan, ref, documentKind }: Extractable, page: Page, origin: Origin): Batch {
   const { tree } = page;
   requireKind(documentKind, tree.snapshot);
-  const { facts, resolutions, records } = withinRuntime(() => evaluate(plan, page));
+  const steps = tree.snapshot.data ? planForData(plan, tree.snapshot.data) : plan;
+  const { facts, resolutions, records } = withinRuntime(() => evaluate(steps, page));
   const { complete, groupCompleteness } = completenessOf({ facts, resolutions });
   const unread = tree.snapshot.frames.filter(
     ({ read, position }) => !read && !isHidden(tree.nodes[position]!),

@@ -79,7 +79,8 @@ export class Page {
       if (this.tree.snapshot.boxes && offset !== undefined && target.attribute === undefined) {
         Object.assign(location, pdfPlace(this.tree, target.node, offset, Array.from(wording).length));
       }
-      return { url: this.url, observedAt: this.observedAt, wording, location, sourceId: this.sourceId };
+      const url = this.tree.snapshot.data?.url ?? this.url;
+      return { url, observedAt: this.observedAt, wording, location, sourceId: this.sourceId };
     });
   }
 

@@ -69,6 +69,8 @@ export interface RecordPlan {
   /** Alternatives, as a field's sources are: a later one serves when the earlier ones find nothing at all. */
   locators: Locator[];
   required: boolean;
+  /** Whether its table has a header that no field reads, and that would be reported once a row fills it. */
+  hasBlankColumn?: (page: Page) => boolean;
   /** What resolutions about the record as a whole are filed under, where that is not its name. */
   reportAs?: { field: string; ruleId: string; label: string };
 }
@@ -120,6 +122,10 @@ export interface FieldPlan {
   convert?: (inputs: ConversionInput[], page: Page) => (Typed | Unresolved)[];
   /** Of several captures: `single` refuses them, `agree` wants them equal, and `list` keeps each. */
   cardinality: 'single' | 'agree' | 'first' | 'list';
+  /** A JSON pointer into its record in the page's own data, for a value that the page does not show. */
+  member?: string;
+  /** What a data view knows the field by: its place in the row, and that with all that is made of the text there. */
+  dataKeys?: () => { place: string; reading: string };
   key?: boolean;
   keyIsGuess?: boolean;
   /** A derived column. Its problems are reported elsewhere, so it reports none. */

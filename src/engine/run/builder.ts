@@ -147,7 +147,7 @@ export class RunBuilder {
     if (recorded && recorded === this.#state.recorded)
       return { change: undefined, rows: 0, ownerOf: () => undefined, faults: [], state: this.#state };
     // The parts of a grid that was swept follow each other as pages do.
-    const isLaterPart = page.signs?.grid?.sweep?.isLater;
+    const isLaterPart = page.signs?.grid?.sweep?.isLater ?? page.signs?.data?.isLater;
     const grows = !isLaterPart && (control ? control.type !== 'next' : visit.step > 0);
     const added = this.#merger.add(visit, page, visit.join ?? (grows ? 'overlap' : 'page'));
     const before = this.#state;
@@ -245,6 +245,8 @@ export class RunBuilder {
         driftCode('fallback'),
         `"${field}" was not in its usual place, so a fallback was used.`,
       );
+    const fallback = traversal.report?.pages[0]?.warning;
+    if (fallback && findings.checks.length) findings.checks.push({ code: 'data_unused', message: fallback });
     if (unreadFrames && findings.checks.length)
       findings.checks.push({
         code: 'frames_unread',

@@ -10,6 +10,7 @@ import type { ControlLinks } from '../signs/controls.ts';
 import type { StatedBalances } from '../signs/balances.ts';
 import type { Filters } from '../signs/filters.ts';
 import type { Signs } from '../signs/signs.ts';
+import type { DataSource } from '../tree/data-view.ts';
 import type { Definition } from './definition.ts';
 import type { Level } from './for-each.ts';
 
@@ -131,7 +132,7 @@ export interface Visit {
   /** How many views of it are saved. */
   step: number;
   /** The last of those views. */
-  last?: Pick<PageResult, 'digest' | 'size' | 'next'>;
+  last?: Pick<PageResult, 'digest' | 'size' | 'next'> & { isData?: true };
 }
 
 export type PageIssue = Pick<Issue, 'code' | 'message' | 'branch' | 'attempts'> & {
@@ -187,6 +188,8 @@ export interface CrawlPlan {
   /** The definition says that one page is all that is wanted. */
   isOnePageWanted?: boolean;
   forEach?: Level[];
+  /** What is known of the page's own data. False keeps the run to the drawn rows. */
+  data?: DataSource | false;
   newMerger(this: void, scope: RunScope): RecordMerger;
 }
 

@@ -1,6 +1,8 @@
 // Whether the pages of a run show that the list has been read from its start to its end.
 import { numberAfter } from '../addresses.ts';
 import type { Filters } from '../signs/filters.ts';
+import type { DataSigns } from '../signs/data.ts';
+import { figure, quoted } from '../wording.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { PageResult, RunPlan, Visit } from './crawl-plan.ts';
 import type { Issue } from './run.ts';
@@ -110,6 +112,32 @@ function proofOfEnd({ last }: ListState, plan: RunPlan): Findings['checks'][numb
   return last!.signs && { code: 'no_sign_of_more', message: 'The page shows no sign of more rows.' };
 }
 
+/** For a list that was read from the page's own data, which only the tab can vouch for. */
+function withData(findings: Findings, data: DataSigns, isCounted: boolean, url: string): Findings {
+  const { checkedRows, uncheckedColumns, isEndShown, goesOn } = data;
+  const doubt = (code: Issue['code'], message: string): unknown =>
+    findings.doubts.push({ code, message, url });
+  if (!checkedRows) {
+    doubt(
+      'data_unchecked',
+      'These rows are the page’s own data. It draws no text that they could be checked against.',
+    );
+    return findings;
+  }
+  findings.checks.push({
+    code: 'data_agrees',
+    message: `The rows are the page’s own data, which agrees with ${figure(checkedRows)} rows as the page draws them${isEndShown ? ', the last among them' : ''}.`,
+  });
+  if (uncheckedColumns)
+    doubt(
+      'data_unchecked',
+      `The hidden tab did not draw ${uncheckedColumns.map(quoted).join(', ')}, so that was read as on an earlier run.`,
+    );
+  if (goesOn || (!isCounted && !isEndShown))
+    doubt('end_unproven', 'Nothing on the site shows that this is the end of the list.');
+  return findings;
+}
+
 /** `isCounted` says that the site's count agrees with the rows, which outweighs any other sign of more rows. */
 export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): Findings {
   const findings: Findings = { checks: [], doubts: [], issues: [] };
@@ -127,6 +155,13 @@ export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): F
       'The pages that the rows link to were not read. Run the definition as a crawl to get them.';
     findings.issues.push({ code: 'unread_details', message, url });
   }
+  if (last.signs?.data?.goesOn && plan.scope === 'page')
+    findings.issues.push({
+      code: 'unread_rows',
+      message: 'The page’s own data has more rows. Read every page to get them.',
+      url,
+    });
+  if (last.signs?.data) return withData(findings, last.signs.data, isCounted, url);
   if (isCounted) return findings;
   if (plan.isOnePageWanted) {
     findings.checks.push({ code: 'one_page_wanted', message: 'The definition asks for this page alone.' });

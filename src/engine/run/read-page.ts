@@ -66,6 +66,7 @@ export function readPage(
   const result: PageResult = {
     ...pageType.findLinks(page, batch, source),
     ...(signs && pagerLinks(pageType, signs)),
+    ...(signs?.data && { count: signs.count?.total }),
     ...(omittedRows && { omittedRows, size: batch.records.length + omittedRows }),
     batch,
     signs,

@@ -36,6 +36,8 @@ export interface PageReport {
   empty?: true;
   /** Its Previous was clicked and led nowhere, so the list starts here. */
   isFirstPage?: true;
+  /** Why the page's own data was not used, although the definition knows it. */
+  warning?: string;
   /** The code of the failure that kept it from being read. */
   failed?: string;
 }

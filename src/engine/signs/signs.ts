@@ -5,6 +5,7 @@ import { findAriaCount } from './count/aria-count.ts';
 import type { Control } from './controls.ts';
 import type { FoundCount } from './count/count-words.ts';
 import { findCount } from './count/count.ts';
+import { dataSigns, type DataSigns } from './data.ts';
 import { findHiddenRows } from './hidden-rows.ts';
 import { findCutOff, findShortfall } from './omissions.ts';
 import { findPager } from './pager/pager.ts';
@@ -52,6 +53,8 @@ export interface Signs {
   pager?: Pager;
   count?: StatedCount;
   grid?: GridSigns;
+  /** The view is of the page's own data. */
+  data?: DataSigns;
   omissions: Omission[];
 }
 
@@ -85,6 +88,7 @@ export function findListSigns(page: Page): ListSigns {
 
 /** For a page that has been evaluated. */
 export function findSigns(page: Page): Signs {
+  if (page.tree.snapshot.data) return dataSigns(page.tree.snapshot.data);
   const { pager, count, omissions } = findListSigns(page);
   const missed =
     page.tree.snapshot.kind === 'html'

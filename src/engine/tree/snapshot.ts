@@ -4,6 +4,7 @@
  * Office) writes this one shape, and it is what is stored.
  */
 import { checkLimit } from '../limits.ts';
+import type { DataView } from './data-view.ts';
 
 export const Flag = {
   /** The element's own text is not shown. Set on each such element, since a child may be shown again. */
@@ -103,6 +104,8 @@ export interface Snapshot {
   /** The file ended before its markup did. */
   isCutOff?: boolean;
   grids?: DrawnGrid[];
+  /** Its nodes are records of a response that the page at `url` fetched. */
+  data?: DataView;
   /** How many rows of a growing list are empty and hidden here, because an earlier snapshot of the run has them. */
   omittedRows?: number;
   /** PDF only: where each text node is printed. */

@@ -1,6 +1,7 @@
 // A snapshot that was saved as a JSON file, checked before the engine trusts it.
 import { RECOGNITIONS } from './snapshot.ts';
 import { z } from 'zod';
+import { dataViewSchema } from './data-view.ts';
 import { checkLimit } from '../limits.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { DOCUMENT_KINDS, type Snapshot, type SnapshotNode } from './snapshot.ts';
@@ -51,6 +52,7 @@ const schema: z.ZodType<Snapshot> = z.looseObject({
   isCutOff: z.boolean().optional(),
   omittedRows: position.optional(),
   grids: z.array(grid).optional(),
+  data: dataViewSchema.optional(),
   boxes: z
     .array(
       z.tuple([

@@ -149,6 +149,19 @@ const AUTHORING_CALLS = {
     answer: typed<RepairOutcome>(),
     limitMs: 86_400_000,
   },
+  /** Makes a version with a column for a member of the page's own data, and reads the run again with it. */
+  addColumn: {
+    request: z.object({
+      runId: text,
+      field: z.object({
+        id: text,
+        member: z.string(),
+        type: z.enum(['number', 'boolean', 'date', 'datetime']).optional(),
+      }),
+    }),
+    answer: typed<{ runId: string }>(),
+    limitMs: 1_000_000,
+  },
   /** Adds a file to the library without superseding a definition that only has the same name. */
   addDefinition: {
     request: anyText.extend({ name: z.string().optional() }),

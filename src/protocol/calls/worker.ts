@@ -17,7 +17,7 @@ import type { Identity } from '../../engine/plan/batch.ts';
 import type { Row } from '../../engine/run/rows.ts';
 import { text } from '../../engine/schema.ts';
 import type { DefinitionSummary } from '../../model/registry.ts';
-import type { ColumnRequest, Guesses, NodeAddress, PickedColumn } from '../authoring.ts';
+import type { ColumnRequest, Guess, Guesses, NodeAddress, PageAnswer, PickedColumn } from '../authoring.ts';
 import { type OpenedDocument, type ReadAs, type FileContent, MANY_FILES_MS } from '../documents.ts';
 import type { TabSnapshot } from '../engine.ts';
 import type { Comparison, TrendPoint, Trial } from '../history.ts';
@@ -93,6 +93,8 @@ const authoring = {
     answer: typed<Guesses>(),
     relayed: true,
   },
+  /** For a canvas or a chart. */
+  suggestUndrawn: { request: typed<{ snapshot: string; answers: PageAnswer[] }>(), answer: typed<Guess[]>() },
   pickColumn: {
     request: typed<PickedPage & ColumnRequest<NodeAddress>>(),
     answer: typed<{ column?: PickedColumn<NodeAddress>; outlines: Omit<Outlines, 'closed'>[] }>(),

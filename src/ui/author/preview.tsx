@@ -47,7 +47,7 @@ export function Preview({ run, children }: Props): VNode {
     () => ({ snapshotOf: () => readSnapshot(sourceVersion), originalOf: () => readOriginal(sourceVersion) }),
     [sourceVersion],
   );
-  const { issues } = run.verdict;
+  const { issues, doubts } = run.verdict;
   const goesOn = issues.some(isAboutUnreadPages);
   const share = shareInWords(run.coverage);
   // A preview is of one page, so the rest of the list is no fault of the definition.
@@ -89,6 +89,11 @@ export function Preview({ run, children }: Props): VNode {
                 {reason}
               </p>
             ))}
+            {doubts.some(({ code }) => code === 'data_unchecked') && (
+              <p class="small muted">
+                These rows are the page’s own data. Check that they are what it shows.
+              </p>
+            )}
             <UnreadFrames urls={unreadFrames} />
           </div>
         )}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Followed } from '../../engine/history/trend.ts';
 import type { BatchRecord, Column, Evidence } from '../../engine/plan/batch.ts';
+import { isFromData } from '../../engine/plan/sources/from-file.ts';
 import type { Cell } from '../../engine/run/rows.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
@@ -66,7 +67,7 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
         )}
         {quotes.length > 0 && (
           <>
-            <dt>Page says</dt>
+            <dt>{isFromData(evidencesOf(cell)[0]!) ? 'Data says' : 'Page says'}</dt>
             <dd>
               {quotes
                 .slice(0, SHOWN_QUOTES)

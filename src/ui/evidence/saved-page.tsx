@@ -4,10 +4,13 @@ import type { Evidence } from '../../engine/plan/batch.ts';
 import { buildTree, type Tree } from '../../engine/tree/tree.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
+import { lazy } from '../kit/lazy.tsx';
 import { Failed } from '../kit/notice.tsx';
 import { cite } from './citation.ts';
 import type { Origin } from './origin.ts';
 import { readingView } from './reading-view.tsx';
+
+const SavedRecord = lazy(() => import('./saved-record.tsx'));
 
 /** How much of a long page is drawn on each side of the quote, at first and with each "Show more". */
 const STEP_NODES = 1500;
@@ -65,5 +68,6 @@ export function SavedPage({ origin, batch, evidences }: Props): VNode {
         The copy of this page is no longer kept. The quote is all that remains of it.
       </p>
     );
+  if (value.tree.snapshot.data) return <SavedRecord tree={value.tree} evidences={evidences} />;
   return <Excerpt tree={value.tree} evidences={evidences} />;
 }

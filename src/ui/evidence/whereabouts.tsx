@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { isFromFile } from '../../engine/plan/sources/from-file.ts';
+import { isFromData, isFromFile } from '../../engine/plan/sources/from-file.ts';
 import { Button } from '../kit/button.tsx';
 import { Icon } from '../kit/icon.tsx';
 import { lazy } from '../kit/lazy.tsx';
@@ -16,8 +16,8 @@ export function Whereabouts({ origin, cited: given }: { origin: Origin; cited: C
   // A growing run is read again and again. The page must not scroll back to the same quote each time.
   const cited = useMemo(() => given, [JSON.stringify(given)]);
   const [wantsSaved, setWantsSaved] = useState(false);
-  // Nothing can be lit up in the browser's viewers of files.
-  const runId = isFromFile(cited.evidences[0]!) ? undefined : origin.runId;
+  // Nothing can be lit up in the browser's viewers of files, or in a response.
+  const runId = isFromFile(cited.evidences[0]!) || isFromData(cited.evidences[0]!) ? undefined : origin.runId;
   const [live, goToPage] = useLivePage(runId, cited);
   const showsSaved = wantsSaved || !runId || (live && live.state !== 'in_view');
   const { url, observedAt } = cited.evidences[0]!;

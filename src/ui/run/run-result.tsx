@@ -27,6 +27,7 @@ import './run.css';
 import { Inputs } from './inputs.tsx';
 
 const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
+const MoreColumns = lazy(() => import('./more-columns.tsx'));
 const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 
 /** These hold one table, so they get the one in view. */
@@ -98,6 +99,9 @@ function SettledRun({ run }: { run: RunHeader }): VNode {
             {!isGrowing && <Grounds run={run} />}
             <Inputs run={run} />
           </div>
+          {!isGrowing && !IS_FULL_TAB && run.verdict.checks.some(({ code }) => code === 'data_agrees') && (
+            <MoreColumns run={run} />
+          )}
           <AwaitedExport runId={runId} />
           {!recording && <DriftNotice run={run} canRepair={!IS_FULL_TAB} />}
           <SearchBar search={search} source={source}>

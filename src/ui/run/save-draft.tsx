@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { RunHeader } from '../../model/run-header.ts';
 import { isSaved } from '../../model/versions.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
+import { withDataSource } from '../../store/runs/data-source.ts';
 import { readRunHeader } from '../../store/runs/runs.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
@@ -19,9 +20,8 @@ async function settledText(text: string, runId = runsOfDrafts.get(text)): Promis
   const record = run && (await definitions.get(run.definition));
   if (!record) return text;
   const isSettled = run.crawl?.settings.settling === 'done' && run.complete;
-  return isSettled
-    ? JSON.stringify({ ...(JSON.parse(record.text) as object), provisional: undefined })
-    : record.text;
+  const whole = await withDataSource(record.text, run.id);
+  return isSettled ? JSON.stringify({ ...(JSON.parse(whole) as object), provisional: undefined }) : whole;
 }
 
 export async function saveDraft(text: string, name: string, runId?: string): Promise<void> {

@@ -1,9 +1,10 @@
 // The browser as a job's host: fetches with the user's cookies, and tabs.
 import type { DocumentInput } from '../../engine/documents/open.ts';
 import { HostPolicy } from '../../engine/job/requests/host-policy.ts';
-import type { JobHost, LoadedPage, Tab, TabStep, TabView } from '../../engine/job/host.ts';
+import type { JobHost, LoadedPage, PageData, Tab, TabStep, TabView } from '../../engine/job/host.ts';
 import { documentOf, followRedirects, type Fetch } from '../../engine/job/requests/redirects.ts';
 import { BlockedError } from '../../engine/job/requests/retry.ts';
+import { hashOf } from '../../engine/hash.ts';
 import { LIMITS, type Watchdog } from '../../engine/limits.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
 import { PAGE_WAIT_MS, type LiveNodeRef, type LiveStep, type StepAnswer } from '../../protocol/job.ts';
@@ -151,6 +152,24 @@ export class BrowserTab implements Tab {
   ) {
     this.waitMs = host.settings.waitMs ?? PAGE_WAIT_MS;
   }
+
+  readonly data: PageData = {
+    requests: async () => {
+      const { hosts, settings } = this.host;
+      const listed = await this.host.call('pageRequests', { tabId: this.id, hosts });
+      return { ...listed, requests: listed.requests.filter(({ url }) => isWithin(settings.sites, url)) };
+    },
+    read: async (request) => {
+      const answer = await this.host.call('pageAnswer', { tabId: this.id, hosts: this.host.hosts, request });
+      return answer instanceof Blob ? { text: await answer.text() } : (answer ?? undefined);
+    },
+    open: async (snapshot) => {
+      const bytes = new TextEncoder().encode(JSON.stringify(snapshot));
+      const page = { tree: buildTree(snapshot), hash: await hashOf(bytes) };
+      this.host.files.set(page, { snapshot: new Blob([bytes]) });
+      return page;
+    },
+  };
 
   async step(step: TabStep): Promise<TabView> {
     const { settings, hosts } = this.host;

@@ -118,6 +118,7 @@ export class CommandRun {
       waitMs: tab.waitMs,
       isUsers: tab.isUsers,
       step: tab.step.bind(tab),
+      data: tab.data,
       close: async () => {},
     };
     const input: Input = { url, view: tab.view, tab: isAtHand ? undefined : lent };

@@ -7,6 +7,7 @@ import { at } from '../../refusal.ts';
 import { compileCss } from '../../select/css.ts';
 import { checkLocale } from '../../values/convert.ts';
 import { attachConditions, type Conditional } from '../conditions.ts';
+import { blankColumnTest } from './data.ts';
 import { compileCrawlPlan, type PageContent, type Total } from './paging.ts';
 import { compileField, locatorsOf, type Settings } from './parts.ts';
 import { factpinSchema, type FactpinDefinition, type FactpinField, type FactpinRecord } from './schema.ts';
@@ -90,7 +91,14 @@ class Collector {
     const unknownKey = [spec.key ?? []].flat().find((key) => !spec.fields.some(({ id }) => id === key));
     if (unknownKey) throw invalid(`The record has no field "${unknownKey}".`, 'key');
     const locators = locatorsOf(spec, parent?.spec, this.settings);
-    return { name: spec.name, parent: parent?.plan ?? null, locators, required: spec.required ?? !parent };
+    const hasBlankColumn = blankColumnTest(spec, locators);
+    return {
+      name: spec.name,
+      parent: parent?.plan ?? null,
+      locators,
+      required: spec.required ?? !parent,
+      hasBlankColumn,
+    };
   }
 }
 

@@ -225,6 +225,7 @@ export function compileCrawlPlan(input: PagingInput): { crawlPlan: CrawlPlan; ch
       columns: details.columns,
       limits,
       follows: details.follows,
+      data: spec.data,
       isOnePageWanted: spec.paging?.type === 'none',
       newMerger: (scope) =>
         new RowMerger({ maxItems: limits.maxItems, totals, counted: counter?.record }, scope),

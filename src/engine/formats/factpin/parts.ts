@@ -29,6 +29,7 @@ import { columnSource, tableScopes } from '../../plan/sources/table-source.ts';
 import { withNewColumns } from '../../plan/unread-columns.ts';
 import { at, Unresolved } from '../../refusal.ts';
 import { checkLocale, convertColumn } from '../../values/convert.ts';
+import { inData, NO_DRAWN_ROWS } from './data.ts';
 import { columnsRead } from './places.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord, FactpinSelector } from './schema.ts';
 import type { Extensions } from '../format.ts';
@@ -166,6 +167,7 @@ export function compileField(
     id,
     record: owner?.plan ?? null,
     ...placedSources(spec, owner?.spec, required, settings),
+    ...inData(spec, !!owner, locale),
     capture: compileCapture(spec.pattern),
     transforms: transformsOf(spec.transforms, settings),
     type,
@@ -244,6 +246,7 @@ function allRowLocators(
     throw invalid('On a record, "attribute" says where its "json" is. Move it to a field.', 'attribute');
   if (spec.selector)
     return findersOf('selector', spec.selector, settings).map((find) => locatorOf(find, shownScopes));
+  if (!spec.table && spec.fields.every(({ member }) => member !== undefined)) return [NO_DRAWN_ROWS];
   if (!spec.table) throw invalid('A record needs a "selector" or a "table".');
   const headers = spec.fields.flatMap(({ column }) => (typeof column === 'string' ? column : []));
   const known = spec.skippedColumns && [...spec.skippedColumns, ...spec.fields.flatMap(columnsRead)];

@@ -4,6 +4,7 @@ import { levelSchema } from '../../run/for-each.ts';
 import { conditionSchema } from '../conditions.ts';
 import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from '../crawl-keys.ts';
 import { jsonPathSchema, namespacesSchema, text } from '../../schema.ts';
+import { dataSourceSchema } from '../../tree/data-view.ts';
 import { transformSchema } from '../../values/transforms.ts';
 
 const oneSelector = z.union([text, z.strictObject({ xpath: text })]);
@@ -26,6 +27,9 @@ const fieldSchema = z
     json: jsonPathSchema
       .optional()
       .describe('A path of keys into the JSON that the attribute or the text holds; "*" visits every item'),
+    member: dataSourceSchema.shape.list
+      .optional()
+      .describe("In place of a cell: a JSON pointer into the row's record in the page's own data"),
     column: column.optional().describe("In a table record: the header's text, or a position from 1"),
     optionalColumn: z
       .boolean()
@@ -175,6 +179,12 @@ export const factpinSchema = z.strictObject({
     .optional()
     .describe('Read the list once for each of these inputs. Later levels nest inside earlier ones.'),
   paging: pagingSchema.optional().describe('How to reach the rest of the list'),
+  data: z
+    .union([z.literal(false), dataSourceSchema])
+    .optional()
+    .describe(
+      "The response that holds the page's own data for the list, or false to read only the drawn rows",
+    ),
   expectedCount: fieldSchema
     .pick({ selector: true, attribute: true, json: true, pattern: true, transforms: true })
     .extend({ record: text.optional().describe('The record that is counted; the first by default') })

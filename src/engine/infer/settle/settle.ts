@@ -27,6 +27,7 @@ export interface SavedPages {
 /** Inference runs on this many pages that show something new, and then on one page in `LATER_SHARE` at most. */
 const INFERRED_PAGES = 20;
 const LATER_SHARE = 50;
+const SURVEYED_DATA_VIEWS = 2;
 
 interface Survey {
   /** With the new columns. */
@@ -67,6 +68,8 @@ async function survey(start: FactpinDefinition, pages: SavedPages): Promise<Surv
   };
   for (const [number, saved] of listPages(run).entries()) {
     const tree = await pages.treeOf(saved);
+    // The columns of the page's own data were proved on all its records.
+    if (tree.snapshot.data && number >= SURVEYED_DATA_VIEWS) break;
     first ??= tree;
     let page = pageAt(tree, TRIAL);
     let batch = guard(() => extractPage(reader, page, TRIAL));

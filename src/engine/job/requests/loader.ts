@@ -237,7 +237,9 @@ export class Loader {
 
   async #render(visit: Visit, signal: AbortSignal): Promise<Loaded> {
     const { context } = this;
-    const visible = context.plan.scope === 'list' && this.#pageType(visit).control?.type === 'scroll';
+    // A list whose data is known is not scrolled. If it must be after all, the tab is shown then.
+    const visible =
+      context.plan.scope === 'list' && this.#pageType(visit).control?.type === 'scroll' && !context.plan.data;
     if (!this.isSequential(visit)) {
       await context.retrier.pace(visit.url, signal);
       const driver = new PageDriver(context, await context.host.openTab!({ visible })).at(visit, signal);

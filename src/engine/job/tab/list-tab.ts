@@ -1,5 +1,6 @@
 // The tab that a list is paged in: it goes back to the first page, finds its place after a mishap, and is handed back as it was.
 import type { PageResult, Visit } from '../../run/crawl-plan.ts';
+import { DataShortcut } from '../data/shortcut.ts';
 import type { Tab, TabView } from '../host.ts';
 import { PageDriver, USER_ACTED } from './page-driver.ts';
 import { needsSweep } from '../../signs/undrawn.ts';
@@ -24,6 +25,7 @@ export class ListTab {
   readonly #sizer: PageSizer;
   /** Where the run's inputs are chosen on the page. */
   readonly #chooser: TabChooser | undefined;
+  readonly #data: DataShortcut;
   /** Where the user left their tab: its address, and how many pages lie before it. */
   #found: { visit: Visit; url: string; digest: string; pagesBefore: number } | undefined;
   #visit: Visit | undefined;
@@ -42,6 +44,13 @@ export class ListTab {
     this.#driver = new PageDriver(context, tab);
     this.#scroller = new Scroller(context, this.#driver);
     this.#sizer = new PageSizer(context, this.#driver);
+    this.#data = new DataShortcut(context, {
+      driver: this.#driver,
+      complete: (view) => this.#scroller.complete(view),
+      advance: () => this.#advanceDrawn(),
+      rewind: async (view) => (await this.#rewind(view)).view,
+      peek: (...where) => this.#scroller.peek(...where),
+    });
     this.#isFresh = showsInput;
     if (!isLinked && hasChoices(context.plan.levels))
       this.#chooser = new TabChooser(context, this.#driver, showsInput);
@@ -61,7 +70,11 @@ export class ListTab {
     this.#visit = visit;
     const place = this.#place;
     const { shown } = driver;
-    const isInPlace = !!shown && place?.visit === visit.id && place.views === visit.step && visit.step > 0;
+    const isInPlace =
+      (!!shown || this.#data.isUnderWay) &&
+      place?.visit === visit.id &&
+      place.views === visit.step &&
+      visit.step > 0;
     const leadsHere =
       !!shown && place?.visit === visit.from && !visit.step && shown.result.next[0] === visit.url;
     this.#place = undefined;
@@ -82,8 +95,12 @@ export class ListTab {
     await this.tab.close().catch(() => undefined);
   }
 
+  #advance(): Promise<Loaded> {
+    return this.#data.isUnderWay ? this.#data.next() : this.#advanceDrawn();
+  }
+
   /** The next part of a grid, or else what the list's control brings. */
-  async #advance(): Promise<Loaded> {
+  async #advanceDrawn(): Promise<Loaded> {
     const scroller = this.#scroller;
     if (scroller.isUnderWay) return scroller.goOn();
     const isScrolled = this.#driver.pageType.control!.type === 'scroll';
@@ -110,7 +127,7 @@ export class ListTab {
       await this.context.retrier.pace(visit.url, signal);
       view = await driver.open({ type: 'load', url: visit.url }, !isFirst || visit.step > 0);
       if (isFirst && isView(view)) view = await this.#sizer.enlarge((await this.#rewind(view)).view);
-      view = await this.#scroller.complete(view);
+      view = await this.#data.begin(view);
       // The address may give another list than the one that the user had set up, and only the rows can tell.
       const { firstDigest } = this.context.frontier;
       const isOther = isView(view) && firstDigest !== undefined && view.result.digest !== firstDigest;
@@ -151,7 +168,7 @@ export class ListTab {
     // A page whose request for rows was refused may never ask again.
     if (!isFresh && found.tab!.refusedStatus !== undefined) return undefined;
     const { view: head, steps } = await this.#rewind(found);
-    const view = await this.#scroller.complete(await this.#sizer.enlarge(head));
+    const view = await this.#data.begin(await this.#sizer.enlarge(head));
     if (isFresh) {
       const { batch, signs } = found.result;
       const pagesBefore = steps && (signs?.pager?.current ?? steps + 1) - 1;
@@ -163,7 +180,9 @@ export class ListTab {
     if (!isView(view) || view.result.empty) return undefined;
     // After a restart the list is known to differ, and its pager has just brought the first page anew.
     const isRestart = !visit.last && this.context.frontier.restarts > 0;
-    return (isRestart ? steps > 0 : view.result.digest === this.context.frontier.firstDigest)
+    return (
+      isRestart ? steps > 0 : view.result.digest === (this.context.frontier.firstDigest ?? view.result.digest)
+    )
       ? view
       : undefined;
   }

@@ -55,6 +55,14 @@ export class PageDriver {
     return this;
   }
 
+  get visit(): Visit {
+    return this.#visit;
+  }
+
+  get signal(): AbortSignal {
+    return this.#signal;
+  }
+
   get pageType(): PageType {
     return this.context.plan.pageTypes.get(this.#visit.stage)!;
   }

@@ -54,6 +54,11 @@ export class Scroller {
     return this.#waiting ? this.complete(this.#waiting) : this.#sweep(this.#part!, true);
   }
 
+  /** Some rows of the view's grid with all their columns, from a share of the way down. */
+  peek(view: View, from: number, rows: number): Promise<Loaded> {
+    return this.#sweep(view, false, { from, rows }).finally(() => (this.#part = undefined));
+  }
+
   /** Goes back to the head of a list that is scrolled. */
   async toHead(): Promise<View | Setback> {
     const { driver } = this;
@@ -91,7 +96,11 @@ export class Scroller {
     }
   }
 
-  async #sweep({ result }: View, goOn: boolean): Promise<View | Setback> {
+  async #sweep(
+    { result }: View,
+    goOn: boolean,
+    peek?: { from: number; rows: number },
+  ): Promise<View | Setback> {
     const { driver } = this;
     const { control, plan } = driver.pageType;
     // After a click on More the grid is read from its head again, and joined to what it had before.
@@ -103,6 +112,7 @@ export class Scroller {
       rows: isInParts ? Math.min(rows, MAX_ROWS_A_PART) : rows,
       goOn,
       mayGrow: !result.signs!.pager,
+      ...peek,
     };
     const { shown, hasMoved } = driver;
     const answer = await driver.step(step);

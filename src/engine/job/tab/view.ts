@@ -46,6 +46,7 @@ export interface View {
   /** Its Previous was clicked and led nowhere. */
   isFirstPage?: true;
   issue?: PageIssue;
+  warning?: string;
 }
 
 /**

@@ -61,20 +61,21 @@ export default function Suggestion({ tab, depth }: Props): VNode {
     if (step) setOffered((taken) => [...taken.filter(({ selector }) => selector !== step.selector), step]);
   });
 
-  const { guesses = [], unreadFrames = [], snapshot, blank } = found ?? {};
+  const { guesses = [], unreadFrames = [], blank } = found ?? {};
   const at = chosen < guesses.length ? chosen : 0;
   const guess = guesses[at];
+  const snapshot = guess?.snapshot ?? found?.snapshot;
   const actions = { actions: steps.length ? steps : undefined };
   const definition = guess || own ? { ...(own ?? guess!.definition), ...actions } : undefined;
   const trial = useTrial(definition && textOf(definition), snapshot);
   const questions = guess?.questions ?? [];
 
-  const open = (start: FactpinDefinition, picking = false): void =>
+  const open = (start: FactpinDefinition, picking = false, page = snapshot): void =>
     navigate('editor', {
-      draft: newDraft({ name: start.name!, text: textOf(start), url: tab.url, snapshot, questions }),
+      draft: newDraft({ name: start.name!, text: textOf(start), url: tab.url, snapshot: page, questions }),
       picking,
     });
-  const pickAfresh = (): void => open({ ...blank!, ...actions }, true);
+  const pickAfresh = (): void => open({ ...blank!, ...actions }, true, found!.snapshot);
 
   const save = (): Promise<void> => saveDraft(textOf(definition!), definition!.name!);
 
