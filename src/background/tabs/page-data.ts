@@ -1,11 +1,11 @@
 // Asks a tab's page for the requests that it has made, and for their answers.
 import { z } from 'zod';
-import { listRequests, readAnswer, type Listed } from '../../content/probe/ask-data.ts';
 import type { PageRequest } from '../../engine/job/host.ts';
 import type { DataAnswer } from '../../protocol/job.ts';
 import { PROBE_EVENTS } from '../../protocol/page.ts';
 import { answerWithin } from '../../protocol/rpc.ts';
 import { siteOf } from './own-refusal.ts';
+import { listRequests, readAnswer, type Listed } from './page-scripts.ts';
 
 const DEADLINE_MS = 30_000;
 /** Well within what a script's result can carry. */

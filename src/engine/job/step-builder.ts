@@ -7,8 +7,7 @@ import type { PageIssue, PageResult, PageType, Visit, DetailLink } from '../run/
 import { visitDigest, type StepEvent } from './frontier.ts';
 import type { Added } from '../run/builder.ts';
 import { firstPageIssue } from './inputs/proof.ts';
-import { needsTab } from './requests/loader.ts';
-import { type JobContext, type View, countOf } from './tab/view.ts';
+import { type JobContext, type View, countOf, needsTab } from './tab/view.ts';
 
 const LABELS = { next: 'Next', more: 'More', scroll: 'Scrolling' };
 

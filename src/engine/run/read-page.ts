@@ -70,7 +70,7 @@ export function readPage(
     ...(omittedRows && { omittedRows, size: batch.records.length + omittedRows }),
     batch,
     signs,
-    filters: isHtml && isList ? findFilters(tree, page.rows) : undefined,
+    filters: isHtml && isList ? findFilters(tree, page.rows) : tree.snapshot.data?.filters,
     balances:
       isList && columns.some(({ type }) => type === 'money' || type === 'number')
         ? findBalances(page)

@@ -79,6 +79,8 @@ export const dataViewSchema = dataSourceSchema.extend({
   isEndShown: z.literal(true).optional(),
   /** The count that the page states. */
   count: z.strictObject({ total: z.int().min(0), wording: z.string() }).optional(),
+  /** What the page's filters were set to. */
+  filters: z.record(z.string(), z.string()).optional(),
   /** The response says that the list has further records. */
   isCutShort: z.literal(true).optional(),
 });

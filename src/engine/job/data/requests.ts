@@ -21,7 +21,14 @@ export class Requests {
 
   async refresh(): Promise<this> {
     const { requests, timeZone } = await this.data.requests();
-    [this.all, this.timeZone, this.wasRefused] = [requests.filter(isWorthReading), timeZone, false];
+    // A request that was not watched is of the same kind as those to its endpoint that were.
+    const methods = new Map(
+      requests.flatMap(({ url, method }) => (method ? [[endpointOf(url), method]] : [])),
+    );
+    const mayBeRead = ({ url, id }: PageRequest): boolean =>
+      id !== undefined || (methods.get(endpointOf(url)) ?? 'GET') === 'GET';
+    this.all = requests.filter((each) => isWorthReading(each) && mayBeRead(each));
+    [this.timeZone, this.wasRefused] = [timeZone, false];
     return this;
   }
 

@@ -2,9 +2,8 @@
 import type { PageResult } from '../../run/crawl-plan.ts';
 import { findPageControl } from '../../signs/pager/page-control.ts';
 import { gridAround } from '../../signs/undrawn.ts';
-import { needsTab } from '../requests/loader.ts';
 import type { PageDriver } from '../tab/page-driver.ts';
-import { countOf, isView, type Loaded, type View } from '../tab/view.ts';
+import { countOf, isView, needsTab, type Loaded, type View } from '../tab/view.ts';
 import { drawnRows, type DrawnRow } from './prove.ts';
 
 /** What the list's tab does when it reads the drawn rows. */
@@ -31,8 +30,12 @@ export interface Sampler {
   readonly total: number | undefined;
   /** The first rows. With `isQuiet`, only what is drawn already, since a hidden tab draws no more. */
   head(isQuiet: boolean): Promise<Sample | undefined>;
+  /** The rows that follow, where they would be read next anyway. */
+  second(): Promise<Sample | undefined>;
   /** Null if the tab has no short way to them. */
   tail(): Promise<Sample | null | undefined>;
+  /** Whether the tab has turned to its second page and back, so that the page has asked anew for its first. */
+  turnAndReturn(): Promise<boolean>;
   /** Rows at this place, or on the way to it. */
   toward(index: number): Promise<Sample | undefined>;
   /** The first views of the drawn list, where they have been read on the way. */
@@ -80,6 +83,12 @@ export class GridSampler implements Sampler {
     return rows && { rows, start: this.total - rows.length };
   }
 
+  async second(): Promise<undefined> {}
+
+  async turnAndReturn(): Promise<boolean> {
+    return false;
+  }
+
   async toward(index: number): Promise<Sample | undefined> {
     if (++this.#peeks > MAX_PEEKS) return undefined;
     const start = Math.max(0, index - 4);
@@ -98,6 +107,7 @@ export class PageSampler implements Sampler {
   constructor(
     private readonly steps: ListSteps,
     private readonly view: View,
+    private readonly wantsAll: boolean,
   ) {
     const { result } = view;
     const isWhole = !result.signs?.pager?.next && !needsTab(steps.driver.pageType, result);
@@ -115,19 +125,17 @@ export class PageSampler implements Sampler {
     return this.#take(this.steps.complete(this.view));
   }
 
+  async second(): Promise<Sample | undefined> {
+    return this.#isStepped() ? this.#take(this.steps.advance()) : undefined;
+  }
+
   async tail(): Promise<Sample | null | undefined> {
     if (this.#read === this.total) return null;
-    if (this.views.length > 1 || !this.#isStepped() || this.#controlFor('last') === undefined) return null;
+    if (this.views.length > 2 || !this.#isStepped() || this.#controlFor('last') === undefined) return null;
     const { steps } = this;
-    const [size, { digest }] = [this.#read, steps.driver.shown!.result];
-    const end = await steps.complete(await this.#goTo('last'));
-    let back =
-      this.#controlFor('first') === undefined ? (steps.driver.shown ?? end) : await this.#goTo('first');
-    if (isView(back)) back = await steps.rewind(back);
-    if (!isView(back) || back.result.digest !== digest) {
-      this.views.push(isView(back) || 'ended' in back ? { changed: true } : back);
-      return undefined;
-    }
+    const size = this.#read / this.views.length;
+    const end = await this.#visit(async () => steps.complete(await this.#goTo('last')));
+    if (!end) return undefined;
     const rows = rowsOf(end, steps);
     const { isAtEnd, current } = (isView(end) && end.result.signs?.pager) || {};
     if (!rows || !isAtEnd) return null;
@@ -137,12 +145,31 @@ export class PageSampler implements Sampler {
 
   async toward(index: number): Promise<Sample | undefined> {
     const turns = this.views.length;
-    // The last pages are waited for by the rows that the run has, which these are not among yet.
-    const isInReach =
+    // Past the middle, little is left to gain.
+    const isWorthIt =
       index < (this.#read / turns) * MAX_TURNS && (turns < 2 || this.#read * 2 <= this.total!);
-    return isInReach && turns <= MAX_TURNS && this.#isStepped()
-      ? this.#take(this.steps.advance())
-      : undefined;
+    return (isWorthIt || this.wantsAll) && this.#isStepped() ? this.#take(this.steps.advance()) : undefined;
+  }
+
+  async turnAndReturn(): Promise<boolean> {
+    const { driver } = this.steps;
+    const isTurned = driver.pageType.control?.type === 'next' && this.views.length === 1 && this.#isStepped();
+    return isTurned && !!(await this.#visit(() => driver.advance()));
+  }
+
+  /** Goes from the first or second page to another and back. Where the way back is lost, so is the drawn list's next view. */
+  async #visit(go: () => Promise<Loaded>): Promise<Loaded | undefined> {
+    const { steps } = this;
+    const { digest } = steps.driver.shown!.result;
+    const there = await go();
+    let back =
+      this.#controlFor('first') === undefined ? (steps.driver.shown ?? there) : await this.#goTo('first');
+    if (isView(back)) back = await steps.rewind(back);
+    if (isView(back) && this.views.length > 1) back = await steps.driver.advance();
+    if (isView(back) && back.result.digest === digest) return there;
+    this.views.push(isView(back) || 'ended' in back ? { changed: true } : back);
+    this.#last = undefined;
+    return undefined;
   }
 
   /** Pages with addresses of their own are visits of their own, and a grid in parts must be read to its end first. */

@@ -1,7 +1,7 @@
 // Looks among the page's responses for the records of its list, gets all of them, and proves them on drawn rows.
 import type { DataColumn } from '../../tree/data-view.ts';
 import type { PageRequest } from '../host.ts';
-import { likelyFirsts } from './likely.ts';
+import { endpointOf, likelyFirsts } from './likely.ts';
 import { followRule, guessedLater, largerPage, recordsAt, rulesFor } from './paging.ts';
 import type { Proof } from './prove.ts';
 import { listsIn, RecordList, type Response } from './records.ts';
@@ -28,37 +28,53 @@ const MANY_PAGES = 10;
 const SURVEYED_OFTEN = 3000;
 
 export class Search {
-  #hasTail: boolean | undefined;
+  #tail: Sample | null | undefined;
+  #hasTurned = false;
 
-  /** `proof` has the first rows already. */
+  /** `proof` has the first rows already. With `wantsAll`, the drawn rows are not enough, as for a member that they lack. */
   constructor(
     private readonly requests: Requests,
     private readonly sampler: Sampler,
     private readonly proof: Proof,
+    private readonly wantsAll: boolean,
   ) {}
 
-  /** With `isQuiet`, the list's end is left alone, so that the tab need not be shown. */
+  /** With `isQuiet`, the tab is left alone, so that it need not be shown. */
   async run(isQuiet: boolean): Promise<Proven | undefined> {
     const { requests, sampler } = this;
+    if (!isQuiet && !this.#hasTurned) await this.#turn();
     let match = await this.#match();
     if (!match && !requests.wasRefused) return undefined;
-    if (!isQuiet && this.#hasTail === undefined) {
-      const tail = await sampler.tail();
-      if (tail === undefined) return undefined;
-      if (tail) this.proof.add(tail.rows, tail.start);
-      this.#hasTail = !!tail;
-    }
-    const { total } = sampler;
-    if (total === undefined) return undefined;
-    // The page's next request shows how it pages, and brings its authorisation into sight.
-    if (!isQuiet && match?.list.length !== total) {
-      const next = this.#hasTail ? undefined : await sampler.toward(0);
-      if (next) this.proof.add(next.rows, next.start);
+    if (match && match.list.length !== sampler.total && (match.request.method ?? 'GET') !== 'GET')
+      return this.wantsAll ? this.#readWhileTurning(match) : undefined;
+    if (!isQuiet && this.#tail === undefined) {
+      this.#tail = await sampler.tail();
+      if (this.#tail === undefined) return undefined;
+      this.#add(this.#tail);
+      // A grid asks for its last rows only now.
       await requests.refresh();
       match ??= await this.#match();
     }
-    const list = match && (match.list.length < total ? await this.#gather(match, total) : match.list);
+    const { total } = sampler;
+    if (!match || total === undefined) return undefined;
+    const list = match.list.length < total ? await this.#gather(match, total) : match.list;
     return list?.length === total ? this.#prove(list, isQuiet) : undefined;
+  }
+
+  #add(sample: Sample | null | undefined): void {
+    if (sample) this.proof.add(sample.rows, sample.start);
+  }
+
+  /** A request that is watched shows how the page pages, with which authorisation, and whether it is a GET at all. */
+  async #turn(): Promise<void> {
+    const { sampler, requests } = this;
+    this.#hasTurned = true;
+    // The answer to a POST for the first page can be had only by having the page ask again.
+    if (this.wantsAll && (await sampler.turnAndReturn())) {
+      if ((await requests.refresh()).all.some(({ method = 'GET' }) => method !== 'GET')) return;
+    }
+    this.#add(await sampler.second());
+    await requests.refresh();
   }
 
   async #match(): Promise<Match | undefined> {
@@ -96,6 +112,25 @@ export class Search {
         }
     }
     return undefined;
+  }
+
+  /** Only the page may send anything but a GET. So its pager is turned to the end, and each answer is read as it comes. */
+  async #readWhileTurning({ request, list }: Match): Promise<Proven | undefined> {
+    const { requests, sampler, proof } = this;
+    for (let last = request; list.length !== sampler.total;) {
+      const sample = await sampler.toward(list.length);
+      const latest = (await requests.refresh()).all.findLast(
+        ({ url }) => endpointOf(url) === endpointOf(request.url),
+      );
+      const response =
+        sample && latest?.id !== undefined && latest.id !== last.id && (await requests.answerTo(latest));
+      const records = response && recordsAt(response, list.pointer);
+      if (!records || records.length !== sample.rows.length) return undefined;
+      proof.add(sample.rows, sample.start);
+      list.add(response, records);
+      last = latest;
+    }
+    return this.#prove(list, false);
   }
 
   async #prove(list: RecordList, isQuiet: boolean): Promise<Proven | undefined> {

@@ -93,6 +93,8 @@ export class DataShortcut {
     if (!tab.data || plan.data === false || records.length !== 1 || !isPlain || visit.from !== null)
       return false;
     if (this.#isUndrawn) return !!plan.data && plan.scope !== 'recording';
+    // An input is proved by what its drawn page says of it.
+    if (plan.levels.length) return false;
     // A run that is resumed goes on as it began.
     if (visit.last && !visit.last.isData) return false;
     const isCutDown =
@@ -123,7 +125,7 @@ export class DataShortcut {
     const { signs } = head.result;
     const isGrid =
       needsSweep(head.result) && !!signs!.grid!.undrawnRows && !signs!.pager?.next && !signs!.pager?.more;
-    return new (isGrid ? GridSampler : PageSampler)(this.steps, head);
+    return isGrid ? new GridSampler(this.steps, head) : new PageSampler(this.steps, head, this.#hasMembers);
   }
 
   #isLong({ result }: View, sampler: GridSampler | PageSampler): boolean {
@@ -177,7 +179,7 @@ export class DataShortcut {
       if (!first) continue;
       const proof = new Proof(pageType.plan.fields, setting, earlier);
       proof.add(first.rows, 0);
-      const search = new Search(requests, sampler, proof);
+      const search = new Search(requests, sampler, proof, this.#hasMembers);
       let proven = await search.run(isQuiet);
       if (!proven && earlier && !isQuiet) {
         proof.earlier = undefined;
@@ -191,6 +193,7 @@ export class DataShortcut {
         columns,
         seen: proven.seen,
         checkedRows: proof.drawn.size,
+        filters: head.result.filters,
         ...(undrawn.length > 0 && { uncheckedColumns: undrawn }),
         ...(isEndShown && { isEndShown }),
         ...(total !== undefined && {

@@ -11,19 +11,13 @@ import { PageDriver } from '../tab/page-driver.ts';
 import { documentOf, followRedirects } from './redirects.ts';
 import { blockedBy, judgeArrival, needsBrowser, type Setback } from './retry.ts';
 import { FetchShortcut } from './shortcut.ts';
-import { evaluateView, isView, type JobContext, type Loaded, type View } from '../tab/view.ts';
+import { evaluateView, isView, needsTab, type JobContext, type Loaded, type View } from '../tab/view.ts';
 
 const BLANK_PAGE = { bytes: new TextEncoder().encode('<html></html>'), contentType: 'text/html' };
 /** A tab would show nothing of such a file, or save it among the user's downloads. */
 const FILE_ADDRESS = /^[^?#]*\.(pdf|docx|xlsx?|ods|[ct]sv|pptx)([?#]|$)/i;
 /** How long a site is left alone before a page that seems to end the list is asked for again. */
 const CONFIRM_END_MS = 1000;
-
-/** Whether the list goes on only by a click or a scroll. */
-export function needsTab({ control }: PageType, result: PageResult): boolean {
-  if (control?.type === 'scroll') return true;
-  return result.control === 'usable' && (control?.type === 'more' || !result.next.length);
-}
 
 export class Loader {
   /** The tab that the list is paged in. */

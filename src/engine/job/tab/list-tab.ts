@@ -180,11 +180,10 @@ export class ListTab {
     if (!isView(view) || view.result.empty) return undefined;
     // After a restart the list is known to differ, and its pager has just brought the first page anew.
     const isRestart = !visit.last && this.context.frontier.restarts > 0;
-    return (
-      isRestart ? steps > 0 : view.result.digest === (this.context.frontier.firstDigest ?? view.result.digest)
-    )
-      ? view
-      : undefined;
+    // A run that was paused before its first view was stored has only the tab to go by.
+    const { firstDigest = this.context.plan.levels.length ? undefined : view.result.digest } =
+      this.context.frontier;
+    return (isRestart ? steps > 0 : view.result.digest === firstDigest) ? view : undefined;
   }
 
   async #rewind(from: View): Promise<{ view: Loaded; steps: number }> {

@@ -3,7 +3,7 @@ import type { Origin } from '../../plan/extract.ts';
 import type { Page } from '../../plan/page.ts';
 import type { Action } from '../../run/actions.ts';
 import type { RunBuilder } from '../../run/builder.ts';
-import type { PageIssue, PageResult, RunPlan, Visit } from '../../run/crawl-plan.ts';
+import type { PageIssue, PageResult, PageType, RunPlan, Visit } from '../../run/crawl-plan.ts';
 import { readPage } from '../../run/read-page.ts';
 import type { ChoicesEvent, Frontier } from '../frontier.ts';
 import type { InputQueue } from '../inputs/queue.ts';
@@ -78,3 +78,9 @@ export function evaluateView({ plan, host, options }: JobContext, visit: Visit, 
 /** The count of the whole list that a view gives: by the definition, or else as the page states it. */
 export const countOf = ({ count, signs }: PageResult): number | undefined =>
   typeof count === 'number' ? count : signs?.count?.total;
+
+/** Whether the list goes on only by a click or a scroll. */
+export function needsTab({ control }: PageType, result: PageResult): boolean {
+  if (control?.type === 'scroll') return true;
+  return result.control === 'usable' && (control?.type === 'more' || !result.next.length);
+}
