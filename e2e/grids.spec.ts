@@ -77,7 +77,7 @@ test('a capture reads the whole grid', async ({ stage }) => {
 test('a long grid is saved in parts, and no row is lost or doubled between them', async ({ stage }) => {
   test.slow();
   await openGrid(stage, '', 1030);
-  const run = await crawl(stage, keyless());
+  const run = await crawl(stage, { ...keyless(), data: false });
   expect(run.batches.map(({ records }) => records.length)).toEqual([1000, 30]);
   expect(valuesOf(run)).toEqual(orderRows(stage.site.data));
   expect(run.complete).toBe(true);
