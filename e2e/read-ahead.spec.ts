@@ -71,14 +71,14 @@ test('paints the rows at the click, and offers nothing of them until they are st
   await capture(panel);
   await expect.poll(() => shownRows(panel)).toEqual(ROWS);
   await expect(panel.getByRole('status').filter({ hasText: 'Checking' })).toContainText('not saved yet');
-  await expect(panel.locator('[inert] [role=grid]')).toHaveCount(1);
+  await expect(panel.locator('[role=grid][inert]')).toHaveCount(1);
   await expect(panel.getByRole('button', { name: /export|copy/i })).toHaveCount(0);
   await expectAccessible(panel, 'early rows');
   expect(await storedKeys(extension)).toEqual([]);
 
   await lease.evaluate((release) => release());
   await expect(verdict(panel)).toContainText('2 rows');
-  await expect(panel.locator('[inert] [role=grid]')).toHaveCount(0);
+  await expect(panel.locator('[role=grid][inert]')).toHaveCount(0);
   expect(await shownRows(panel)).toEqual(ROWS);
   await expectAccessible(panel, 'confirmed rows');
 });

@@ -70,7 +70,7 @@ function clickCapture(panel: Page, mark: string): Promise<Times> {
     button.click();
     const [painted, stored] = await Promise.all([drawn('[aria-rowindex="2"] [role=gridcell]'), committed]);
     events.close();
-    await drawn('.result:not(.early-rows) [aria-rowindex="2"] [role=gridcell]');
+    await drawn('[role=grid]:not([inert]) [aria-rowindex="2"] [role=gridcell]');
     return { painted, stored };
   }, mark);
 }

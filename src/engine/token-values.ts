@@ -12,6 +12,7 @@ const JUDGED_LENGTH = 64;
 const SHORTEST_RANDOM = 16;
 /** A shorter value may stand elsewhere by chance. */
 const SHORTEST = 8;
+const [FEW, LONG] = [32, 200];
 const LONG_WORDS = new RegExp(`\\S{${SHORTEST},}`, 'g');
 
 export const stars = (text: string): string => '*'.repeat(Array.from(text).length);
@@ -66,6 +67,9 @@ export class TokenValues {
   /** Leaves an asterisk for each character of a token. */
   scrub(text: string): string {
     if (this.isEmpty || text.length < SHORTEST) return text;
+    // A search for each of a few tokens is far quicker than a look at every place in a long script.
+    const isFew = this.#byStart.size <= FEW && text.length > LONG;
+    if (isFew && ![...this.#byStart.keys()].some((start) => text.includes(start))) return text;
     return text.replace(LONG_WORDS, (word) => {
       for (let at = 0; at + SHORTEST <= word.length; at++) {
         for (const token of this.#byStart.get(word.slice(at, at + SHORTEST)) ?? [])

@@ -74,8 +74,10 @@ export interface Reading {
   swept?: string;
   /** Leaves out the rows that the job has stored. */
   isAbridged?: boolean;
-  /** Nobody has asked for a capture yet. The page keeps the JSON, to tell whether its next snapshot is the same. */
+  /** Nobody has asked for a capture yet. The page keeps the snapshot, to tell whether its next one is the same. */
   isAhead?: boolean;
+  /** A file that the tab shows is not fetched. */
+  isPageOnly?: boolean;
 }
 
 export interface SweepRequest {

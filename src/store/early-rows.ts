@@ -7,6 +7,8 @@ export interface EarlyRows {
   definitionHash: string;
   /** Absent where the page has nothing to show. */
   table?: RowTable;
+  /** About how many rows there are in all. */
+  rowCount: number;
 }
 
 export const { emit: emitEarlyRows, listen: onEarlyRows } = channelOf<EarlyRows>('factpin-early-rows');

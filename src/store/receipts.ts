@@ -12,8 +12,23 @@ export interface Receipt {
   storedAt: number;
 }
 
+export function receiptIn(transaction: Transaction, commandId: string): Promise<Receipt | undefined> {
+  return transaction.get(['receipt', commandId]);
+}
+
 export function readReceipt(commandId: string): Promise<Receipt | undefined> {
-  return read((transaction) => transaction.get(['receipt', commandId]));
+  return read((transaction) => receiptIn(transaction, commandId));
+}
+
+/** For a transaction that has seen that the command has no result yet. */
+export function replaceReceipt(
+  transaction: Transaction,
+  commandId: string,
+  fingerprint: string,
+  result?: Result<CommandResult>,
+): void {
+  const receipt: Receipt = { receiptVersion: 1, fingerprint, result, storedAt: Date.now() };
+  transaction.put(['receipt', commandId], receipt);
 }
 
 /** The first result stands: returns it if there is one already. */
@@ -23,10 +38,9 @@ export async function putReceipt(
   fingerprint: string,
   result?: Result<CommandResult>,
 ): Promise<Result<CommandResult> | undefined> {
-  const known = await transaction.get<Receipt>(['receipt', commandId]);
+  const known = await receiptIn(transaction, commandId);
   if (known?.result) return known.result;
-  const receipt: Receipt = { receiptVersion: 1, fingerprint, result, storedAt: Date.now() };
-  transaction.put(['receipt', commandId], receipt);
+  replaceReceipt(transaction, commandId, fingerprint, result);
   return result;
 }
 

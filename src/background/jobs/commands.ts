@@ -6,11 +6,10 @@
  */
 
 import browser from 'webextension-polyfill';
-import { sha256, canonicalJson } from '../../engine/hash.ts';
 import { attempt, unwrap, refusalOf, fail, type Result } from '../../model/result.ts';
 import { type Command, type CommandResult, REUSED_ID, NO_TAB, type Capture } from '../../protocol/command.ts';
 import type { TabSnapshot } from '../../protocol/engine.ts';
-import { type ParserJob, type CommandJob, PAGE_WAIT_MS } from '../../protocol/job.ts';
+import { type ParserJob, type CommandJob, type StepAnswer, PAGE_WAIT_MS } from '../../protocol/job.ts';
 import { write } from '../../store/database.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { putReceipt, readReceipt } from '../../store/receipts.ts';
@@ -18,22 +17,25 @@ import { writeActivity, writeSession, readSession, type Activity } from '../../s
 import { callJob, callEngine } from '../engine.ts';
 import { storedReading } from '../files.ts';
 import { requireAccess } from '../tabs/access.ts';
-import { isWatched } from '../tabs/settling.ts';
-import { withLease, readView, takeStep, leaveTab } from '../tabs/step.ts';
+import { takeStep, leaveTab } from '../tabs/step.ts';
+import { readAsItStands, withConfirmation } from './read-ahead.ts';
 import { readsWholeList, captureWholeList } from './crawls.ts';
-import { checkPage, actionsOf, jobsOf } from './preflight.ts';
+import { checkPage, actionsOf, fingerprintOf, jobsOf } from './preflight.ts';
 
 const OPEN = 'command:';
 
-// Text to be typed is left out: it may be a password, and receipts reach the disk.
-const fingerprintOf = ({ action, parsers, snapshot = '', url }: Command): string =>
-  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot, url]));
+interface Begun {
+  /** An earlier service worker began the command. */
+  isResumed: boolean;
+  /** The snapshot that is under way already, where the page was read ahead. */
+  confirming?: Promise<Result<StepAnswer>>;
+}
 
 /** Where the command's page is, and the page itself where nothing has to be done to it first. */
 async function inputOf(
   command: Command,
   jobs: ParserJob[],
-  isResumed: boolean,
+  { isResumed, confirming }: Begun,
 ): Promise<Pick<CommandJob, 'url' | 'first'> & { actions?: [] }> {
   const { tabId, snapshot, url } = command;
   if (snapshot)
@@ -56,7 +58,9 @@ async function inputOf(
     return { url: tab.url, first: first!, actions: [] };
   }
   if (tab.loading || isResumed) return { url: tab.url };
-  return { url: tab.url, first: await withLease(tabId, () => readView(tabId, 'settled', false)) };
+  const early = await confirming;
+  const isOfThisPage = early?.ok && early.value.snapshot && early.value.url === tab.url;
+  return { url: tab.url, first: isOfThisPage ? early.value : await readAsItStands(tabId) };
 }
 
 /** Pages that are added to one run go in the order in which they were read. */
@@ -66,13 +70,13 @@ function send(job: CommandJob): Promise<CommandResult> {
   return runId ? navigator.locks.request(`appending:${runId}`, call) : call();
 }
 
-async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean): Promise<CommandResult> {
+async function readPage(command: Command, jobs: ParserJob[], begun: Begun): Promise<CommandResult> {
   const { id, tabId, capture: _, ...rest } = command;
   const fingerprint = fingerprintOf(command);
   const actions = command.snapshot ? [] : actionsOf(command, jobs);
   const acts = actions.some(({ type }) => type !== 'wait');
   void writeActivity(tabId, { state: actions.length ? 'acting' : 'reading' });
-  const input = await inputOf(command, jobs, isResumed);
+  const input = await inputOf(command, jobs, begun);
   // Delivered definitions are in the cache by now.
   const plain = { id, tabId, ...rest };
   if (acts) {
@@ -81,25 +85,6 @@ async function readPage(command: Command, jobs: ParserJob[], isResumed: boolean)
   }
   const result = await attempt(() => send({ command: plain, fingerprint, jobs, actions, ...input }));
   return unwrap(result.ok ? result : (await write((each) => putReceipt(each, id, fingerprint, result)))!);
-}
-
-/** Only a page at rest is read ahead, and only for a command that would do nothing to it. */
-export async function readAhead(command: Command): Promise<void> {
-  const { tabId } = command;
-  const [jobs, { url, loading }] = await Promise.all([jobsOf(command), requireAccess(tabId)]);
-  const goesOn = actionsOf(command, jobs).length > 0 || jobs.some((job) => readsWholeList(command, job));
-  if (goesOn || loading || isWatched(tabId)) return;
-  checkPage(command, jobs, url);
-  const first = await withLease(tabId, () => readView(tabId, 'settled', false, { isAhead: true }));
-  if (first.snapshot)
-    await callJob('readAhead', {
-      command,
-      fingerprint: fingerprintOf(command),
-      jobs,
-      actions: [],
-      url,
-      first,
-    });
 }
 
 /** Adds a snapshot that a page has sent unasked to its recording. */
@@ -126,7 +111,7 @@ async function readWithLists(command: Command, jobs: ParserJob[]): Promise<Comma
   return { id, url: url!, settled: page?.settled ?? true, _capture: Object.fromEntries(captures) };
 }
 
-async function carryOut(command: Command): Promise<CommandResult> {
+async function carryOut(command: Command, confirming: Begun['confirming']): Promise<CommandResult> {
   const { id, tabId } = command;
   const fingerprint = fingerprintOf(command);
   const [receipt, resumed] = await Promise.all([readReceipt(id), readSession(OPEN + id)]);
@@ -146,7 +131,7 @@ async function carryOut(command: Command): Promise<CommandResult> {
   }
   // Commands on one tab take turns.
   const turn = `commands:${tabId === NO_TAB ? id : tabId}`;
-  return navigator.locks.request(turn, () => readPage(command, jobs, !!resumed));
+  return navigator.locks.request(turn, () => readPage(command, jobs, { isResumed: !!resumed, confirming }));
 }
 
 function activityOf(result: Result<CommandResult>): Activity | undefined {
@@ -164,12 +149,14 @@ async function withOutcome(capture: Capture): Promise<Capture> {
 
 export async function runCommand(command: Command): Promise<CommandResult> {
   const result = unwrap(
-    await navigator.locks.request(`command:${command.id}`, async () => {
-      const ended = await attempt(() => carryOut(command));
-      void writeSession(OPEN + command.id, undefined);
-      void writeActivity(command.tabId, activityOf(ended));
-      return ended;
-    }),
+    await withConfirmation(command, (confirming) =>
+      navigator.locks.request(`command:${command.id}`, async () => {
+        const ended = await attempt(() => carryOut(command, confirming));
+        void writeActivity(command.tabId, activityOf(ended));
+        void writeSession(OPEN + command.id, undefined);
+        return ended;
+      }),
+    ),
   );
   if (!command.outcomes) return result;
   const captures = Object.entries(result._capture).map(

@@ -1,5 +1,6 @@
 // Everything that can be known without touching the page.
 import type { Action } from '../../engine/run/actions.ts';
+import { canonicalJson, sha256 } from '../../engine/hash.ts';
 import { matchesUrl } from '../../engine/formats/match.ts';
 import { missingDefinition, otherPage, type Command } from '../../protocol/command.ts';
 import { refusalOf } from '../../model/result.ts';
@@ -7,6 +8,10 @@ import { definitions } from '../../store/definitions/definitions.ts';
 import { ParserDefinitionConflictError } from '../../model/registry.ts';
 import { callEngine } from '../engine.ts';
 import type { ParserJob } from '../../protocol/job.ts';
+
+// Text to be typed is left out: it may be a password, and receipts reach the disk.
+export const fingerprintOf = ({ action, parsers, snapshot = '', url }: Command): string =>
+  sha256(canonicalJson([action?.type, action?.selector, parsers, snapshot, url]));
 
 /** All are validated before any is cached. */
 async function cacheDelivered({ capture }: Command): Promise<void> {

@@ -101,7 +101,7 @@ export async function readTab(tabId: number, hold = false, what: Reading = {}): 
     callPage({ tabId, frameId: 0 }, 'read', { hold, ...what }),
     sitesOf(tabId),
   ]);
-  if (!page.ok && page.problem.code === 'not_a_page' && !hold && !what.isAhead) {
+  if (!page.ok && page.problem.code === 'not_a_page' && !hold && !what.isPageOnly) {
     const { url } = await requireAccess(tabId);
     if (!isWithin(sites, url)) throw refusalOf(LEFT_SITE);
     return storedReading((await openFileAt(url, {}, sites)).snapshot, url);

@@ -55,7 +55,7 @@ export function snapshotOf(
   serial++;
   if (hold) holdNodes({ documentId, serial }, live);
   noteReading(walk.roots);
-  const { json, aheadSerial } = serialize(snapshot, isAhead ? serial : undefined);
+  const { json, aheadSerial } = serialize(snapshot, live, isAhead ? serial : undefined);
   checkLimit('documentBytes', json.size);
   return {
     documentId,

@@ -43,17 +43,24 @@ export async function baselineOf(transaction: Transaction, run: RunContext): Pro
   // A draft is made from the page as it is now, so the site cannot have changed under it.
   if (isDraft(run.definition)) return undefined;
   const page = pageOf(run.url);
-  const runs: RunHeader[] = [];
-  let found: RunHeader | undefined;
-  for await (const each of transaction.placed<RunHeader>(at(run.definition, page, run.startedAt))) {
-    // The readings of one capture share its date.
-    if (found && each.startedAt < found.startedAt) break;
-    runs.push(each);
-    found ??= goodRunsBefore([each], run).find(isWhole);
-  }
-  for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, `${page}#`)))
-    runs.push(each);
-  const [good] = goodRunsBefore(runs, run);
+  const latest = async (): Promise<RunHeader[]> => {
+    const runs: RunHeader[] = [];
+    let found: RunHeader | undefined;
+    for await (const each of transaction.placed<RunHeader>(at(run.definition, page, run.startedAt))) {
+      // The readings of one capture share its date.
+      if (found && each.startedAt < found.startedAt) break;
+      runs.push(each);
+      found ??= goodRunsBefore([each], run).find(isWhole);
+    }
+    return runs;
+  };
+  const withFragment = async (): Promise<RunHeader[]> => {
+    const runs: RunHeader[] = [];
+    for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, `${page}#`)))
+      runs.push(each);
+    return runs;
+  };
+  const [good] = goodRunsBefore((await Promise.all([latest(), withFragment()])).flat(), run);
   if (!good) return undefined;
   const { filters } = good.traversal;
   return { startedAt: good.startedAt, profile: good.profile, ...(filters && { filters }) };

@@ -89,8 +89,11 @@ export async function putRun(
   transaction: Transaction,
   { steps, outcome, ...about }: WholeRun,
 ): Promise<RunHeader> {
-  const earlier = await transaction.get<RunHeader>(['run', about.id]);
-  let run = earlier ?? (await newHeader(transaction, about));
+  const [earlier, fresh] = await Promise.all([
+    transaction.get<RunHeader>(['run', about.id]),
+    newHeader(transaction, about),
+  ]);
+  let run = earlier ?? fresh;
   let number = earlier ? (await transaction.keys(under('data', about.id, 'entry'))).length : 0;
   for (const step of steps) run = await addStep(transaction, run, step, number++);
   run = withOutcome(transaction, run, outcome);

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Row } from '../../engine/run/rows.ts';
+import type { Row, RowTable } from '../../engine/run/rows.ts';
 import { useLoaded } from '../kit/hooks.ts';
 import { Failed } from '../kit/notice.tsx';
 import { cellText, isNumeric } from './cell-text.ts';
@@ -27,6 +27,44 @@ interface Props {
 const FIRST: Position = { row: 0, column: 0 };
 const NO_ROWS: Row[] = [];
 
+const numberPx = (count: number): number => 14 + 7 * Math.max(2, String(count).length);
+const widestPx = (): number => (innerWidth < 600 ? 190 : 380);
+
+const sizesOf = (count: number, widths: number[]): Record<string, string> => ({
+  '--row-height': `${ROW_PX}px`,
+  '--columns': [numberPx(count), ...widths].map((width) => `${width}px`).join(' '),
+});
+
+function Headers({ columns, header }: Pick<Props, 'header'> & { columns: Column[] }): VNode {
+  return (
+    <div role="row" class="headers" aria-rowindex={1}>
+      <div role="columnheader" class="row-number">
+        <span class="unseen">Row</span>
+      </div>
+      {columns.map((column, index) => (
+        <div role="columnheader" class={isNumeric(column) ? 'numeric' : undefined} title={column.id}>
+          {header?.(column, index) ?? column.id}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** The top of a table of `count` rows, only to look at. It measures no element, so it can be made outside the page. */
+export function StillTable({ table: { columns, rows }, count }: { table: RowTable; count: number }): VNode {
+  const widths = columnWidths(columns, rows, widestPx(), []);
+  return (
+    <div class="table" role="grid" inert aria-hidden style={sizesOf(count, widths)}>
+      <Headers columns={columns} />
+      <div class="rows" style={{ height: `${rows.length * ROW_PX}px` }}>
+        {rows.map((row, index) => (
+          <TableRow index={index} row={row} columns={columns} topPx={index * ROW_PX} onPoint={() => {}} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
 /** A grid of any length that draws, and reads from its source, only the rows in view. */
 export function Table({ label, source, cursor, onCursor, header }: Props): VNode {
   const { columns, count } = source;
@@ -45,16 +83,15 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
 
   const known = useMemo(() => ({ widths: [] as number[] }), [shape]);
   const widths = useMemo(
-    () => (known.widths = columnWidths(columns, rows, innerWidth < 600 ? 190 : 380, known.widths)),
+    () => (known.widths = columnWidths(columns, rows, widestPx(), known.widths)),
     [known, rows],
   );
-  const numberPx = 14 + 7 * Math.max(2, String(count).length);
 
   useLayoutEffect(() => {
     if (!cursor) return;
     const element = scroller.current!;
     const left = widths.slice(0, cursor.column).reduce((sum, width) => sum + width, 0);
-    const least = left + numberPx + widths[cursor.column]! - element.clientWidth;
+    const least = left + numberPx(count) + widths[cursor.column]! - element.clientWidth;
     element.scrollLeft = Math.min(Math.max(element.scrollLeft, least), left);
     view.scrollTo(cursor.row);
   }, [cursor, view.rowsInView]);
@@ -91,26 +128,14 @@ export function Table({ label, source, cursor, onCursor, header }: Props): VNode
         aria-readonly
         aria-rowcount={count + 1}
         aria-activedescendant={cursorDrawn ? cursorId : undefined}
-        style={{
-          '--row-height': `${ROW_PX}px`,
-          '--columns': [numberPx, ...widths].map((width) => `${width}px`).join(' '),
-        }}
+        style={sizesOf(count, widths)}
         onKeyDown={onKeyDown}
 
         onFocus={() =>
           !cursor && count && scroller.current!.matches(':focus-visible') && onCursor(FIRST, false)
         }
       >
-        <div role="row" class="headers" aria-rowindex={1}>
-          <div role="columnheader" class="row-number">
-            <span class="unseen">Row</span>
-          </div>
-          {columns.map((column, index) => (
-            <div role="columnheader" class={isNumeric(column) ? 'numeric' : undefined} title={column.id}>
-              {header?.(column, index) ?? column.id}
-            </div>
-          ))}
-        </div>
+        <Headers columns={columns} header={header} />
         <div class="rows" style={{ height: `${view.heightPx}px` }}>
           {indexes.map((index) => (
             <TableRow

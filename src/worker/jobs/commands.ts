@@ -6,7 +6,7 @@ import type { Capture, CommandResult, ParserRequest } from '../../protocol/comma
 import type { CommandJob } from '../../protocol/job.ts';
 import { write } from '../../store/database.ts';
 import { emit } from '../../store/events.ts';
-import { putReceipt, readReceipt } from '../../store/receipts.ts';
+import { readReceipt, receiptIn, replaceReceipt } from '../../store/receipts.ts';
 import { putRun } from '../../store/runs/write.ts';
 import { compressLater } from '../../store/snapshots.ts';
 import { callBrowser } from './port.ts';
@@ -27,6 +27,8 @@ function captureOf({ engine, parser_id, version }: ParserRequest, stored: Result
 async function store({ command, fingerprint, jobs }: CommandJob, rows: CommandRows): Promise<CommandResult> {
   const { runs, url, settled, hash } = rows;
   const result = await write(async (transaction) => {
+    const known = await receiptIn(transaction, command.id);
+    if (known?.result) return known.result;
     const captures: [string, Capture][] = [];
     for (const [index, { request }] of jobs.entries()) {
       const run = runs[index]!;
@@ -34,7 +36,8 @@ async function store({ command, fingerprint, jobs }: CommandJob, rows: CommandRo
       captures.push([request.output_key, captureOf(request, stored)]);
     }
     const value = { id: command.id, url, settled, _capture: Object.fromEntries(captures) };
-    return (await putReceipt(transaction, command.id, fingerprint, { ok: true, value }))!;
+    replaceReceipt(transaction, command.id, fingerprint, { ok: true, value });
+    return { ok: true, value } as const;
   });
   for (const run of runs) if (run.ok) emit({ topic: 'runs', runId: run.value.id });
   if (hash) compressLater(hash);
@@ -42,8 +45,6 @@ async function store({ command, fingerprint, jobs }: CommandJob, rows: CommandRo
 }
 
 async function carryOut(job: CommandJob): Promise<CommandResult> {
-  const confirmed = await takeReadAhead(job);
-  if (confirmed) return store(job, confirmed);
   const run = (current = new CommandRun(job, (name, request) => {
     // This may take a while, and rows that were read ahead have not been confirmed.
     showFirstRows(job, undefined);
@@ -59,6 +60,8 @@ async function carryOut(job: CommandJob): Promise<CommandResult> {
 }
 
 export async function runCommand(job: CommandJob): Promise<CommandResult> {
+  const confirmed = await takeReadAhead(job);
+  if (confirmed) return store(job, confirmed);
   const appended = job.jobs.find(({ request }) => request.append)?.request.append!.runId;
   // Two commands must not build on the same checkpoints of one run.
   return navigator.locks.request(`run:${appended ?? job.command.id}`, async () => {

@@ -11,6 +11,7 @@ import { READ_AHEAD_MS } from '../../protocol/page.ts';
 import { emitEarlyRows } from '../../store/early-rows.ts';
 import { packBatch } from '../../store/runs/append.ts';
 import { withoutRows } from '../../store/runs/write.ts';
+import { gzipped } from '../../store/snapshots.ts';
 import { CommandRun, type CommandRows } from './command-run.ts';
 
 /** More than a panel has room for. */
@@ -63,6 +64,7 @@ export function showFirstRows({ command, jobs }: CommandJob, rows: CommandRows |
   emitEarlyRows({
     tabId: command.tabId,
     definitionHash: definition.ref.hash,
+    rowCount: batch?.records.length ?? 0,
     table: table?.rows.length ? { ...table, rows: table.rows.slice(0, FIRST_ROWS) } : undefined,
   });
 }
@@ -80,7 +82,10 @@ async function readUntouched(job: CommandJob): Promise<CommandRows | undefined> 
   for (const each of rows?.runs ?? []) {
     const { steps, columns } = unwrap(each);
     const step = steps.find(({ batch }) => batch);
-    if (step) step.packed = packBatch({ columns, ...withoutRows({ columns }) }, step.batch!);
+    if (!step) continue;
+    step.packed = packBatch({ columns, ...withoutRows({ columns }) }, step.batch!);
+    // A command does not wait for this, and stores whichever form is there.
+    void attempt(async () => (step.snapshot &&= await gzipped(step.snapshot)));
   }
   return rows;
 }

@@ -90,6 +90,9 @@ export function withoutSecrets(
           : (tokens ??= new TokenValues(declaredTokens(tree))).scrub(child.text);
     }
   }
+  const isSame = (position: number): boolean => nodes[position] === tree.snapshot.nodes[position];
+  if (!dropped.size && elements.every(({ children }) => children.every(({ index }) => isSame(index))))
+    return undefined;
   const written = (): { snapshot: Snapshot; json: string } => {
     const snapshot = { ...tree.snapshot, nodes, values: [...values] };
     return { snapshot, json: JSON.stringify(snapshot) };
