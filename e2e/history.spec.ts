@@ -152,10 +152,10 @@ test('a forgotten column is read from old pages, which are kept as long as was a
   await keep.selectOption('for 30 days');
   await button(panel, 'Cancel').click();
   await expect(keep).toHaveValue('0');
-  await expect(panel.getByText('3 runs, 2 saved pages')).toBeVisible();
+  await expect(panel.getByText('3 runs, 1 all-rows table, 2 saved pages')).toBeVisible();
   await keep.selectOption('for 30 days');
   await button(panel, 'Delete 1 page').click();
-  await expect(panel.getByText('3 runs, 1 saved page ')).toBeVisible();
+  await expect(panel.getByText('3 runs, 1 all-rows table, 1 saved page ')).toBeVisible();
   await expectAccessible(panel, 'settings');
   await button(panel, 'History').click();
   await runItems(panel).filter({ hasText: 'rows only' }).click();

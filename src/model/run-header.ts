@@ -43,6 +43,9 @@ export interface RunHeader extends Omit<Run, 'batches' | 'drift'> {
   baseline?: Pick<RunHeader, 'startedAt' | 'profile'> & Pick<Run['traversal'], 'filters'>;
   /** The user has said that what looked like drift is right. */
   driftAccepted?: true;
+  /** Only a table of all rows has these: how many it has gained since it was last exported, and when that was. */
+  newRows?: number;
+  exportedAt?: string;
   /** Only a crawl has one. Its report is stored apart, since it grows with the run. */
   crawl?: CrawlState;
 }

@@ -5,6 +5,7 @@ import type { Identity } from '../engine/plan/batch.ts';
 import type { Drift } from '../engine/run/run.ts';
 import type { DefinitionRecord } from './registry.ts';
 import type { RunHeader } from './run-header.ts';
+import { isDraft } from './versions.ts';
 
 /** A definition, whatever its version. */
 export type DefinitionId = Pick<Identity, 'engine' | 'parser_id'>;
@@ -21,6 +22,26 @@ export const latestFirst = (a: RunHeader, b: RunHeader): number =>
 export function runsOf(runs: readonly RunHeader[], family: DefinitionId): RunHeader[] {
   const key = definitionKey(family);
   return runs.filter(({ definition }) => definitionKey(definition) === key).sort(latestFirst);
+}
+
+/** Begins the id under which a definition's table of all rows is stored among the runs. */
+export const ALL_ROWS_ID = 'all-rows:';
+
+export const isAllRows = (id: string): boolean => id.startsWith(ALL_ROWS_ID);
+
+/** With the runs that it made as a suggestion, before it was saved: those of the same page and columns as its first. */
+export function runsWithDrafts(runs: readonly RunHeader[], family: DefinitionId): RunHeader[] {
+  const own = runsOf(runs, family);
+  const first = own.at(-1);
+  if (!first || isDraft(family)) return own;
+  const columnsOf = ({ columns }: RunHeader): string =>
+    JSON.stringify(columns.map(({ record, id }) => [record, id]));
+  const isEarlier = (run: RunHeader): boolean =>
+    isDraft(run.definition) &&
+    run.startedAt <= first.startedAt &&
+    listOf(run).page === listOf(first).page &&
+    columnsOf(run) === columnsOf(first);
+  return [...own, ...runs.filter(isEarlier).sort(latestFirst)];
 }
 
 /** The id of the run that first read these pages. */
@@ -53,8 +74,9 @@ export const isDoubtful = ({ complete, verdict }: RunHeader): boolean =>
 export function sameListBefore(runs: readonly RunHeader[], run: RunHeader): RunHeader[] {
   const list = listOf(run);
   const ids = new Set(run.columns.map(({ record, id }) => JSON.stringify([record, id])));
-  return captures(earlier(runs, run)).filter(
+  return captures(runsWithDrafts([run, ...runs], run.definition)).filter(
     (each) =>
+      each.startedAt < run.startedAt &&
       each.join === run.join &&
       each.columns.some(({ record, id }) => ids.has(JSON.stringify([record, id]))) &&
       relationOf(listOf(each), list).kind !== 'other',
@@ -87,6 +109,21 @@ export const isOpen = (run?: RunHeader | null): boolean =>
 /** Whether its rows may yet change, because its definition is to be settled over them. One with pages to retry waits for those. */
 export const awaitsSettling = ({ crawl }: RunHeader): boolean =>
   crawl?.settings.settling === 'due' && crawl.state === 'ended' && !crawl.canRetry;
+
+/** The runs whose rows belong in a definition's table of all rows, the latest first. */
+export const settledRunsOf = (runs: readonly RunHeader[], family: DefinitionId): RunHeader[] =>
+  runsWithDrafts(runs, family).filter((run) => run.batchCount > 0 && !isOpen(run) && !awaitsSettling(run));
+
+/** One run is its own table. Suggestions have none, since any page may give one of the same name. */
+export const hasAllRows = (
+  family: DefinitionId,
+  runs: readonly RunHeader[],
+  tables: readonly RunHeader[],
+): boolean => tables.length > 0 || (!isDraft(family) && runsWithDrafts(runs, family).length > 1);
+
+/** Changes whenever a run's rows or verdict do. */
+export const readingOf = ({ definition, updatedAt, batchCount, verdict }: RunHeader): string =>
+  [definition.version, updatedAt, batchCount, verdict.result].join(' ');
 
 /** What a crawl has yet to read, or was stopped from reading, says nothing about the site. */
 const isCutOff = ({ crawl }: Pick<RunHeader, 'crawl'>): boolean => !!crawl && crawl.state !== 'ended';

@@ -7,6 +7,7 @@ import { definitions } from './definitions/definitions.ts';
 import { listDrafts } from './definitions/drafts.ts';
 import { emit } from './events.ts';
 import { readSavedPages } from './retention.ts';
+import { listTables } from './runs/all-rows.ts';
 import { listRuns } from './runs/runs.ts';
 import { readSchedules } from './schedules.ts';
 import { forgetUnsaved } from './unsaved.ts';
@@ -18,10 +19,11 @@ export interface Inventory {
 }
 
 export async function takeInventory(): Promise<Inventory> {
-  const [records, drafts, runs, pages, schedules, apps, receipts, localBytes] = await Promise.all([
+  const [records, drafts, runs, tables, pages, schedules, apps, receipts, localBytes] = await Promise.all([
     definitions.list(),
     listDrafts(),
     listRuns(),
+    listTables(),
     readSavedPages(),
     readSchedules(),
     readApps(),
@@ -35,12 +37,13 @@ export async function takeInventory(): Promise<Inventory> {
       'archived definition': groupVersions(records).length - inUse,
       'unsaved definition': drafts.length + records.filter((record) => !isSaved(record)).length,
       run: runs.length,
+      'all-rows table': tables.length,
       'saved page': pages.sizes.size,
       schedule: schedules.length,
       'paired program': apps.length,
       'capture receipt': receipts.length,
     },
-    bytes: [...runs.map(({ bytes }) => bytes), ...pages.sizes.values()].reduce(
+    bytes: [...[...runs, ...tables].map(({ bytes }) => bytes), ...pages.sizes.values()].reduce(
       (sum, size) => sum + size,
       localBytes,
     ),

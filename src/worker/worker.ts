@@ -59,6 +59,7 @@ const topics: { [Name in Topic]: () => Promise<Handlers<TopicCalls<Name>>> } = {
   bundles: async () => (await import('./bundles.ts')).bundleHandlers,
   runQueries: async () => (await import('./run-queries.ts')).runQueryHandlers,
   repair: async () => (await import('./repair.ts')).repairHandlers,
+  allRows: async () => (await import('./all-rows.ts')).allRowsHandlers,
   reextract: async () => (await import('./reextract.ts')).reextractHandlers,
 };
 

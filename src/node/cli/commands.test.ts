@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../engine/documents/html/read.ts';
 import { crawlCommand } from './commands/crawl.ts';
 import { diffCommand } from './commands/diff.ts';
+import { mergeCommand } from './commands/merge.ts';
 import { extractCommand } from './commands/extract.ts';
 import { importCommand } from './commands/import.ts';
 import { commandLine } from './testing.ts';
@@ -98,6 +99,15 @@ describe('crawl', () => {
       status: 1,
       said: expect.stringContaining('begins with a zero'),
     });
+  });
+
+  test('merges the rows of several results, or gives only the new ones', async () => {
+    const weeks = [await extract(LIST, list('Tea 3', 'Mug 6')), await extract(LIST, list('Mug 7', 'Jug 9'))];
+    const files = weeks.map(({ output }, at) => file(`week ${at}.json`, output));
+    const merged = async (...more: string[]) =>
+      (await run(mergeCommand, ...files, '-f', 'csv', ...more)).output.match(/\w+,\d+(?=,2)/g)!.sort();
+    expect(await merged()).toEqual(['Jug,9', 'Mug,7', 'Tea,3']);
+    expect(await merged('--new')).toEqual(['Jug,9']);
   });
 
   test('one page of a list that goes on is Incomplete, and removes no row in a diff', async () => {

@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   suggest: async () => (await import('./commands/suggest.ts')).suggestCommand,
   tables: async () => (await import('./commands/tables.ts')).tablesCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
+  merge: async () => (await import('./commands/merge.ts')).mergeCommand,
   verify: async () => (await import('./commands/verify.ts')).verifyCommand,
   import: async () => (await import('./commands/import.ts')).importCommand,
   pair: async () => (await import('./commands/pair.ts')).pairCommand,

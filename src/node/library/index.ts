@@ -13,6 +13,10 @@ export { rows } from './rows.ts';
 export { verify } from './verify.ts';
 
 export { diffRuns as diff, type Diff } from '../../engine/diff/diff.ts';
+export {
+  allRows as merge,
+  type AllRowsOptions as MergeOptions,
+} from '../../engine/history/seen/seen-rows.ts';
 export { exportRows, type RowFormat } from '../../engine/export/export.ts';
 export { rulesToBatch, type RulesOutcome } from '../../engine/formats/compat/rules/outcome.ts';
 export { writeRulesConfig } from '../../engine/formats/compat/rules/rules.ts';

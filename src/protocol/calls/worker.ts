@@ -232,6 +232,30 @@ const runQueries = {
   },
 } satisfies WorkerTable;
 
+const allRows = {
+  /** Takes in the runs that the definition's table lacks, and gives its id. The rows of only `without` are taken out. */
+  updateAllRows: {
+    request: z.object({
+      definition: identity.pick({ engine: true, parser_id: true }),
+      without: text.optional(),
+    }),
+    answer: typed<string | null>(),
+    limitMs: 480_000,
+    ...onStoredRuns,
+  },
+  exportAllRows: {
+    request: ofRun.extend({
+      onlyNew: z.boolean(),
+      format: z.enum(['jsonl', 'csv', 'xlsx', 'md', 'tsv', 'html']),
+      records: text.optional(),
+      region: text.optional(),
+    }),
+    answer: typed<BuiltFile>(),
+    limitMs: EXPORT_MS,
+    ...onStoredRuns,
+  },
+} satisfies WorkerTable;
+
 const reextract = {
   /** Stores a new run, dated as the old one. Asking again gives the same run. */
   runAgain: {
@@ -298,6 +322,7 @@ export const WORKER_TOPICS = {
   runQueries,
   reextract,
   repair,
+  allRows,
 };
 
 export const WORKER_CALLS = {
@@ -308,6 +333,7 @@ export const WORKER_CALLS = {
   ...exporting,
   ...bundles,
   ...runQueries,
+  ...allRows,
   ...reextract,
   ...repair,
 };

@@ -8,6 +8,7 @@ import { emit } from '../events.ts';
 import { findInterrupted } from '../runs/crawls.ts';
 import { under, write, type Key, type Transaction } from '../database.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
+import { isAllRows } from '../../model/run-history.ts';
 import { listRuns } from '../runs/runs.ts';
 import { DUE_ALARM } from '../schedules.ts';
 import { countInUse } from '../../model/versions.ts';
@@ -64,7 +65,7 @@ class Restore {
         await navigator.locks.request(key, () => this.#merge(key, value));
       await write(async (transaction) => {
         this.result.runs = (await addAbsent(transaction, this.#last)).filter(
-          ([kind]) => kind === 'run',
+          ([kind, id]) => kind === 'run' && !isAllRows(String(id)),
         ).length;
         transaction.delete(under(RESTORING));
       });

@@ -7,14 +7,14 @@ import { emit } from '../events.ts';
 import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
 import { read, under, write, type Transaction } from '../database.ts';
 import { unpackPart } from './packing.ts';
-import { driftOf, latestFirst } from '../../model/run-history.ts';
+import { driftOf, isAllRows, latestFirst } from '../../model/run-history.ts';
 import { releaseSnapshots } from '../snapshots.ts';
 import { withDrift } from '../../engine/run/verdict.ts';
 
 /** The latest first. */
 export async function listRuns(): Promise<RunHeader[]> {
   const headers = await read((transaction) => transaction.values<RunHeader>(under('run')));
-  return headers.sort(latestFirst);
+  return headers.filter(({ id }) => !isAllRows(id)).sort(latestFirst);
 }
 
 export function readRunHeader(runId: string): Promise<RunHeader | undefined> {

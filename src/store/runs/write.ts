@@ -13,7 +13,7 @@ import type { Issue } from '../../engine/run/run.ts';
 
 /** `startedAt` is for a run that is dated as an earlier one. */
 export type NewRun = Pick<RunHeader, 'id' | 'name' | 'definition' | 'columns' | 'url' | 'join' | 'againOf'> &
-  Partial<Pick<RunHeader, 'startedAt'>>;
+  Partial<Pick<RunHeader, 'startedAt' | 'newRows' | 'exportedAt'>>;
 
 export interface StoredStep extends Partial<BatchToStore> {
   checkpoint?: Checkpoint;

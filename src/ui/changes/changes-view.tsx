@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { TYPED } from '../../engine/signs/filters.ts';
 import { listRuns } from '../../store/runs/runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
-import { listOf, pageOf, previousRun, runsOf } from '../../model/run-history.ts';
+import { listOf, pageOf, previousRun, runsWithDrafts } from '../../model/run-history.ts';
 import { useStored } from '../extension.ts';
 import { titleOf, versionOf } from '../kit/time-wording.ts';
 import { EmptyState } from '../kit/empty-state.tsx';
@@ -44,7 +44,8 @@ export default function ChangesView(given: { after: string; before?: string }): 
   const { value: all, error } = useStored('runs', listRuns);
   const [chosen, choose] = useState(given);
   const after = all?.find(({ id }) => id === chosen.after);
-  const runs = after ? runsOf(all!, after.definition) : [];
+  const family = all?.find(({ id }) => id === given.after)?.definition;
+  const runs = after && family ? runsWithDrafts(all!, family) : [];
   const before = after && (runs.find(({ id }) => id === chosen.before) ?? previousRun(runs, after));
   const labels = labelsOf(runs);
 

@@ -96,7 +96,7 @@ export default function EvidencePane({ source, position, origin, onClose }: Prop
     const column = source.columns[position.column]!;
     return { cell, cited, column, followed: followedIn(records, column), row: position.row };
   }, [source, position]);
-  const [runId, followed] = [origin.runId, shown?.followed];
+  const [runId, followed] = [origin.isReadOnly ? undefined : origin.runId, shown?.followed];
   const recognised =
     shown?.cited.evidences.find(({ location }) => location?.recognition === 'unsure') ??
     shown?.cited.evidences.find(({ location }) => location?.recognition);

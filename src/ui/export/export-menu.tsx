@@ -18,6 +18,9 @@ const ROW_FORMATS: ExportFormat[] = [
   { format: 'jsonl', label: 'JSON Lines', hint: '.jsonl' },
 ];
 
+/** These hold one table, so they get the one in view. */
+export const FLAT_FORMATS = ['csv', 'tsv', 'html', 'jsonl'];
+
 export type Build = (format: string, region: string) => Promise<{ blob: Blob; fileName: string }>;
 
 export async function saveRows(build: Build, format: string): Promise<void> {

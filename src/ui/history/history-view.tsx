@@ -4,10 +4,12 @@ import { groupBy } from '../../engine/grouping.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
 import { bytesOnDisk, readSavedPages, type SavedPages } from '../../store/retention.ts';
+import { listTables } from '../../store/runs/all-rows.ts';
 import { listRuns } from '../../store/runs/runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
-import { definitionKey, latestOf, unreadBy } from '../../model/run-history.ts';
+import { definitionKey, hasAllRows, isAllRows, latestOf, unreadBy } from '../../model/run-history.ts';
 import { useStored } from '../extension.ts';
+import { Button } from '../kit/button.tsx';
 import { EmptyState } from '../kit/empty-state.tsx';
 import { ListItem } from '../kit/list-item.tsx';
 import { Failed } from '../kit/notice.tsx';
@@ -26,13 +28,16 @@ const MORE_RUNS = 50;
 interface Props {
   /** Those of one definition, the latest first. */
   runs: RunHeader[];
+  /** Its table of all rows, which may outlast them. */
+  tables: RunHeader[];
+  offersAllRows: boolean;
   pages: SavedPages;
   latest?: DefinitionRecord;
 }
 
-function Runs({ runs, pages, latest }: Props): VNode {
+function Runs({ runs, tables, offersAllRows, pages, latest }: Props): VNode {
   const [shown, setShown] = useState(FIRST_RUNS);
-  const { name, definition } = runs[0]!;
+  const { name, definition } = runs[0] ?? tables[0]!;
   const hasVersions = runs.some((run) => run.definition.version !== definition.version);
   const unread = latest && unreadBy(latest.ref, runs).filter(({ id }) => pages.ofRun.has(id)).length;
   const detailOf = (run: RunHeader): string =>
@@ -50,10 +55,20 @@ function Runs({ runs, pages, latest }: Props): VNode {
         <div class="grow">
           <h2 class="clipped">{latest?.name ?? name}</h2>
           <p class="muted small">
-            {counted(runs.length, 'run')} · {fileSize(bytesOnDisk(pages, runs))}
+            {counted(runs.length, 'run')} · {fileSize(bytesOnDisk(pages, [...runs, ...tables]))}
           </p>
         </div>
-        <RunsMenu runs={runs} />
+        {offersAllRows && (
+          <Button
+            small
+            icon="table"
+            title="Every row of these runs, once"
+            onClick={() => navigate('allRows', { definition })}
+          >
+            All rows
+          </Button>
+        )}
+        <RunsMenu runs={runs} tables={tables} />
       </div>
       <ul aria-label={`Runs of ${name}`}>
         {runs.slice(0, shown).map((run) => (
@@ -84,11 +99,11 @@ function Runs({ runs, pages, latest }: Props): VNode {
 }
 
 export default function HistoryView(): VNode {
-  const { value, error } = useStored('runs', () => Promise.all([listRuns(), readSavedPages()]));
+  const { value, error } = useStored('runs', () => Promise.all([listRuns(), listTables(), readSavedPages()]));
   const library = useStored('definitions', () => definitions.list()).value ?? [];
   if (!value) return <Failed title="The history could not be read" error={error} />;
-  const [all, pages] = value;
-  if (!all.length)
+  const [all, tables, pages] = value;
+  if (!all.length && !tables.length)
     return (
       <EmptyState icon="clock" title="Nothing captured yet">
         Every capture is kept here, on this device, with a copy of the page that it came from.
@@ -97,9 +112,22 @@ export default function HistoryView(): VNode {
   return (
     <>
       <BackupReminder runs={all} />
-      {[...groupBy(all, ({ definition }) => definitionKey(definition))].map(([key, runs]) => (
-        <Runs key={key} runs={runs} pages={pages} latest={latestOf(library, runs[0]!.definition)} />
-      ))}
+      {[...groupBy([...all, ...tables], ({ definition }) => definitionKey(definition))].map(
+        ([key, group]) => {
+          const { definition } = group[0]!;
+          const own = group.filter(({ id }) => isAllRows(id));
+          return (
+            <Runs
+              key={key}
+              runs={group.filter(({ id }) => !isAllRows(id))}
+              tables={own}
+              offersAllRows={hasAllRows(definition, all, own)}
+              pages={pages}
+              latest={latestOf(library, definition)}
+            />
+          );
+        },
+      )}
     </>
   );
 }

@@ -9,11 +9,8 @@ import { navigate } from '../kit/navigation.ts';
 
 /** Shown once there is an earlier run of the same list. */
 export function ChangesButton({ run }: { run: RunHeader }): VNode | null {
-  const runs = useStored('runs', async () => sameListBefore(await listRuns(), run), [
-    run.id,
-    run.updatedAt,
-  ]).value;
-  if (!runs?.length) return null;
+  const runs = useStored('runs', listRuns).value ?? [];
+  if (!sameListBefore(runs, run).length) return null;
   const before = previousRun(runs, run);
   return (
     <Button

@@ -1,8 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { isLocal } from '../../protocol/documents.ts';
-import { deleteRun } from '../../store/runs/runs.ts';
+import { hasAllRows } from '../../model/run-history.ts';
+import { isDraft } from '../../model/versions.ts';
+import { listTables } from '../../store/runs/all-rows.ts';
+import { deleteRun, listRuns } from '../../store/runs/runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
+import { ask } from '../extension.ts';
+import { useLoaded } from '../kit/hooks.ts';
 import { Confirm } from '../kit/confirm.tsx';
 import { Menu, type MenuItem } from '../kit/menu.tsx';
 import { counted, moment } from '../kit/wording.ts';
@@ -17,51 +22,85 @@ function itemsFor({ definition, url, ofFiles }: RunHeader): MenuItem[] {
   ];
 }
 
+/** The table of all rows takes a run in before it goes, unless the user wants its rows gone too. */
+function DeleteRun({ run, onClose }: { run: RunHeader; onClose: () => void }): VNode | null {
+  const { id, definition, startedAt } = run;
+  const [keeps, setKeeps] = useState(true);
+  const hasTable = useLoaded(async () => {
+    const [runs, tables] = await Promise.all([listRuns(), listTables(definition)]);
+    return hasAllRows(definition, runs, tables);
+  }, [id]).value;
+  async function remove(): Promise<void> {
+    // Without a stored table there is nothing to take rows out of, and a full disk must not stop the deletion.
+    if (hasTable && (keeps || (await listTables(definition)).length))
+      await ask('updateAllRows', { definition, ...(!keeps && { without: id }) });
+    await deleteRun(id);
+    goBack();
+  }
+  if (hasTable === undefined) return null;
+  return (
+    <Confirm title="Delete this run?" action="Delete" onConfirm={remove} onClose={onClose}>
+      <span class="stack">
+        <span>
+          The {hasTable ? 'run captured' : 'rows captured'} {moment(startedAt)} {hasTable ? 'goes' : 'go'} for
+          good, with the saved pages that no other run uses.
+        </span>
+        {hasTable && (
+          <label class="line">
+            <input type="checkbox" checked={keeps} onChange={() => setKeeps(!keeps)} />
+            Keep its rows in All rows
+          </label>
+        )}
+      </span>
+    </Confirm>
+  );
+}
+
 /** What can be done with one run. */
 export function RunMenu({ run }: { run: RunHeader }): VNode {
   const [asking, setAsking] = useState(false);
-  const items = [...itemsFor(run), { label: 'Delete this run…', choose: () => setAsking(true) }];
+  const { definition } = run;
+  const items = [
+    ...(isDraft(definition)
+      ? []
+      : [{ label: 'All rows', choose: () => navigate('allRows', { definition }) }]),
+    ...itemsFor(run),
+    { label: 'Delete this run…', choose: () => setAsking(true) },
+  ];
   return (
     <>
       <Menu kind="quiet" icon="more" label="More about this run" items={items} />
-      {asking && (
-        <Confirm
-          title="Delete this run?"
-          action="Delete"
-          onConfirm={() => deleteRun(run.id).then(goBack)}
-          onClose={() => setAsking(false)}
-        >
-          The rows captured {moment(run.startedAt)} go for good, with the saved pages that no other run uses.
-        </Confirm>
-      )}
+      {asking && <DeleteRun run={run} onClose={() => setAsking(false)} />}
     </>
   );
 }
 
-/** What can be done with all the runs of a definition, which have the latest first. */
-export function RunsMenu({ runs }: { runs: RunHeader[] }): VNode {
+/** What can be done with all the runs of a definition, which have the latest first, and with its table of all rows. */
+export function RunsMenu({ runs, tables }: { runs: RunHeader[]; tables: RunHeader[] }): VNode {
   const [asking, setAsking] = useState(false);
-  const latest = runs[0]!;
+  const latest = runs[0] ?? tables[0]!;
+  const what = runs.length ? counted(runs.length, 'run') : 'all rows';
   const compare = { label: 'What changed', choose: () => navigate('changes', { after: latest.id }) };
   const items = [
     ...(runs.length > 1 ? [compare] : []),
-    ...itemsFor(latest),
-    { label: `Delete ${counted(runs.length, 'run')}…`, choose: () => setAsking(true) },
+    ...(runs.length ? itemsFor(latest) : []),
+    { label: `Delete ${what}…`, choose: () => setAsking(true) },
   ];
   async function deleteAll(): Promise<void> {
-    for (const { id } of runs) await deleteRun(id);
+    for (const { id } of [...runs, ...tables]) await deleteRun(id);
   }
   return (
     <>
       <Menu small kind="quiet" icon="more" label={`More about ${latest.name}`} items={items} />
       {asking && (
         <Confirm
-          title={`Delete ${counted(runs.length, 'run')}?`}
+          title={`Delete ${what}?`}
           action="Delete"
           onConfirm={deleteAll}
           onClose={() => setAsking(false)}
         >
-          All that “{latest.name}” has captured goes for good. The definition stays in the library.
+          All that “{latest.name}” has captured goes for good
+          {tables.length > 0 && ', with its table of all rows'}. The definition stays in the library.
         </Confirm>
       )}
     </>

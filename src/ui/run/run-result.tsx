@@ -17,7 +17,7 @@ import { Failed } from '../kit/notice.tsx';
 import { IS_FULL_TAB } from '../kit/navigation.ts';
 import { Rows } from '../evidence/rows.tsx';
 import { AwaitedExport } from '../export/awaited-export.tsx';
-import { ExportMenu, type ExportFormat } from '../export/export-menu.tsx';
+import { ExportMenu, FLAT_FORMATS, type ExportFormat } from '../export/export-menu.tsx';
 import { FitOffer } from './fit-offer.tsx';
 import { Problems } from './problems.tsx';
 import { RestOfList } from '../verdict/rest-of-list.tsx';
@@ -30,8 +30,6 @@ const BundleDialog = lazy(() => import('../bundle/bundle-dialog.tsx'));
 const MoreColumns = lazy(() => import('./more-columns.tsx'));
 const CrawlBar = lazy(() => import('../crawl/crawl-bar.tsx'));
 
-/** These hold one table, so they get the one in view. */
-const FLAT_FORMATS = ['csv', 'tsv', 'html', 'jsonl'];
 const RUN_FORMATS: ExportFormat[] = [{ format: 'json', label: 'JSON', hint: 'with evidence' }];
 
 /** A stored run. Give it the run's id as its `key`. A first run is held back until its columns are settled. */

@@ -132,7 +132,7 @@ function SortLine({ search, source }: Props): VNode {
 }
 
 /** `children` stand at the end of its line. */
-export function SearchBar({ search, source, children }: Props & { children: ComponentChildren }): VNode {
+export function SearchBar({ search, source, children }: Props & { children?: ComponentChildren }): VNode {
   const [open, setOpen] = useState(false);
   const { text, filter, sort } = search.queryOf(source);
   const total = search.totalOf(source);

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { isAllRows } from '../../model/run-history.ts';
 import { refusalOf, problemOf } from '../../model/result.ts';
 import type { Contents } from '../../store/backup/contents.ts';
 import type { Restored } from '../../store/backup/restore.ts';
@@ -26,7 +27,7 @@ function describe({ definitions, runs, snapshots, sites, local }: Contents): str
   const timed = schedules
     ? ` Its ${counted(schedules, 'schedule')} will run here too, once you allow ${hostsOf(sites)}.`
     : '';
-  return `It holds ${amounts(definitions, runs.size, snapshots)}. What is missing here is added, and nothing is replaced.${timed}`;
+  return `It holds ${amounts(definitions, [...runs.keys()].filter((id) => !isAllRows(id)).length, snapshots)}. What is missing here is added, and nothing is replaced.${timed}`;
 }
 
 function Outcome({ restored, onDismiss }: { restored: Restored; onDismiss: () => void }): VNode {

@@ -69,7 +69,7 @@ export function StorageSection(): VNode {
       </label>
       <p class="muted small">
         Saved pages show each value in its place, and let a corrected definition read past weeks. Rows and
-        their quotes always stay until you delete the run.
+        their quotes always stay until you delete them.
       </p>
       {use.value && (
         <div class="line">

@@ -12,6 +12,7 @@ export const VIEWS = {
   suggestion: lazy(() => import('../author/suggest/suggestion-view.tsx')),
   editor: lazy(() => import('../author/edit/editor-view.tsx')),
   history: lazy(() => import('../history/history-view.tsx')),
+  allRows: lazy(() => import('../history/all-rows-view.tsx')),
   changes: lazy(() => import('../changes/changes-view.tsx')),
   change: lazy(() => import('../changes/change-view.tsx')),
   trend: lazy(() => import('../changes/trend-view.tsx')),
