@@ -34,7 +34,13 @@ test('rows, pager, count and detail page are mended by one click', async ({
   await expectAccessible(panel, 'repaired');
   await panel.getByText(/\d changes/).click();
   await expect(repairs(panel).locator('strong')).toHaveText([
-    ...['The rows of Orders', 'Order', 'Placed', 'Total', 'Link', 'The pager', 'The count'],
+    'The rows of Orders',
+    'Order',
+    'Placed',
+    'Total',
+    'Link',
+    'The pager',
+    'The count',
     'Carrier, on the linked page',
   ]);
   const lines = (await readFile(await exportAs(panel, 'JSON Lines', info.outputDir), 'utf8'))

@@ -14,8 +14,8 @@ import { writeActivity } from '../../store/session.ts';
 import { callEngine } from '../engine.ts';
 import { runCommand } from '../jobs/commands.ts';
 import { steerCrawl } from '../jobs/crawls.ts';
-import { latestVersion } from '../schedules/scheduled-run.ts';
 import { saveInTurn, withDraft } from './saving.ts';
+import { latestVersion } from '../../store/definitions/latest-version.ts';
 
 /** A repair may uncover the next fault: the steps lead to the list, and the list to its detail pages. */
 const MAX_ROUNDS = 6;

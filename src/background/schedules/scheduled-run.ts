@@ -1,29 +1,14 @@
 // One run of a schedule, and what there is to say about it.
 import { hasChanges, type ChangeCounts } from '../../engine/diff/list.ts';
 import { attempt, fail, type Problem } from '../../model/result.ts';
-import { definitions } from '../../store/definitions/definitions.ts';
-import type { DefinitionRecord } from '../../model/registry.ts';
 import { notReviewed, reviewOf } from '../../store/definitions/review.ts';
 import { listRuns } from '../../store/runs/runs.ts';
 import type { Outcome, Schedule } from '../../model/schedule.ts';
-import {
-  isDoubtful,
-  latestOf,
-  previousRun,
-  sameListBefore,
-  sourceRunId,
-  type DefinitionId,
-} from '../../model/run-history.ts';
+import { isDoubtful, previousRun, sameListBefore, sourceRunId } from '../../model/run-history.ts';
 import { settleRun } from '../authoring/settling.ts';
 import { captureAt, type Blocked } from './capture-at.ts';
 import { callEngine } from '../engine.ts';
-
-export async function latestVersion(family: DefinitionId): Promise<DefinitionRecord> {
-  return (
-    latestOf(await definitions.list(), family) ??
-    fail('no_definition', `"${family.parser_id}" is no longer in the library.`, 'Add it again.')
-  );
-}
+import { latestVersion } from '../../store/definitions/latest-version.ts';
 
 export interface Ended {
   /** Absent if the site asked to sign in before any row was read. */

@@ -14,8 +14,9 @@ import { readSettings } from '../../store/settings.ts';
 import { isGranted } from '../tabs/access.ts';
 import { keptAwake } from '../awake.ts';
 import { showAttention } from './badge.ts';
-import { latestVersion, runOnce } from './scheduled-run.ts';
+import { runOnce } from './scheduled-run.ts';
 import { isOwnTab } from '../tabs/open.ts';
+import { latestVersion } from '../../store/definitions/latest-version.ts';
 
 const TIDY_ALARM = 'tidy';
 /** The alarm repeats until it is moved, which wakes a service worker that was stopped in the middle of a run. */
