@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
 import { order } from '../fixtures/site/data.ts';
+import { archive, archiveRows } from '../fixtures/site/pages/archive.ts';
 import { grid } from '../fixtures/site/pages/grid.ts';
 import { carrierOf, history } from '../fixtures/site/pages/history.ts';
 import type { Route } from '../fixtures/site/route.ts';
@@ -25,9 +26,10 @@ const LISTS = [
   ['history-more', '/history/more'],
   ['history-scroll', '/history/scroll'],
   ['history-parameter', '/history/numbered'],
+  ['archive', '/archive/post'],
 ] as const;
 
-/** By default, one for each kind of paging. */
+/** By default, one for each kind of paging, and one run of many inputs. */
 const SEEDS = Number(process.env.FACTPIN_SEEDS ?? LISTS.length);
 
 /** Each fault strikes at the next request for rows or the one after: while it is open, or a moment later. */
@@ -53,10 +55,12 @@ for (let seed = 0; seed < SEEDS; seed++) {
     test.slow();
     const profile = mkdtempSync(join(tmpdir(), 'factpin-faults-'));
     const waiting = [...plan!];
+    // A run of many inputs makes more requests, and its faults should meet more than the first input.
+    const spacing = name === 'archive' ? 2 : 1;
     let [armed, requests, striking] = [false, 0, Promise.resolve()];
     const onRequest = async (isLast: boolean) => {
       // The last page is held back until every fault has had its turn.
-      while (armed && waiting.length && (++requests >= waiting[0]!.requests || isLast)) {
+      while (armed && waiting.length && (++requests >= waiting[0]!.requests * spacing || isLast)) {
         const { fault, afterMs } = waiting.shift()!;
         requests = 0;
         const held = afterMs === null || isLast;
@@ -65,10 +69,11 @@ for (let seed = 0; seed < SEEDS; seed++) {
         if (!isLast) return;
       }
     };
-    const watched = [...history, ...grid].map((route): Route => ({
+    const watched = [...history, ...grid, ...archive].map((route): Route => ({
       ...route,
       async reply(visit) {
         const last = name === 'history-details' ? `/${site.data.orders.at(-1)!.number}` : `page=${PAGES}`;
+        // Only the last input of the archive has a third page.
         await onRequest(visit.url.href.endsWith(last));
         return route.reply(visit);
       },
@@ -76,6 +81,13 @@ for (let seed = 0; seed < SEEDS; seed++) {
     const site = await startSite(watched);
     site.data.ordersPerPage = name === 'history-details' ? 3 : name === 'history-grid' ? 30 : 10;
     site.data.orders = Array.from({ length: PAGES * site.data.ordersPerPage }, (_, at) => order(at));
+    if (name === 'archive') {
+      const [cafe, kiosk] = Object.values(site.data.archive);
+      site.data.archive = {
+        Café: { 2025: cafe![2024]!, 2026: cafe![2026]!.slice(0, 4) },
+        Kiosk: { 2025: kiosk![2026]!, 2026: [] },
+      };
+    }
 
     const open = async () => {
       const opened = await launch({ profile });
@@ -136,10 +148,19 @@ for (let seed = 0; seed < SEEDS; seed++) {
       ];
       expect(waiting).toEqual([]);
       expect(run.traversal.failures).toEqual([]);
+      const archived = archiveRows(site.data).map((each) => [
+        each.account,
+        each.year,
+        each.number,
+        each.placed,
+        each.total,
+      ]);
       expect(valuesOf(run)).toEqual(
-        orderRows(site.data).map((row, index) =>
-          name === 'history-details' ? [...row, ...details(index)] : row,
-        ),
+        name === 'archive'
+          ? archived
+          : orderRows(site.data).map((row, index) =>
+              name === 'history-details' ? [...row, ...details(index)] : row,
+            ),
       );
       expect(run.complete).toBe(true);
     } finally {

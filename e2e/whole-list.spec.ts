@@ -185,6 +185,37 @@ test('one page of a list is Incomplete everywhere, and one click reads the rest'
   ]);
 });
 
+test('"Read every page" with a detail column reads every page of the list, and each detail page', async ({
+  stage,
+  extension,
+  page,
+}) => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  for (const name of names) stage.serve(`/stage/${name}`, `<p>Bulb ${name}</p>`);
+  const listOf = (part) =>
+    `<ul>${part.map((name) => `<li><a href="/stage/${name}">Lamp ${name}</a></li>`).join('')}</ul>`;
+  const fields = [{ id: 'link', selector: 'a', attribute: 'href' }];
+  const follow = { field: 'link', fields: [{ id: 'bulb', selector: 'p' }] };
+  const match = { urls: ['http://home.test:*/stage/orders*'] };
+  await stage.define({
+    factpin: 1,
+    name: 'Lamps',
+    match,
+    records: [{ name: 'lamp', selector: 'li', fields, follow }],
+  });
+  const panel = await panelOnList({ stage, extension, page }, [
+    listOf(names.slice(0, 3)),
+    listOf(names.slice(3)),
+  ]);
+  await button(panel, 'Capture').click();
+  await expect(verdict(panel)).toHaveText(/^Incomplete 3 rows/);
+  await button(panel, 'Read every page').click();
+  await expect(verdict(panel)).toHaveText(/^Complete 6 rows/);
+  await expect
+    .poll(async () => (await shownRows(panel)).map(([, bulb]) => bulb))
+    .toEqual(names.map((name) => `Bulb ${name}`));
+});
+
 test('"Retry the failures" reads a detail page that had failed', async ({ stage, extension, page }) => {
   let isDown = true;
   for (const at of [0, 1, 2, 3, 4])

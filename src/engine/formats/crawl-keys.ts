@@ -33,6 +33,13 @@ export const pagingSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
+/** The lines of a detail page go on by a link or a button. */
+export const detailPagingSchema = z.discriminatedUnion('type', [
+  pagingSchema.options[0],
+  pagingSchema.options[1],
+  pagingSchema.options[2],
+]);
+
 type LimitsSchema = z.ZodObject<Record<keyof CrawlLimits, z.ZodOptional<z.ZodInt>>, z.core.$strict>;
 
 export const limitsSchema = (most: number): LimitsSchema => {

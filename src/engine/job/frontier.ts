@@ -4,6 +4,7 @@ import type { PageReport, Issue } from '../run/run.ts';
 import type { PageIssue, Visit } from '../run/crawl-plan.ts';
 import type { BuilderState } from '../run/builder.ts';
 import type { RepeatsChange } from '../run/join/repeats.ts';
+import type { Filters } from '../signs/filters.ts';
 import type { JoinMode } from '../run/join/join.ts';
 
 export type VisitIssue = Issue & PageIssue & { visit: number };
@@ -37,8 +38,8 @@ export interface StepEvent {
 export interface ChoicesEvent {
   kind: 'choices';
   labels: string[];
-  /** By level, what the page showed before anything was chosen. */
-  found?: (string | null)[];
+  /** The page before anything was chosen: what each level showed, and the other filters in the user's tab. */
+  found?: { labels: (string | null)[]; filters?: Filters };
 }
 
 export type JobEvent =

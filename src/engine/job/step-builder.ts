@@ -74,7 +74,11 @@ export class StepBuilder {
     const doubt = startsInput && firstPageIssue(this.context, view);
     if (doubt && doubt.code !== issue?.code) this.fault(doubt);
     const digest = control || detectsRepeats || startsInput ? result.digest : '';
-    const wasLedTo = detectsRepeats && control?.type === 'next' && (visit.from !== null || visit.step > 0);
+    const wasLedTo =
+      detectsRepeats &&
+      control?.type === 'next' &&
+      visit.owner === null &&
+      (visit.from !== null || visit.step > 0);
     if (wasLedTo && empty && result.control !== 'usable') return this.failed(DEAD_END);
     this.#usualGate = result.authPrompt;
     event.count = countOf(result);
@@ -83,7 +87,8 @@ export class StepBuilder {
     if (warning) event.page.warning = warning;
     if (result.signs?.data) return this.#readData(result);
     const grows = !!control && control.type !== 'next';
-    if (detectsRepeats && !grows && !empty) event.mark = digestOf([visit.stage, digest]);
+    if (detectsRepeats && !grows && !empty)
+      event.mark = digestOf([visit.stage, digest, ...(visit.owner === null ? [] : [visit.owner])]);
     // The last page of a list may equal another by chance. One that leads on again is the same page.
     const suspect = visit.step > 0 || !!numbering || result.control === 'usable';
     if (event.mark && suspect && this.context.frontier.seen.has(event.mark)) return this.#repeats(result);
@@ -165,7 +170,16 @@ export class StepBuilder {
 
   fault(fault: PageIssue, url = this.visit.url): void {
     const { id, stage, owner } = this.visit;
-    this.event.losses.push({ branch: owner ?? this.visit.url, ...fault, url, stage, visit: id });
+    // The list's count says nothing of the lines of a detail page.
+    const isFirm = this.#pageType.isDetailPage && !!this.#pageType.control && !fault.isMild;
+    this.event.losses.push({
+      branch: owner ?? this.visit.url,
+      ...fault,
+      ...(isFirm && { doubt: undefined }),
+      url,
+      stage,
+      visit: id,
+    });
   }
 
   #cutShort({ stop, ...fault }: Stopping, next = this.visit.last?.next ?? []): void {

@@ -174,6 +174,8 @@ export function evaluate(plan: Steps, page: Page): Evaluation {
   const contexts = inPageOrder(located);
   const records = listRecords(plan, contexts, facts, findings);
   if (plan.records.length) page.rows = contexts.flatMap(({ parent, scope }) => (parent ? [] : scope.node));
+  if (page.rows.length === 1)
+    page.innerRows = contexts.flatMap(({ parent, scope }) => (parent && !parent.parent ? scope.node : []));
   const unread = unreadPages(page.tree);
   if (unread) findings.push({ field: 'page', state: 'error', code: 'no_text', reason: unread });
   let resolutions = findings.map(resolutionOf);

@@ -19,6 +19,8 @@ export class Page {
   readonly #hasFrames: boolean;
   /** The elements of the top-level records in page order, once the page has been evaluated. */
   rows: ElementNode[] = [];
+  /** Those of the records right inside them, which are the rows of a detail page. */
+  innerRows: ElementNode[] = [];
   /** The elements that a record's `skippedRows` has left out. */
   readonly skippedRows = new Set<ElementNode>();
   /** Where the records stand whose fields are read in headings, once the page has been evaluated. */

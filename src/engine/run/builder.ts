@@ -7,7 +7,7 @@ import { afterCredits, creditIssues, type CreditSigns } from './credit-signs.ts'
 import { digestOf } from './join/digests.ts';
 import { judgeLedger } from './ledger/judge.ts';
 import { afterRows, type Ledger } from './ledger/ledger.ts';
-import { afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
+import { afterDetail, afterView, judgeEnd, NO_VIEWS, type ListState } from './list-end.ts';
 import { isUnsure, recognitionDoubts } from './recognition.ts';
 import { countProblems, type Issue, type Run, type Traversal } from './run.ts';
 import {
@@ -162,7 +162,7 @@ export class RunBuilder {
     const fallbacks = new Set(before.fallbacks);
     for (const { field, fallback } of batch?.facts ?? []) if (fallback) fallbacks.add(field);
     this.#state = {
-      list: isList ? afterView(before.list, this.plan, visit, page) : before.list,
+      list: (isList ? afterView : afterDetail)(before.list, this.plan, visit, page),
       problems: before.problems + (batch ? countProblems(batch) : 0),
       records: Object.fromEntries(records),
       fallbacks: [...fallbacks],

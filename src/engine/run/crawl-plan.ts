@@ -111,6 +111,8 @@ export interface PageType {
   numbering?: Numbering;
   /** Its one top-level record stands for the record that led here, and adds to it. */
   isDetailPage?: boolean;
+  /** The definition says that one page of this detail page's list is all that is wanted. */
+  isOnePageWanted?: boolean;
   /** A page that repeats the rows of an earlier one ends the list, and an empty one inside it is a fault. */
   detectsRepeats?: boolean;
   findLinks: (page: Page, result: Pick<Batch, 'facts' | 'records'>, source: () => string) => PageLinks;

@@ -64,6 +64,23 @@ export function afterView(state: ListState, plan: RunPlan, visit: Visit, page: P
   };
 }
 
+/** A Next beside no page numbers may well lead to the next order, so by itself it shows nothing. */
+export function afterDetail(state: ListState, plan: RunPlan, visit: Visit, page: PageResult): ListState {
+  const { pager, omissions = [] } = page.signs ?? {};
+  const hasMore = pager?.more ?? (pager?.next && (pager.last ?? 1) > (pager.current ?? 1));
+  const isFollowed = page.control === 'usable' || !plan.pageTypes.get(visit.stage)!.isDetailPage;
+  const isShort = !page.control && omissions.some(({ code }) => code === 'unread_rows');
+  const isKnown = state.omissions.some(({ code }) => code === 'unread_details');
+  if (isFollowed || isKnown || !(hasMore || isShort) || plan.pageTypes.get(visit.stage)!.isOnePageWanted)
+    return state;
+  const message =
+    'This linked page has more rows than were read. Give its "follow" a "paging", or check the one that it has.';
+  return {
+    ...state,
+    omissions: [...state.omissions, { code: 'unread_details', message, url: page.batch.url }],
+  };
+}
+
 /** Why rows may lie before the first view or after the last, if the pages show that. */
 function unreadPages(
   { first, last, views, promisedPages, hasLedBack }: ListState,
@@ -79,6 +96,11 @@ function unreadPages(
     const verb = last!.leadsOn === 'maybe' && !onward ? 'may have' : 'has';
     return issue(`The list ${verb} more rows than this page shows. ${advice}`);
   }
+  if (onward && !isPaged)
+    return {
+      ...issue(`The list goes on at "${onward.label}", which was not followed. ${advice}`),
+      lacksPaging: true,
+    };
   // Where the run did go on from the last view, the traversal says what came of that.
   if (onward && !last!.leadsOn)
     return issue(`The list goes on at "${onward.label}", which was not followed. Check the paging.`);

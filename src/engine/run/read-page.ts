@@ -10,7 +10,7 @@ import { findAuthPrompt } from '../signs/auth-prompt.ts';
 import { findBalances } from '../signs/balances.ts';
 import { controlLinks } from '../signs/controls.ts';
 import { findFilters } from '../signs/filters.ts';
-import { findSigns, type Signs } from '../signs/signs.ts';
+import { findListSigns, findSigns, type Signs } from '../signs/signs.ts';
 import { outerHtml } from '../tree/serialize.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { PageLinks, PageResult, PageType, RunPlan } from './crawl-plan.ts';
@@ -28,6 +28,17 @@ function missingFields({ plan }: PageType, { facts, resolutions }: Batch): strin
 function pagerLinks({ control }: PageType, { pager }: Signs): Partial<PageLinks> {
   if (!control || control.type === 'scroll' || control.selector !== undefined) return {};
   return controlLinks(control.type, pager?.[control.type], !!pager?.isAtEnd);
+}
+
+/** For a detail page that has a list of its own. */
+function detailSigns(
+  { isDetailPage }: PageType,
+  { tree, innerRows }: Page,
+  origin: Origin,
+): Signs | undefined {
+  if (!isDetailPage || !innerRows.length || tree.snapshot.kind !== 'html') return undefined;
+  const { pager, omissions } = findListSigns(Object.assign(pageAt(tree, origin), { rows: innerRows }));
+  return pager || omissions.length ? { pager, omissions } : undefined;
 }
 
 /** `document` is what the tree was read from, if it was fetched. The `Page` holds the tree, and should not outlive the step. */
@@ -51,7 +62,7 @@ export function readPage(
   // The other formats have their own rules for a list's end, unless they read no list at all.
   const isList = plan.records.length > 0 && !pageType.isDetailPage;
   const hasSigns = definition.ref.engine === 'factpin' ? !pageType.isDetailPage : !isList || !isHtml;
-  const signs = hasSigns ? findSigns(page) : undefined;
+  const signs = hasSigns ? findSigns(page) : detailSigns(pageType, page, origin);
 
   const fields = missingFields(pageType, batch);
   const empty = isList ? !batch.records.length : plan.fields.every(({ id }) => fields.includes(id));

@@ -13,6 +13,8 @@ export interface Issue {
   /** The record that led to the page, or else an address. */
   branch?: string;
   attempts?: number;
+  /** The list goes on, and the definition has no paging. */
+  lacksPaging?: true;
   /** In a traversal of several inputs, the position of the one that it is about. */
   input?: number;
 }

@@ -78,7 +78,11 @@ function settingOf(tree: Tree, control: ElementNode, isAbove: boolean): [string,
 }
 
 /** Undefined where the page has no such control. */
-export function findFilters(tree: Tree, rows: readonly ElementNode[]): Filters | undefined {
+export function findFilters(
+  tree: Tree,
+  rows: readonly ElementNode[],
+  except?: ReadonlySet<ElementNode>,
+): Filters | undefined {
   const { nodes } = tree;
   const [start, end] = [rows[0]?.index ?? nodes.length, rows.at(-1)?.end ?? nodes.length];
   const pageSize = findPageSize(tree, [])?.position;
@@ -86,7 +90,12 @@ export function findFilters(tree: Tree, rows: readonly ElementNode[]): Filters |
   for (let index = 0; index < nodes.length && filters.size < MOST_FILTERS; index++) {
     if (index === start) index = Math.max(end, start);
     const node = nodes[index];
-    const setting = node && isElement(node) && index !== pageSize && settingOf(tree, node, index < start);
+    const setting =
+      node &&
+      isElement(node) &&
+      index !== pageSize &&
+      !except?.has(node) &&
+      settingOf(tree, node, index < start);
     if (!setting) continue;
     const [name, value] = setting.map((text) => text.slice(0, LONGEST)) as typeof setting;
     let unique = name;

@@ -11,7 +11,7 @@ const NO_ROWS = pattern(
   [
     `^(?:\\p{L}+,? ){0,5}(?:${NONE})(?!\\p{L})(?! ?[.:#]| longer| more)[ ]\\p{L}`,
     '(?:^|[^\\d.,])0 \\p{L}{3,}s(?!\\p{L})|^0 \\p{L}{3,}',
-    word(`(?:not|n['’]t|never) (?:\\p{L}+ ){1,2}any|is empty|ist leer|est vide|не найден\\p{L}*`),
+    word(`(?:not|\\p{L}+n['’]t|never) (?:\\p{L}+ ){1,2}any|is empty|ist leer|est vide|не найден\\p{L}*`),
     'ありません|没有|沒有|暂无|없습니다',
   ].join('|'),
 );
@@ -36,20 +36,34 @@ function isBareTable({ nodes }: Tree, table: ElementNode): boolean {
   return names.includes('th') && !names.includes('td');
 }
 
-/** `said`: in words, such as "No orders in 2019". `shown`: only by a table that has nothing but its header. */
-export function findNoRows(tree: Tree): 'said' | 'shown' | undefined {
-  let sign: 'said' | 'shown' | undefined;
-  for (let index = 0; index < tree.nodes.length; index++) {
-    const node = tree.nodes[index]!;
+/** The page's main part, element by element, each with its words if it is a short message. */
+function* mainElements({ nodes }: Tree): Generator<[ElementNode, string]> {
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index]!;
     if (!isElement(node)) continue;
-    if (isHidden(node) || isAside(node)) {
-      index = node.end - 1;
-      continue;
+    if (isHidden(node) || isAside(node)) index = node.end - 1;
+    else {
+      const hasOwnText = node.children.some((child) => !isElement(child) && child.text.trim());
+      const text = hasOwnText && node.end - index < 20 ? visibleText(node) : '';
+      yield [node, text.length > LONGEST_MESSAGE ? '' : text];
     }
-    if (node.name === 'table' && isBareTable(tree, node)) sign ??= 'shown';
-    const hasOwnText = node.children.some((child) => !isElement(child) && child.text.trim());
-    const text = hasOwnText && node.end - index < 20 ? visibleText(node) : '';
-    if (!text || text.length > LONGEST_MESSAGE) continue;
+  }
+}
+
+/** For a page that has rows: the words on it that would otherwise be taken for a sign, such as "No hidden fees". */
+export const falseSigns = (tree: Tree): Set<string> =>
+  new Set(
+    Array.from(mainElements(tree), ([, text]) => text).filter(
+      (text) => text && (NO_ROWS.test(text) || TROUBLE.test(text)),
+    ),
+  );
+
+/** `said`: in words, such as "No orders in 2019". `shown`: only by a table that has nothing but its header. */
+export function findNoRows(tree: Tree, ignored?: ReadonlySet<string>): 'said' | 'shown' | undefined {
+  let sign: 'said' | 'shown' | undefined;
+  for (const [element, text] of mainElements(tree)) {
+    if (element.name === 'table' && isBareTable(tree, element)) sign ??= 'shown';
+    if (!text || ignored?.has(text)) continue;
     if (TROUBLE.test(text)) return undefined;
     if (NO_ROWS.test(text)) sign = 'said';
   }

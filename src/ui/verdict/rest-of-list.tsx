@@ -17,9 +17,10 @@ import { pagedDefinition } from './paged-definition.ts';
 import { readBatchInfo } from '../../store/runs/runs.ts';
 import { isAboutUnreadPages } from './wording.ts';
 
-/** The issues that "Read every page" clears. A crawl has tried already, and the other formats have no such paging. */
+/** The issues that "Read every page" clears. A crawl with paging has tried already, and the other formats have no such paging. */
 export function unreadPagesOf({ crawl, ofFiles, definition, verdict }: RunHeader): Issue[] {
-  return crawl || ofFiles || definition.engine !== 'factpin' ? [] : verdict.issues.filter(isAboutUnreadPages);
+  if (ofFiles || definition.engine !== 'factpin') return [];
+  return verdict.issues.filter((issue) => (crawl ? issue.lacksPaging : isAboutUnreadPages(issue)));
 }
 
 /** A saved definition gets a new version, so that next week's capture is whole too. */

@@ -71,6 +71,12 @@ function pagingOf(
   return { numbering: { name, template, first, step, last }, detectsRepeats: true };
 }
 
+function namedControl({ control }: Pick<PageType, 'control'>): ReturnType<typeof compileControl> | undefined {
+  return control?.selector !== undefined && control.type !== 'scroll'
+    ? compileControl(control.type, control.selector)
+    : undefined;
+}
+
 function counterOf({
   spec,
   settings,
@@ -109,11 +115,18 @@ class Details {
   /** Adds a stage for each followed record of the part, and returns what finds their links. */
   add(part: PageContent, depth = 0): (...seen: Parameters<PageType['findLinks']>) => DetailLink[] {
     const links = part.followed.map(({ spec: { name, follow }, place, level }) => {
-      const { field: id, ready, ...content } = follow!;
+      const { field: id, ready, paging, ...content } = follow!;
       const field = part.fields.find((each) => each.id === id && each.record?.name === name);
       if (!field || field.cardinality === 'list')
         throw invalid(`The record has no field "${id}" that holds one address.`, `${place}.follow.field`);
       if (ready !== undefined) at(`${place}.follow.ready`, () => compileCss(ready));
+      if (paging && !content.records?.length)
+        throw invalid(
+          'Only records go on over pages. Add "records", or take this out.',
+          `${place}.follow.paging`,
+        );
+      const turning = at(`${place}.follow`, () => pagingOf(paging));
+      const controlOf = namedControl(turning);
       const root = { name, selector: { xpath: '/*' }, ...content, fields: content.fields ?? [] };
       const detail = this.input.partOf(root, `${place}.follow`, level + 1);
       this.#addColumns(name, columnsOf(detail.fields), `${place}.follow`);
@@ -126,7 +139,14 @@ class Details {
         render: 'auto',
         ready,
         isDetailPage: true,
-        findLinks: (...seen) => ({ links: linksOf(...seen), next: [] }),
+        ...turning,
+        isOnePageWanted: paging?.type === 'none',
+        findLinks: (page, result, source) => ({
+          links: linksOf(page, result, source),
+          next: [],
+          ...controlOf?.(page),
+          ...(turning.control && { size: result.records.length }),
+        }),
       });
       return { field, stage };
     });
@@ -176,11 +196,7 @@ export function compileCrawlPlan(input: PagingInput): { crawlPlan: CrawlPlan; ch
   const details = new Details(input, columnsOf(list.fields));
   const linksOf = details.add(list);
   const paging = pagingOf(spec.paging);
-  const { control } = paging;
-  const controlOf =
-    control?.selector !== undefined && control.type !== 'scroll'
-      ? compileControl(control.type, control.selector)
-      : undefined;
+  const controlOf = namedControl(paging);
   const counter = counterOf(input);
   const stage: PageType = {
     id: LIST,
@@ -207,6 +223,11 @@ export function compileCrawlPlan(input: PagingInput): { crawlPlan: CrawlPlan; ch
       totals.push({ column, total });
       continue;
     }
+    if (home !== stage && home.control && total.record?.parent === null)
+      throw invalid(
+        `"${total.id}" cannot be checked against lines that go on over several pages. Take out this total.`,
+        'totals',
+      );
     // A total that has gone from the page must not turn the check off.
     total.required ||= true;
     home.plan.checks.push(totalCheck(column, total));

@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { actionSchema } from '../../run/actions.ts';
 import { levelSchema } from '../../run/for-each.ts';
 import { conditionSchema } from '../conditions.ts';
-import { hostsSchema, limitsSchema, pagingSchema, startUrlSchema } from '../crawl-keys.ts';
+import {
+  detailPagingSchema,
+  hostsSchema,
+  limitsSchema,
+  pagingSchema,
+  startUrlSchema,
+} from '../crawl-keys.ts';
 import { jsonPathSchema, namespacesSchema, text } from '../../schema.ts';
 import { dataSourceSchema } from '../../tree/data-view.ts';
 import { transformSchema } from '../../values/transforms.ts';
@@ -137,6 +143,7 @@ const followSchema = z
   .strictObject({
     field: text.describe("The record's field that holds the address of its detail page"),
     ready: text.optional().describe('A selector to wait for on that page'),
+    paging: detailPagingSchema.optional().describe('How to reach the rest of its records'),
     fields: z.array(fieldSchema).optional(),
     get records() {
       return z.array(recordSchema).optional();

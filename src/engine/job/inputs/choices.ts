@@ -20,6 +20,8 @@ export interface Choice {
   isPlaceholder?: boolean;
   /** It is the present page, which a group of links often prints as plain text. */
   isText?: boolean;
+  /** Where it stands, if it is loose text in `element`. */
+  position?: number;
 }
 
 export interface Menu {
@@ -32,9 +34,10 @@ export interface Menu {
 }
 
 const ASKS = pattern(
-  `^[^\\d]{0,4}?(?:${anyOf('please select choose pick bitte (?:aus)?wählen choisi\\p{L}* sélection\\p{L}* selec\\p{L}* sel?ezion\\p{L}* scegli kies выбер\\p{L}*')})|^[-–—_.… ]*$|^[-–—].*[-–—]$|(?:…|\\.\\.\\.|wählen)$`,
+  `^[^\\d]{0,4}?(?:${anyOf('please select choose pick bitte (?:aus)?wählen choisi\\p{L}* sélection\\p{L}* selec\\p{L}* sel?ezion\\p{L}* scegli kies выбер\\p{L}*')})(?!\\p{L})|^[-–—_.… ]*$|^[-–—].*[-–—]$|(?:…|\\.\\.\\.|wählen)$`,
 );
 const CURRENT_CLASS = /(?:^|[\s_-])(?<!not[-_])(?:active|current|selected|checked)(?:\s|$)/i;
+const SEPARATORS = /^.*:(?= )|^[\s|·•,/–—[\]-]+|[\s|·•,/–—[\]-]+$/g;
 const OPTION_ROLE = /^(option|menuitem(radio)?)$/;
 
 export const isOnPage = (level: Level): level is PageLevel =>
@@ -146,15 +149,17 @@ function unlinkedMember(tree: Tree, members: readonly Choice[]): Choice[] {
   const group = closest(start, (each) => contains(each, last!))!;
   const shapeOf = (text: string): string => text.replace(/\d/g, '0');
   const shapes = new Set(members.flatMap(({ label }) => (/\d/.test(label) ? shapeOf(label) : [])));
-  const found = group.children.filter(isElement).flatMap((element) => {
-    const label = isHidden(element) ? '' : normalise(visibleText(element));
-    const isPlain = [element, ...elementsIn(tree, element)].every(
-      (each) => attributeOf(each, 'href') === undefined,
-    );
-    if (!label || !isPlain || members.some((member) => contains(element, member.element))) return [];
-    return isCurrent(tree, element) || shapes.has(shapeOf(label))
-      ? { label, element, isChosen: true, isText: true }
-      : [];
+  const found = group.children.flatMap((node): Choice[] => {
+    const element = isElement(node) ? node : group;
+    const label = isHidden(node) ? '' : normalise(visibleText(node)).replace(SEPARATORS, '').trim();
+    const present = { label, element, isChosen: true, isText: true, position: node.index };
+    if (!isElement(node)) return shapes.has(shapeOf(label)) ? [present] : [];
+    const inner = [element, ...elementsIn(tree, element)];
+    if (!label || label.endsWith(':') || inner.some(isClickable)) return [];
+    if (members.some((member) => contains(element, member.element))) return [];
+    // Bold words ahead of the first link may be the group's title.
+    const isBold = inner.some(({ name }) => /^(b|strong|em)$/.test(name)) && node.index > first.index;
+    return isCurrent(tree, element) || shapes.has(shapeOf(label)) || isBold ? [present] : [];
   });
   return found.length === 1 ? found : [];
 }
@@ -218,7 +223,7 @@ export function menuOf(tree: Tree, level: PageLevel, isOpened = false): Menu | u
         .filter((each) => !isHidden(each)),
     );
     const choices = [...withPlainMember(tree, members), ...unlinkedMember(tree, members)].sort(
-      (a, b) => a.element.index - b.element.index,
+      (a, b) => (a.position ?? a.element.index) - (b.position ?? b.element.index),
     );
     return choices.length ? { choices: withDistinctLabels(withoutCounts(tree, choices)) } : undefined;
   }

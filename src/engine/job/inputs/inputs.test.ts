@@ -224,6 +224,37 @@ describe('a choice that the site remembers', () => {
     ]);
   });
 
+  test("does not mix rows under the user's other filter with rows that were read without it", async () => {
+    const site = archive('post');
+    site.mishap = (account, year) => (`${account} ${year}` === 'A 2025' ? 404 : undefined);
+    const serve: Server = (url, form) => {
+      const page = site.serve(url, form);
+      if (typeof page === 'number') site.remembered = new URLSearchParams();
+      return typeof page === 'number'
+        ? page
+        : page.replace(
+            '<button>',
+            `${menu('status', ['All', 'Open'], form?.get('status') ?? 'All')}<button>`,
+          );
+    };
+    const rig = new ServedRig(
+      listDefinition({ forEach: [option('Account'), option('Year')], paging: { type: 'none' } }),
+      serve,
+    );
+    const tab = await rig.usersTab(`${SITE}/1`);
+    await tab.step({
+      type: 'act',
+      doneIfShown: [],
+      actions: [
+        { type: 'select', selector: '#status', value: 'Open' },
+        { type: 'click', selector: 'button' },
+      ],
+    });
+    const run = await rig.run({ input: { url: `${SITE}/1`, tab } });
+    expect(linesOf(run)).toEqual(['A 2024 complete 2', 'A 2025 incomplete 0', 'B incomplete 0']);
+    expect(run.traversal.inputs![2]!.note).toContain('"status"');
+  });
+
   test('is refused without a browser, before any input is read', async () => {
     const run = await new ServedRig(byYear(), archive('post').serve, false).run();
     expect(run.verdict.issues).toMatchObject([

@@ -8,7 +8,9 @@ import {
   wantedOf,
   type Level,
 } from '../../run/for-each.ts';
-import { findNoRows } from '../../signs/no-rows.ts';
+import { compileCss } from '../../select/css.ts';
+import { findFilters, type Filters } from '../../signs/filters.ts';
+import { falseSigns, findNoRows } from '../../signs/no-rows.ts';
 import { isHeading } from '../../signs/surroundings.ts';
 import { visibleText } from '../../tree/mapped-text.ts';
 import { attributeOf, isHidden } from '../../tree/tree.ts';
@@ -109,6 +111,15 @@ export function contradiction(
   return undefined;
 }
 
+/** The settings of the page's controls, other than those that the levels use. */
+export function otherFilters({ source }: View, levels: readonly Level[]): Filters {
+  const { tree, rows } = source!.page;
+  const own = levels.flatMap((level) =>
+    'selector' in level && level.selector ? compileCss(level.selector).all(tree) : [],
+  );
+  return findFilters(tree, rows, new Set(own.flatMap((each) => [each, ...elementsIn(tree, each)]))) ?? {};
+}
+
 export const sameRowsDoubt = (other: string): PageIssue => ({
   code: 'input_repeats',
   message: `It begins with the same rows as ${other}. Check that the site tells them apart.`,
@@ -130,14 +141,20 @@ function twinDoubt({ plan, inputs }: JobContext, { result, source }: View): Page
 }
 
 /** Whether the page says in words that it has no rows. */
-export const saysEmpty = ({ result, source }: View): boolean =>
-  result.empty && (countOf(result) === 0 || findNoRows(source!.page.tree) === 'said');
+export const saysEmpty = ({ inputs }: JobContext, { result, source }: View): boolean =>
+  result.empty && (countOf(result) === 0 || findNoRows(source!.page.tree, inputs.falseSigns) === 'said');
+
+/** The first page that has rows shows which words are a part of the site's layout. */
+export function noteLayout({ inputs }: JobContext, { result, source }: View): void {
+  if (!result.empty) inputs.falseSigns ??= falseSigns(source!.page.tree);
+}
 
 /** What stands against the first page of an input. */
 export function firstPageIssue(context: JobContext, view: View): PageIssue | undefined {
+  noteLayout(context, view);
   if (!view.result.empty) return twinDoubt(context, view);
   if (!context.plan.definition.plan.records.length) return NO_ROWS;
-  if (saysEmpty(view)) return undefined;
-  if (findNoRows(view.source!.page.tree) !== 'shown') return NO_ROWS;
+  if (saysEmpty(context, view)) return undefined;
+  if (findNoRows(view.source!.page.tree, context.inputs.falseSigns) !== 'shown') return NO_ROWS;
   return { code: 'no_rows', message: 'The table is empty, and the page does not say why.', isMild: true };
 }

@@ -48,8 +48,9 @@ export class InputQueue {
   elapsedMs = 0;
   /** The date on which the run began. */
   today: string | undefined;
-  /** By level, what the page showed before anything was chosen. */
   found: ChoicesEvent['found'];
+  /** Words that stand beside rows, and so do not say that there are none. A resumed run finds them again. */
+  falseSigns: ReadonlySet<string> | undefined;
   /** Over the inputs before the current one. */
   readonly #done = { pages: 0, rows: 0, failures: 0 };
   /** By what their first page showed. */

@@ -7,12 +7,23 @@
 import { isFinal } from '../../refusal.ts';
 import { isByAddress, givesAddresses, type Level } from '../../run/for-each.ts';
 import { firstShown } from '../../select/css.ts';
+import type { Filters } from '../../signs/filters.ts';
+import type { ChoicesEvent } from '../frontier.ts';
 import type { Setback } from '../requests/retry.ts';
 import { USER_ACTED, WAIT_MS, type PageDriver } from '../tab/page-driver.ts';
 import { countOf, isView, type JobContext, type Loaded, type View } from '../tab/view.ts';
 import { isOnPage, labelsOf, menuOf, shownLabels } from './choices.ts';
 import { Hands, treeOf } from './hands.ts';
-import { contradiction, listingOf, sameRowsDoubt, showsSameList, unchanged } from './proof.ts';
+import {
+  contradiction,
+  listingOf,
+  noteLayout,
+  notShown,
+  otherFilters,
+  sameRowsDoubt,
+  showsSameList,
+  unchanged,
+} from './proof.ts';
 import type { InputPath } from './queue.ts';
 
 /** How many other options are tried to see whether a control changes the rows at all. */
@@ -32,6 +43,8 @@ export class TabChooser {
   readonly #hands: Hands;
   /** The choices that the tab is known to show. */
   #at: InputPath | undefined;
+  /** The page's other settings, where the inputs are read in the user's tab as it stands. */
+  #usersFilters: Filters | undefined;
   #change: Change | undefined;
   /** After that change, the page still had the rows from before it. */
   #isOld = false;
@@ -63,7 +76,7 @@ export class TabChooser {
     if (!next || !isOnPage(next)) return view;
     const wrong = contradiction(this.context, view);
     const listing = wrong ? { fault: wrong } : listingOf(this.context, next, this.#hands.menuIn(view, next));
-    return 'choices' in listing ? { ...listing, found: this.#foundLabels() } : listing;
+    return 'choices' in listing ? { ...listing, found: this.#foundState } : listing;
   }
 
   /** `view` is the first page of what `open` gave. */
@@ -103,7 +116,7 @@ export class TabChooser {
   /** A site may remember a choice for the user, so it is put back in a tab of our own too. */
   async restore(): Promise<void> {
     const { driver } = this;
-    const labels = this.context.inputs.found ?? this.#foundLabels() ?? [];
+    const labels = this.#foundState?.labels ?? [];
     const url = this.found?.tab!.url ?? this.context.inputs.current.url;
     const { isUsers } = driver.tab;
     const isRemembered = this.#levels.some(isOnPage) && !this.#levels.some(givesAddresses);
@@ -126,9 +139,21 @@ export class TabChooser {
     if (isUsers && isView(view) && (view.tab!.url !== url || !isKnown)) await this.#load(url);
   }
 
-  #foundLabels(): (string | null)[] | undefined {
+  get #foundState(): ChoicesEvent['found'] {
     const { found } = this;
-    return found && this.#levels.map((level) => shownLabels(treeOf(found), level)[0] ?? null);
+    const labels = found && this.#levels.map((level) => shownLabels(treeOf(found), level)[0] ?? null);
+    return this.context.inputs.found ?? (labels && { labels, filters: this.#usersFilters });
+  }
+
+  /** A filter that the user had set in their tab is lost when the page is loaded anew, and with it the same list. */
+  #lostFilter(view: View): Setback | undefined {
+    const now = otherFilters(view, this.#levels);
+    const set = Object.entries(this.#foundState?.filters ?? {});
+    const [name] = set.find(([each, value]) => (now[each] ?? value) !== value) ?? [];
+    if (name === undefined) return undefined;
+    return notShown(
+      `The page had to be loaded anew, and lost the setting of "${name}" that the other inputs were read with. Run it again.`,
+    );
   }
 
   #hasControl(view: View, depth: number): boolean {
@@ -157,11 +182,14 @@ export class TabChooser {
     const first = this.#levels.findIndex((level) => !isByAddress(level));
     [this.#at, this.isFresh] = [undefined, false];
     let view = isFresh ? await driver.open({ type: 'read' }, false, true) : undefined;
-    if (view && isView(view)) this.found = view;
+    if (view && isView(view)) noteLayout(this.context, (this.found = view));
     // The steps of a view begin on a fresh page, and a form may pass on the number of the page that it stands on.
     const mayStay = !this.#levels.some(({ type }) => type === 'view') && !driver.pageType.numbering;
     if (view && !isView(view)) return view;
-    if (view && mayStay) return { view, from: first };
+    if (view && mayStay) {
+      this.#usersFilters = otherFilters(view, this.#levels);
+      return { view, from: first };
+    }
     if (mayStay && (at ? at.url === input.url : driver.tab.isUsers)) {
       view = await this.#look();
       if (view === USER_ACTED) return view;
@@ -176,8 +204,10 @@ export class TabChooser {
     } else if (await driver.wasTakenOver()) return USER_ACTED;
     view = await this.#load(input.url);
     this.#change = undefined;
-    if (isView(view)) this.found ??= view;
-    return isView(view) ? { view, from: first } : view;
+    if (!isView(view)) return view;
+    this.found ??= view;
+    noteLayout(this.context, view);
+    return this.#lostFilter(view) ?? { view, from: first };
   }
 
   /** A link may have led to a page on which the same selector finds other links, such as those of its subgroups. */

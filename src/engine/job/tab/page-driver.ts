@@ -249,6 +249,7 @@ export class PageDriver {
 
   /** Whether the site's own count is reached, if it gives one. `coming` rows are not in the run yet. */
   #isCounted(coming = 0): boolean | undefined {
+    if (this.pageType.isDetailPage) return undefined;
     const { expected, observed } = this.context.builder.checkCoverage(this.#visit.url).coverage;
     return expected === null || expected < observed + coming ? undefined : expected === observed + coming;
   }
@@ -262,13 +263,15 @@ export class PageDriver {
   /** How long a page that has just come up is given to show its rows. */
   waitForRows(view: View, isGlance = false): number {
     // One input of several may well have none.
-    if (this.context.plan.levels.length && saysEmpty(view)) return WAIT_MS.control;
+    if (this.context.plan.levels.length && saysEmpty(this.context, view)) return WAIT_MS.control;
     return this.#lacksReady(view) ? Infinity : isGlance ? 0 : this.waitFor(view.result);
   }
 
   waitFor({ empty, control, signs, batch }: PageResult): number {
     if (empty) return WAIT_MS.possibleRows;
     if (!control || control === 'usable' || this.context.plan.scope !== 'list') return 0;
+    if (this.pageType.isDetailPage)
+      return control === 'disabled' && !signs?.pager?.last ? WAIT_MS.control : 0;
     const { current, last } = signs?.pager ?? {};
     const isLast = (current !== undefined && current === last) || this.#isCounted(batch.records.length);
     return isLast ? 0 : WAIT_MS.control;

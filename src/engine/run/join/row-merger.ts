@@ -10,6 +10,7 @@ import {
   withoutRecords,
   isBrowsing,
 } from './join.ts';
+import { DetailPages, type DetailChange } from './detail-pages.ts';
 import type { FieldPlan } from '../../plan/plan.ts';
 import { countRecords, type Issue } from '../run.ts';
 import { factsOf, subtotals, totalMismatch, type Amount } from '../../plan/totals.ts';
@@ -53,6 +54,7 @@ const unjoined = (batch: Batch): Omit<Joined, 'change'> & { change?: JoinState }
 
 export class RowMerger implements RecordMerger {
   readonly #joiner = new Joiner();
+  readonly #details = new DetailPages();
   readonly #repeats = new Repeats();
   #tally: Tally;
 
@@ -65,14 +67,20 @@ export class RowMerger implements RecordMerger {
   }
 
   apply(change: unknown): void {
-    const { join, repeats, tally } = change as { join?: JoinState; repeats?: RepeatsChange; tally: Tally };
+    const { join, detail, repeats, tally } = change as {
+      join?: JoinState;
+      detail?: DetailChange;
+      repeats?: RepeatsChange;
+      tally: Tally;
+    };
     if (join) this.#joiner.apply(join);
+    if (detail) this.#details.apply(detail);
     if (repeats) this.#repeats.apply(repeats);
     this.#tally = tally;
   }
 
   add(visit: Visit, result: PageResult, mode: JoinMode): AddResult {
-    if (visit.owner !== null) return this.#addDetail(visit, visit.owner, result.batch);
+    if (visit.owner !== null) return this.#addDetail(visit, visit.owner, result, mode);
     const before = this.#tally;
     // A run of one page has nothing to join, and need not pay for the digests.
     const { batch: shown, groups } =
@@ -147,13 +155,10 @@ export class RowMerger implements RecordMerger {
     };
   }
 
-  #addDetail(visit: Visit, owner: string, page: Batch): AddResult {
-    const standIn = page.records[0]?.id;
-    const ownerOf = (id: string): string => (id === standIn ? owner : `d${visit.id}/${id}`);
-    const renamed = renameRecords(page, ownerOf);
-    const batch = { ...renamed, records: renamed.records.slice(1) };
-    this.#tally = { ...this.#tally, sums: this.#sumsAfter(page) };
-    return { batch, change: { tally: this.#tally }, rows: batch.records.length, ownerOf, faults: [] };
+  #addDetail(visit: Visit, owner: string, result: PageResult, mode: JoinMode): AddResult {
+    const added = this.#details.add(visit, owner, result, mode);
+    this.#tally = { ...this.#tally, sums: this.#sumsAfter(added.batch) };
+    return { ...added, change: { detail: added.change, tally: this.#tally } };
   }
 
   /** `added` has the new rows, and `page` is all that a list page shows. */

@@ -4,6 +4,7 @@ import { list, nextTo, Rig, SITE } from '../../../job/testing.ts';
 import { Refusal } from '../../../refusal.ts';
 import { importSitemap } from './sitemap.ts';
 import { batchOf, rowsOf } from '../../testing.ts';
+import { tablesOf } from '../../../run/rows.ts';
 
 const node = (id: string, type: string, parents: string, selector: string, more = {}) => ({
   id,
@@ -140,8 +141,28 @@ test('whatever is left out is named', () => {
     'odd skipped',
     'pop skipped',
     'row approximated',
-    'startUrl skipped',
+    'startUrl imported',
   ]);
+});
+
+test('every start address is read, and named in a column', async () => {
+  const { definition } = importSitemap(
+    sitemap([row('_root'), NAME], { startUrl: [`${SITE}/a`, `${SITE}/b[1-2]`, `${SITE}/a`] }),
+  );
+  const run = await new Rig(definition, { '/a': list('x'), '/b1': list('y'), '/b2': list('z') }).run();
+  expect(tablesOf(run)[0]!.rows.map(({ cells }) => cells.map(({ facts }) => facts[0]!.value))).toEqual([
+    [`${SITE}/a`, 'x'],
+    [`${SITE}/b1`, 'y'],
+    [`${SITE}/b2`, 'z'],
+  ]);
+});
+
+test('start addresses with one range share it as their paging', () => {
+  const startUrl = [`${SITE}/a?p=[1-9]`, `${SITE}/b?p=[1-9]`];
+  expect(importSitemap(sitemap([row('_root'), NAME], { startUrl })).definition).toMatchObject({
+    paging: { type: 'parameter', name: 'p', last: 9 },
+    forEach: [{ values: [`${SITE}/a?p=1`, `${SITE}/b?p=1`] }],
+  });
 });
 
 test.each([

@@ -303,6 +303,7 @@ export function importSitemap(json: unknown): Imported {
     factpin: 1,
     ...(name && { name }),
     ...(start.url && { url: start.url }),
+    ...(start.forEach && { forEach: start.forEach }),
     ...(fields.length > 0 && { fields }),
     ...(records.length > 0 && { records }),
     ...(importer.paging && { paging: importer.paging }),

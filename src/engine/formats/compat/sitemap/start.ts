@@ -1,27 +1,55 @@
-// A sitemap's start addresses, as our `url` and, for a range, `paging`.
+// A sitemap's start addresses, as our `url`, a range as `paging`, and several as `forEach`.
+import { withParameter } from '../../../addresses.ts';
+import { MAX_INPUTS } from '../../../run/for-each.ts';
 import { figure } from '../../../wording.ts';
 import type { FactpinDefinition } from '../../factpin/schema.ts';
 import { badSitemap, type ImportNote } from './read.ts';
 
 const RANGE = /\[(\d{1,15})-(\d{1,15})(?::(\d{1,15}))?\]/;
 
-type Start = Pick<FactpinDefinition, 'url' | 'paging' | 'limits'>;
+type Start = Pick<FactpinDefinition, 'url' | 'paging' | 'limits' | 'forEach'>;
+type Note = (outcome: ImportNote['outcome'], detail: string) => void;
 
 const MAX_PAGES = 10_000_000;
 
-export function startOf(
-  starts: readonly string[],
-  note: (outcome: ImportNote['outcome'], detail: string) => void,
-): Start {
-  if (starts.some((start) => /\[\d+-\d+:0+\]/.test(start)))
+/** The name that the column has in Web Scraper's own exports. */
+const START_COLUMN = 'web-scraper-start-url';
+
+/** The address of each page of a range. */
+function pagesOf({ url, paging }: Start): string[] {
+  if (paging?.type !== 'parameter') return [url!];
+  const { name, template, first = 1, step = 1, last = first } = paging;
+  const length = Math.min(Math.floor((last - first) / step) + 1, MAX_INPUTS + 1);
+  return Array.from({ length }, (_, at) => first + at * step).map((number) =>
+    template ? template.replace('{page}', String(number)) : withParameter(url!, name!, number),
+  );
+}
+
+export function startOf(written: readonly string[], noteEach: Note): Start {
+  if (written.some((start) => /\[\d+-\d+:0+\]/.test(start)))
     throw badSitemap('A range with a step of 0 never ends. Give a step of 1 or more.', 'startUrl');
-  const [written, ...others] = starts;
-  if (written === undefined) return {};
-  if (others.length)
-    note(
-      'skipped',
-      `A definition has one start, so ${others.length} more were left out. Run it on each of them.`,
-    );
+  const noted = new Set<string>();
+  const note: Note = (outcome, detail) => noted.size < noted.add(detail).size && noteEach(outcome, detail);
+  const starts = [...new Set(written)].map((each) => oneStart(each, note)).filter(({ url }) => url);
+  const [first = {}] = starts;
+  if (starts.length < 2) return first;
+  // A definition has one kind of paging, so ranges that differ are spelt out.
+  const isShared = starts.every(({ paging }) => JSON.stringify(paging) === JSON.stringify(first.paging));
+  const values = new Set<string>();
+  for (const start of starts) {
+    for (const address of isShared ? [start.url!] : pagesOf(start)) values.add(address);
+    if (values.size > MAX_INPUTS)
+      throw badSitemap(
+        `There are more than ${figure(MAX_INPUTS)} start addresses. Split the sitemap.`,
+        'startUrl',
+      );
+  }
+  note('imported', `Each of the ${figure(values.size)} start addresses is read, and named in a column.`);
+  const { paging, limits } = isShared ? first : ({} as Start);
+  return { paging, limits, forEach: [{ type: 'address', column: START_COLUMN, values: [...values] }] };
+}
+
+function oneStart(written: string, note: Note): Start {
   // Credentials go first, so that no copy of the address keeps them.
   const address = written.trim().replace(/^(https?:[/\\]*)[^/?#\\]*@/i, '$1');
   if (address !== written.trim())
