@@ -6,7 +6,7 @@ import { button, downloadBy, expect, test, verdict } from './author.ts';
 import { HOME, listDefinition, listOf, valuesOf, type Stage } from './stage.ts';
 import { sheetOf } from './workbook.ts';
 
-async function resultOf(stage: Stage, forEach: object[], more: object = {}) {
+async function resultOf(stage: Stage, forEach: object[] | undefined, more: object = {}) {
   const runId = await startCrawl(stage.extension, listDefinition({ forEach, ...more }), {
     tabId: stage.tabId,
     waitMs: 1500,
@@ -193,3 +193,21 @@ for (const method of ['get', 'post'])
     await button(panel, 'See what changed').click();
     await expect(panel.getByRole('list', { name: 'Changes' })).toContainText(/2024[^]*4,?242\.42/);
   });
+
+test('the lines of a detail page go on by a button', async ({ stage }) => {
+  for (const name of ['a', 'b'])
+    stage.serve(
+      `/stage/${name}`,
+      `<ol><li>${name}1</li></ol><button onclick="previousElementSibling.innerHTML = '<li>${name}2'; this.remove()">Next</button>`,
+    );
+  await stage.open(listOf('<a href="/stage/a">a</a>', '<a href="/stage/b">b</a>'));
+  const lines = [{ name: 'line', selector: 'li', fields: [{ id: 'line' }] }];
+  const follow = { field: 'link', records: lines, paging: { type: 'next', selector: 'button' } };
+  const records = [
+    { name: 'order', selector: 'li', fields: [{ id: 'link', selector: 'a', attribute: 'href' }], follow },
+  ];
+  expect(await resultOf(stage, undefined, { records })).toEqual([
+    ['/stage/a a1', '/stage/a a2', '/stage/b b1', '/stage/b b2'],
+    'complete',
+  ]);
+});

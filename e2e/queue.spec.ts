@@ -217,3 +217,24 @@ test('a definition that 0.1.0 left in Redis is listed, and runs once it is regis
   client.disconnect();
   await registry.close();
 });
+
+test('a job reads the addresses that its command gives, each with its own line', async () => {
+  const registry = await redisRegistry({ redis: redis.url });
+  const app = new AppNode({ registry, transport: await queueTransport({ redis: redis.url }) });
+  const { ref } = await registry.register(listDefinition({ id: 'inputs', paging: { type: 'none' } }));
+  const worker = await startWorker(redis.url);
+  try {
+    const addresses = ['archive/get?account=2&year=2024', 'gone', 'archive/get'].map(
+      (path) => `${site.url}/${path}`,
+    );
+    const { traversal } = await app.capture(ref, addresses[0]!, { inputs: { addresses } });
+    expect(traversal.inputs!.map(({ params, result, rows }) => [params.Address, result, rows])).toEqual([
+      [addresses[0], 'complete', 5],
+      [addresses[1], 'incomplete', 0],
+      [addresses[2], 'complete', 12],
+    ]);
+  } finally {
+    worker.child.kill();
+    await Promise.all([worker.ended, app.close(), registry.close()]);
+  }
+});

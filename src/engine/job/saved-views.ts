@@ -4,7 +4,6 @@ import type { Origin } from '../plan/extract.ts';
 import { RunBuilder, type Added } from '../run/builder.ts';
 import type { PageResult, RunPlan } from '../run/crawl-plan.ts';
 import type { Definition } from '../run/definition.ts';
-import { labelOf } from '../run/for-each.ts';
 import { Repeats } from '../run/join/repeats.ts';
 import { readPage } from '../run/read-page.ts';
 import { runPlanOf } from '../run/run-plan.ts';
@@ -92,7 +91,7 @@ export class SavedViews {
     const pages = byInput(allPages);
     const own = (issues?: Issue[]): Issue[] | undefined =>
       issues?.map((issue) => ({ ...issue, input: undefined }));
-    return inputs!.map(({ params, batch }, position) => {
+    return inputs!.map(({ params, batch, id = String(batch) }, position) => {
       const saved = report ? pages.get(position) : batch === undefined ? undefined : [allPages[batch]!];
       if (!saved && !failures.has(position)) return undefined;
       const traversal = {
@@ -102,8 +101,11 @@ export class SavedViews {
         doubts: own(doubts.get(position)),
         report: report && { ...report, ...(position > 0 && { emptyPages: [], warnings: [] }) },
       };
-      const label = report ? labelOf(params) : { params, id: String(batch) };
-      return new SavedInput(new RunBuilder(plan, label, repeats), { ...run, traversal }, saved ?? []);
+      return new SavedInput(
+        new RunBuilder(plan, { params, id }, repeats),
+        { ...run, traversal },
+        saved ?? [],
+      );
     });
   }
 }

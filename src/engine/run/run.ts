@@ -59,6 +59,8 @@ export interface CrawlReport {
 export interface InputReport {
   /** Its identity. An input that failed before its inner levels were listed has only the outer ones. */
   params: InputParams;
+  /** In a crawl, it stands in the ids of the input's records. */
+  id?: string;
   url: string;
   /** The position of its first batch in the run. An input that could not be read has none. */
   batch?: number;

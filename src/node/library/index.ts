@@ -26,6 +26,7 @@ export { Refusal } from '../../engine/refusal.ts';
 
 export type { Verification } from '../../engine/bundle/verify.ts';
 export type { Progress } from '../../engine/job/job.ts';
+export type { GivenInputs } from '../../engine/run/for-each.ts';
 export type { Definition } from '../../engine/run/definition.ts';
 export type { RuleType } from '../../engine/formats/compat/rules/sources.ts';
 export type { Suggestion } from '../../engine/infer/suggest.ts';

@@ -14,7 +14,7 @@ export function repairDetails(
   const repairs: Repair[] = [];
   const { locale, namespaces } = definition;
 
-  function inFollow({ field, follow, ...content }: Follow, owner: string, depth: number): Follow {
+  function inFollow({ field, follow, paging, ...content }: Follow, owner: string, depth: number): Follow {
     let own: FactpinDefinition = { factpin: 1, locale, namespaces, ...content };
     // An optional value may be on only some of the pages.
     for (const { old, now } of (own.fields ?? own.records)
@@ -28,7 +28,7 @@ export function repairDetails(
     }
     const { factpin: _factpin, locale: _locale, namespaces: _namespaces, ...repaired } = own;
     const records = repaired.records?.map((record) => inRecord(record, depth + 1));
-    return { field, ...repaired, records, follow: follow && inFollow(follow, owner, depth + 1) };
+    return { field, ...repaired, paging, records, follow: follow && inFollow(follow, owner, depth + 1) };
   }
 
   function inRecord(record: FactpinRecord, depth: number): FactpinRecord {

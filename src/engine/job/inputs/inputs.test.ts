@@ -161,6 +161,17 @@ describe.each([
     expect([linesOf(run)[2], codesOf(run)]).toEqual(['B 2023 incomplete 0', ['no_rows']]);
   });
 
+  test('words that also stand beside rows do not say that there are none', async () => {
+    const site = archive(method);
+    const { serve } = site;
+    site.mishap = (_, year) => (year === '2023' ? '<div></div>' : undefined);
+    site.serve = (url, form) => `<p>Order now, with no fee</p>${serve(url, form)}`;
+    expect(linesOf(await rigFor(site).run()).slice(2, 4)).toEqual([
+      'B 2023 incomplete 0',
+      'B 2024 complete 0',
+    ]);
+  });
+
   test('"only" may name a year that one account lacks, but not one that all do', async () => {
     const run = await rigFor(archive(method), byYear({ only: ['2023', '2025', '2052'] })).run();
     expect(linesOf(run)).toEqual(['A 2025 complete 5', 'B 2023 complete 1', 'B 2025 complete 3']);

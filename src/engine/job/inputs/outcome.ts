@@ -1,7 +1,7 @@
 // The outcome of a job, from those of its inputs.
 import type { RunOutcome } from '../../run/builder.ts';
 import type { RunPlan } from '../../run/crawl-plan.ts';
-import { paramsOf } from '../../run/for-each.ts';
+import { labelOf, paramsOf } from '../../run/for-each.ts';
 import { judgeInputs } from '../../run/inputs.ts';
 import type { CrawlReport, InputReport, Issue, Traversal } from '../../run/run.ts';
 import { figure } from '../../wording.ts';
@@ -110,10 +110,10 @@ function unoffered({ levels }: RunPlan, { all }: InputQueue): Issue[] {
 export function outcomeOf(plan: RunPlan, queue: InputQueue, stopped: Halt): JobOutcome {
   if (!plan.levels.length) return outcomeOfReading(plan, queue.current.reading, stopped);
   const parts = queue.all.map(({ labels, url, reading }): InputOutcome => {
-    const params = paramsOf(plan.levels, labels);
-    if (!reading) return { params, url, note: stopped.message };
+    const label = labelOf(paramsOf(plan.levels, labels));
+    if (!reading) return { ...label, url, note: stopped.message };
     const outcome = outcomeOfReading(plan, reading, stopped);
-    return { params, url: reading.frontier.firstUrl ?? url, outcome };
+    return { ...label, url: reading.frontier.firstUrl ?? url, outcome };
   });
   const failures = unoffered(plan, queue);
   const unread = parts.filter(({ outcome }) => !outcome);

@@ -148,7 +148,7 @@ export class TabChooser {
   /** A filter that the user had set in their tab is lost when the page is loaded anew, and with it the same list. */
   #lostFilter(view: View): Setback | undefined {
     const now = otherFilters(view, this.#levels);
-    const set = Object.entries(this.#foundState?.filters ?? {});
+    const set = Object.entries(this.#usersFilters ?? this.#foundState?.filters ?? {});
     const [name] = set.find(([each, value]) => (now[each] ?? value) !== value) ?? [];
     if (name === undefined) return undefined;
     return notShown(
@@ -202,6 +202,8 @@ export class TabChooser {
           : Math.max(differs, first);
       if (view && isView(view) && this.#canChooseIn(view, input, from)) return { view, from };
     } else if (await driver.wasTakenOver()) return USER_ACTED;
+    // Where a choice leads to a page without the control, no input has been read with the start page's filters.
+    if (at && view && isView(view)) this.#usersFilters = {};
     view = await this.#load(input.url);
     this.#change = undefined;
     if (!isView(view)) return view;

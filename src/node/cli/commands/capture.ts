@@ -17,9 +17,17 @@ import {
   type OutputOptions,
   type PaceOptions,
 } from '../options.ts';
+import {
+  addressesOption,
+  addressOption,
+  givenInputs,
+  termOption,
+  termsOption,
+  type InputOptions,
+} from '../inputs.ts';
 import { checkOutput, writeRun, sayHowItEnded } from '../output.ts';
 
-interface CaptureOptions extends OutputOptions, BundleOptions, PaceOptions {
+interface CaptureOptions extends OutputOptions, BundleOptions, PaceOptions, InputOptions {
   headless?: boolean;
   profile?: string;
   allowHost?: string[];
@@ -29,6 +37,10 @@ export const captureCommand = new Command('capture')
   .description('run a definition in your own browser, or in a headless one')
   .argument('<definition>', 'a definition file of any format')
   .argument('[url]', "the page to open (default: the definition's url)", address)
+  .addOption(addressOption())
+  .addOption(addressesOption())
+  .addOption(termOption())
+  .addOption(termsOption())
   .option('--headless', 'start a browser without a window, and leave yours alone')
   .addOption(profileOption().implies({ headless: true }))
   .addOption(allowHostOption())
@@ -48,10 +60,16 @@ export const captureCommand = new Command('capture')
         '--allow-host',
       );
     const definition = await readDefinitionFile(path);
-    const url = startOf(definition, typed, 'after its name');
+    const inputs = await givenInputs(definition, options);
+    const url = startOf(definition, typed, 'after its name', inputs);
     await checkOutput(definition, options);
     const pace = { delayMs: options.delay, concurrency: options.concurrency };
-    const result = await runInBrowser(definition, url, { ...options, pace, typed: typed !== undefined });
+    const result = await runInBrowser(definition, url, {
+      ...options,
+      pace,
+      inputs,
+      typed: typed !== undefined || !!inputs?.addresses,
+    });
     await writeRun(result.run, definition, options);
     await writeBundle(result, options);
     sayHowItEnded(result.run);
