@@ -31,7 +31,7 @@ const LAYERS = {
     'tables',
     'structure',
     'pick printed',
-    'paging',
+    'inputs paging',
     'repair settle',
   ],
   'engine/bundle': ['redact report'],
@@ -54,7 +54,7 @@ const LAYERS = {
     'page',
     'shell',
   ],
-  'ui/author': ['pick', 'suggest', 'edit'],
+  'ui/author': ['pick', 'inputs', 'suggest', 'edit'],
 };
 
 const SOURCE = resolve(import.meta.dirname, '../src');

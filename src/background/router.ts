@@ -18,7 +18,15 @@ import { clearEvidence, showEvidence } from './evidence.ts';
 import { isRelayed, relay } from './relay.ts';
 import { deleteSchedule, dismissNews, runScheduleNow, saveSchedule } from './schedules/schedules.ts';
 import { readTab } from './tabs/pages.ts';
-import { captureIfRecording, keepReading, startRecording, stopRecording } from './jobs/recording.ts';
+import {
+  captureIfRecording,
+  keepReading,
+  startRecording,
+  stopRecording,
+  keepStep,
+  keepWrite,
+  noteRead,
+} from './jobs/recording.ts';
 import { withLease, noteUserActed } from './tabs/step.ts';
 
 const panelHandlers: Handlers<BackgroundCalls> = {
@@ -59,6 +67,9 @@ export const recorderHandlers: Handlers<
   RecorderCalls,
   { tab?: { id?: number }; frameId?: number; url?: string }
 > = {
+  userStepped: (step, { tab, url }) => keepStep(tab?.id, url, step),
+  pageWrote: (_, { tab }) => keepWrite(tab?.id),
+  pageRead: (_, { tab }) => noteRead(tab?.id),
   userActed: (_, { tab }) => captureIfRecording(tab?.id),
   userInterfered: (_, { tab }) => noteUserActed(tab!.id!),
   keepReading: (reading, { tab, frameId, url }) =>

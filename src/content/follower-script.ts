@@ -1,5 +1,6 @@
 // Tells an open suggestion or editor that the page shows something new. It only listens.
-import { PORTS, type EarlierPage, type FollowerEvent } from '../protocol/picker.ts';
+import type { EarlierPage } from '../protocol/page.ts';
+import { PORTS, type FollowerEvent } from '../protocol/picker.ts';
 import { matches } from './dom.ts';
 import { onSession } from './ports.ts';
 import { isSweeping } from './snapshot/live-nodes.ts';

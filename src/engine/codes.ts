@@ -284,6 +284,8 @@ export type ResolutionCode =
   | 'no_heading'
   // The pattern of an `extract` transform found nothing
   | 'no_match'
+  // What was clicked for "For each" is no menu, group of links or search box
+  | 'no_choices'
   | 'no_number'
   // No record was found
   | 'no_records'

@@ -162,7 +162,25 @@ export interface PageCalls {
   awaitVisible(request: { timeoutMs: number }): boolean;
 }
 
+/** A frame just before the user clicked the control at `position`. */
+export interface EarlierPage {
+  json: string;
+  position: number;
+}
+
+/** The control that the user has pressed or filled in, and its page at that moment. */
+export interface UserStep extends EarlierPage {
+  enter?: boolean;
+  /** The page sent something other than a GET before the step was over. */
+  wrote?: boolean;
+}
+
 export interface RecorderCalls {
+  userStepped(request: UserStep): void;
+  /** The page has sent something other than a GET. */
+  pageWrote(request: object): void;
+  /** A capture is reading the page at this moment, which gives its rows their place among the steps. */
+  pageRead(request: object): void;
   userActed(request: object): void;
   /** The user has used a control of a page that a job is watching. */
   userInterfered(request: object): void;
@@ -186,6 +204,8 @@ export const PROBE_EVENTS = {
   arrived: 'factpin:arrived',
   /** Its detail is a status, `REDIRECTED` or `UNANSWERED`, then a space and the address that was asked for. */
   answered: 'factpin:answered',
+  /** The page has sent a request that is no GET, and so may have changed something on its site. */
+  wrote: 'factpin:wrote',
   click: 'factpin:click',
   /** A new watcher is listening. */
   watching: 'factpin:watching',

@@ -9,7 +9,7 @@
  * into positions of that reading, so a page that changes between clicks is never misread.
  */
 import type { Click } from '../engine/infer/pick/clicks.ts';
-import type { SnapshotRef } from './page.ts';
+import type { EarlierPage, SnapshotRef } from './page.ts';
 
 export const PORTS = { picker: 'factpin-picker', follower: 'factpin-follower' } as const;
 
@@ -39,12 +39,6 @@ export interface PickerCalls {
   /** Of these marks, those that stand in this frame. */
   positions(request: { reading: SnapshotRef; marks: string[] }): [mark: string, position: number][];
   outline(request: Outlines & { reading: SnapshotRef }): void;
-}
-
-/** The top frame just before the user clicked the control at `position`. */
-export interface EarlierPage {
-  json: string;
-  position: number;
 }
 
 /** The page has changed, and come to rest. */

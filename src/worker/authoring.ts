@@ -16,9 +16,14 @@ import type { Guesses, NodeAddress } from '../protocol/authoring.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import type { TabSnapshot } from '../protocol/engine.ts';
-import type { EarlierPage } from '../protocol/picker.ts';
+import type { EarlierPage } from '../protocol/page.ts';
 import { stitchFrames } from './stitch.ts';
 import { suggestUndrawn } from './undrawn.ts';
+import { recordedStep } from '../engine/infer/inputs/recorded-step.ts';
+import { definitionOf } from '../model/compile-cache.ts';
+import { checkReplay } from '../engine/infer/inputs/replay-check.ts';
+import { storedRun } from './stored.ts';
+import { levelAt, findInputFacts } from '../engine/infer/inputs/levels.ts';
 
 function orRefuse<T>(result: T | Unresolved): T {
   if (result instanceof Unresolved) throw new Refusal(result.code, result.reason);
@@ -106,8 +111,14 @@ export function authoringHandlers(
     },
     async pickControl({ snapshot, reading, place, purpose }) {
       const tree = await storedTree(snapshot);
-      return orRefuse(pickControl(tree, (await placesIn(tree, reading)).positionOf(place), purpose));
+      const position = (await placesIn(tree, reading)).positionOf(place);
+      if (purpose === 'each') return { level: orRefuse(levelAt(tree, position)) };
+      return orRefuse(pickControl(tree, position, purpose));
     },
+    describeStep: ({ definition, json, position, enter }) =>
+      recordedStep(definitionOf(definition), buildTree(JSON.parse(json) as Snapshot), position, enter),
+    compareReplay: async ({ recording, replay }) =>
+      checkReplay(await storedRun(recording), await storedRun(replay)),
     findSpots: async ({ snapshot, page }) => spotsOn(await storedTree(snapshot), page),
     async pickSpots({ snapshot, ids }) {
       const tree = await storedTree(snapshot);
@@ -116,6 +127,8 @@ export function authoringHandlers(
     },
     findOffers: async ({ text, snapshot }) =>
       findOffers(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
+    findInputFacts: async ({ text, snapshot }) =>
+      findInputFacts(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
     findUnread: async ({ text, snapshot }) =>
       findUnread(await storedTree(snapshot), JSON.parse(text) as FactpinDefinition),
     convertSitemap: ({ text }) => importSitemap(parseDefinitionText(text)),

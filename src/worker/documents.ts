@@ -35,6 +35,12 @@ export function documentHandlers(
       const tree = await storedTree(snapshot);
       return definitions.map((summary) => filledShare(summary, tree));
     },
+    readList: async ({ file, name, ...kind }) =>
+      (await import('../engine/job/inputs/list-file.ts')).listInFile(
+        new Uint8Array(await file.arrayBuffer()),
+        name,
+        kind,
+      ),
     listTables: async ({ snapshot }) => listTables(await storedTree(snapshot)),
     listFiles: async ({ snapshot }) => fileLinks(await storedTree(snapshot)),
   };

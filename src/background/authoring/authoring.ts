@@ -12,7 +12,7 @@ import { callEngine } from '../engine.ts';
 import { readWithAllColumns } from '../tabs/sweep.ts';
 import { pickingHandlers } from './picking.ts';
 import { addInTurn, saveInTurn, withDraft } from './saving.ts';
-import { addColumn, fitToRun, settleRun } from './settling.ts';
+import { addColumn, adoptRun, fitToRun, settleRun } from './settling.ts';
 import { withUndrawn } from './undrawn.ts';
 import { withLease } from '../tabs/step.ts';
 import { repairFor } from './repairing.ts';
@@ -56,7 +56,11 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
   fitToRun: ({ runId }) => fitToRun(runId),
   repair: repairFor,
   addColumn: ({ runId, field }) => addColumn(runId, field),
-  saveDefinition: saveInTurn,
+  async saveDefinition({ firstRun, ...request }) {
+    const definition = await saveInTurn(request);
+    if (firstRun) await adoptRun(firstRun, definition);
+    return definition;
+  },
   addDefinition: addInTurn,
   async importSitemap(request) {
     const { definition, notes } = await callEngine('convertSitemap', request);

@@ -2,7 +2,7 @@
 import type { FactpinDefinition, FactpinField } from '../../engine/formats/factpin/schema.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
-import { fail } from '../../model/result.ts';
+import { fail, attempt } from '../../model/result.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { awaitsSettling, latestOf } from '../../model/run-history.ts';
 import { isSaved } from '../../model/versions.ts';
@@ -72,4 +72,12 @@ export async function fitToRun(runId: string): Promise<{ runId: string }> {
     (await callEngine('fitDefinition', { runId, text: record.text, isFirstRun: false })) ??
     fail('nothing_to_suggest', 'No type or column fits these values better.', 'Edit the definition instead.');
   return callEngine('runAgain', { runId, definition: await successorOf(record, text) });
+}
+
+/** Reads a draft's run again as one of the definition that was saved from it. One with pages to retry stays the draft's. */
+export async function adoptRun(runId: string, definition: DefinitionRecord): Promise<void> {
+  const { crawl } = (await readRunHeader(runId)) ?? {};
+  // The definition is saved by now. If the saved pages are gone, its first run is yet to come.
+  if (crawl?.state === 'ended' && !crawl.canRetry)
+    await attempt(() => callEngine('replaceRows', { runId, definition }));
 }

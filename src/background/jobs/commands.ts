@@ -88,10 +88,10 @@ async function readPage(command: Command, jobs: ParserJob[], begun: Begun): Prom
 }
 
 /** Adds a snapshot that a page has sent unasked to its recording. */
-export async function recordSnapshot(command: Command, snapshot: TabSnapshot): Promise<void> {
+export async function recordSnapshot(command: Command, snapshot: TabSnapshot): Promise<CommandResult> {
   const { url } = snapshot[0];
   const job = { command, fingerprint: fingerprintOf(command), jobs: await jobsOf(command), actions: [], url };
-  await send({ ...job, first: { url, state: 'drawn', snapshot } });
+  return send({ ...job, first: { url, state: 'drawn', snapshot } });
 }
 
 /** The other definitions read the page first, as a command of their own. */

@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import type { Identity } from '../../engine/plan/batch.ts';
 import { OUTPUT_KEY, type Command } from '../../protocol/command.ts';
-import type { FrameSnapshot } from '../../protocol/page.ts';
+import type { FrameSnapshot, UserStep } from '../../protocol/page.ts';
 import { attempt } from '../../model/result.ts';
 import { sitePatternOf } from '../../protocol/site.ts';
 import { readRecording, writeRecording, type Recording } from '../../store/session.ts';
@@ -12,12 +12,17 @@ import { injectEverywhere, sendToPage } from '../tabs/pages.ts';
 import { jobsOf } from './preflight.ts';
 import { stopWatchingTab, watchTab } from '../tabs/settling.ts';
 import { withLease } from '../tabs/step.ts';
+import { trailTime, noteView, noteStep, noteWrite, trailWritten } from './trail.ts';
 
 /** Captures, starts and stops take turns. */
 const inTurn = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request('recording', work);
 
 /** A capture is waiting for its turn. It will see whatever the user does until then. */
 let captureWaits = false;
+
+/** When each tab's page was last read by a capture. */
+const readAt = new Map<number | undefined, number>();
+export const noteRead = (tabId: number | undefined): void => void readAt.set(tabId, trailTime());
 
 function commandOf({ tabId, runId, definition }: Recording): Command {
   const request = {
@@ -60,9 +65,10 @@ async function arm({ tabId, site }: Recording): Promise<void> {
 async function capture(recording: Recording): Promise<void> {
   const result = await attempt(async () => {
     await arm(recording);
-    const { _capture } = await runCommand(commandOf(recording));
+    const answer = await runCommand(commandOf(recording));
+    await noteView(recording, readAt.get(recording.tabId) ?? trailTime(), answer);
     await arm(recording);
-    return _capture[OUTPUT_KEY]!;
+    return answer._capture[OUTPUT_KEY]!;
   });
   const ended = result.ok ? result.value : result;
   await writeRecording({ ...recording, problem: ended.ok ? undefined : ended.problem });
@@ -89,11 +95,29 @@ export async function keepReading(
   senderUrl: string | undefined,
   reading: FrameSnapshot,
 ): Promise<void> {
+  const at = trailTime();
   const recording = await recordingOf(tabId);
   if (!recording) return;
   // Chrome vouches for the sender's address, and nobody for the reading's.
   for (const url of [senderUrl, reading.url]) requireSite(recording.site, url);
-  await recordSnapshot(commandOf(recording), [{ ...reading, frameId: 0 }]);
+  await noteView(recording, at, await recordSnapshot(commandOf(recording), [{ ...reading, frameId: 0 }]));
+}
+
+export async function keepStep(
+  tabId: number | undefined,
+  senderUrl: string | undefined,
+  step: UserStep,
+): Promise<void> {
+  const at = trailTime();
+  const recording = await recordingOf(tabId);
+  // A step on another site, such as that of a sign-in, is no part of the recording.
+  if (recording && isOnSite(recording.site, senderUrl)) await noteStep(recording, at, step);
+}
+
+export async function keepWrite(tabId: number | undefined): Promise<void> {
+  const at = trailTime();
+  const recording = await recordingOf(tabId);
+  if (recording) await noteWrite(recording, at);
 }
 
 async function onTabUpdated(
@@ -135,6 +159,7 @@ async function end(): Promise<void> {
   const recording = await readRecording();
   if (!recording) return;
   const { tabId } = recording;
+  await trailWritten();
   await writeRecording(undefined);
   followTabs(false);
   // The watcher is recreated after a restart of the service worker, so that stopping it also removes the page's probe.

@@ -126,5 +126,5 @@ export function apply(element: Element, action: Action): void {
   else if (action.type === 'date') typeDate(element, action);
   else if (action.type === 'select') select(element, action.value);
   else if (action.type === 'scroll') scroll(element);
-  if (action.type === 'type' && action.enter) pressEnter(element);
+  if ('enter' in action && action.enter) pressEnter(element);
 }

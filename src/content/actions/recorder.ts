@@ -4,6 +4,7 @@ import type { Envelope, RequestOf } from '../../protocol/rpc.ts';
 import type { RecorderCalls } from '../../protocol/page.ts';
 import { attempt } from '../../model/result.ts';
 import { takeSnapshot } from '../snapshot/take-snapshot.ts';
+import { hearSteps } from './steps.ts';
 
 let listening: AbortController | undefined;
 /** The page may show something that no capture has seen. */
@@ -44,13 +45,22 @@ function afterAction(event: Event): void {
 
 export function noteCaptured(): void {
   unread = false;
+  if (listening && window === top) tell('pageRead', {});
 }
 
 export function startRecorder(): void {
-  listening ??= new AbortController();
+  if (listening) return;
+  listening = new AbortController();
+  // These come first, so that what was typed is told before the rows that it brought.
+  hearSteps(
+    { took: (step) => tell('userStepped', step), wrote: () => tell('pageWrote', {}) },
+    listening.signal,
+  );
   const options = { capture: true, passive: true, signal: listening.signal };
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, beforeAction, options);
   for (const type of ['click', 'change', 'keyup']) addEventListener(type, afterAction, options);
+  // A search box may filter as it is typed in, and the next click must not replace those rows unread.
+  addEventListener('input', () => (unread = true), options);
   // A page in the back/forward cache would not hear that the recording has ended.
   addEventListener('pagehide', onLeave, options);
 }

@@ -35,7 +35,12 @@ export function reportRequests(signal: AbortSignal): void {
 
   const tell = (status: number, url: string): boolean =>
     dispatchEvent(new CustomEvent(events.answered, { detail: `${status} ${url}` }));
+  const noteMethod = (method: unknown): unknown =>
+    typeof method === 'string' && !/^(get|head)$/i.test(method) && send(events.wrote);
   wrap(window, 'fetch', (call, given) => {
+    noteMethod(
+      (given[1] as RequestInit | undefined)?.method ?? (given[0] as Partial<Request> | null)?.method,
+    );
     const answer = untilAnswered(call, given);
     if (!(answer instanceof Promise)) return answer;
     const url = given[0] instanceof Request ? given[0].url : String(given[0]);
@@ -54,6 +59,7 @@ export function reportRequests(signal: AbortSignal): void {
   const asked = new WeakMap<object, string>();
   wrap(XMLHttpRequest.prototype, 'open', (call, given, self) => {
     call(given);
+    noteMethod(given[0]);
     asked.set(self as object, URL.parse(String(given[1]), document.baseURI)?.href.split('#')[0] ?? '');
   });
   for (const name of ['json', 'text', 'blob', 'arrayBuffer']) wrap(Response.prototype, name, untilAnswered);
@@ -95,6 +101,7 @@ export function reportRequests(signal: AbortSignal): void {
 
   wrap(WebSocket.prototype, 'send', (call, given, self) => {
     call(given);
+    send(events.wrote);
     const end = begin(false);
     (self as WebSocket).addEventListener('message', end, { once: true, signal });
     later(end, SOCKET_MS);

@@ -9,6 +9,7 @@ import { actionSchema } from './actions.ts';
 
 /** In one run, over all levels. */
 export const MAX_INPUTS = 10_000;
+export const MAX_LEVELS = 4;
 
 const column = text.describe('The column that says which input a row came from');
 const submit = text.optional().describe('The button to press after each choice, if there is one');

@@ -94,7 +94,7 @@ function hintedFormat(hint: string): string | undefined {
   return format && ['D', 'M', 'YY'].every((token) => format.includes(token)) ? format : undefined;
 }
 
-function formatOfExample(text: string): string | undefined {
+export function formatOfExample(text: string): string | undefined {
   const [, first, mark, second, third] = /^(\d{1,4})([-./])(\d\d?)\2(\d{1,4})$/.exec(text.trim()) ?? [];
   if (first?.length === 4) return ['YYYY', 'MM', 'DD'].join(mark);
   if (third?.length !== 4) return undefined;

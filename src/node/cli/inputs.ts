@@ -1,13 +1,11 @@
 // The options that give a run its addresses or search terms.
 import { Option } from 'commander';
-import { mimeTypeOfName, readDocument } from '../../engine/documents/open.ts';
-import { decodeDocument } from '../../engine/documents/decode.ts';
-import { listInTable, listInText, type ListKind } from '../../engine/job/inputs/given-list.ts';
+import type { ListKind } from '../../engine/job/inputs/given-list.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import type { GivenInputs } from '../../engine/run/for-each.ts';
-import { buildTree } from '../../engine/tree/tree.ts';
 import { inFile, readBytes } from '../io/files.ts';
 import { address } from './options.ts';
+import { listInFile } from '../../engine/job/inputs/list-file.ts';
 
 export interface InputOptions {
   address?: string[];
@@ -30,12 +28,7 @@ export const termsOption = (): Option => new Option('--terms <file>', 'the same 
 
 async function readList(path: string, kind: ListKind): Promise<string[]> {
   const bytes = await readBytes(path, 'documentBytes');
-  const mimeType = mimeTypeOfName(path);
-  return inFile(path, async () =>
-    mimeType
-      ? listInTable(buildTree(await readDocument({ bytes, url: path, mimeType })), kind)
-      : listInText(decodeDocument(bytes, { markup: false }).text, kind),
-  );
+  return inFile(path, () => listInFile(bytes, path, kind));
 }
 
 export async function givenInputs(

@@ -125,7 +125,7 @@ const AUTHORING_CALLS = {
     limitMs: 100_000,
   },
   pickControl: {
-    request: tab.extend({ mark: text, purpose: z.enum(['step', 'next', 'more', 'count']) }),
+    request: tab.extend({ mark: text, purpose: z.enum(['step', 'next', 'more', 'count', 'each']) }),
     answer: typed<PickedControl>(),
     limitMs: 100_000,
   },
@@ -137,8 +137,8 @@ const AUTHORING_CALLS = {
     answer: typed<{ runId: string; complete: boolean }>(),
     limitMs: 600_000,
   },
-  /** Starts the whole list of an unsaved definition from this tab, as `startCrawl` does for a saved one. */
-  crawlDraft: { request: tab.extend({ runId: text.max(200), text }), limitMs: 140_000 },
+  /** Starts the whole list of an unsaved definition from this tab or its own `url`, as `startCrawl` does for a saved one. */
+  crawlDraft: { request: tab.partial().extend({ runId: text.max(200), text }), limitMs: 140_000 },
   /** Settles the definition of a run that awaits that, and reads the run again if the definition has changed. */
   settleRun: { request: z.object({ runId: text }), limitMs: 1_000_000 },
   /** Makes a version that fits the values and columns of the run, and reads the run again with it. */
@@ -168,10 +168,11 @@ const AUTHORING_CALLS = {
     answer: typed<DefinitionRecord>(),
     limitMs: 70_000,
   },
+  /** `firstRun` is a run of the draft, which then becomes one of the saved definition. */
   saveDefinition: {
-    request: anyText.extend({ name: text, successorOf: text.optional() }),
+    request: anyText.extend({ name: text, successorOf: text.optional(), firstRun: text.optional() }),
     answer: typed<DefinitionRecord>(),
-    limitMs: 70_000,
+    limitMs: 600_000,
   },
   importSitemap: {
     request: anyText,

@@ -21,7 +21,7 @@ import type { ColumnRequest, Guess, Guesses, NodeAddress, PageAnswer, PickedColu
 import { type OpenedDocument, type ReadAs, type FileContent, MANY_FILES_MS } from '../documents.ts';
 import type { TabSnapshot } from '../engine.ts';
 import type { Comparison, TrendPoint, Trial } from '../history.ts';
-import type { Mark } from '../page.ts';
+import type { Mark, UserStep } from '../page.ts';
 import type { EvidenceRequest } from '../panel.ts';
 import type { Outlines } from '../picker.ts';
 import type { PreviewRun } from '../preview.ts';
@@ -29,6 +29,9 @@ import { count, earlierPage, identity } from './schemas.ts';
 import { typed, type CallsOf, type Having, type WorkerTable } from './table.ts';
 import type { Result } from '../../model/result.ts';
 import type { Repairs } from '../../engine/infer/repair/repair.ts';
+import type { RecordedStep } from '../../engine/infer/inputs/recorded-step.ts';
+import type { ReplayCheck } from '../../engine/infer/inputs/replay-check.ts';
+import type { InputFacts } from '../../engine/infer/inputs/levels.ts';
 
 export interface BuiltFile {
   blob: Blob;
@@ -103,6 +106,16 @@ const authoring = {
     request: typed<PickedPage & { place: NodeAddress; purpose: ControlPurpose }>(),
     answer: typed<PickedControl>(),
   },
+  describeStep: {
+    request: typed<UserStep & { definition: DefinitionSummary }>(),
+    answer: typed<RecordedStep>(),
+  },
+  /** Holds the rows of a replay against those of its recording. */
+  compareReplay: {
+    request: z.object({ recording: text, replay: text }),
+    answer: typed<ReplayCheck>(),
+    relayed: true,
+  },
   /** What can be clicked on a page of a PDF. */
   findSpots: { request: ofSnapshot.extend({ page: count }), answer: typed<Spot[]>(), relayed: true },
   pickSpots: {
@@ -111,6 +124,8 @@ const authoring = {
     relayed: true,
   },
   findOffers: { request: ofSnapshot.extend({ text }), answer: typed<Offers>(), relayed: true },
+  /** The menus to offer for `forEach`, and what the page shows of the levels that the definition has. */
+  findInputFacts: { request: ofSnapshot.extend({ text }), answer: typed<InputFacts>(), relayed: true },
   /** What the rows show and the definition does not read. */
   findUnread: { request: ofSnapshot.extend({ text }), answer: typed<Unread[]>(), relayed: true },
   convertSitemap: {
@@ -142,6 +157,18 @@ const documents = {
     request: typed<{ snapshot: string; definitions: DefinitionSummary[] }>(),
     answer: typed<number[]>(),
     limitMs: 10_000,
+  },
+  /** The addresses or search terms in a file. */
+  readList: {
+    request: z.object({
+      file: z.instanceof(Blob),
+      name: text,
+      type: z.enum(['address', 'term']),
+      column: text,
+    }),
+    answer: typed<string[]>(),
+    limitMs: LIMITS.openingMs,
+    relayed: true,
   },
   listTables: { request: ofSnapshot, answer: typed<ListedTable[]>(), relayed: true },
   /** The links that seem to lead to files that can be read. */

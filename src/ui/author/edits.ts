@@ -2,6 +2,7 @@
 import type { ConditionSpec } from '../../engine/formats/conditions.ts';
 import type { FactpinDefinition, FactpinField, FactpinRecord } from '../../engine/formats/factpin/schema.ts';
 import type { Question } from '../../engine/infer/columns/column-types.ts';
+import type { Level } from '../../engine/run/for-each.ts';
 
 /** Something that has fields: the page, a record, or the page that a record links to. */
 export interface Holder {
@@ -210,3 +211,16 @@ export function withDetails(
     if (named.length) record.follow = { ...follow, field, fields: named };
   });
 }
+
+/** Addresses come first, since each leads to a page of its own. A second level for the same control replaces the first. */
+export function withLevel(definition: FactpinDefinition, level: Level): FactpinDefinition {
+  const others = (definition.forEach ?? []).filter((each) => !isSameLevel(each, level));
+  const taken = new Set([...fieldsOf(definition).map(({ id }) => id), ...others.map(({ column }) => column)]);
+  let { column } = level;
+  for (let copy = 2; taken.has(column); copy++) column = `${level.column} ${copy}`;
+  const named = { ...level, column } as Level;
+  return { ...definition, forEach: level.type === 'address' ? [named, ...others] : [...others, named] };
+}
+
+export const isSameLevel = (a: Level, b: Level): boolean =>
+  a.type === b.type && (!('selector' in a) || a.type === 'term' || a.selector === (b as typeof a).selector);

@@ -10,10 +10,16 @@ import { moment } from '../kit/wording.ts';
 import { navigate } from '../kit/navigation.ts';
 import { openToEdit } from './opening.ts';
 import { pathOf } from '../../engine/addresses.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 
 export function DefinitionMenu({ record }: { record: DefinitionRecord }): VNode {
+  const forEach = (): void =>
+    navigate('forEach', { definition: JSON.parse(record.text) as FactpinDefinition });
   const items = [
     { label: 'Edit this definition', choose: () => void openToEdit(record) },
+    ...(record.ref.engine === 'factpin'
+      ? [{ label: 'Run it for each…', hint: 'year, account, address', choose: forEach }]
+      : []),
     { label: 'New definition for this page', choose: () => navigate('suggestion') },
   ];
   return <Menu icon="edit" label="Edit or start anew" items={items} />;

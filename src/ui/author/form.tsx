@@ -74,6 +74,7 @@ export function SelectField<Value extends string>({
 
 export function Check(props: {
   checked: boolean;
+  disabled?: boolean;
   onChange: (checked: boolean) => void;
   children: ComponentChildren;
 }): VNode {
@@ -82,6 +83,7 @@ export function Check(props: {
       <input
         type="checkbox"
         checked={props.checked}
+        disabled={props.disabled}
         onChange={({ currentTarget }) => props.onChange(currentTarget.checked)}
       />
       <span>{props.children}</span>

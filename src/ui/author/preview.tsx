@@ -54,7 +54,9 @@ export function Preview({ run, children }: Props): VNode {
   const faults = [
     ...outsideRows,
     ...issues
-      .filter((issue) => !isAboutUnreadPages(issue) && issue.code !== 'value_problems')
+      .filter(
+        (issue) => !isAboutUnreadPages(issue) && !['value_problems', 'unread_inputs'].includes(issue.code),
+      )
       .filter(({ code }) => !goesOn || !OF_THE_WHOLE_LIST.includes(code))
       .map(({ message }) => message),
   ];

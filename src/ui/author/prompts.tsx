@@ -6,7 +6,7 @@ import type { Question } from '../../engine/infer/columns/column-types.ts';
 import { ask } from '../extension.ts';
 import { Button } from '../kit/button.tsx';
 import { useLoaded } from '../kit/hooks.ts';
-import { Icon } from '../kit/icon.tsx';
+import { Icon, type IconName } from '../kit/icon.tsx';
 import { isOpen, textOf } from './edits.ts';
 import { LeftOut } from './left-out.tsx';
 
@@ -24,16 +24,17 @@ function spelledOut({ type }: Question, value: string): string {
   return `${day} ${value.slice(11, 16)}`.trim();
 }
 
-function Offer(props: {
+export function Offer(props: {
   /** `warn` where the rows in view are not all. */
   tone: 'info' | 'warn';
+  icon?: IconName;
   action: string;
   onTake: () => void;
   children: ComponentChildren;
 }): VNode {
   return (
     <p class="offer line small" data-tone={props.tone}>
-      <Icon name={props.tone === 'warn' ? 'alert' : 'check'} />
+      <Icon name={props.icon ?? (props.tone === 'warn' ? 'alert' : 'check')} />
       <span class="grow">{props.children}</span>
       <Button small onClick={props.onTake}>
         {props.action}

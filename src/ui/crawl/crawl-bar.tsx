@@ -11,7 +11,7 @@ import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { Menu } from '../kit/menu.tsx';
 import { Failed } from '../kit/notice.tsx';
-import { counted } from '../kit/wording.ts';
+import { counted, withoutScheme } from '../kit/wording.ts';
 import { Report } from './report.tsx';
 import { verdictOf } from '../verdict/stored-run.ts';
 import './crawl.css';
@@ -31,7 +31,17 @@ function sentenceOf({ crawl, traversal, verdict }: CrawlHeader): string {
   if (verdict.result === 'complete') return verdict.checks.map(({ message }) => message).join(' ');
   if (state !== 'running') return traversal.stop.replace(/\.?$/, '.');
   const failed = progress.failures ? `, ${counted(progress.failures, 'failure')}` : '';
+  const { input } = progress;
+  if (input?.name)
+    return `Reading ${withoutScheme(input.name)} (${input.number.toLocaleString()} of ${input.of.toLocaleString()})${failed}.`;
   return `${counted(progress.waiting, 'page')} to go so far${failed}.`;
+}
+
+function retryLabel({ traversal }: CrawlHeader): string {
+  const failed = traversal.inputs ? new Set(traversal.failures.map(({ input }) => input)).size : 0;
+  return failed
+    ? `Retry the ${failed === 1 ? 'one' : failed.toLocaleString()} that failed`
+    : 'Retry the failures';
 }
 
 async function showTab(tabId: number): Promise<void> {
@@ -82,7 +92,7 @@ export default function CrawlBar({ run }: { run: CrawlHeader }): VNode {
     (state === 'paused' || state === 'stopped') && ['Resume', () => steer('resume')],
     goesOn && ['Stop', () => steer('stop')],
     pause?.reason === 'user_acted' && tabId !== undefined && ['Show the tab', () => showTab(tabId)],
-    !goesOn && canRetry && ['Retry the failures', () => steer('retry')],
+    !goesOn && canRetry && [retryLabel(run), () => steer('retry')],
     !!pause && WALLS.includes(pause.reason) && ['Skip this page', () => steer('skip')],
     state !== 'running' && pause?.reason !== 'interrupted' && report,
   ];

@@ -26,6 +26,9 @@ export function shortAddress(address: string): string {
   return url?.host ? url.host + url.pathname.replace(/\/$/, '') : address;
 }
 
+/** An address in which the query matters. Any other text stays as it is. */
+export const withoutScheme = (text: string): string => text.replace(/^https?:\/\/(www\.)?/, '');
+
 /** "12 kB", "3.4 MB". */
 export function fileSize(bytes: number): string {
   const [size, unit] =

@@ -23,6 +23,7 @@ import { useEarlyRows } from '../tab/early-rows.tsx';
 import { LiveRun } from '../tab/live-run.tsx';
 import { SiteLine } from '../tab/site-line.tsx';
 import { RepairButton } from '../run/repair-button.tsx';
+import { navigate } from '../kit/navigation.ts';
 
 interface Props {
   tab: ReadableTab;
@@ -120,6 +121,14 @@ export function CaptureView({ tab, offered }: Props): VNode {
           Captured {moment(run.updatedAt)}
           {run.url !== tab.url && `, from ${shortAddress(run.url)}`}
         </p>
+        {run.join && (
+          <p class="captured line">
+            <span class="muted small grow">To get these rows again:</span>
+            <Button small onClick={() => navigate('repeat', { runId: run.id })}>
+              Repeat what I did
+            </Button>
+          </p>
+        )}
         <LiveRun runId={run.id} meanwhile={early.rows}>
           {ready!}
         </LiveRun>

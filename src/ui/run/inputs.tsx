@@ -1,33 +1,60 @@
 import type { VNode } from 'preact';
 import type { RunHeader } from '../../model/run-header.ts';
-import { inputName } from '../../engine/run/inputs.ts';
-import { counted } from '../kit/wording.ts';
+import { isOpen } from '../../model/run-history.ts';
+import { inputName, type InputParams } from '../../engine/run/inputs.ts';
+import { counted, withoutScheme } from '../kit/wording.ts';
 import { RESULT_WORDS } from '../../engine/run/verdict.ts';
+import './run.css';
 
 const TONES = { complete: 'good', unverified: 'info', incomplete: 'bad' } as const;
+/** The workbook's About sheet has them all. */
+const SHOWN_INPUTS = 500;
 
-/** The verdict on each file of a run. */
+/** A line for each input. Those that failed come first, so that one among fifty is seen. */
+export function InputList({ run }: { run: RunHeader }): VNode {
+  const { inputs = [] } = run.traversal;
+  const failedFirst = inputs.toSorted(
+    (a, b) => Number(b.result === 'incomplete') - Number(a.result === 'incomplete'),
+  );
+  const shown = (run.crawl?.state === 'stopped' ? inputs : failedFirst).slice(0, SHOWN_INPUTS);
+  // Views without a column keep a row once, with the first that had it.
+  const keepsOnce = Object.keys(inputs[0]?.params ?? {}).some(
+    (name) => !run.columns.some(({ id }) => id === name),
+  );
+  const noun = (params: InputParams): string =>
+    keepsOnce && params !== inputs[0]!.params ? 'new row' : 'row';
+  return (
+    <ul class="input-list small" tabIndex={0} aria-label={run.ofFiles ? 'Files' : 'Inputs'}>
+      {shown.map(({ params, url, result, rows, sameAs, note }) => (
+        <li class="line" title={note}>
+          <span class="grow">{withoutScheme(inputName(params) || url)}</span>
+          <span class="muted">
+            {sameAs === undefined ? rows !== undefined && counted(rows, noun(params)) : `Same as ${sameAs}`}
+          </span>
+          {result && (
+            <span class="tag" data-tone={TONES[result]}>
+              {RESULT_WORDS[result]}
+            </span>
+          )}
+        </li>
+      ))}
+      {inputs.length > shown.length && (
+        <li class="muted">And {(inputs.length - shown.length).toLocaleString()} more</li>
+      )}
+    </ul>
+  );
+}
+
+/** The verdict on each input of a run. While it runs, its bar names the one in hand instead. */
 export function Inputs({ run }: { run: RunHeader }): VNode | null {
   const { inputs, stop } = run.traversal;
-  if (!inputs) return null;
+  if (!inputs || isOpen(run)) return null;
+  const failed = inputs.filter(({ result }) => result === 'incomplete').length;
+  const summary = `${counted(inputs.length, 'list')}${failed ? `, ${failed.toLocaleString()} incomplete` : ''}`;
   return (
     <details class="inputs small">
-      <summary>{stop}</summary>
-      <ul tabIndex={0} aria-label="Files">
-        {inputs.map(({ params, result, rows, sameAs, note }) => (
-          <li class="line" title={note}>
-            <span class="grow clipped">{inputName(params)}</span>
-            <span class="muted">
-              {sameAs === undefined ? rows !== undefined && counted(rows, 'row') : `Same as ${sameAs}`}
-            </span>
-            {result && (
-              <span class="tag" data-tone={TONES[result]}>
-                {RESULT_WORDS[result]}
-              </span>
-            )}
-          </li>
-        ))}
-      </ul>
+      <summary>{run.crawl ? summary : stop}</summary>
+      <InputList run={run} />
     </details>
   );
 }

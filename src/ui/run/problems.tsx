@@ -6,8 +6,9 @@ import { sitePatternOf } from '../../protocol/site.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { isOpen } from '../../model/run-history.ts';
 import { Button } from '../kit/button.tsx';
-import { counted, shortAddress } from '../kit/wording.ts';
+import { counted, shortAddress, withoutScheme } from '../kit/wording.ts';
 import { unreadPagesOf } from '../verdict/rest-of-list.tsx';
+import { inputName } from '../../engine/run/inputs.ts';
 
 const SHOWN_ISSUES = 20;
 
@@ -67,6 +68,12 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
   const issues = issuesToList(run);
   const unlisted = issues.length - SHOWN_ISSUES;
   const isOfOnePage = ({ code }: Issue): boolean => traversal.failures.some((each) => each.code === code);
+  const names = new Set(traversal.inputs?.map(({ params }) => inputName(params)));
+  // The message of a menu's option begins with its name, and that of an address or a file does not.
+  const placeOf = (issue: Issue): string | false =>
+    names.has(issue.url)
+      ? withoutScheme(issue.url)
+      : (traversal.inputs ? !run.crawl : isOfOnePage(issue)) && shortAddress(issue.url);
   const items = [
     ...wrongTotals.map((reason) => <WrongTotal reason={reason} />),
     inCells > 0 && <Problem action={nextButton}>{counted(inCells, 'value')} could not be read.</Problem>,
@@ -75,7 +82,7 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
         <WrongTotal reason={issue.message} />
       ) : (
         <Problem>
-          {(run.traversal.inputs || isOfOnePage(issue)) && <strong>{shortAddress(issue.url)}: </strong>}
+          {placeOf(issue) && <strong>{placeOf(issue)}: </strong>}
           {issue.message}
         </Problem>
       ),

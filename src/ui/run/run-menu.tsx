@@ -13,12 +13,14 @@ import { Menu, type MenuItem } from '../kit/menu.tsx';
 import { counted, moment } from '../kit/wording.ts';
 import { goBack, navigate } from '../kit/navigation.ts';
 
-function itemsFor({ definition, url, ofFiles }: RunHeader): MenuItem[] {
+function itemsFor({ id, definition, url, ofFiles, join }: RunHeader): MenuItem[] {
+  // A schedule of a recording's own definition would read the first of its lists alone.
+  const again: MenuItem = join
+    ? { label: 'Repeat what I did…', choose: () => navigate('repeat', { runId: id }) }
+    : { label: 'Schedule…', choose: () => navigate('schedule', { page: { definition, url } }) };
   return [
     { label: 'Read saved pages again…', choose: () => navigate('again', { definition }) },
-    ...(ofFiles || isLocal(url)
-      ? []
-      : [{ label: 'Schedule…', choose: () => navigate('schedule', { page: { definition, url } }) }]),
+    ...(ofFiles || isLocal(url) ? [] : [again]),
   ];
 }
 

@@ -10,12 +10,14 @@ import { useLoaded, useTask } from '../kit/hooks.ts';
 import { navigate } from '../kit/navigation.ts';
 import { Failed } from '../kit/notice.tsx';
 import { toast } from '../kit/toast.tsx';
+import type { DefinitionRecord } from '../../model/registry.ts';
+import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 
 /** The run of each draft whose whole list was read while this panel was open, by the draft's text. */
 export const runsOfDrafts = new Map<string, string>();
 
 /** The draft as its run has left it. */
-async function settledText(text: string, runId = runsOfDrafts.get(text)): Promise<string> {
+async function settledText(text: string, runId: string | undefined): Promise<string> {
   const run = runId === undefined ? undefined : await readRunHeader(runId);
   const record = run && (await definitions.get(run.definition));
   if (!record) return text;
@@ -24,10 +26,18 @@ async function settledText(text: string, runId = runsOfDrafts.get(text)): Promis
   return isSettled ? JSON.stringify({ ...(JSON.parse(whole) as object), provisional: undefined }) : whole;
 }
 
-export async function saveDraft(text: string, name: string, runId?: string): Promise<void> {
-  const record = await ask('saveDefinition', { text: await settledText(text, runId), name });
+export async function saveDraft(
+  text: string,
+  name: string,
+  runId = runsOfDrafts.get(text),
+): Promise<DefinitionRecord> {
+  const settled = await settledText(text, runId);
+  // Many inputs take long to read, so their run is kept as the definition's first.
+  const firstRun = (JSON.parse(settled) as FactpinDefinition).forEach && runId;
+  const record = await ask('saveDefinition', { text: settled, name, firstRun });
   toast(`Saved “${record.name}”. It will be offered on this page.`);
   navigate('page');
+  return record;
 }
 
 /** Under the whole list of a suggestion: keeps the definition that gave these rows. */

@@ -28,7 +28,7 @@ async function capturedPages(
   given: Page | undefined,
 ): Promise<(Page & { name: string; scrolls?: boolean })[]> {
   const [runs, library] = await Promise.all([listRuns(), definitions.list()]);
-  const ofPages = runs.filter(({ ofFiles }) => !ofFiles);
+  const ofPages = runs.filter(({ ofFiles, join }) => !ofFiles && !join);
   const pages = new Map([...(given ? [given] : []), ...ofPages].map((page) => [keyOf(page), page]));
   return [...pages.values()].flatMap(({ definition: { engine, parser_id }, url }) => {
     const record = latestOf(library, { engine, parser_id });

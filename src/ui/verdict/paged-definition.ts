@@ -5,19 +5,20 @@ import { callBackground } from '../../protocol/panel.ts';
 /** The definition with the paging and the count that it lacks, where the verdict on one page says that the list goes on. */
 export async function pagedDefinition(
   definition: FactpinDefinition,
-  { issues }: Verdict,
+  { issues }: Pick<Verdict, 'issues'>,
   snapshot: string | undefined,
 ): Promise<FactpinDefinition> {
   const has = (code: string): boolean => issues.some((issue) => issue.code === code);
-  if (definition.paging || !(has('unread_pages') || has('unread_rows'))) return definition;
+  // The year in view may fit on one page, and another not.
+  const mayGoOn =
+    has('unread_pages') || (!!definition.forEach && !!definition.records && !has('unread_rows'));
+  if (definition.paging || !(mayGoOn || has('unread_rows'))) return definition;
   // The saved page may have been removed to free the disk. Paging without a selector finds its own way.
   const offers = await callBackground('findOffers', {
     text: JSON.stringify(definition),
     snapshot: snapshot ?? '',
   });
-  const {
-    paging = { type: has('unread_pages') ? 'next' : 'scroll' },
-    expectedCount = definition.expectedCount,
-  } = offers.ok ? offers.value : {};
+  const { paging = { type: mayGoOn ? 'next' : 'scroll' }, expectedCount = definition.expectedCount } =
+    offers.ok ? offers.value : {};
   return { ...definition, paging, ...(expectedCount && { expectedCount }) };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { actionSchema } from '../../run/actions.ts';
-import { levelSchema } from '../../run/for-each.ts';
+import { levelSchema, MAX_LEVELS } from '../../run/for-each.ts';
 import { conditionSchema } from '../conditions.ts';
 import {
   detailPagingSchema,
@@ -182,7 +182,7 @@ export const factpinSchema = z.strictObject({
   forEach: z
     .array(levelSchema)
     .min(1)
-    .max(4)
+    .max(MAX_LEVELS)
     .optional()
     .describe('Read the list once for each of these inputs. Later levels nest inside earlier ones.'),
   paging: pagingSchema.optional().describe('How to reach the rest of the list'),

@@ -7,10 +7,14 @@ import { controlSelector, isControl } from '../selectors/control.ts';
 import { maxBy } from '../page-index/relations.ts';
 import { pick } from './pick.ts';
 import { pageIndexOf } from '../page-index/page-index.ts';
+import type { Level } from '../../run/for-each.ts';
 
-export type ControlPurpose = 'step' | 'next' | 'more' | 'count';
+export type ControlPurpose = 'step' | 'next' | 'more' | 'count' | 'each';
 
-export type PickedControl = Pick<FactpinDefinition, 'paging' | 'expectedCount'> & { step?: Action };
+export type PickedControl = Pick<FactpinDefinition, 'paging' | 'expectedCount'> & {
+  step?: Action;
+  level?: Level;
+};
 
 /** A step carries its control's words as `$comment`, since a selector tells its author nothing. */
 export function stepAt(tree: Tree, position: number): Action | Unresolved {
@@ -50,7 +54,7 @@ function countAt(tree: Tree, position: number): PickedControl | Unresolved {
 export function pickControl(
   tree: Tree,
   position: number,
-  purpose: ControlPurpose,
+  purpose: Exclude<ControlPurpose, 'each'>,
 ): PickedControl | Unresolved {
   if (purpose === 'count') return countAt(tree, position);
   if (purpose !== 'step') return { paging: { type: purpose, selector: controlSelector(tree, position) } };

@@ -20,6 +20,9 @@ export function isControl(element: ElementNode): boolean {
 
 /** The longest run of a control's words without a number in it: "Show 20 more" will soon be "Show 7 more". */
 function steadyWords(text: string): string {
+  // A year is a name: next January its place in the row is another's.
+  const year = /^\D*\b((?:19|20)\d\d)\b/.exec(text)?.[1];
+  if (year) return year;
   return text
     .split(/\p{L}/u.test(text) ? /[^\p{L}\p{M} '’-]+/u : /\d+/)
     .map((part) => part.trim())

@@ -48,7 +48,7 @@ export const elementsIn = ({ nodes }: Tree, { index, end }: ElementNode): Elemen
 
 const hasRole = (element: ElementNode, role: RegExp): boolean =>
   role.test(attributeOf(element, 'role') ?? '');
-const withId = (tree: Tree, id: string | undefined): ElementNode | undefined =>
+export const withId = (tree: Tree, id: string | undefined): ElementNode | undefined =>
   id ? elementsIn(tree, tree.root).find((each) => attributeOf(each, 'id') === id) : undefined;
 
 /** What a form sends for the option. */

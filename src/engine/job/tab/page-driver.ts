@@ -272,6 +272,9 @@ export class PageDriver {
     if (!control || control === 'usable' || this.context.plan.scope !== 'list') return 0;
     if (this.pageType.isDetailPage)
       return control === 'disabled' && !signs?.pager?.last ? WAIT_MS.control : 0;
+    // Inputs are given paging in case one of them has a pager. Waiting for one on each would double the time of the run.
+    if (this.context.plan.levels.length && !this.pageType.control?.selector && signs && !signs.pager)
+      return 0;
     const { current, last } = signs?.pager ?? {};
     const isLast = (current !== undefined && current === last) || this.#isCounted(batch.records.length);
     return isLast ? 0 : WAIT_MS.control;

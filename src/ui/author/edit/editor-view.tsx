@@ -93,7 +93,11 @@ export default function EditorView(props: { draft: Draft; picking?: boolean }): 
           snapshot={draft.snapshot}
           onChange={onChange}
         />
-        {pane === 'Columns' ? <ColumnsPane {...common} /> : <PagesPane {...common} />}
+        {pane === 'Columns' ? (
+          <ColumnsPane {...common} />
+        ) : (
+          <PagesPane {...common} snapshot={draft.snapshot} />
+        )}
       </div>
     );
   }

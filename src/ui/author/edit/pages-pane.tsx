@@ -12,12 +12,16 @@ import { counted } from '../../kit/wording.ts';
 import { withDetails } from '../edits.ts';
 import { TextField } from '../form.tsx';
 import { describeStep } from '../wording.ts';
+import { useInputFacts } from '../inputs/facts.ts';
+import { DateMenu } from '../inputs/date-menu.tsx';
+import { AddLevel, Levels } from '../inputs/levels.tsx';
 
 export type Picking = { of: 'columns' | ControlPurpose } | { of: 'details'; field: string; url: string };
 
 interface Props {
   definition: FactpinDefinition;
   batch: Batch | undefined;
+  snapshot: string | undefined;
   onChange: (definition: FactpinDefinition) => void;
   /** Absent while the definition's page is not open. */
   onPick: ((picking: Picking) => void) | undefined;
@@ -51,12 +55,21 @@ function Part({
   );
 }
 
-function Entry({ text, onRemove }: { text: string; onRemove: () => void }): VNode {
+function Entry({
+  text,
+  onRemove,
+  children,
+}: {
+  text: string;
+  onRemove: () => void;
+  children?: ComponentChildren;
+}): VNode {
   return (
     <p class="line entry small">
       <span class="grow clipped" title={text}>
         {text}
       </span>
+      {children}
       <Button small kind="quiet" icon="close" label={`Remove: ${text}`} onClick={onRemove} />
     </p>
   );
@@ -65,11 +78,12 @@ function Entry({ text, onRemove }: { text: string; onRemove: () => void }): VNod
 const Hint = ({ children }: { children: string }): VNode => <p class="muted small">{children}</p>;
 
 /** All of a definition but its columns: its name, its pages, and the way to and through them. */
-export function PagesPane({ definition, batch, onChange, onPick }: Props): VNode {
+export function PagesPane({ definition, batch, snapshot, onChange, onPick }: Props): VNode {
   const { name = '', match, actions = [], paging, expectedCount, totals = [] } = definition;
   const urls = match?.urls ?? [];
   const [record] = definition.records ?? [];
   const task = useTask();
+  const facts = useInputFacts(definition, snapshot);
   const set = (change: Partial<FactpinDefinition>): void => onChange({ ...definition, ...change });
   const without = <T,>(list: T[], at: number): T[] | undefined =>
     list.length > 1 ? list.toSpliced(at, 1) : undefined;
@@ -126,9 +140,26 @@ export function PagesPane({ definition, batch, onChange, onPick }: Props): VNode
       <Failed title="That did not work" error={task.error} onDismiss={task.dismiss} />
       <Part title="Steps to take first" action={pickButton('Add a step', 'step')}>
         {actions.map((step, at) => (
-          <Entry text={describeStep(step)} onRemove={() => set({ actions: without(actions, at) })} />
+          <Entry text={describeStep(step)} onRemove={() => set({ actions: without(actions, at) })}>
+            <DateMenu step={step} onChange={(dated) => set({ actions: actions.with(at, dated) })} />
+          </Entry>
         ))}
         {!actions.length && <Hint>For a button such as “Show all” that must be clicked before reading.</Hint>}
+      </Part>
+      <Part
+        title="For each"
+        action={
+          <AddLevel
+            small
+            {...{ definition, facts, onChange }}
+            onPick={onPick && (() => onPick({ of: 'each' }))}
+          />
+        }
+      >
+        <Levels {...{ definition, facts, onChange }} />
+        {!definition.forEach && (
+          <Hint>Read the list once for each year, account, address or search term.</Hint>
+        )}
       </Part>
       {record && (
         <>

@@ -5,7 +5,7 @@ import { parseBody } from '../../../engine/schema.ts';
 import type { ControlPurpose } from '../../../engine/infer/pick/pick-control.ts';
 import { ask } from '../../extension.ts';
 import { Button } from '../../kit/button.tsx';
-import { textOf } from '../edits.ts';
+import { textOf, withLevel } from '../edits.ts';
 import { usePicker, type PickingEvent } from './picker-port.ts';
 import { PickingCard } from './picking-card.tsx';
 
@@ -27,6 +27,10 @@ const ASKS: Record<ControlPurpose, [title: string, hint: string]> = {
   ],
   next: ['Click the button for the next page', 'The page stays as it is for now.'],
   more: ['Click the button that adds rows', 'The page stays as it is for now.'],
+  each: [
+    'Click what chooses the list',
+    'A menu, a tab, one of a group of links, or a search box. The page stays as it is for now.',
+  ],
   count: ['Click the page’s own count', 'Such as “1–20 of 227”, or “227 results”.'],
 };
 
@@ -44,9 +48,14 @@ export function ControlPicking({ tabId, definition, purpose, onChange, onDone }:
     // With no column to outline, this covers the frames that cannot be read.
     if (event.type === 'ready') await ask('pickColumn', { tabId, text: textOf(definition) });
     if (event.type !== 'click') return;
-    const { step, ...change } = await ask('pickControl', { tabId, mark: event.node, purpose });
+    const { step, level, ...change } = await ask('pickControl', { tabId, mark: event.node, purpose });
     if (step?.type === 'click') await takeSteps(tabId, [step]);
-    onChange({ ...definition, ...change, ...(step && { actions: [...(definition.actions ?? []), step] }) });
+    const changed = {
+      ...definition,
+      ...change,
+      ...(step && { actions: [...(definition.actions ?? []), step] }),
+    };
+    onChange(level ? withLevel(changed, level) : changed);
     onDone();
   }
   const picker = usePicker(tabId, handle, onDone);

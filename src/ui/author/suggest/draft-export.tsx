@@ -6,7 +6,7 @@ import { ExportMenu } from '../../export/export-menu.tsx';
 import { ask } from '../../extension.ts';
 import { useTask, type Task } from '../../kit/hooks.ts';
 import { Failed } from '../../kit/notice.tsx';
-import { allowList, captureDraftList } from '../../kit/start-crawl.ts';
+import { allowList, captureDraftList, hostsOf } from '../../kit/start-crawl.ts';
 import { runsOfDrafts } from '../../run/save-draft.tsx';
 import { pagedDefinition } from '../../verdict/paged-definition.ts';
 import { isAboutUnreadPages } from '../../verdict/wording.ts';
@@ -28,25 +28,26 @@ export function DraftExport({ tab, definition, run, task }: Props): VNode {
     const { runId } = await ask('captureDraft', {
       id: crypto.randomUUID(),
       tabId: tab.id,
-      text: textOf(definition),
+      text: textOf({ ...definition, forEach: undefined }),
     });
     return ask('buildExport', { runId, format, region });
   }
 
   async function deliverWhole(_: unknown, format: string): Promise<void> {
-    await allowList(tab.url, definition.allowedHosts);
+    await allowList(tab.url, hostsOf(definition));
     const whole = await pagedDefinition(definition, run.verdict, run.batches[0]!.sourceVersion);
     const runId = await captureDraftList(whole, tab);
     runsOfDrafts.set(textOf(definition), runId);
     void exportOnceRead(runId, format);
   }
 
-  if (!run.verdict.issues.some(isAboutUnreadPages)) return <ExportMenu build={build} task={task} />;
+  if (!definition.forEach && !run.verdict.issues.some(isAboutUnreadPages))
+    return <ExportMenu build={build} task={task} />;
   return (
     <>
       <ExportMenu build={build} deliver={deliverWhole} task={task} />
       <div class="line small whole-row">
-        <span class="muted grow">Excel reads every page first.</span>
+        <span class="muted grow">Excel reads every {definition.forEach ? 'list' : 'page'} first.</span>
         <ExportMenu build={build} lesser="Only these rows" task={onlyThese} />
       </div>
       <Failed title="Nothing was exported" error={onlyThese.error} onDismiss={onlyThese.dismiss} />

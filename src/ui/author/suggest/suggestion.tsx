@@ -25,6 +25,7 @@ import { UnreadFrames } from '../unread-frames.tsx';
 import { pathOf } from '../../../engine/addresses.ts';
 import { describeStep } from '../wording.ts';
 import '../author.css';
+import { ForEachOffer } from '../inputs/offer.tsx';
 
 interface Props {
   tab: ReadableTab;
@@ -77,7 +78,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
     });
   const pickAfresh = (): void => open({ ...blank!, ...actions }, true, found!.snapshot);
 
-  const save = (): Promise<void> => saveDraft(textOf(definition!), definition!.name!);
+  const save = (): Promise<unknown> => saveDraft(textOf(definition!), definition!.name!);
 
   const failure = problem ?? trial?.problem;
   if (failure)
@@ -130,6 +131,7 @@ export default function Suggestion({ tab, depth }: Props): VNode {
           <SiteLine tab={tab} />
         </div>
         <Prompts definition={definition} questions={questions} snapshot={snapshot} onChange={setOwn} />
+        {snapshot && <ForEachOffer definition={definition} snapshot={snapshot} />}
         <Failed title="Nothing was exported" error={exporting.error} onDismiss={exporting.dismiss} />
         <Failed title="Not saved" error={saving.error} onDismiss={saving.dismiss} />
       </div>
