@@ -9,7 +9,7 @@ import type { Benchmark, Comparison } from '../benchmark.ts';
 import { startRig, type CrawlRig } from '../crawling.ts';
 import { median } from '../race.ts';
 
-const [ROWS, MANY_ROWS, MAX_ROUNDS] = [500, 5000, 5];
+const [ROWS, MANY_ROWS, MOST_ROWS, MAX_ROUNDS] = [500, 5000, 100_000, 5];
 const NAMES = GRID_COLUMNS.map(([name]) => name);
 
 /** A table that draws its pages from memory: `size` rows at a time, or with `?more` that many more. */
@@ -104,6 +104,8 @@ interface List {
   subject: string;
   path: string;
   paging: 'next' | 'more' | 'scroll';
+  /** Otherwise the run is kept to the drawn rows. */
+  mayUseData?: true;
   loop?: { run(page: Page): Promise<number>; target: number };
 }
 
@@ -117,6 +119,8 @@ const LISTS: List[] = [
   },
   { subject: 'Load more', path: '/table?size=50&more', paging: 'more' },
 ];
+
+const FROM_DATA: List = { subject: 'own data', path: '/history/grid', paging: 'scroll', mayUseData: true };
 
 async function open({ site }: CrawlRig, page: Page, { path }: List, rows: number): Promise<void> {
   site.data.orders = Array.from({ length: rows }, (_, at) => order(at % 650));
@@ -157,7 +161,14 @@ async function factpin(
   await open(rig, page, list, rows);
   const fields = NAMES.map((column) => ({ id: column, column }));
   const records = [{ name: 'order', table: '.grid', fields }];
-  const definition = { factpin: 1, id: list.subject, version: 1, records, paging: { type: list.paging } };
+  const definition = {
+    factpin: 1,
+    id: list.subject,
+    version: 1,
+    records,
+    paging: { type: list.paging },
+    data: list.mayUseData ? undefined : false,
+  };
   const [tabId, before] = [await extension.tabIdOf(page), await storedBytes(rig)];
   const start = Date.now();
   const runId = await startCrawl(extension, definition, { tabId });
@@ -213,6 +224,29 @@ async function* compare(rig: CrawlRig, page: Page, list: List, rounds: number): 
   yield { subject: `${subject}, bytes for 10 times the rows`, ...stored };
 }
 
+/** The same virtualised grid, read from the JSON that it has fetched. The loop takes so long that it runs once. */
+async function* compareData(rig: CrawlRig, page: Page, rounds: number): AsyncIterable<Comparison> {
+  const ours: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    await wipe(rig.extension);
+    ours.push((await factpin(rig, page, FROM_DATA, MANY_ROWS))[0]);
+  }
+  await open(rig, page, FROM_DATA, MANY_ROWS);
+  const start = performance.now();
+  if ((await scrollThrough(page)) !== MANY_ROWS)
+    throw new Error('The loop read other rows than were served.');
+  const [subject, ms] = [FROM_DATA.subject, median(ours)];
+  yield {
+    subject: `${subject}, 5,000 rows against Playwright`,
+    measured: ms,
+    against: performance.now() - start,
+    target: 0.1,
+  };
+  await wipe(rig.extension);
+  const [mostMs] = await factpin(rig, page, FROM_DATA, MOST_ROWS);
+  yield { subject: `${subject}, time for 20 times the rows`, measured: mostMs, against: ms, target: 20 };
+}
+
 export default {
   title: `${ROWS} rows of ${NAMES.length} columns in a tab, from the click to the last row (at most ${MAX_ROUNDS} rounds)`,
   sides: ['Factpin', 'against'],
@@ -222,6 +256,7 @@ export default {
     try {
       const page = await rig.extension.context.newPage();
       for (const list of LISTS) yield* compare(rig, page, list, Math.min(rounds, MAX_ROUNDS));
+      yield* compareData(rig, page, Math.min(rounds, MAX_ROUNDS));
     } finally {
       await rig.close();
     }

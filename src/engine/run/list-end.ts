@@ -2,7 +2,7 @@
 import { numberAfter } from '../addresses.ts';
 import type { Filters } from '../signs/filters.ts';
 import type { DataSigns } from '../signs/data.ts';
-import { figure, quoted } from '../wording.ts';
+import { figure } from '../wording.ts';
 import type { Signs } from '../signs/signs.ts';
 import type { PageResult, RunPlan, Visit } from './crawl-plan.ts';
 import type { Issue } from './run.ts';
@@ -136,7 +136,7 @@ function proofOfEnd({ last }: ListState, plan: RunPlan): Findings['checks'][numb
 
 /** For a list that was read from the page's own data, which only the tab can vouch for. */
 function withData(findings: Findings, data: DataSigns, isCounted: boolean, url: string): Findings {
-  const { checkedRows, uncheckedColumns, isEndShown, goesOn } = data;
+  const { checkedRows, isAsEarlier, isEndShown, goesOn } = data;
   const doubt = (code: Issue['code'], message: string): unknown =>
     findings.doubts.push({ code, message, url });
   if (!checkedRows) {
@@ -150,10 +150,10 @@ function withData(findings: Findings, data: DataSigns, isCounted: boolean, url: 
     code: 'data_agrees',
     message: `The rows are the page’s own data, which agrees with ${figure(checkedRows)} rows as the page draws them${isEndShown ? ', the last among them' : ''}.`,
   });
-  if (uncheckedColumns)
+  if (isAsEarlier)
     doubt(
       'data_unchecked',
-      `The hidden tab did not draw ${uncheckedColumns.map(quoted).join(', ')}, so that was read as on an earlier run.`,
+      'The tab stayed hidden, so some values were read as an earlier run saw the page draw them.',
     );
   if (goesOn || (!isCounted && !isEndShown))
     doubt('end_unproven', 'Nothing on the site shows that this is the end of the list.');

@@ -2,10 +2,7 @@
 import type { DataView } from '../tree/data-view.ts';
 import type { Signs } from './signs.ts';
 
-export type DataSigns = Pick<
-  DataView,
-  'isLater' | 'goesOn' | 'checkedRows' | 'uncheckedColumns' | 'isEndShown'
->;
+export type DataSigns = Pick<DataView, 'isLater' | 'goesOn' | 'checkedRows' | 'isAsEarlier' | 'isEndShown'>;
 
 const CUT_SHORT = {
   code: 'cut_off',
@@ -14,10 +11,10 @@ const CUT_SHORT = {
 } as const;
 
 export function dataSigns(view: DataView): Signs {
-  const { isLater, goesOn, checkedRows, uncheckedColumns, isEndShown, count, isCutShort } = view;
+  const { isLater, goesOn, checkedRows, isAsEarlier, isEndShown, count, isCutShort } = view;
   return {
     count,
-    data: { isLater, goesOn, checkedRows, uncheckedColumns, isEndShown },
+    data: { isLater, goesOn, checkedRows, isAsEarlier, isEndShown },
     omissions: isCutShort ? [CUT_SHORT] : [],
   };
 }

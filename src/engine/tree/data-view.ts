@@ -73,8 +73,8 @@ export const dataViewSchema = dataSourceSchema.extend({
   goesOn: z.literal(true).optional(),
   /** How many rows of the tab agreed with their records. It is 0 where the page draws none. */
   checkedRows: z.int().min(0),
-  /** Columns that the tab did not draw this time. */
-  uncheckedColumns: z.array(z.string()).optional(),
+  /** Some columns or kinds of value were seen drawn only by an earlier run. */
+  isAsEarlier: z.literal(true).optional(),
   /** The tab showed the same last row. */
   isEndShown: z.literal(true).optional(),
   /** The count that the page states. */

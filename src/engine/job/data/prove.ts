@@ -41,19 +41,13 @@ export class Proof {
   constructor(
     fields: readonly FieldPlan[],
     private readonly setting: Setting,
-    public earlier?: Learned,
+    private readonly earlier?: Learned,
   ) {
     this.#fields = fields.filter(({ member }) => member === undefined);
   }
 
   add(rows: readonly DrawnRow[], start: number): void {
     for (const [at, row] of rows.entries()) this.drawn.set(start + at, row);
-  }
-
-  /** The fields of which no cell was drawn. */
-  get undrawn(): string[] {
-    const rows = [...this.drawn.values()];
-    return this.#fields.flatMap(({ id }) => (rows.some((row) => row.has(id)) ? [] : id));
   }
 
   /** For the first of several responses, whose few records may not show what a code or an empty column is. */
@@ -107,9 +101,10 @@ export class Proof {
 
   /**
    * `wanted` are the records that must be seen drawn before the others can be trusted, in their order: one for each
-   * kind of value that no drawn row has, and one for each column whose forms part ways.
+   * kind of value that no drawn row has, and one for each column whose forms part ways. `isAsEarlier` says that
+   * some column or kind of value rests on the earlier run alone.
    */
-  survey(list: RecordList, columns: DataColumn[]): { wanted: number[]; seen: string } {
+  survey(list: RecordList, columns: DataColumn[]): { wanted: number[]; seen: string; isAsEarlier: boolean } {
     const uses = new Map<string, Use>();
     const wanted = new Set<number>();
     const records = list.texts.map((_, index) => list.record(index));
@@ -123,11 +118,14 @@ export class Proof {
       );
       if (open >= 0) wanted.add(open);
     }
+    const rows = [...this.drawn.values()];
+    let isAsEarlier = this.#fields.some(({ id }) => !rows.some((row) => row.has(id)));
     const seen = new Set(this.earlier?.seen?.split(' '));
     for (const [trait, { index, isDrawn }] of traitsOf(list, uses, (each) => this.drawn.has(each))) {
       if (isDrawn) seen.add(markOf(trait));
-      else if (!seen.has(markOf(trait))) wanted.add(index);
+      else if (seen.has(markOf(trait))) isAsEarlier = true;
+      else wanted.add(index);
     }
-    return { wanted: [...wanted].sort((a, b) => a - b), seen: [...seen].sort().join(' ') };
+    return { wanted: [...wanted].sort((a, b) => a - b), seen: [...seen].sort().join(' '), isAsEarlier };
   }
 }

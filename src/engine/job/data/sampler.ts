@@ -30,8 +30,8 @@ export interface Sampler {
   readonly total: number | undefined;
   /** The first rows. With `isQuiet`, only what is drawn already, since a hidden tab draws no more. */
   head(isQuiet: boolean): Promise<Sample | undefined>;
-  /** The rows that follow, where they would be read next anyway. */
-  second(): Promise<Sample | undefined>;
+  /** The rows that follow. Null unless they would be read next anyway. */
+  second(): Promise<Sample | null | undefined>;
   /** Null if the tab has no short way to them. */
   tail(): Promise<Sample | null | undefined>;
   /** Whether the tab has turned to its second page and back, so that the page has asked anew for its first. */
@@ -83,7 +83,9 @@ export class GridSampler implements Sampler {
     return rows && { rows, start: this.total - rows.length };
   }
 
-  async second(): Promise<undefined> {}
+  async second(): Promise<null> {
+    return null;
+  }
 
   async turnAndReturn(): Promise<boolean> {
     return false;
@@ -125,8 +127,8 @@ export class PageSampler implements Sampler {
     return this.#take(this.steps.complete(this.view));
   }
 
-  async second(): Promise<Sample | undefined> {
-    return this.#isStepped() ? this.#take(this.steps.advance()) : undefined;
+  async second(): Promise<Sample | null | undefined> {
+    return this.#isStepped() ? this.#take(this.steps.advance()) : null;
   }
 
   async tail(): Promise<Sample | null | undefined> {
@@ -138,7 +140,7 @@ export class PageSampler implements Sampler {
     if (!end) return undefined;
     const rows = rowsOf(end, steps);
     const { isAtEnd, current } = (isView(end) && end.result.signs?.pager) || {};
-    if (!rows || !isAtEnd) return null;
+    if (!rows || !isAtEnd) return rows && null;
     this.total ??= current && (current - 1) * size + rows.length;
     return this.total ? { rows, start: this.total - rows.length } : undefined;
   }

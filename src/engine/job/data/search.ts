@@ -12,6 +12,7 @@ export interface Proven {
   list: RecordList;
   columns: DataColumn[];
   seen: string;
+  isAsEarlier: boolean;
   isEndShown: boolean;
 }
 
@@ -28,9 +29,6 @@ const MANY_PAGES = 10;
 const SURVEYED_OFTEN = 3000;
 
 export class Search {
-  #tail: Sample | null | undefined;
-  #hasTurned = false;
-
   /** `proof` has the first rows already. With `wantsAll`, the drawn rows are not enough, as for a member that they lack. */
   constructor(
     private readonly requests: Requests,
@@ -42,15 +40,13 @@ export class Search {
   /** With `isQuiet`, the tab is left alone, so that it need not be shown. */
   async run(isQuiet: boolean): Promise<Proven | undefined> {
     const { requests, sampler } = this;
-    if (!isQuiet && !this.#hasTurned) await this.#turn();
+    if (!isQuiet && !(await this.#turn())) return undefined;
     let match = await this.#match();
     if (!match && !requests.wasRefused) return undefined;
     if (match && match.list.length !== sampler.total && (match.request.method ?? 'GET') !== 'GET')
       return this.wantsAll ? this.#readWhileTurning(match) : undefined;
-    if (!isQuiet && this.#tail === undefined) {
-      this.#tail = await sampler.tail();
-      if (this.#tail === undefined) return undefined;
-      this.#add(this.#tail);
+    if (!isQuiet) {
+      if (!this.#add(await sampler.tail())) return undefined;
       // A grid asks for its last rows only now.
       await requests.refresh();
       match ??= await this.#match();
@@ -61,20 +57,22 @@ export class Search {
     return list?.length === total ? this.#prove(list, isQuiet) : undefined;
   }
 
-  #add(sample: Sample | null | undefined): void {
+  /** False for rows that could not be read, which may be just those that disagree. */
+  #add(sample: Sample | null | undefined): boolean {
     if (sample) this.proof.add(sample.rows, sample.start);
+    return sample !== undefined;
   }
 
   /** A request that is watched shows how the page pages, with which authorisation, and whether it is a GET at all. */
-  async #turn(): Promise<void> {
+  async #turn(): Promise<boolean> {
     const { sampler, requests } = this;
-    this.#hasTurned = true;
     // The answer to a POST for the first page can be had only by having the page ask again.
     if (this.wantsAll && (await sampler.turnAndReturn())) {
-      if ((await requests.refresh()).all.some(({ method = 'GET' }) => method !== 'GET')) return;
+      if ((await requests.refresh()).all.some(({ method = 'GET' }) => method !== 'GET')) return true;
     }
-    this.#add(await sampler.second());
+    const isRead = this.#add(await sampler.second());
     await requests.refresh();
+    return isRead;
   }
 
   async #match(): Promise<Match | undefined> {
@@ -143,8 +141,8 @@ export class Search {
     for (;;) {
       const columns = proof.learn(list);
       if (!columns) return undefined;
-      const { wanted, seen } = proof.survey(list, columns);
-      if (!wanted.length) return { list, columns, seen, isEndShown: proof.drawn.has(list.length - 1) };
+      const { wanted, ...survey } = proof.survey(list, columns);
+      if (!wanted.length) return { list, columns, ...survey, isEndShown: proof.drawn.has(list.length - 1) };
       const { size } = proof.drawn;
       // Whether a record is out of order shows only beside the one before it.
       const isDrawn = (index: number): boolean =>

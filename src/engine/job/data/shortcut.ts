@@ -177,24 +177,18 @@ export class DataShortcut {
     for (const isQuiet of ways) {
       const first = await sampler.head(isQuiet);
       if (!first) continue;
-      const proof = new Proof(pageType.plan.fields, setting, earlier);
+      const proof = new Proof(pageType.plan.fields, setting, isQuiet ? earlier : undefined);
       proof.add(first.rows, 0);
-      const search = new Search(requests, sampler, proof, this.#hasMembers);
-      let proven = await search.run(isQuiet);
-      if (!proven && earlier && !isQuiet) {
-        proof.earlier = undefined;
-        proven = await search.run(false);
-      }
+      const proven = await new Search(requests, sampler, proof, this.#hasMembers).run(isQuiet);
       if (!proven) continue;
-      const { list, columns, isEndShown } = proven;
-      const [total, { undrawn }] = [countOf(head.result), proof];
-      if (undrawn.length && !isQuiet) return undefined;
+      const { list, columns, isEndShown, isAsEarlier } = proven;
+      const total = countOf(head.result);
       const standing: Standing = {
         columns,
         seen: proven.seen,
         checkedRows: proof.drawn.size,
         filters: head.result.filters,
-        ...(undrawn.length > 0 && { uncheckedColumns: undrawn }),
+        ...(isAsEarlier && { isAsEarlier }),
         ...(isEndShown && { isEndShown }),
         ...(total !== undefined && {
           count: { total, wording: head.result.signs?.count?.wording ?? String(total) },
