@@ -6,6 +6,7 @@ import { proposeRepairs } from '../engine/infer/repair/repair.ts';
 import type { Batch } from '../engine/plan/batch.ts';
 import type { Run } from '../engine/run/run.ts';
 import { groupBy } from '../engine/grouping.ts';
+import { buildTree, type Tree } from '../engine/tree/tree.ts';
 import type { TopicCalls } from '../protocol/calls/worker.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import { runAsRead, storedTree } from './stored.ts';
@@ -20,9 +21,14 @@ function stagesOf({ batches, traversal: { report } }: Run): Map<string, Batch[]>
   return new Map(stages.map(([stage, pages]) => [stage, pages.map(({ batch }) => batches[batch!]!)]));
 }
 
+async function drawnTree({ sourceVersion }: Batch): Promise<Tree> {
+  const tree = await storedTree(sourceVersion);
+  return tree.snapshot.drawn ? buildTree(tree.snapshot.drawn) : tree;
+}
+
 const pairOf = async (old: Batch, now: Batch): Promise<PagePair> => ({
-  old: await storedTree(old.sourceVersion),
-  now: await storedTree(now.sourceVersion),
+  old: await drawnTree(old),
+  now: await drawnTree(now),
 });
 
 /** The pages of the same rows show the same values. Where the addresses have changed too, the labels have to serve. */

@@ -167,7 +167,8 @@ export async function makeBundle(given: BundleInput): Promise<Bundle> {
 
   for (const [position, stored] of batches.entries()) {
     const read = (tree: Tree): PageResult => guard(() => audit.read(stored, tree));
-    const original = buildTree(shared(await input.snapshotOf(captured[position]!)));
+    const { drawn: _uncited, ...saved } = await input.snapshotOf(captured[position]!);
+    const original = buildTree(shared(saved));
     const whole = { tree: original, reading: read(original) };
     const tokens = keepHidden ? undefined : new TokenValues(declaredTokens(original));
     const page: Prepared = tokens ? redacted(whole, tokens, styleHidden, input, read) : whole;

@@ -106,6 +106,8 @@ export interface Snapshot {
   grids?: DrawnGrid[];
   /** Its nodes are records of a response that the page at `url` fetched. */
   data?: DataView;
+  /** With a run's first data view: the page as it drew its first rows, which a repair goes by. No value cites it. */
+  drawn?: Snapshot;
   /** How many rows of a growing list are empty and hidden here, because an earlier snapshot of the run has them. */
   omittedRows?: number;
   /** PDF only: where each text node is printed. */

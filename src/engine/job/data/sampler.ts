@@ -24,12 +24,16 @@ export interface Sample {
   isNear?: true;
 }
 
+export interface ViewedSample extends Sample {
+  view: View;
+}
+
 /** Each method gives nothing where the rows cannot be had, and the drawn list must then be read. */
 export interface Sampler {
   /** How many rows the tab says or shows that the list has. It may be known only after `tail`. */
   readonly total: number | undefined;
   /** The first rows. With `isQuiet`, only what is drawn already, since a hidden tab draws no more. */
-  head(isQuiet: boolean): Promise<Sample | undefined>;
+  head(isQuiet: boolean): Promise<ViewedSample | undefined>;
   /** The rows that follow. Null unless they would be read next anyway. */
   second(): Promise<Sample | null | undefined>;
   /** Null if the tab has no short way to them. */
@@ -70,9 +74,10 @@ export class GridSampler implements Sampler {
     this.total = countOf(view.result) ?? grid.rows.length + grid.undrawnRows!;
   }
 
-  async head(isQuiet: boolean): Promise<Sample | undefined> {
-    const rows = rowsOf(isQuiet ? this.view : await this.steps.peek(this.view, 0, PEEKED_ROWS), this.steps);
-    return rows && { rows, start: 0 };
+  async head(isQuiet: boolean): Promise<ViewedSample | undefined> {
+    const view = isQuiet ? this.view : await this.steps.peek(this.view, 0, PEEKED_ROWS);
+    const rows = rowsOf(view, this.steps);
+    return rows && { rows, start: 0, view: view as View };
   }
 
   async tail(): Promise<Sample | undefined> {
@@ -123,7 +128,7 @@ export class PageSampler implements Sampler {
     return this.total ?? (signs?.pager?.last ?? 0) * batch.records.length;
   }
 
-  head(): Promise<Sample | undefined> {
+  head(): Promise<ViewedSample | undefined> {
     return this.#take(this.steps.complete(this.view));
   }
 
@@ -190,7 +195,7 @@ export class PageSampler implements Sampler {
     return this.steps.driver.click(() => this.#controlFor(end), END_WAIT_MS);
   }
 
-  async #take(loading: Promise<Loaded>): Promise<Sample | undefined> {
+  async #take(loading: Promise<Loaded>): Promise<ViewedSample | undefined> {
     const view = await loading;
     this.views.push(view);
     const rows = rowsOf(view, this.steps);
@@ -199,6 +204,6 @@ export class PageSampler implements Sampler {
     const start =
       this.steps.driver.pageType.control?.type === 'next' ? this.#read : (this.#last!.omittedRows ?? 0);
     this.#read = start + rows.length;
-    return { rows, start };
+    return { rows, start, view: view as View };
   }
 }

@@ -32,6 +32,8 @@ export class DataShortcut {
   #drawn: Loaded[] = [];
   #views: Iterator<Snapshot, undefined> | undefined;
   #head: View | undefined;
+  /** It is stored with the first data view. */
+  #drawnPage: Snapshot | undefined;
 
   constructor(
     private readonly context: JobContext,
@@ -68,7 +70,8 @@ export class DataShortcut {
   async next(): Promise<Loaded> {
     if (!this.#views) return this.#drawn.shift()!;
     const { driver } = this.steps;
-    const snapshot = this.#views.next().value!;
+    const snapshot = { ...this.#views.next().value!, drawn: this.#drawnPage };
+    this.#drawnPage = undefined;
     if (!snapshot.data!.goesOn) this.#views = undefined;
     const view = evaluateView(this.context, driver.visit, await driver.tab.data!.open(snapshot));
     return { ...view, tab: this.#head!.tab };
@@ -194,6 +197,7 @@ export class DataShortcut {
           count: { total, wording: head.result.signs?.count?.wording ?? String(total) },
         }),
       };
+      this.#drawnPage = first.view.source!.page.tree.snapshot;
       return this.#viewsOf(list, standing, head);
     }
     return undefined;

@@ -54,7 +54,9 @@ function asCode({ member, codes }: Omit<FormAs<'code'>, 'as'>): (members: Member
   const labels = new Map(codes);
   return (members) => {
     const code = members(member);
-    return code ? labels.get(codeOf(code)) : '';
+    const label = code ? labels.get(codeOf(code)) : '';
+    // A blank cannot be quoted, so nothing can be made of it.
+    return label && isBlank(code!.text) ? undefined : label;
   };
 }
 
@@ -114,17 +116,24 @@ export function momentOf(
 
 function asTime({ member: pointer, from, to, zones }: FormAs<'time'>): (members: Members) => Formed {
   const offsets = zones.split(' ').map((zone) => (zone === AS_WRITTEN ? undefined : offsetOf(zone)));
-  return (members) => {
-    const member = members(pointer);
-    if (isEmpty(member)) return '';
-    const moment = momentOf(member!, from);
+  const unitMs = UNITS_MS[to];
+  const timeOf = (member: Scalar): Formed => {
+    const moment = momentOf(member, from);
     if (!moment) return undefined;
     let shown: number | undefined;
     for (const offset of offsets) {
-      const units = Math.floor((moment.ms + (offset?.(moment.ms) ?? moment.offsetMs ?? 0)) / UNITS_MS[to]);
+      const units = Math.floor((moment.ms + (offset?.(moment.ms) ?? moment.offsetMs ?? 0)) / unitMs);
       if (units !== (shown ??= units)) return undefined;
     }
-    return new Date(shown! * UNITS_MS[to]).toISOString().slice(0, to === 'day' ? 10 : 19);
+    return new Date(shown! * unitMs).toISOString().slice(0, to === 'day' ? 10 : 19);
+  };
+  // Days recur in most lists.
+  const known = new Map<string, Formed>();
+  return (members) => {
+    const member = members(pointer);
+    if (isEmpty(member)) return '';
+    const { text } = member!;
+    return known.get(text) ?? known.set(text, timeOf(member!)).get(text);
   };
 }
 

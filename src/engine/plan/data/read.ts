@@ -1,13 +1,12 @@
 // A plan made fit for a data view: its records are the view's, and its fields read members in place of cells.
 import { Unresolved } from '../../refusal.ts';
 import type { DataView, Form } from '../../tree/data-view.ts';
-import { MappedText } from '../../tree/mapped-text.ts';
+import { MappedText, type Quote } from '../../tree/mapped-text.ts';
 import { isElement, textContent } from '../../tree/tree.ts';
 import { parseJson, type JsonNode } from '../../values/json.ts';
 import { isNumeric } from '../../values/value.ts';
 import type { FieldPlan, FieldSource, Locator, NoValue, Plan, QuotableText, RecordPlan } from '../plan.ts';
-import type { JsonEntry } from '../sources/json-source.ts';
-import { compileForm, isEmpty, membersIn, type Members, type Scalar } from './forms.ts';
+import { compileForm, membersIn, type Members, type Scalar } from './forms.ts';
 
 const NOT_LEARNED: NoValue = {
   state: 'error',
@@ -42,41 +41,51 @@ function nodeAt(root: JsonNode, steps: readonly string[]): JsonNode | undefined 
 export const jsonAtPointer = (root: JsonNode, pointer: string): JsonNode | undefined =>
   nodeAt(root, stepsOf(pointer));
 
-/** A string is quoted without its quotation marks. */
-function quoteOf({ source }: JsonEntry, { kind, start, end }: Scalar): ReturnType<QuotableText['quotes']> {
-  return kind === 'string' ? source.quotes(start + 1, end - 1) : source.quotes(start, end);
+/** A value with the members that it was made from. Those that are strings are quoted without their quotation marks. */
+class FormedText implements QuotableText {
+  constructor(
+    readonly text: string,
+    private readonly source: MappedText,
+    private readonly members: readonly Scalar[],
+  ) {}
+
+  quotes(): Quote[] {
+    const quotes: Quote[] = [];
+    for (const { kind, start, end } of this.members) {
+      const mark = kind === 'string' ? 1 : 0;
+      for (const quote of this.source.quotes(start + mark, end - mark)) quotes.push(quote);
+    }
+    return quotes;
+  }
 }
 
-function sourceOf(form: Form): FieldSource {
+/** It runs for every value of a list, so it makes as few objects as it can. */
+function sourceOf(form: Form, isMachine = false): FieldSource {
   const formed = compileForm(form);
-  const steps = new Map(membersIn(form).map((pointer) => [pointer, stepsOf(pointer)]));
-  const pointers = [...steps.keys()];
+  const pointers = [...new Set(membersIn(form))];
+  const steps = pointers.map(stepsOf);
+  const isWhole = form.as === 'text' && form.parts.length === 1;
+  let found: (Scalar | undefined)[] = [];
+  const members: Members = (pointer) => found[pointers.indexOf(pointer)];
   return (_page, scope) => {
-    const entry = scope!.json!;
-    const members: Members = (pointer) => {
-      const node = nodeAt(entry.node, steps.get(pointer)!);
-      return node && 'text' in node ? node : undefined;
-    };
+    const { node, source, target, pointer } = scope!.json!;
+    found = steps.map((path) => {
+      const member = nodeAt(node, path);
+      return member && 'text' in member ? member : undefined;
+    });
     const text = formed(members);
     if (text === '') return [];
-    const cited = pointers.flatMap((pointer) => members(pointer) ?? []);
-    const quotes = cited.flatMap((member) => quoteOf(entry, member));
-    if (text === undefined || !quotes.length) return UNKNOWN;
-    const first = cited[0]!;
-    return [
-      {
-        words: { text, quotes: () => quotes },
-        target: entry.target,
-        location: { pointer: entry.pointer + pointers[0]! },
-        machine: first.kind === 'number' && form.as === 'text' && form.parts.length === 1,
-        ...(form.as !== 'text' && !isEmpty(first) && { raw: first.text }),
-      },
-    ];
+    const [first] = found;
+    if (text === undefined || !first || found.includes(undefined)) return UNKNOWN;
+    const words = new FormedText(text, source, found as Scalar[]);
+    const machine = isMachine || (isWhole && first.kind === 'number');
+    const raw = form.as === 'text' ? undefined : first.text;
+    return [{ words, target, location: { pointer: pointer + pointers[0]! }, machine, raw }];
   };
 }
 
 /** Whether the form gives the text that the field then reads as it would a cell's, and not the finished value. */
-export const givesText = ({ dataKeys }: FieldPlan, form: Form, reads: string): boolean =>
+const givesText = ({ dataKeys }: FieldPlan, form: Form, reads: string): boolean =>
   form.as === 'text' || reads === dataKeys!().place;
 
 /** Without all that it would look for around a cell. */
@@ -90,13 +99,7 @@ export const readingText = (field: FieldPlan, source: FieldSource): FieldPlan =>
 
 function fieldIn(view: DataView, field: FieldPlan): FieldPlan {
   const { member, dataKeys, type } = field;
-  if (member !== undefined) {
-    const read = sourceOf({ as: 'text', parts: [{ member }] });
-    return readingText(field, (page, scope) => {
-      const found = read(page, scope);
-      return Array.isArray(found) ? found.map((each) => ({ ...each, machine: true })) : found;
-    });
-  }
+  if (member !== undefined) return readingText(field, sourceOf({ as: 'text', parts: [{ member }] }, true));
   const { reading, place } = dataKeys?.() ?? {};
   const column = [reading, place].flatMap((key) => view.columns?.find(({ reads }) => reads === key) ?? [])[0];
   if (!column) return readingText(field, () => NOT_LEARNED);
