@@ -2,6 +2,15 @@
 import type { Page } from '@playwright/test';
 import type { Box } from '../src/engine/tree/snapshot.ts';
 import { button, expect } from './panel.ts';
+import { test as base } from './stage.ts';
+
+/** With a panel beside a page that has nothing to read. */
+export const test = base.extend<{ panel: Page }>({
+  panel: async ({ extension, page, stage }, use) => {
+    await stage.open('<h1>Nothing to read</h1>');
+    await use(await extension.clickToolbar(page));
+  },
+});
 
 export const cell = (panel: Page, name: string) => panel.getByRole('gridcell', { name, exact: true }).first();
 

@@ -9,17 +9,9 @@ import { exportAs } from '../scripts/demo.ts';
 import { docx, pptx, xlsx } from '../src/engine/documents/office/testing.ts';
 import type { ExtensionBrowser } from '../src/node/browser/launch.ts';
 import { unwrap } from '../src/model/result.ts';
-import { captureFile, cell, drop, dropFile, litBox } from './documents.ts';
+import { captureFile, cell, drop, dropFile, litBox, test } from './documents.ts';
 import { button, expect, expectAccessible, verdict } from './panel.ts';
-import { test as base } from './stage.ts';
 import { sheetOf } from './workbook.ts';
-
-const test = base.extend<{ panel: Page }>({
-  panel: async ({ extension, page, stage }, use) => {
-    await stage.open('<h1>Nothing to read</h1>');
-    await use(await extension.clickToolbar(page));
-  },
-});
 
 async function define(extension: ExtensionBrowser, name: string, definition: object) {
   unwrap(await extension.call('importDefinition', { name, text: JSON.stringify(definition) }));
@@ -287,4 +279,24 @@ test('a call that is too large for a message says so', async ({ extension, page,
   expect(await extension.call('preview', { text, snapshot })).toMatchObject({
     problem: { code: 'limit', message: expect.stringContaining('64MiB') },
   });
+});
+
+test('a saved page is read with the style sheets in its folder of parts', async ({ panel }) => {
+  const rows = ['Rent<td>900.00', 'Water<td>31.20', 'Power<td><s class=old>80.00</s>77.05'];
+  const page = `<link rel=stylesheet href="./My bills_files/site.css"><table><tr><th>Payee<th>Amount<tr class=old><td>Draft<td>1.00<tr><td>${rows.join('<tr><td>')}</table>`;
+  const files = {
+    'My bills.html': strToU8(page),
+    'My bills_files/site.css': strToU8('.old { display: none }'),
+    'My bills_files/app.js.download': strToU8('start();'),
+  };
+  await dropFile(panel, 'bills.zip', zipSync(files));
+  await expect(panel.getByRole('heading', { name: 'My bills.html' })).toBeVisible();
+  await expect(panel.getByRole('gridcell')).toHaveText([
+    'Rent',
+    '900.00',
+    'Water',
+    '31.20',
+    'Power',
+    '77.05',
+  ]);
 });

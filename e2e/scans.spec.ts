@@ -1,16 +1,7 @@
 // Scans and pictures that are dropped on the panel.
-import type { Page } from '@playwright/test';
 import { BLOT, paymentMarks, scannedPdf, scanOf, SHEET } from '../fixtures/scans.ts';
-import { captureFile, cell, drop, litBox } from './documents.ts';
+import { captureFile, cell, drop, litBox, test } from './documents.ts';
 import { button, expect, expectAccessible, verdict } from './panel.ts';
-import { test as base } from './stage.ts';
-
-const test = base.extend<{ panel: Page }>({
-  panel: async ({ extension, page, stage }, use) => {
-    await stage.open('<h1>Nothing to read</h1>');
-    await use(await extension.clickToolbar(page));
-  },
-});
 
 const RECOGNITION = { timeout: 60_000 };
 

@@ -1,6 +1,13 @@
 import { matchesUrl } from '../engine/formats/match.ts';
+import { localAddress } from '../engine/documents/folder.ts';
 import { answerWithin, type Handlers, type RequestOf, pause } from '../protocol/rpc.ts';
-import { isLocal, localAddress, type OpenedDocument, type FileSource } from '../protocol/documents.ts';
+import {
+  isLocal,
+  type FileContent,
+  type LocalFile,
+  type OpenedDocument,
+  type FileSource,
+} from '../protocol/documents.ts';
 import type { DocumentCalls } from '../protocol/calls/panel.ts';
 import { attempt, refusalOf, fail } from '../model/result.ts';
 import { definitions } from '../store/definitions/definitions.ts';
@@ -48,6 +55,12 @@ async function findFitting({ snapshot, url, kind }: OpenedDocument): Promise<Def
   return [...madeFor, ...fitting.map(({ record }) => record)];
 }
 
+const contentOf = ({ file, name, sheets }: Extract<FileSource, LocalFile>): FileContent => ({
+  file,
+  mimeType: file.type || undefined,
+  saved: sheets && { name, sheets },
+});
+
 /** The pause between two requests for linked files. */
 const POLITE_MS = 250;
 
@@ -59,11 +72,11 @@ async function readFiles(runId: string, sources: FileSource[], identity: Identit
   const files: RequestOf<EngineCalls, 'captureFiles'>['files'] = [];
   for (const source of sources) {
     if ('file' in source) {
-      const { name, file } = source;
+      const { name } = source;
       files.push({
         name,
         url: localAddress(name),
-        content: { ok: true, value: { file, mimeType: file.type || undefined } },
+        content: { ok: true, value: contentOf(source) },
       });
       continue;
     }
@@ -85,12 +98,7 @@ export const documentHandlers: Handlers<DocumentCalls> = {
   async openDocument({ source, ...readAs }) {
     if ('file' in source) {
       const url = readAs.url ?? localAddress(source.name);
-      return callEngine('keepDocument', {
-        ...readAs,
-        url,
-        file: source.file,
-        mimeType: source.file.type || undefined,
-      });
+      return callEngine('keepDocument', { ...readAs, url, ...contentOf(source) });
     }
     const { tabId, link } = source;
     const { url } = await requireAccess(tabId);

@@ -1,15 +1,22 @@
 // A file is opened into a stored snapshot. Commands, previews and evidence then treat it as they do a page.
 import type { DocumentKind } from '../engine/tree/snapshot.ts';
 
+export interface LocalFile {
+  file: Blob;
+  name: string;
+}
+
 /** What a tab shows, a link in the page that it shows, or a file of the user's. */
-export type DocumentSource = { tabId: number; link?: string } | { file: Blob; name: string };
+export type DocumentSource = { tabId: number; link?: string } | (LocalFile & { sheets?: LocalFile[] });
 
 /** One of many files. */
-export type FileSource = Required<DocumentSource>;
+export type FileSource = { tabId: number; link: string } | Extract<DocumentSource, LocalFile>;
 
 export interface FileContent {
   file: Blob;
   mimeType?: string;
+  /** For a saved page: its name, and the style sheets that came with it. */
+  saved?: { name: string; sheets: LocalFile[] };
 }
 
 /** What only the user can tell about a file. None of it is stored. */
@@ -26,10 +33,6 @@ export interface OpenedDocument {
   url: string;
   kind: DocumentKind;
 }
-
-/** The address of a file of the user's, or of one in a folder or zip that they gave. The browser does not tell the rest of its path. */
-export const localAddress = (name: string): string =>
-  `file:///${name.split('/').map(encodeURIComponent).join('/')}`;
 
 export const isLocal = (url: string): boolean => url.startsWith('file:');
 

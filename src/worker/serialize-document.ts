@@ -1,4 +1,5 @@
 import { type DocumentInput, readDocument, mimeTypeOfName, MIME_TYPES } from '../engine/documents/open.ts';
+import { sheetLoaderOf } from '../engine/documents/folder.ts';
 import { hashOf } from '../engine/hash.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import type { ReadAs, FileContent } from '../protocol/documents.ts';
@@ -21,6 +22,8 @@ export interface SerializedDocument {
 /** For following and stopping text recognition, the one slow part of opening a file. */
 type Watching = { signal?: AbortSignal } & Pick<Recogniser, 'onPage'>;
 
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+
 /** A file's snapshot, with all that is stored for it. */
 export async function serializeDocument(
   input: DocumentInput,
@@ -34,7 +37,7 @@ export async function serializeDocument(
     pdfAssets: { cmaps: `${location.origin}/pdfjs/cmaps/`, decoders: `${location.origin}/pdfjs/wasm/` },
   });
   const json = new Blob([JSON.stringify(snapshot)]);
-  const hash = await hashOf(new Uint8Array(await json.arrayBuffer()));
+  const hash = await hashOf(await bytesOf(json));
   const original = snapshot.kind === 'pdf' ? new Blob([input.bytes as BufferSource]) : undefined;
   return { snapshot, json, hash, original };
 }
@@ -46,7 +49,7 @@ function mimeTypeOf(url: string, header: string | undefined): string | undefined
 }
 
 export async function serializeFile(
-  { file, mimeType, ...input }: ReadAs & FileContent & { url: string },
+  { file, mimeType, saved, ...input }: ReadAs & FileContent & { url: string },
   signal?: AbortSignal,
 ): Promise<SerializedDocument> {
   checkLimit('documentBytes', file.size);
@@ -63,8 +66,9 @@ export async function serializeFile(
   return serializeDocument(
     {
       ...input,
-      bytes: new Uint8Array(await file.arrayBuffer()),
+      bytes: await bytesOf(file),
       mimeType: mimeTypeOf(input.url, mimeType),
+      savedSheets: saved && sheetLoaderOf(saved.name, saved.sheets, ({ file: sheet }) => bytesOf(sheet)),
     },
     { signal: stopping.signal, onPage },
   ).finally(unlisten);

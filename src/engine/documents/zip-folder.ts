@@ -1,6 +1,5 @@
-// The documents in a zip of the user's.
+// The files in a zip of the user's.
 import { zipEntries, contentOf } from './zip.ts';
-import { isClutter, byName } from './folder.ts';
 import { checkLimit } from '../limits.ts';
 
 export interface ZippedFile {
@@ -11,8 +10,7 @@ export interface ZippedFile {
 
 export function filesInZip(bytes: Uint8Array): ZippedFile[] {
   return zipEntries(bytes)
-    .filter(({ name }) => !/[/\\]$/.test(name) && !isClutter(name))
-    .sort((a, b) => byName(a.name, b.name))
+    .filter(({ name }) => !/[/\\]$/.test(name))
     .map((entry) => ({
       name: entry.name,
       read: () => contentOf(entry, (size) => checkLimit('documentBytes', size)),

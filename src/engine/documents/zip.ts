@@ -4,6 +4,7 @@
  */
 import { checkLimit } from '../limits.ts';
 import { damagedArchive, unpack } from './unpack.ts';
+import { viewOf } from './bytes.ts';
 
 const END_SIGNATURE = 0x06054b50;
 const ZIP64_LOCATOR_SIGNATURE = 0x07064b50;
@@ -20,7 +21,7 @@ export interface ZipEntry {
 }
 
 function entriesOf(bytes: Uint8Array): ZipEntry[] {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   const u16 = (at: number): number => view.getUint16(at, true);
   const u32 = (at: number): number => view.getUint32(at, true);
   const u64 = (at: number): number => Number(view.getBigUint64(at, true));

@@ -1,10 +1,10 @@
 // The files that a user names for one run: single ones, and those in folders and zips.
 import { readdir, stat } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type DocumentFile, readDocumentFile, inFile, readBytes, readDocumentBytes } from './files.ts';
 import { mimeTypeOfName } from '../../engine/documents/open.ts';
-import { isClutter, byName } from '../../engine/documents/folder.ts';
+import { documentsAmong, sheetLoaderOf } from '../../engine/documents/folder.ts';
 import type { FileInput } from '../../engine/run/run-on-files.ts';
 import { withinDeadline } from './deadline.ts';
 import { buildTree } from '../../engine/tree/tree.ts';
@@ -31,12 +31,14 @@ export const areManyFiles = async (paths: readonly string[]): Promise<boolean> =
 async function inZip(path: string, options: ReadOptions): Promise<NamedFile[]> {
   const { filesInZip } = await import('../../engine/documents/zip-folder.ts');
   const zipped = await inFile(path, async () => filesInZip(await readBytes(path, 'documentBytes')));
-  return zipped.map(({ name, read }) => {
+  return documentsAmong(zipped).map(({ name, read, sheets = [] }) => {
+    const savedSheets = sheetLoaderOf(name, sheets, async (sheet) => sheet.read());
     const url = pathToFileURL(join(path, name.replaceAll('..', '_'))).href;
     return {
       name,
       url,
-      read: async () => readDocumentBytes({ mimeType: mimeTypeOfName(name), ...options, bytes: read(), url }),
+      read: async () =>
+        readDocumentBytes({ mimeType: mimeTypeOfName(name), savedSheets, ...options, bytes: read(), url }),
     };
   });
 }
@@ -50,9 +52,9 @@ async function filesAt(path: string, name: string, options: ReadOptions): Promis
   const entries = await inFile(path, () => readdir(path, { recursive: true, withFileTypes: true }));
   const names = entries
     .filter((entry) => !entry.isDirectory())
-    .map((entry) => relative(path, join(entry.parentPath, entry.name)));
+    .map((entry) => ({ name: relative(path, join(entry.parentPath, entry.name)).replaceAll(sep, '/') }));
   const files: NamedFile[] = [];
-  for (const each of names.filter((each) => !isClutter(each)).sort(byName))
+  for (const { name: each } of documentsAmong(names))
     files.push(...(await filesAt(join(path, each), each, options)));
   return files;
 }

@@ -181,6 +181,9 @@ const AUTHORING_CALLS = {
   },
 } satisfies PanelTable;
 
+const localFile = z.object({ file: z.instanceof(Blob), name: text });
+const ownFile = localFile.extend({ sheets: z.array(localFile).optional() });
+
 const DOCUMENT_CALLS = {
   /** Whether the tab shows a file in one of the browser's viewers. */
   showsFile: { request: tab, answer: typed<boolean>(), limitMs: 40_000 },
@@ -188,9 +191,7 @@ const DOCUMENT_CALLS = {
   readFiles: {
     request: z.object({
       runId: text.max(200),
-      sources: z
-        .array(z.union([tab.extend({ link: z.url() }), z.object({ file: z.instanceof(Blob), name: text })]))
-        .min(1),
+      sources: z.array(z.union([tab.extend({ link: z.url() }), ownFile])).min(1),
       definition: identity.optional(),
       text: text.optional(),
     }),
@@ -198,10 +199,7 @@ const DOCUMENT_CALLS = {
   },
   openDocument: {
     request: z.object({
-      source: z.union([
-        tab.extend({ link: z.url().optional() }),
-        z.object({ file: z.instanceof(Blob), name: text }),
-      ]),
+      source: z.union([tab.extend({ link: z.url().optional() }), ownFile]),
       password: z.string().optional(),
       encoding: text.optional(),
       url: webAddress.optional(),

@@ -1,5 +1,6 @@
 import { navigate } from '../kit/navigation.ts';
-import { isClutter, byName } from '../../engine/documents/folder.ts';
+import { documentsAmong } from '../../engine/documents/folder.ts';
+import type { LocalFile } from '../../protocol/documents.ts';
 import { toast } from '../kit/toast.tsx';
 import { attempt } from '../../model/result.ts';
 import { LIMITS, checkLimit } from '../../engine/limits.ts';
@@ -17,10 +18,8 @@ export function openFiles(files: File[]): void {
   else navigate('file', { source: { file, name: file.name } });
 }
 
-type LocalFile = { file: Blob; name: string };
-
 export function openDocuments(files: LocalFile[]): void {
-  const sources = files.filter(({ name }) => !isClutter(name)).sort((a, b) => byName(a.name, b.name));
+  const sources = documentsAmong(files);
   if (sources.length > 1) navigate('manyFiles', { sources });
   else if (sources[0]) navigate('file', { source: sources[0] });
   else toast('There is no file to read in it.');

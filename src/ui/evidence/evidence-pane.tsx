@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Followed } from '../../engine/history/trend.ts';
 import type { BatchRecord, Column, Evidence } from '../../engine/plan/batch.ts';
+import { SIGN_FROM_BALANCE } from '../../engine/run/ledger/amounts.ts';
 import { isFromData } from '../../engine/plan/sources/from-file.ts';
 import type { Cell } from '../../engine/run/rows.ts';
 import { Button } from '../kit/button.tsx';
@@ -77,6 +78,9 @@ function Value({ cell, column }: { cell: Cell; column: Column }): VNode {
           </>
         )}
       </dl>
+      {facts.some(({ operations }) => operations?.includes(SIGN_FROM_BALANCE)) && (
+        <p class="small muted">The minus sign is not printed. This amount lowers the balance.</p>
+      )}
       {facts.some((fact) => fact.fallback) && (
         <Notice tone="warn" title="Found in a second place">
           The usual place for this column was empty. The site may have changed.

@@ -1,11 +1,10 @@
 // Decoders show as much of a broken picture as there is, and take any size on trust. So both are checked first.
 import { checkLimit } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
+import { viewOf } from '../bytes.ts';
 
 export const damagedImage = (cause: string): Refusal =>
   new Refusal('bad_image', `The picture is damaged (${cause}). Save or scan it again.`);
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export function checkPng(bytes: Uint8Array): void {
   const IEND = 0x49454e44;

@@ -1,7 +1,8 @@
+import { PDFDocument } from 'pdf-lib';
 import UTIF from 'utif2';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { gridAt, type Mark, rowsAt } from '../../../../fixtures/pdf.ts';
-import { BLOT, PAYMENTS, paymentMarks, scannedPdf, scanOf } from '../../../../fixtures/scans.ts';
+import { BLOT, PAYMENTS, paymentMarks, scannedPdf, scanOf, SHEET } from '../../../../fixtures/scans.ts';
 import { pdfAssets } from '../../../node/io/pdf-assets.ts';
 import { recogniser } from '../../../node/io/recogniser.ts';
 import { exportRows } from '../../export/export.ts';
@@ -129,6 +130,27 @@ describe('pictures', { timeout: 120_000 }, () => {
 });
 
 describe('a PDF', { timeout: 120_000 }, () => {
+  test('does not take a page with a large chart and its caption for a scan', async () => {
+    const curve = Array.from({ length: 3000 }, (_, step): Mark => {
+      const [x, y] = [30 + step / 10, 80 + 60 * Math.sin(step / 250)];
+      return { shade: [x, y, x + 1.5, y + 1.5] };
+    });
+    const years = [0, 1, 2, 3, 4].map((at): Mark => ({ text: `202${at}`, x: 30 + 70 * at, y: 165 }));
+    const axis: Mark = { line: [25, 150, 340, 150] };
+    const pdf = await PDFDocument.load(await scannedPdf([{ scan: scanOf([...curve, ...years, axis]) }]));
+    pdf.getPage(0).setHeight(SHEET.height + 60);
+    pdf.getPage(0).drawText('Figure 1: Fares', { x: 40, y: SHEET.height + 30, size: 10 });
+    const readLine = vi.fn(recogniser.readLine);
+    const snapshot = await readDocument({
+      bytes: await pdf.save(),
+      url: '',
+      pdfAssets,
+      recogniser: { ...recogniser, readLine },
+    });
+    expect(unreadPages(buildTree(snapshot))).toBeUndefined();
+    expect(readLine).not.toHaveBeenCalled();
+  });
+
   test('is read from its printed pages, its scanned pages and its pictured tables', async () => {
     const scan = scanOf(paymentMarks(), { degrees: 1 });
     const prose = { text: 'The payments of the month are in the table below. '.repeat(2), x: 30, y: 100 };

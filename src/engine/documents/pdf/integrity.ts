@@ -3,6 +3,7 @@ import { Inflate } from 'fflate';
 import { checkLimit } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
 import { unpack } from '../unpack.ts';
+import { viewOf } from '../bytes.ts';
 
 /** Small pieces keep what one step unpacks small too. */
 const PIECE = 16_384;
@@ -42,7 +43,7 @@ function isIntact(stream: Uint8Array): boolean {
   if (stream.length < 9) return true;
   const sum = checksumOf(stream.subarray(2));
   if (sum === undefined) return false;
-  const view = new DataView(stream.buffer, stream.byteOffset, stream.length);
+  const view = viewOf(stream);
   if ([4, 5, 6, 7].some((back) => [sum, 0].includes(view.getUint32(stream.length - back)))) return true;
   // Some writers leave the sum out: then the data reaches into the last four bytes.
   return checksumOf(stream.subarray(2, -4)) === undefined;

@@ -34,6 +34,10 @@ function isPlainTable(block: TextLayer['blocks'][number]): boolean {
   );
 }
 
+function markOddNumbersIn(layers: readonly TextLayer[]): void {
+  for (const block of layers.flatMap(({ blocks }) => blocks)) if (isTable(block)) markOddNumbers(block);
+}
+
 export class Pages {
   readonly #numbers = new TableNumbers();
   #hasText = false;
@@ -70,11 +74,13 @@ export class Pages {
         { ...content, fills: [], words: content.words.filter((word) => !isPrinted(word)) },
         earlier,
       );
-      for (const block of layers.flatMap(({ blocks }) => blocks)) if (isTable(block)) markOddNumbers(block);
+      markOddNumbersIn(layers);
       const isWanted = isScan || layers.some(({ blocks }) => blocks.some(isPlainTable));
       return isWanted ? layers.map((layer) => ({ ...layer, toPage })) : [];
     });
-    const sheets = [...(printed ? layOut(printed, earlier) : []), ...pictured];
+    const own = printed ? layOut(printed, earlier) : [];
+    if (printed?.words.some(({ recognition }) => recognition)) markOddNumbersIn(own);
+    const sheets = [...own, ...pictured];
     const blocks = sheets.flatMap((sheet) => sheet.blocks);
     const items = blocks.flatMap((block): (Table | string)[] =>
       isTable(block) ? [block] : block.lines.map((line) => line.map(({ text }) => text).join(' ')),

@@ -4,6 +4,7 @@ import { PDFDocument } from 'pdf-lib';
 import { describe, expect, test, vi } from 'vitest';
 import { A4, type Mark, rowsAt, writePdf } from '../../../../fixtures/pdf.ts';
 import { compileDefinition } from '../../formats/compile.ts';
+import { findTables } from '../../infer/tables/find.ts';
 import { extract } from '../../plan/extract.ts';
 import { textContent } from '../../tree/tree.ts';
 import { pdfPlace } from './place.ts';
@@ -98,6 +99,33 @@ describe('places', () => {
 describe('scans', () => {
   test.each([[[SCAN]], [[SCAN, line('Scanned with a phone')]], [[]]])('are refused', async (marks) => {
     await expect(pdfTree(marks)).rejects.toMatchObject({ code: 'no_text' });
+  });
+
+  describe('with a text layer', () => {
+    const layer = [
+      line('These are the fares of the ferry for the summer. '.repeat(2), 60),
+      ...FARES,
+      ...rowsAt(148, [{ x: 50 }, { x: 150 }], [['West', '1O.00']]),
+    ];
+    const unsureIn = async (marks: Mark[]) => findTables(await pdfTree(marks))[0]!.unsure;
+
+    test('are recognised text, whether the layer is invisible or lies beneath the picture', async () => {
+      const invisible = layer.map((mark) => ({ ...mark, isInvisible: true }));
+      expect(await unsureIn([SCAN, ...invisible])).toEqual([{ row: 3, col: 1 }]);
+      expect(await unsureIn([...layer, SCAN])).toEqual([{ row: 3, col: 1 }]);
+    });
+
+    test('are told from print on a letterhead, and from print under a watermark', async () => {
+      expect(await unsureIn([SCAN, ...layer])).toBeUndefined();
+      const rules = [88, 104].map((y): Mark => ({ line: [45, y, 200, y] }));
+      expect(await unsureIn([...rules, ...layer, SCAN])).toBeUndefined();
+    });
+
+    test('have their points marked where other thousands have commas', async () => {
+      const amounts = ['373.250', '141.000', '22.500', '99,988', '0.125'].map((amount) => ['Fund', amount]);
+      const marks = [layer[0]!, ...rowsAt(100, [{ x: 50 }, { x: 150 }], [['Name', 'Sum'], ...amounts]), SCAN];
+      expect((await unsureIn(marks))!.map(({ row }) => row)).toEqual(expect.arrayContaining([1, 2, 3]));
+    });
   });
 
   test('among other pages make the batch incomplete, which a blank page does not', async () => {

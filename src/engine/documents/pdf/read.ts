@@ -11,7 +11,7 @@ import { contentOf } from './layout.ts';
 import { recognise } from './ocr/recognise.ts';
 import { forEachPage, type OpenOptions } from './open.ts';
 import { Pages } from './pages.ts';
-import { isUnmapped, isUnreadable, picturesWithoutText } from './scans.ts';
+import { isUnmapped, isUnreadable, markTextLayer, picturesWithoutText } from './scans.ts';
 import { between, heightOf, type Rect } from './text/geometry.ts';
 import { PdfWriter } from './write.ts';
 
@@ -26,7 +26,10 @@ export async function readPdf(bytes: Uint8Array, options: OpenOptions & { url: s
   await forEachPage(bytes, options, async (drawing, paint) => {
     const { width, height } = drawing;
     const content = watched(() => contentOf(drawing));
-    const isScan = isUnreadable(drawing, content.words);
+    watched(() => markTextLayer(drawing, content.words));
+    const unreadable = isUnreadable(drawing, content.words);
+    const isScan = unreadable !== false;
+    const wanted = unreadable === 'perhaps' ? 'print' : isScan ? 'text' : 'table';
     const parts = isScan
       ? [between(0, 0, width, height)]
       : picturesWithoutText(drawing, content.words).filter(
@@ -34,7 +37,7 @@ export async function readPdf(bytes: Uint8Array, options: OpenOptions & { url: s
         );
     const painted = await paint(parts);
     const reading = painted.map(({ picture, toPage }) =>
-      recognise(picture, toPage, recogniser!.readLine, isScan ? 'text' : 'table'),
+      recognise(picture, toPage, recogniser!.readLine, wanted),
     );
     await pages.add(
       Promise.all(reading).then((results) => {

@@ -2,14 +2,13 @@
  * The streams at the top of a compound file, the container of old Office files ([MS-CFB]). The `cfb` package does not
  * serve here: it follows a chain of sectors that runs in a circle until memory is full.
  */
+import { viewOf } from '../bytes.ts';
 
 const HEADER_SLOTS = 109;
 const ENTRY_BYTES = 128;
 const SMALL_SECTOR_BYTES = 64;
 /** Shorter streams lie in small sectors, inside the stream of the root entry. */
 const LEAST_LARGE_BYTES = 4096;
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function joined(sectors: readonly number[], space: Uint8Array, size: number): Uint8Array {
   if (sectors.length * size > space.length + size) throw new RangeError();

@@ -24,6 +24,9 @@ export interface Span {
   ends: Fact[];
 }
 
+/** Stands in the `operations` of a fact whose minus sign is not printed. */
+export const SIGN_FROM_BALANCE = 'sign_from_balance';
+
 export const isZero = (amount: string): boolean => !/[1-9]/.test(amount);
 export const unsigned = (amount: string): string => amount.replace('-', '');
 export const less = (a: string, b: string): string => addDecimals(a, negated(b));

@@ -117,18 +117,20 @@ function accountOf(row: Row, { currency, evidence: { location } }: Fact): string
   return JSON.stringify([currency, table, names.map(({ value }) => value)]);
 }
 
-function nameOf(row: Row, number: number): string {
+/** In a run of many files the number counts within the file, so the date is given too. */
+function nameOf(row: Row, { rows, dateField = '' }: Ledger): string {
   const words = [...row.values()].find(({ value }) => /\p{L}{3}/u.test(value))?.value;
-  return `row ${figure(number)}${words ? ` (${quoted(words)})` : ''}`;
+  const marks = [words && quoted(words), row.get(dateField)?.value].filter(Boolean).join(', ');
+  return `row ${figure(rows)}${marks && ` (${marks})`}`;
 }
 
 function addRow(ledger: Ledger, row: Row, url: string, isSignUnknown: boolean): void {
   const fact = row.get(ledger.balanceField ?? '');
   const { last } = ledger;
   ledger.rows++;
-  const now = fact && { balance: fact.value, account: accountOf(row, fact), name: nameOf(row, ledger.rows) };
+  const now = fact && { balance: fact.value, account: accountOf(row, fact), name: nameOf(row, ledger) };
   if (isSignUnknown && ledger.signs!.unknown++ < MOST_NAMED_ROWS)
-    ledger.signs!.unknownRows.push(nameOf(row, ledger.rows));
+    ledger.signs!.unknownRows.push(nameOf(row, ledger));
   const isOneRow = !ledger.rowsSinceBalance;
   // Several amounts of which one may go either way have no one sum.
   const isUnchecked = !isOneRow && (ledger.hasUnknownSign || isSignUnknown);

@@ -10,6 +10,7 @@ import {
   less,
   type Row,
   sideOfName,
+  SIGN_FROM_BALANCE,
   type Span,
   spansOf,
   type Way,
@@ -17,9 +18,6 @@ import {
 import { directionsOf, namedDirections } from './directions.ts';
 import { closingReading, runningReading } from './judge.ts';
 import type { Ledger } from './ledger.ts';
-
-/** Stands in the `operations` of a fact whose minus sign is not printed. */
-export const SIGN_FROM_BALANCE = 'sign_from_balance';
 
 /** A column of this name may hold money that goes either way. One such as "Principal" only ever goes one way. */
 const EITHER_WAY =

@@ -13,6 +13,12 @@ const LIGHT_LETTER = { height: 80, bar: 60, stroke: 14, boxFill: 0.85 };
 
 const SMUDGE_TONE = 100;
 
+/** By the tone of the paper, in 65,536ths. Noise on a dark ground must not count as strong ink. */
+const GAINS = Int32Array.from(
+  { length: WHITE + 1 },
+  (_, tone) => (WHITE << 16) / Math.max(tone, DARK_GROUND.tone),
+);
+
 export interface Separated {
   /** 0 is bare paper. */
   ink: Picture;
@@ -64,10 +70,10 @@ export function takeSmudges({ ink, paper }: Separated): Shape[] {
 export function separate(page: Picture): Separated {
   const paper = closed(page, 4);
   const ink = blank(page.width, page.height);
-  for (let at = 0; at < ink.pixels.length; at++) {
-    const ground = paper.pixels[at]!;
-    // Noise on a dark ground would otherwise count as strong ink.
-    ink.pixels[at] = ((ground - page.pixels[at]!) * WHITE) / Math.max(ground, DARK_GROUND.tone);
+  const [strengths, grounds, tones] = [ink.pixels, paper.pixels, page.pixels];
+  for (let at = 0; at < strengths.length; at++) {
+    const ground = grounds[at]!;
+    strengths[at] = ((ground - tones[at]!) * GAINS[ground]!) >> 16;
   }
   return { ink, paper };
 }

@@ -25,7 +25,8 @@ export function greyOf(rgba: Uint8Array | Uint8ClampedArray, width: number, heig
   const { pixels } = picture;
   for (let index = 0, at = 0; index < pixels.length; index++, at += 4) {
     const grey = (77 * rgba[at]! + 150 * rgba[at + 1]! + 29 * rgba[at + 2]!) >> 8;
-    pixels[index] = WHITE - ((WHITE - grey) * rgba[at + 3]!) / WHITE;
+    const alpha = rgba[at + 3]!;
+    pixels[index] = alpha === WHITE ? grey : WHITE - ((WHITE - grey) * alpha) / WHITE;
   }
   return picture;
 }
@@ -68,23 +69,41 @@ export function warped(source: Picture, toSource: Matrix, width: number, height:
   return result;
 }
 
-/** Fills in all that is darker than its surroundings and thinner than `2 ** doublings` pixels: a morphological closing. */
+/** The highest bit of each of the four pixels in a word. */
+const TOPS = 0x80808080 | 0;
+
+/** For pixels of seven bits, four at a time: all the bits of those in which `a` is at least `b`. */
+function whereAtLeast(a: number, b: number): number {
+  const tops = ((a | TOPS) - b) & TOPS;
+  return (tops - (tops >>> 7)) | 0;
+}
+
+/**
+ * Fills in all that is darker than its surroundings and thinner than `2 ** doublings` pixels: a morphological closing.
+ * It gives up the lowest bit of each pixel, which leaves room to compare four of them in one subtraction.
+ */
 export function closed({ width, height, pixels: source }: Picture, doublings: number): Picture {
-  const pixels = source.slice();
+  const words = new Int32Array(Math.ceil(source.length / 4));
+  const pixels = new Uint8Array(words.buffer, 0, source.length);
+  const view = new DataView(words.buffer);
+  pixels.set(source);
+  for (let at = 0; at < words.length; at++) words[at] = (words[at]! >>> 1) & ~TOPS;
   const steps = Array.from({ length: doublings }, (_, power) => [2 ** power, width * 2 ** power]).flat();
-  // Without branches, which noise would make unpredictable.
   for (const step of steps) {
-    for (let at = 0, end = pixels.length - step; at < end; at++) {
-      const difference = pixels[at]! - pixels[at + step]!;
-      pixels[at]! -= difference & (difference >> 31);
+    for (let at = 0, end = (pixels.length - step) >> 2; at < end; at++) {
+      const own = words[at]!;
+      const other = view.getInt32(4 * at + step, true);
+      words[at] = other ^ ((own ^ other) & whereAtLeast(own, other));
     }
   }
   for (const step of steps) {
-    for (let at = pixels.length - 1; at >= step; at--) {
-      const difference = pixels[at - step]! - pixels[at]!;
-      pixels[at]! += difference & (difference >> 31);
+    for (let at = words.length - 1, end = Math.ceil(step / 4); at >= end; at--) {
+      const own = words[at]!;
+      const other = view.getInt32(4 * at - step, true);
+      words[at] = own ^ ((own ^ other) & whereAtLeast(own, other));
     }
   }
+  for (let at = 0; at < words.length; at++) words[at] = (words[at]! << 1) | 0x01010101;
   return { width, height, pixels };
 }
 

@@ -25,6 +25,13 @@ const MODES = { line: '7', raw: '13' } as Record<Mode, PSM>;
 /** Each takes some 100 MB, and more than this would wait for the page to be prepared. */
 const MAX_WORKERS = 4;
 const IDLE_MS = 5000;
+/** How many pixels may wait in one Worker: about a second's work, so that it has some while the next page is prepared. */
+const BACKLOG = 800_000;
+
+interface Lane {
+  workers: Map<Language, Promise<Worker>>;
+  backlog: number;
+}
 
 async function startWorker(language: Language, files: Partial<WorkerOptions>): Promise<Worker> {
   const { default: tesseract } = await import('tesseract.js');
@@ -33,13 +40,22 @@ async function startWorker(language: Language, files: Partial<WorkerOptions>): P
     const options = { ...files, cacheMethod: 'none', workerBlobURL: false, errorHandler: reject };
     tesseract.createWorker(language, tesseract.OEM.LSTM_ONLY, options).then(resolve, reject);
   });
-  await worker.setParameters({ user_defined_dpi: '300', tessedit_do_invert: '0', debug_file: '/dev/null' });
+  await worker.setParameters({
+    tessedit_pageseg_mode: MODES.line,
+    user_defined_dpi: '300',
+    tessedit_do_invert: '0',
+    debug_file: '/dev/null',
+  });
   return worker;
 }
 
 async function readWith(worker: Worker, picture: Picture, mode: Mode): Promise<ReadWord[]> {
-  await worker.setParameters({ tessedit_pageseg_mode: MODES[mode] });
-  const { data } = await worker.recognize(asPgm(picture) as ImageLike, {}, { text: false, blocks: true });
+  // An option is set for this one picture, which costs time, so the usual mode is the worker's own.
+  const options: object = mode === 'line' ? {} : { tessedit_pageseg_mode: MODES[mode] };
+  const { data } = await worker.recognize(asPgm(picture) as ImageLike, options, {
+    text: false,
+    blocks: true,
+  });
   return (data.blocks ?? [])
     .flatMap(({ paragraphs }) => paragraphs.flatMap(({ lines }) => lines.flatMap(({ words }) => words)))
     .map(({ text, confidence, bbox }) => ({ text: text.trim(), confidence, left: bbox.x0, right: bbox.x1 }))
@@ -48,31 +64,42 @@ async function readWith(worker: Worker, picture: Picture, mode: Mode): Promise<R
 
 /** `filesOf` says where the packaged files are: without that, tesseract.js would fetch them. */
 export function lineReader(cores: number, filesOf: (language: Language) => Partial<WorkerOptions>): ReadLine {
-  const lanes = Array.from(
-    { length: Math.min(cores, MAX_WORKERS) },
-    () => new Map<Language, Promise<Worker>>(),
-  );
-  const free = [...lanes];
-  const waiting: ((lane: (typeof lanes)[number]) => void)[] = [];
+  const lanes = Array.from({ length: Math.min(cores, MAX_WORKERS) }, (): Lane => ({
+    workers: new Map(),
+    backlog: 0,
+  }));
+  const waiting: { size: number; start(lane: Lane): void }[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
   const endAll = (): void => {
-    for (const lane of lanes) {
-      for (const worker of lane.values()) worker.then((started) => started.terminate()).catch(() => {});
-      lane.clear();
+    for (const { workers } of lanes) {
+      for (const worker of workers.values()) worker.then((started) => started.terminate()).catch(() => {});
+      workers.clear();
     }
   };
-  return async (picture, language, mode, signal) => {
+  const dispatch = (): void => {
     clearTimeout(timer);
-    const lane =
-      free.pop() ?? (await new Promise<(typeof lanes)[number]>((resolve) => waiting.push(resolve)));
+    while (waiting.length) {
+      const lane = lanes.reduce((a, b) => (b.backlog < a.backlog ? b : a));
+      if (lane.backlog >= BACKLOG) return;
+      const next = waiting.shift()!;
+      lane.backlog += next.size;
+      next.start(lane);
+    }
+    if (lanes.every(({ backlog }) => !backlog)) timer = setTimeout(endAll, IDLE_MS);
+  };
+  return async (picture, language, mode, signal) => {
+    const size = picture.pixels.length;
+    const lane = await new Promise<Lane>((start) => {
+      waiting.push({ size, start });
+      dispatch();
+    });
     try {
       signal?.throwIfAborted();
-      if (!lane.has(language)) lane.set(language, startWorker(language, filesOf(language)));
-      return await readWith(await lane.get(language)!, picture, mode);
+      if (!lane.workers.has(language)) lane.workers.set(language, startWorker(language, filesOf(language)));
+      return await readWith(await lane.workers.get(language)!, picture, mode);
     } finally {
-      const next = waiting.shift();
-      if (next) next(lane);
-      else if (free.push(lane) === lanes.length) timer = setTimeout(endAll, IDLE_MS);
+      lane.backlog -= size;
+      dispatch();
     }
   };
 }

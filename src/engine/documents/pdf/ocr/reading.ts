@@ -4,10 +4,11 @@
  */
 import { around, heightOf, middleY, overlapX, type Rect, runsOf, widthOf } from '../text/geometry.ts';
 import type { Language } from './language.ts';
-import type { Picture } from './picture.ts';
+import { type Picture, warped } from './picture.ts';
 import type { Mode, ReadLine, ReadWord } from './readers.ts';
 import { cutOut, isLetter, measure, type Segment } from './segments.ts';
 import type { Shape } from './shapes.ts';
+import { isMisshapen, NUMBER } from './spelling.ts';
 
 export interface Reading extends Rect {
   text: string;
@@ -22,11 +23,8 @@ export const ILLEGIBLE = '\ufffd';
 const CONFIDENCE = { sure: 90, sureWord: 75, agreed: 70, agreedNumber: 85 };
 /** In heights of the segment. */
 const MARGIN = { line: 0.5, raw: 0.25 };
-
-const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u;
-const WELL_FORMED = /^[(<>±+\-–—−$€£¥#*]*[.,]?\d+([.,:/'’]\d+|[-–—][$€£]?\d+)*[%)€*+\-–]*[.,;:]?$/;
-/** Letters that Tesseract gives for digits. */
-const DIGIT_LIKE = /^[^\p{L}]*([OoIlSBZ][^\p{L}]*)+$/u;
+/** A line of so many shapes is prose, and is narrowed to this share of its width. */
+const PROSE = { shapes: 40, width: 0.7 };
 
 /** Shapes that stand over each other are one character, as are the parts of a colon or a per cent sign. */
 function charactersOf(shapes: readonly Shape[]): Rect[] {
@@ -109,8 +107,8 @@ function judge(read: readonly ReadWord[], segment: Segment, offset: number): Att
     const text = mended(given, outline);
     const isNumber = NUMBER.test(text);
     const isPlausible = isNumber
-      ? text === given && WELL_FORMED.test(text) && agreesWithPrint(text, outline)
-      : !(DIGIT_LIKE.test(text) && (/\d/.test(text) || words.length === 1));
+      ? text === given && !isMisshapen(text) && agreesWithPrint(text, outline)
+      : !isMisshapen(text, words.length === 1);
     const unsure = !isPlausible || confidence < (/\d/.test(text) ? CONFIDENCE.sure : CONFIDENCE.sureWord);
     return { ...around(group), text, confidence, unsure, isPlausible };
   });
@@ -133,6 +131,46 @@ const worth = (words: readonly Attempt[]): number =>
   words.reduce((sum, { confidence, isPlausible }) => sum + confidence + (isPlausible ? 50 : 0), 0) /
   words.length;
 
+/** The time that Tesseract takes goes by the width of the print, so `share` may narrow it. */
+async function attempt(
+  ink: Picture,
+  segment: Segment,
+  read: (picture: Picture) => Promise<ReadWord[]>,
+  mode: Mode,
+  share = 1,
+): Promise<Attempt[]> {
+  const margin = Math.ceil(MARGIN[mode] * heightOf(segment));
+  const picture = cutOut(ink, segment, margin);
+  const width = Math.round(picture.width * share);
+  const words = await read(
+    share < 1 ? warped(picture, [1 / share, 0, 0, 1, 0, 0], width, picture.height) : picture,
+  );
+  const widened = words.map((word) => ({ ...word, left: word.left / share, right: word.right / share }));
+  return judge(widened, segment, segment.left - margin);
+}
+
+/** Narrowed words read as well as whole ones, but digits do not. So each number and each doubtful word is read again by itself. */
+async function readProse(
+  ink: Picture,
+  line: Segment,
+  language: Language,
+  readLine: ReadLine,
+): Promise<Reading[]> {
+  const words = await attempt(
+    ink,
+    line,
+    (picture) => readLine(picture, language, 'line'),
+    'line',
+    PROSE.width,
+  );
+  const again = words.map(async (word): Promise<Reading[]> => {
+    if (!/\d/.test(word.text) && !word.unsure) return [word];
+    const shapes = line.shapes.filter(({ left, right }) => left >= word.left && right <= word.right);
+    return shapes.some(isLetter) ? readWhole(ink, { ...around(shapes), shapes }, language, readLine) : [word];
+  });
+  return (await Promise.all(again)).flat();
+}
+
 export async function readSegment(
   ink: Picture,
   segment: Segment,
@@ -140,18 +178,21 @@ export async function readSegment(
   readLine: ReadLine,
 ): Promise<Reading[]> {
   if (!segment.shapes.some(isLetter)) return readMarks(segment);
-  const attempt = async (mode: Mode): Promise<Attempt[]> => {
-    const margin = Math.ceil(MARGIN[mode] * heightOf(segment));
-    return judge(
-      await readLine(cutOut(ink, segment, margin), language, mode),
-      segment,
-      segment.left - margin,
-    );
-  };
-  const first = await attempt('line');
+  return (segment.shapes.length >= PROSE.shapes ? readProse : readWhole)(ink, segment, language, readLine);
+}
+
+async function readWhole(
+  ink: Picture,
+  segment: Segment,
+  language: Language,
+  readLine: ReadLine,
+): Promise<Reading[]> {
+  const inMode = (mode: Mode): Promise<Attempt[]> =>
+    attempt(ink, segment, (picture) => readLine(picture, language, mode), mode);
+  const first = await inMode('line');
   // A second reading of a long line of prose would cost much and settle little.
   if (!first.some(({ unsure, text }) => unsure && (first.length < 5 || NUMBER.test(text)))) return first;
-  const second = await attempt('raw');
+  const second = await inMode('raw');
   const [best, other] = worth(second) > worth(first) ? [second, first] : [first, second];
   return best.map((word) => {
     const twin = other.find(({ left, right }) => left === word.left && right === word.right);

@@ -19,7 +19,7 @@ import {
 import { ASCENT } from '../text/glyphs.ts';
 import type { Word } from '../text/words.ts';
 import { separateWithGrounds, takeSmudges } from './ink.ts';
-import { languageOf } from './language.ts';
+import { type Language, languageOf } from './language.ts';
 import { type Picture, PIXELS_PER_POINT } from './picture.ts';
 import type { ReadLine } from './readers.ts';
 import { ILLEGIBLE, type Reading, readSegment } from './reading.ts';
@@ -48,11 +48,14 @@ interface Prepared {
 
 /** Of 100, over a sample of the page: enough to try no other way up, and too little to read it at all. */
 const CONFIDENCE = { upright: 75, legible: 55 };
-const SAMPLE = { segments: 8, shapes: 30 };
+const SAMPLE = { segments: 8, shapes: 20 };
 /** More than any page of print has: this is the grain of a photograph. */
 const MAX_SEGMENTS = 6000;
 /** In ems: the height of capitals and digits, that of small letters, and the room beside a letter's ink. */
 const EM = { tall: 0.7, small: 0.49, bearing: 0.04 };
+/** A picture with less of its ink in letters is a chart or a photograph. Beyond that skew, in radians, its lines count against it too. */
+const FIGURE = { straight: 0.75, skewed: 0.3, skew: 0.02 };
+const LANGUAGE_SAMPLE = 0.25;
 const MIN_TABLE_LINES = 3;
 const BOLD_STROKE = 1.22;
 
@@ -171,29 +174,50 @@ function mayBeTable({ segments }: Prepared): boolean {
   return lines.filter((line) => line.length > 1).length >= MIN_TABLE_LINES;
 }
 
-/** Nothing where the picture has no legible print, or plainly no table where only one is wanted. */
+/** A part of the page is read as English to tell its language. What was read in another than that of the whole is read again. */
+async function readAll({ ink, segments }: Prepared, readLine: ReadLine): Promise<Reading[][]> {
+  const read = async (
+    each: Segment,
+    language: Language,
+  ): Promise<{ words: Reading[]; language: Language }> => ({
+    words: await readSegment(ink, each, language, readLine),
+    language,
+  });
+  const languageIn = (all: readonly { words: Reading[] }[]): Language =>
+    languageOf(all.flatMap(({ words }) => words.map(({ text }) => text)).join(' '));
+  const head = Math.ceil(segments.length * LANGUAGE_SAMPLE);
+  const top = await Promise.all(segments.slice(0, head).map((each) => read(each, 'eng')));
+  const guess = languageIn(top);
+  const all = [...top, ...(await Promise.all(segments.slice(head).map((each) => read(each, guess))))];
+  const wanted = languageIn(all);
+  return Promise.all(
+    all.map(async ({ words, language }, index) =>
+      language !== wanted && words.some(({ text }) => /\p{L}/u.test(text) || text === ILLEGIBLE)
+        ? readSegment(ink, segments[index]!, wanted, readLine)
+        : words,
+    ),
+  );
+}
+
+/**
+ * Nothing where the picture has no legible print, or plainly no table where only one is wanted. Where a page of `print`
+ * is wanted, a chart or a photograph gives no words.
+ */
 export async function recognise(
   source: Picture,
   toPage: Matrix,
   readLine: ReadLine,
-  wanted: 'text' | 'table',
+  wanted: 'text' | 'print' | 'table',
 ): Promise<Recognised | undefined> {
   const surveyed = survey(source);
   if (!surveyed) return undefined;
-  const page = await (wanted === 'text' ? putUpright : asTable)(source, surveyed, readLine);
+  const isFigure =
+    surveyed.printShare < (Math.abs(surveyed.skew) < FIGURE.skew ? FIGURE.straight : FIGURE.skewed);
+  if (isFigure && wanted === 'print') return { words: [], strokes: [], figures: [], toPage };
+  if (isFigure && wanted === 'table') return undefined;
+  const page = await (wanted === 'table' ? asTable : putUpright)(source, surveyed, readLine);
   if (!page) return undefined;
-  const { ink, segments } = page;
-  let readings = await Promise.all(segments.map((each) => readSegment(ink, each, 'eng', readLine)));
-  const language = languageOf(readings.flatMap((words) => words.map(({ text }) => text)).join(' '));
-  if (language !== 'eng') {
-    readings = await Promise.all(
-      readings.map(async (words, index) =>
-        words.some(({ text }) => /\p{L}/u.test(text) || text === ILLEGIBLE)
-          ? readSegment(ink, segments[index]!, language, readLine)
-          : words,
-      ),
-    );
-  }
+  const readings = await readAll(page, readLine);
   const scaled = (by: number): Matrix => [by, 0, 0, by, 0, 0];
   const inPoints = (rect: Rect): Rect => mapped(rect, scaled(1 / PIXELS_PER_POINT));
   return {

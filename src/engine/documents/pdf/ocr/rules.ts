@@ -26,14 +26,14 @@ const centreLine = (line: Rect): Rect => between(line.left, middleY(line), line.
 function shadeEdges({ width, height, pixels }: Picture): Rect[] {
   const steps = (offset: number): Picture => {
     const edges = blank(width, height);
-    for (let at = offset; at < pixels.length - offset; at++)
-      edges.pixels[at] = Math.abs(pixels[at + offset]! - pixels[at - offset]!);
+    for (let at = offset, end = pixels.length - offset, target = edges.pixels; at < end; at++)
+      target[at] = Math.abs(pixels[at + offset]! - pixels[at - offset]!);
     return edges;
   };
   const lines = (stretches: Stretch[]): Rect[] => shapesOf(stretches).filter(isThin).map(centreLine);
   return [
     ...lines(stretchesOf(steps(2 * width), SHADE_STEP).filter((edge) => edge.right - edge.left > RULE.shape)),
-    ...lines(stretchesDown(steps(2), SHADE_STEP, RULE.upright * 0.7)).map(flipped),
+    ...lines(stretchesDown(steps(2), SHADE_STEP, Math.round(RULE.upright * 0.7))).map(flipped),
   ];
 }
 

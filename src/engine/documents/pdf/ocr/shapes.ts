@@ -16,13 +16,16 @@ export interface Shape extends Rect {
 
 /** The stretches whose pixels lie from `least` to `most`, from the top down. */
 export function stretchesOf({ width, height, pixels }: Picture, least: number, most = 255): Stretch[] {
+  const range = most - least;
   const stretches: Stretch[] = [];
   for (let y = 0; y < height; y++) {
     const row = y * width;
-    for (let x = 0; x < width; x++) {
-      const left = x;
-      while (x < width && pixels[row + x]! >= least && pixels[row + x]! <= most) x++;
-      if (x > left) stretches.push({ y, left, right: x });
+    const end = row + width;
+    for (let at = row; at < end; at++) {
+      if (((pixels[at]! - least) & 255) > range) continue;
+      const left = at - row;
+      while (at < end && ((pixels[at]! - least) & 255) <= range) at++;
+      stretches.push({ y, left, right: at - row });
     }
   }
   return stretches;
@@ -31,14 +34,17 @@ export function stretchesOf({ width, height, pixels }: Picture, least: number, m
 /** The stretches of at least `length` pixels that run down the picture, with x and y exchanged. */
 export function stretchesDown({ width, height, pixels }: Picture, least: number, length: number): Stretch[] {
   const stretches: Stretch[] = [];
-  const lengths = new Int32Array(width);
-  for (let y = 0; y <= height; y++) {
-    for (let x = 0; x < width; x++) {
-      if (y < height && pixels[y * width + x]! >= least) lengths[x]!++;
-      else if (lengths[x]) {
-        if (lengths[x]! >= length) stretches.push({ y: x, left: y - lengths[x]!, right: y });
-        lengths[x] = 0;
-      }
+  // Every such stretch crosses one of these rows.
+  for (let y = length - 1; y < height; y += length) {
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      if (pixels[at]! < least) continue;
+      let top = y;
+      while (top > 0 && y - top < length && pixels[(top - 1) * width + x]! >= least) top--;
+      // It was met in the row before.
+      if (y - top === length) continue;
+      let bottom = y + 1;
+      while (bottom < height && pixels[bottom * width + x]! >= least) bottom++;
+      if (bottom - top >= length) stretches.push({ y: x, left: top, right: bottom });
     }
   }
   return stretches.sort((a, b) => a.y - b.y || a.left - b.left);

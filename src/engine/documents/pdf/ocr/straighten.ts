@@ -11,7 +11,7 @@ import {
 } from '../text/geometry.ts';
 import { INK, separate } from './ink.ts';
 import { MAX_PAGE_PIXELS, type Picture, reduced, warped } from './picture.ts';
-import { type Shape, shapesOf, stretchesOf } from './shapes.ts';
+import { type Shape, shapesOf, type Stretch, stretchesDown, stretchesOf } from './shapes.ts';
 
 /** In pixels. Print between the bounds is left at its size. */
 const LETTER = { usual: 27, least: 20, most: 38 };
@@ -24,6 +24,8 @@ export interface Survey {
   /** In radians, clockwise. */
   skew: number;
   letterSize: number;
+  /** The share of the ink that is in shapes as large as letters or words. Straight lines do not count. */
+  printShare: number;
 }
 
 export interface Straightened {
@@ -37,8 +39,9 @@ function sharpness(points: Float32Array, angle: number, reach: number): number {
   const [rows, columns] = [new Float32Array(3 * reach), new Float32Array(3 * reach)];
   // A point is shared between two bins, or the pixel grid itself would favour an angle of 0.
   const add = (bins: Float32Array, place: number): void => {
-    bins[place | 0]! += 1 - (place % 1);
-    bins[(place | 0) + 1]! += place % 1;
+    const bin = place | 0;
+    bins[bin]! += 1 - (place - bin);
+    bins[bin + 1]! += place - bin;
   };
   for (let at = 0; at < points.length; at += 2) {
     add(rows, reach + points[at + 1]! * cos - points[at]! * sin);
@@ -70,17 +73,37 @@ function skewOf(shapes: readonly Shape[], reach: number): number {
   return (best(best(0, MAX_SKEW, 1 / 4), 1 / 4, 1 / 64) * Math.PI) / 180;
 }
 
+function printShareOf(ink: Picture, shapes: readonly Shape[], size: number): number {
+  const lengthOf = (stretches: readonly Stretch[]): number =>
+    stretches.reduce((sum, { left, right }) => sum + right - left, 0);
+  const [print, rest] = [true, false].map((isPrint) =>
+    shapes
+      .filter((shape) => {
+        const sides = [widthOf(shape), heightOf(shape)];
+        return isPrint === (Math.max(...sides) >= size / 2 && Math.min(...sides) <= 3 * size);
+      })
+      .flatMap(({ stretches }) => stretches),
+  ) as [Stretch[], Stretch[]];
+  const isLine = ({ left, right }: Stretch): boolean => right - left >= 2 * size;
+  const letters = lengthOf(print.filter((stretch) => !isLine(stretch)));
+  const upright = lengthOf(stretchesDown(ink, INK.letter, 2 * Math.ceil(size)));
+  return letters / (letters + Math.max(0, lengthOf(rest.filter((stretch) => !isLine(stretch))) - upright));
+}
+
 /** Nothing for a picture without print. */
 export function survey(source: Picture): Survey | undefined {
   const factor = Math.ceil(Math.sqrt(source.pixels.length / SURVEY_PIXELS));
   const small = reduced(source, factor);
-  const shapes = shapesOf(stretchesOf(separate(small).ink, INK.letter));
+  const { ink } = separate(small);
+  const shapes = shapesOf(stretchesOf(ink, INK.letter));
   const sizes = shapes.flatMap((shape) => {
     const [short, long] = [widthOf(shape), heightOf(shape)].sort((a, b) => a - b) as [number, number];
     return long >= 5 && long < 2.5 * short ? long : [];
   });
   if (sizes.length < MIN_LETTERS) return undefined;
-  return { skew: skewOf(shapes, small.width + small.height), letterSize: median(sizes) * factor };
+  const size = median(sizes);
+  const skew = skewOf(shapes, small.width + small.height);
+  return { skew, letterSize: size * factor, printShare: printShareOf(ink, shapes, size) };
 }
 
 /** `turn` is how the print lies in the source. */

@@ -8,7 +8,8 @@ export interface Drawing extends Ink {
   width: number;
   height: number;
   glyphs: Glyph[];
-  pictures: Rect[];
+  /** Each with the number of glyphs that were drawn before it. */
+  pictures: (Rect & { glyphsBelow: number })[];
 }
 
 interface State extends TextState {
@@ -20,6 +21,8 @@ interface State extends TextState {
 
 /** A picture fills the unit square, so a space in which that is this many square points is set up for one. */
 const MIN_PICTURE_AREA = 2000;
+
+const UNPAINTED_MODES = [3, 7];
 
 const asMatrix = (values: unknown): Matrix => Array.from(values as number[]) as unknown as Matrix;
 
@@ -50,8 +53,11 @@ class Pen {
   transform(matrix: Matrix): void {
     const transform = (this.state.transform = multiply(this.state.transform, matrix));
     const [a, b, c, d] = transform;
-    if (Math.abs(a * d - b * c) < MIN_PICTURE_AREA) return;
-    this.drawing.pictures.push(between(...apply(transform, 0, 0), ...apply(transform, 1, 1)));
+    // Some writers follow the matrix of a picture with one that changes nothing.
+    const isIdle = matrix.every((value, index) => value === IDENTITY[index]);
+    if (isIdle || Math.abs(a * d - b * c) < MIN_PICTURE_AREA) return;
+    const place = between(...apply(transform, 0, 0), ...apply(transform, 1, 1));
+    this.drawing.pictures.push({ ...place, glyphsBelow: this.drawing.glyphs.length });
   }
 
   startLine(matrix: Matrix): void {
@@ -172,7 +178,13 @@ export function interpret(
         setFont(args);
         break;
       case codes.setGState:
-        for (const [key, value] of args[0] as [string, unknown[]][]) if (key === 'Font') setFont(value);
+        for (const [key, value] of args[0] as [string, unknown][]) {
+          if (key === 'Font') setFont(value as unknown[]);
+          if (key === 'ca') pen.state.isTransparent = value === 0;
+        }
+        break;
+      case codes.setTextRenderingMode:
+        pen.state.isUnpainted = UNPAINTED_MODES.includes(x);
         break;
       case codes.showText:
         pen.show(args[0] as ShownGlyph[]);

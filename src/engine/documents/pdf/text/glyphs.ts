@@ -11,6 +11,8 @@ export interface Glyph extends Rect {
   slanted: boolean;
   /** The even letter spacing that follows it, in points. */
   tracking: number;
+  /** It leaves no ink, as does the text that a scanner lays over its picture. */
+  isInvisible: boolean;
 }
 
 interface Font {
@@ -30,6 +32,9 @@ export interface TextState {
   wordSpacing: number;
   stretch: number;
   rise: number;
+  /** Its letters are neither filled nor stroked. */
+  isUnpainted: boolean;
+  isTransparent: boolean;
 }
 
 /** As pdf.js lists them. A number moves the pen back, in thousandths of the font size. */
@@ -67,12 +72,14 @@ export const NEW_TEXT_STATE: TextState = {
   wordSpacing: 0,
   stretch: 1,
   rise: 0,
+  isUnpainted: false,
+  isTransparent: false,
 };
 
 /** Returns how far the pen has moved, in text space. */
 export function showText(
   shown: readonly ShownGlyph[],
-  { font, size, charSpacing, wordSpacing, stretch, rise }: TextState,
+  { font, size, charSpacing, wordSpacing, stretch, rise, isUnpainted, isTransparent }: TextState,
   matrix: Matrix,
   emit: (glyph: Glyph) => void,
 ): [number, number] {
@@ -111,6 +118,7 @@ export function showText(
         bold: font.bold,
         slanted,
         tracking,
+        isInvisible: isUnpainted || isTransparent,
       });
     }
     pen += width + (charSpacing + (glyph.isSpace ? wordSpacing : 0)) * (font.vertical ? -1 : 1);

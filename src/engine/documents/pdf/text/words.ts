@@ -15,6 +15,7 @@ export interface Word extends Rect {
   order: number;
   /** A space character is drawn before it. Cells are mostly placed without one. */
   spaced: boolean;
+  isInvisible?: boolean;
   /** Only for a word that was recognised in a picture. */
   recognition?: Recognition;
 }
@@ -59,8 +60,8 @@ function inked(glyphs: readonly Glyph[]): PositionedGlyph[] {
       continue;
     }
     const { left, top, right, bottom } = upright(glyph, glyph.turn);
-    const { text, size, turn, bold, slanted, tracking } = glyph;
-    const next = { left, top, right, bottom, text, size, turn, bold, slanted, tracking, spaced };
+    const { text, size, turn, bold, slanted, tracking, isInvisible } = glyph;
+    const next = { left, top, right, bottom, text, size, turn, bold, slanted, tracking, isInvisible, spaced };
     if (!placed.length || !samePlace(placed.at(-1)!, next)) placed.push(next);
     spaced = false;
   }
@@ -153,6 +154,7 @@ function wordOf(glyphs: PositionedGlyph[], order: number): Word {
     slanted,
     order,
     spaced,
+    isInvisible: largest.isInvisible,
   };
 }
 
