@@ -14,6 +14,15 @@ let onHang = () => {};
 const DRAWN = `<ul></ul><script>setTimeout(() => (document.querySelector('ul').innerHTML = '<li>drawn'), 50)</script>`;
 const pageOf = (number: number) =>
   `<li>row ${number}</li><a class="next" href="/endless?page=${number + 1}">Next</a>`;
+/** The first page's codes look like numbers. */
+const CODES = ['5521', '5522', '5523', '5524', '00417', '5526', '5527', '5528'];
+const partsTable = (page: number) =>
+  `<table><tr><th>Code<th>Name<th>Price${CODES.slice(page * 4 - 4, page * 4)
+    .map((code, at) => `<tr><td>${code}<td>Hinge type ${code}<td>$${at + 1}.50`)
+    .join('')}</table>`;
+const partsPage = (page: number) =>
+  `<h1>Parts</h1>${partsTable(page)}<nav>${page > 1 ? '<a rel=prev href="/parts">Previous</a>' : '<a rel=next href="?page=2">Next</a>'}</nav>`;
+const LATE = `<h1>Parts</h1><main></main><script>setTimeout(() => (document.querySelector('main').innerHTML = '${partsTable(1)}'), 2500)</script>`;
 const hang = () => (onHang(), new Promise<never>(() => {}));
 
 // Each test starts browsers, which is slow on a busy machine.
@@ -23,6 +32,8 @@ test.beforeAll(async () => {
   home = useHome();
   site = await startSite([
     { path: '/drawn', reply: () => ({ body: DRAWN }) },
+    { path: '/parts', reply: ({ url }) => ({ body: partsPage(Number(url.searchParams.get('page') ?? 1)) }) },
+    { path: '/late', reply: () => ({ body: LATE }) },
     { path: '/button', reply: () => ({ body: `<button onclick="fetch('/hang')">Go</button>` }) },
     { path: '/hang', reply: hang },
     {
@@ -158,6 +169,63 @@ test('a program gets whole lists, only from granted sites, and hears of a browse
       ]);
       expect(pages.length).toBeGreaterThan(0);
     }
+  } finally {
+    await app.close();
+  }
+});
+
+test('an address alone gives the main list, whole and settled, and the definition that reads it again', async () => {
+  const saved = join(home.folder, 'parts.json');
+  const first = await factpin(
+    'capture',
+    `${site.url}/parts`,
+    '--headless',
+    '-f',
+    'jsonl',
+    '--save-definition',
+    saved,
+  );
+  expect([first.status, column(first.stdout, 'Code')]).toEqual([0, CODES]);
+  expect(first.stderr).toContain('Result: Complete');
+  const body = JSON.parse(readFileSync(saved, 'utf8'));
+  expect(body).not.toHaveProperty('provisional');
+  expect(await factpin('capture', saved, '--headless', '-f', 'jsonl')).toMatchObject({
+    status: 0,
+    stdout: first.stdout,
+  });
+
+  const unsigned = await factpin('capture', `${site.url}/parts`, '--profile', 'other');
+  expect(unsigned).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('factpin login') });
+});
+
+test('a program’s provisional definition is settled at every run, and a late list is waited for', async () => {
+  const registry = memoryRegistry();
+  const records = [
+    { name: 'part', table: 'table', fields: [{ id: 'Code', column: 'Code', type: 'integer' }] },
+  ];
+  const { ref } = await registry.register({
+    factpin: 1,
+    name: 'Parts',
+    provisional: true,
+    records,
+    paging: { type: 'next' },
+  });
+  const app = new AppNode({ registry, transport: headlessTransport() });
+  try {
+    for (const _run of [1, 2]) {
+      const run = await app.capture(ref, `${site.url}/parts`);
+      expect([run.verdict.result, run.definition.parser_id, rows(run).map(({ Code }) => Code)]).toEqual([
+        'complete',
+        'Parts',
+        CODES,
+      ]);
+    }
+    const { _capture } = await app.send({ url: `${site.url}/late`, parsers: [], suggest: true });
+    expect(_capture.rows).toMatchObject({
+      ok: true,
+      run: { coverage: { observed: 4 } },
+      definition: { factpin: 1 },
+    });
   } finally {
     await app.close();
   }

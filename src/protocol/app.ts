@@ -17,6 +17,8 @@ import type { Problem, Result } from '../model/result.ts';
 export interface AppCommand extends Omit<Command, 'tabId' | 'snapshot' | 'parsers' | 'app'> {
   url: string;
   parsers: Omit<ParserRequest, 'append' | 'unattended'>[];
+  /** In place of `parsers`: reads the page's main list as the panel would suggest it, under the output key `rows`. */
+  suggest?: boolean;
   /** For a definition that leads beyond its first page. */
   pace?: Partial<Pace>;
   /** Addresses or search terms to read one after another, in place of the definition's own. */
@@ -35,6 +37,8 @@ export type AppCapture = Identity &
         ok: true;
         complete: boolean;
         run: Run;
+        /** The body that gave the run, where the browser has suggested it or has settled a provisional one. */
+        definition?: unknown;
         drift?: Drift[];
         outcome?: unknown;
         snapshots?: Record<string, string>;

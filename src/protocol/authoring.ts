@@ -22,6 +22,8 @@ export interface Guesses {
   /** A name and an address, for a definition that is begun by picking. */
   blank: FactpinDefinition;
   unreadFrames: string[];
+  /** The page has a sign-in form or a challenge. */
+  hasAuthPrompt?: boolean;
   /** The user's last click, if that is what brought the best guess's rows. */
   step?: Action;
 }

@@ -10,6 +10,7 @@ import { spotsOn } from '../engine/infer/printed/spots.ts';
 import { findUnread } from '../engine/infer/structure/unread.ts';
 import { blankDefinition, suggest, type Suggestion } from '../engine/infer/suggest.ts';
 import { Unresolved, Refusal } from '../engine/refusal.ts';
+import { findAuthPrompt } from '../engine/signs/auth-prompt.ts';
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { attributeOf, buildTree, closest, isHidden, textContent, type Tree } from '../engine/tree/tree.ts';
 import type { Guesses, NodeAddress } from '../protocol/authoring.ts';
@@ -77,6 +78,7 @@ export function authoringHandlers(
         unreadFrames: tree.snapshot.frames.flatMap(({ read, position, url }) =>
           read || isHidden(tree.nodes[position]!) ? [] : url,
         ),
+        hasAuthPrompt: !!findAuthPrompt(tree, false),
         step: before && revealingStep(suggestions[0], before),
       };
     },

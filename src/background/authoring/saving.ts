@@ -45,11 +45,15 @@ export const saveInTurn = (request: SaveRequest): Promise<DefinitionRecord> =>
   navigator.locks.request('saving', () => save(request));
 
 /** A run needs a registered definition. The draft is archived afterwards, which hides it but lets the run export and resume. */
-export async function withDraft<T>(written: string, work: (identity: Identity) => Promise<T>): Promise<T> {
+export async function withDraft<T>(
+  written: string,
+  work: (identity: Identity) => Promise<T>,
+  id?: string,
+): Promise<T> {
   const draft = await callEngine('compile', { text: written });
   const text = JSON.stringify(contentOf(draft));
   const version = sha256(text).slice(0, 12);
-  const identity = { engine: 'factpin', parser_id: draft.name + UNSAVED_SUFFIX, version } as const;
+  const identity = { engine: 'factpin', parser_id: id ?? draft.name + UNSAVED_SUFFIX, version } as const;
   await definitions.register(await callEngine('compile', { text, identity }), UNSAVED);
   try {
     return await work(identity);

@@ -14,17 +14,26 @@ import { callEngine } from '../engine.ts';
 import { saveInTurn, withDraft } from './saving.ts';
 
 /** The run's definition, unless it was edited or archived since: a successor of it would undo that. */
-async function presentDefinition({ definition }: RunHeader): Promise<DefinitionRecord | undefined> {
+async function presentDefinition({ definition, crawl }: RunHeader): Promise<DefinitionRecord | undefined> {
   const record = await definitions.get(definition);
   if (record?.ref.hash !== definition.hash) return undefined;
   const isLatest = latestOf(await definitions.list(), definition)?.ref.hash === definition.hash;
-  return isLatest || !isSaved(record) ? record : undefined;
+  return isLatest || !isSaved(record) || crawl?.settings.sites ? record : undefined;
 }
 
-/** A saved definition gets a new version, and a draft stays a draft. */
-async function successorOf(record: DefinitionRecord, text: string): Promise<DefinitionRecord> {
-  if (isSaved(record)) return saveInTurn({ text, name: record.name, successorOf: record.ref.parser_id });
-  return withDraft(text, async (identity: Identity) => (await definitions.get(identity))!);
+/** A saved definition gets a new version, and a draft stays a draft. A program's gets a copy that only its run uses. */
+async function successorOf(
+  record: DefinitionRecord,
+  text: string,
+  isForProgram = false,
+): Promise<DefinitionRecord> {
+  if (isSaved(record) && !isForProgram)
+    return saveInTurn({ text, name: record.name, successorOf: record.ref.parser_id });
+  return withDraft(
+    text,
+    async (identity: Identity) => (await definitions.get(identity))!,
+    isForProgram ? record.ref.parser_id : undefined,
+  );
 }
 
 export function settleRun(runId: string): Promise<void> {
@@ -38,7 +47,10 @@ export function settleRun(runId: string): Promise<void> {
       // A draft gets what was learned when it is saved, which spares its run a second reading.
       const text = isSaved(record) ? await withDataSource(fitted ?? record.text, runId) : fitted;
       if (text && text !== record.text)
-        await callEngine('replaceRows', { runId, definition: await successorOf(record, text) });
+        await callEngine('replaceRows', {
+          runId,
+          definition: await successorOf(record, text, !!run.crawl!.settings.sites),
+        });
     } finally {
       // After a failure the run stays as it was read, with the verdict that says what did not fit.
       await setSettled(runId);

@@ -66,7 +66,17 @@ export async function runAtAddress(
   sent: AppCommand,
   watcher: Watcher,
 ): Promise<CommandResult> {
-  const { url, pace, inputs, allowHosts = [], snapshots: _, keepTokens: __, capture, ...rest } = sent;
+  const {
+    url,
+    pace,
+    inputs,
+    allowHosts = [],
+    snapshots: _,
+    keepTokens: __,
+    suggest: ___,
+    capture,
+    ...rest
+  } = sent;
   const { signal } = watcher;
   await requireAllowed(app, url);
   const id = ownId(app, sent.id);

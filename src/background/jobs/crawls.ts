@@ -32,12 +32,13 @@ import type { ParserJob } from '../../protocol/job.ts';
 const LONGEST_WAIT_MS = 240_000;
 
 /** A guess that has held in a whole run keeps its text, so it is that run which shows it to be settled. */
-async function isToBeSettled(definition: DefinitionRecord): Promise<boolean> {
+async function isToBeSettled(definition: DefinitionRecord, isForProgram: boolean): Promise<boolean> {
   if (definition.ref.engine !== 'factpin' || !(JSON.parse(definition.text) as FactpinDefinition).provisional)
     return false;
   const hasSettled = ({ crawl, complete }: RunHeader): boolean =>
     crawl?.settings.settling === 'done' && complete;
-  return !isSaved(definition) || !runsOf(await listRuns(), definition.ref).some(hasSettled);
+  // A program's definition is its own to change, so it is settled at every run.
+  return isForProgram || !isSaved(definition) || !runsOf(await listRuns(), definition.ref).some(hasSettled);
 }
 
 /** If this fails, nothing was requested and no run was made.  */
@@ -63,8 +64,7 @@ export async function startCrawl(
     );
   // The list is read in the user's tab if that is where it starts.
   const settings: CrawlSettings = { ...request, url, tabId: url === open ? tabId : undefined, ...bounds };
-  // A program gets the columns of the very version that it named.
-  if (!bounds.sites && (await isToBeSettled(definition))) settings.settling = 'due';
+  if (await isToBeSettled(definition, !!bounds.sites)) settings.settling = 'due';
   await callJob('startCrawl', { runId, definition, settings });
   if (tabId !== undefined) await writeActivity(tabId, { state: 'done', runId });
 }

@@ -90,7 +90,7 @@ describe('crawl', () => {
       pages,
       '-f',
       'csv',
-      '--settled',
+      '--save-definition',
       settled,
     );
     expect([output, status]).toEqual(['\ufeffname,price\r\nTea,3\r\nMug,05521\r\n', 0]);

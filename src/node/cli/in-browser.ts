@@ -1,11 +1,12 @@
 // Runs a definition in a browser, for `capture`, and for `crawl` and `extract` where they need one.
 import type { BundleInput } from '../../engine/bundle/make.ts';
+import { compileDefinition } from '../../engine/formats/compile.ts';
 import type { Pace } from '../../engine/job/requests/retry.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import type { GivenInputs } from '../../engine/run/for-each.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readStoredSnapshot } from '../../engine/tree/stored.ts';
-import { AppNode, onlyCapture, requestFor } from '../client/app-node.ts';
+import { AppNode, onlyCapture, requestFor, requestForList } from '../client/app-node.ts';
 import { bridgeTransport } from '../client/bridge.ts';
 import { headlessTransport } from '../client/headless.ts';
 import { memoryRegistry } from '../client/registry.ts';
@@ -28,13 +29,16 @@ export interface BrowserOptions extends BundleOptions {
 
 const SIGNED_OUT = /^(sign_in_needed|left_site|paused_(login|challenge|elsewhere))$/;
 
+/** Without a definition, the browser suggests one. The result has the one that gave the run. */
 export async function runInBrowser(
-  definition: Definition,
+  definition: Definition | undefined,
   url: string,
   options: BrowserOptions,
 ): Promise<BundleInput> {
   const { headless, profile, typed, pace, inputs, waitMs } = options;
-  const allowHost = grantedHosts(definition, options.allowHost, inputs);
+  const allowHost = definition
+    ? grantedHosts(definition, options.allowHost, inputs)
+    : [...(options.allowHost ?? [])];
   if (headless) await requireReachable(url, commandPolicy(url, { allowHost, typed }));
   const transport = headless
     ? headlessTransport({ profile, sites: [url, ...allowHost], keepRuns: false })
@@ -47,21 +51,26 @@ export async function runInBrowser(
   const signal = interruption();
   showStatus(headless ? 'Starting the browser…' : 'Waiting for your browser…');
   try {
-    const { ref } = await registry.register(definition);
     const request = {
-      ...requestFor(ref, url),
+      ...(definition ? requestFor((await registry.register(definition)).ref, url) : requestForList(url)),
       pace,
       inputs,
       allowHosts: allowHost,
       limits: { waitMs },
       snapshots: options.bundle !== undefined,
     };
-    const { run, snapshots } = onlyCapture(await app.send(request, { signal, onProgress: showProgress }));
+    const {
+      run,
+      snapshots,
+      definition: used,
+    } = onlyCapture(await app.send(request, { signal, onProgress: showProgress }));
     showStatus('');
     if (run.traversal.failures.some(({ code }) => SIGNED_OUT.test(code))) say(signIn);
     return {
       run,
-      definition,
+      definition: used
+        ? compileDefinition(used, { name: definition?.name, identity: run.definition })
+        : definition!,
       snapshotOf: ({ sourceVersion }) => readStoredSnapshot(snapshots![sourceVersion]!),
     };
   } catch (error) {

@@ -95,10 +95,10 @@ export function sayHowItEnded({ traversal, verdict }: LongRun): void {
 }
 
 /** Whatever would be refused when the result is written is refused now, before any page is fetched. */
-export async function checkOutput(definition: Definition, options: OutputOptions): Promise<void> {
+export async function checkOutput(definition: Definition | undefined, options: OutputOptions): Promise<void> {
   const format = formatOf(options);
   const { out } = options;
-  if (format !== 'json') {
+  if (definition && format !== 'json') {
     const coverage = { verdict: 'unconfirmed', expected: null, observed: 0 } as const;
     const blank = assembleRun(runPlanOf(definition), [], {
       traversal: ONE_PAGE,

@@ -36,7 +36,15 @@ export function requestFor({ engine, parser_id, version }: Identity, url: string
   };
 }
 
-/** The answer to a `requestFor`. */
+/** Asks for the main list of a page, with no definition. */
+export const requestForList = (url: string): AppRequest => ({
+  url,
+  parsers: [],
+  suggest: true,
+  outcomes: false,
+});
+
+/** The answer to either request. */
 export function onlyCapture({ _capture }: AppResult): Extract<AppCapture, { ok: true }> {
   const capture = _capture[OUTPUT_KEY]!;
   if (!capture.ok) throw refusalOf(capture.problem);

@@ -11,6 +11,8 @@ import { Refusal } from '../../engine/refusal.ts';
 import { nodeHost } from '../io/job-host.ts';
 import { commandPolicy, httpFetch, REQUEST_TIMEOUT_MS } from '../io/http.ts';
 import { grantedHosts, startOf } from '../io/start.ts';
+import { Documents } from '../io/kept-documents.ts';
+import { isProvisional, settled } from '../io/settle.ts';
 import { requireCompiled } from '../io/compile.ts';
 
 /** Like the global `fetch`. Pass `init` on: it keeps redirects from being followed before they are checked. */
@@ -76,7 +78,9 @@ export async function crawl(definition: Definition, options: CrawlOptions = {}):
   const url = startOf(definition, options.url, 'as "url"', inputs);
   const allowHost = grantedHosts(definition, allowHosts, inputs);
   const policy = commandPolicy(url, { allowHost, typed: options.url !== undefined });
-  const host = { ...nodeHost(), fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
+  const [node, documents] = [nodeHost(), new Documents()];
+  const openDocument = isProvisional(definition) ? documents.keeping(node.openDocument) : node.openDocument;
+  const host = { ...node, openDocument, fetch: fetch ? singleRequests(fetch) : httpFetch(policy) };
   const run = await gather(definition, host, {
     ...inputs,
     delayMs,
@@ -86,5 +90,5 @@ export async function crawl(definition: Definition, options: CrawlOptions = {}):
     input: { url },
     policy,
   });
-  return handedOut(run, options);
+  return handedOut((await settled({ run, definition, snapshotOf: documents.snapshotOf })).run, options);
 }

@@ -81,6 +81,7 @@ export const appCommandSchema: z.ZodType<AppCommand> = command.omit({ tabId: tru
   allowHosts: z.array(text).max(100).optional(),
   snapshots: z.boolean().optional(),
   keepTokens: z.boolean().optional(),
+  suggest: z.boolean().optional(),
 });
 
 export const commandSchema: z.ZodType<Command> = command.refine(

@@ -13,7 +13,8 @@ import { useTask } from '../kit/hooks.ts';
 import { navigate, trail } from '../kit/navigation.ts';
 import { Failed } from '../kit/notice.tsx';
 import { allowList, captureDraftList } from '../kit/start-crawl.ts';
-import { pagedDefinition } from './paged-definition.ts';
+import { pagedDefinition } from '../../model/paged-definition.ts';
+import { offersOn } from './offers.ts';
 import { readBatchInfo } from '../../store/runs/runs.ts';
 import { isAboutUnreadPages } from './wording.ts';
 
@@ -29,7 +30,11 @@ async function readEveryPage(run: RunHeader, tab: ReadableTab): Promise<unknown>
   const record =
     latestOf(await definitions.list(), run.definition) ?? (await definitions.get(run.definition))!;
   const snapshot = (await readBatchInfo(run.id, 0))?.sourceVersion;
-  const whole = await pagedDefinition(JSON.parse(record.text) as FactpinDefinition, run.verdict, snapshot);
+  const whole = await pagedDefinition(
+    JSON.parse(record.text) as FactpinDefinition,
+    run.verdict,
+    offersOn(snapshot),
+  );
   if (!isSaved(record) || record.status !== 'active') return captureDraftList(whole, tab);
   const { name, ref: earlier } = record;
   const { ref } = await ask('saveDefinition', {

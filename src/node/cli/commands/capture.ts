@@ -26,16 +26,22 @@ import {
   type InputOptions,
 } from '../inputs.ts';
 import { checkOutput, writeRun, sayHowItEnded } from '../output.ts';
+import {
+  checkSaving,
+  saveDefinitionOption,
+  saveUsedDefinition,
+  type SaveOptions,
+} from '../save-definition.ts';
 
-interface CaptureOptions extends OutputOptions, BundleOptions, PaceOptions, InputOptions {
+interface CaptureOptions extends OutputOptions, BundleOptions, SaveOptions, PaceOptions, InputOptions {
   headless?: boolean;
   profile?: string;
   allowHost?: string[];
 }
 
 export const captureCommand = new Command('capture')
-  .description('run a definition in your own browser, or in a headless one')
-  .argument('<definition>', 'a definition file of any format')
+  .description("run a definition, or read a page's main list, in your own browser or a headless one")
+  .argument('<definition>', "a definition file of any format, or a page's address to read its main list")
   .argument('[url]', "the page to open (default: the definition's url)", address)
   .addOption(addressOption())
   .addOption(addressesOption())
@@ -50,6 +56,7 @@ export const captureCommand = new Command('capture')
   .addOption(regionOption())
   .addOption(recordsOption())
   .addOption(outOption())
+  .addOption(saveDefinitionOption())
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (path: string, typed: string | undefined, options: CaptureOptions) => {
@@ -59,18 +66,24 @@ export const captureCommand = new Command('capture')
         "Your own browser's sites are allowed in Factpin's Settings.",
         '--allow-host',
       );
-    const definition = await readDefinitionFile(path);
-    const inputs = await givenInputs(definition, options);
-    const url = startOf(definition, typed, 'after its name', inputs);
+    const isPage = /^https?:\/\//i.test(path);
+    const hasMore = typed ?? options.address ?? options.addresses ?? options.term ?? options.terms;
+    if (isPage && (hasMore !== undefined || !URL.canParse(path)))
+      throw new Refusal('bad_option', 'Give one address alone, or a definition file first.', path);
+    const definition = isPage ? undefined : await readDefinitionFile(path);
+    const inputs = definition && (await givenInputs(definition, options));
+    const url = definition ? startOf(definition, typed, 'after its name', inputs) : address(path);
     await checkOutput(definition, options);
+    await checkSaving(definition, options);
     const pace = { delayMs: options.delay, concurrency: options.concurrency };
     const result = await runInBrowser(definition, url, {
       ...options,
       pace,
       inputs,
-      typed: typed !== undefined || !!inputs?.addresses,
+      typed: isPage || typed !== undefined || !!inputs?.addresses,
     });
-    await writeRun(result.run, definition, options);
+    await writeRun(result.run, result.definition, options);
     await writeBundle(result, options);
+    await saveUsedDefinition(definition, result, { ...options, start: isPage ? url : undefined });
     sayHowItEnded(result.run);
   });

@@ -11,7 +11,7 @@ import { readDefinitionFile, readJsonFile } from '../../io/files.ts';
 import { commandPolicy, httpFetch } from '../../io/http.ts';
 import { grantedHosts, startOf } from '../../io/start.ts';
 import { bundleOption, keepHiddenOption, writeBundle, type BundleOptions } from './bundle.ts';
-import { Documents } from '../documents.ts';
+import { Documents } from '../../io/kept-documents.ts';
 import {
   address,
   allowHostOption,
@@ -36,18 +36,23 @@ import {
 } from '../inputs.ts';
 import { checkOutput, formatOf, say, sayHowItEnded, writeRun } from '../output.ts';
 import { interruption, showProgress, showStatus } from '../progress.ts';
-import { isProvisional, settled } from '../settle.ts';
-import { Refusal } from '../../../engine/refusal.ts';
+import { isProvisional, settled } from '../../io/settle.ts';
+import { checkWritable } from '../../io/write-whole.ts';
+import {
+  checkSaving,
+  saveDefinitionOption,
+  saveUsedDefinition,
+  type SaveOptions,
+} from '../save-definition.ts';
 import { runPlanOf } from '../../../engine/run/run-plan.ts';
 
-interface CrawlCommandOptions extends OutputOptions, BundleOptions, PaceOptions, InputOptions {
+interface CrawlCommandOptions extends OutputOptions, BundleOptions, SaveOptions, PaceOptions, InputOptions {
   url?: string;
   replay?: string;
   encoding?: string;
   allowHost?: string[];
   headless?: boolean;
   profile?: string;
-  settled?: string;
 }
 
 type Crawled = Omit<BundleInput, 'run'> & { run: LongRun };
@@ -81,7 +86,8 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
     : commandPolicy(url, { allowHost: granted, typed });
   const documents = new Documents();
   const node = nodeHost(pages ? undefined : options.encoding);
-  const openDocument = await documents.keeping(node.openDocument, options, isProvisional(definition));
+  const keepsPages = options.bundle !== undefined || isProvisional(definition);
+  const openDocument = keepsPages ? documents.keeping(node.openDocument) : node.openDocument;
   const host = {
     ...node,
     openDocument,
@@ -89,7 +95,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
   };
   const signal = interruption();
   // Only rows can be written from one page at a time.
-  const needsAll = formatOf(options) === 'json' || options.bundle !== undefined || isProvisional(definition);
+  const needsAll = formatOf(options) === 'json' || keepsPages;
   const job = { ...inputs, input: { url }, policy, delayMs, concurrency, signal, onProgress: showProgress };
   const run = await gatherInto(definition, host, job, new Spool(needsAll ? Infinity : undefined));
   showStatus('');
@@ -102,7 +108,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
       `Another host needs --allow-host HOST${allowedHosts.length ? ', and a place in "allowedHosts"' : ''}.`,
     );
   const result = { run, definition, snapshotOf: documents.snapshotOf };
-  return isProvisional(definition) ? settled(whole(result), options.settled) : result;
+  return isProvisional(definition) ? settled(whole(result)) : result;
 }
 
 export const crawlCommand = new Command('crawl')
@@ -129,25 +135,17 @@ export const crawlCommand = new Command('crawl')
   .addOption(regionOption())
   .addOption(recordsOption())
   .addOption(outOption())
-  .addOption(
-    new Option('--settled <file>', 'write a provisional definition as all its pages call for it').conflicts([
-      'headless',
-      'profile',
-    ]),
-  )
+  .addOption(saveDefinitionOption())
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (path: string, options: CrawlCommandOptions) => {
     const definition = await readDefinitionFile(path);
-    if (options.settled !== undefined && !isProvisional(definition))
-      throw new Refusal(
-        'bad_option',
-        'The definition is settled already. Add "provisional": true to settle it again.',
-        '--settled',
-      );
+    await checkSaving(definition, options);
+    if (options.bundle !== undefined) await checkWritable(options.bundle);
     await checkOutput(definition, options);
     const result = await crawl(definition, options);
     await writeRun(result.run, result.definition, options);
     if (options.bundle !== undefined) await writeBundle(whole(result), options);
+    await saveUsedDefinition(definition, result, options);
     sayHowItEnded(result.run);
   });

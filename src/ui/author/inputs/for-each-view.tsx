@@ -13,7 +13,8 @@ import { Screen } from '../../kit/screen.tsx';
 import { allowList, captureDraftList, hostsOf } from '../../kit/start-crawl.ts';
 import { counted, listed } from '../../kit/wording.ts';
 import { NoAccess } from '../../tab/idle-views.tsx';
-import { pagedDefinition } from '../../verdict/paged-definition.ts';
+import { pagedDefinition } from '../../../model/paged-definition.ts';
+import { offersOn } from '../../verdict/offers.ts';
 import { ControlPicking } from '../pick/control-picking.tsx';
 import { asksAboutButton, countOf, useInputFacts, type Facts } from './facts.ts';
 import { AddLevel, Levels, waysToAdd } from './levels.tsx';
@@ -61,7 +62,7 @@ function Inputs({ start, tab }: { start: FactpinDefinition; tab: ReadableTab }):
 
   async function read(): Promise<void> {
     await allowList(tab.url, hostsOf(definition));
-    await captureDraftList(await pagedDefinition(named(definition), { issues: [] }, snapshot), tab);
+    await captureDraftList(await pagedDefinition(named(definition), { issues: [] }, offersOn(snapshot)), tab);
   }
 
   if (isPicking)

@@ -8,7 +8,8 @@ import { useTask, type Task } from '../../kit/hooks.ts';
 import { Failed } from '../../kit/notice.tsx';
 import { allowList, captureDraftList, hostsOf } from '../../kit/start-crawl.ts';
 import { runsOfDrafts } from '../../run/save-draft.tsx';
-import { pagedDefinition } from '../../verdict/paged-definition.ts';
+import { pagedDefinition } from '../../../model/paged-definition.ts';
+import { offersOn } from '../../verdict/offers.ts';
 import { isAboutUnreadPages } from '../../verdict/wording.ts';
 import { textOf } from '../edits.ts';
 
@@ -35,7 +36,7 @@ export function DraftExport({ tab, definition, run, task }: Props): VNode {
 
   async function deliverWhole(_: unknown, format: string): Promise<void> {
     await allowList(tab.url, hostsOf(definition));
-    const whole = await pagedDefinition(definition, run.verdict, run.batches[0]!.sourceVersion);
+    const whole = await pagedDefinition(definition, run.verdict, offersOn(run.batches[0]!.sourceVersion));
     const runId = await captureDraftList(whole, tab);
     runsOfDrafts.set(textOf(definition), runId);
     void exportOnceRead(runId, format);

@@ -1,6 +1,5 @@
-// The crawl of a provisional definition, settled over its pages as the panel's first run is.
+// The run of a provisional definition, settled over its pages as the panel's first run is.
 import type { BundleInput } from '../../engine/bundle/make.ts';
-import { jsonBlob } from '../../engine/export/export.ts';
 import { compileDefinition } from '../../engine/formats/compile.ts';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { canonicalJson } from '../../engine/hash.ts';
@@ -8,29 +7,22 @@ import { reextract } from '../../engine/history/reextract.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
 import type { Definition } from '../../engine/run/definition.ts';
 import { buildTree, type Tree } from '../../engine/tree/tree.ts';
-import { withinDeadline } from '../io/deadline.ts';
-import { say, writeOutput } from './output.ts';
+import { withinDeadline } from './deadline.ts';
 
 export const isProvisional = ({ ref, body }: Definition): boolean =>
   ref.engine === 'factpin' && !!(body as FactpinDefinition).provisional;
 
-/** `path` is where the settled definition is wanted. A run that lost pages settles nothing. */
-export async function settled(result: BundleInput, path: string | undefined): Promise<BundleInput> {
+/** A run that lost pages settles nothing. */
+export async function settled(result: BundleInput): Promise<BundleInput> {
   const { run, definition, snapshotOf } = result;
-  if (!run.traversal.complete || !run.batches.length) {
-    if (path) say(`${path} was not written, because not every page was read.`);
-    return result;
-  }
+  if (!isProvisional(definition) || !run.traversal.complete || !run.batches.length) return result;
   const treeOf = async (batch: Batch): Promise<Tree> => buildTree(await snapshotOf(batch));
   const guess = definition.body as FactpinDefinition;
   const { settle } = await import('../../engine/infer/settle/settle.ts');
   const fitted = await settle(guess, { run, treeOf, guard: withinDeadline });
-  const { provisional: _provisional, ...body } = fitted;
-  if (path) await writeOutput(jsonBlob(body), path);
   if (canonicalJson(fitted) === canonicalJson(guess)) return result;
-  say(
-    `The columns were settled over all pages.${path ? '' : ' Add --settled FILE to keep that definition.'}`,
-  );
+  // Another body cannot have the same version.
+  const { provisional: _provisional, version: _version, ...body } = fitted;
   const fitting = compileDefinition(body, { name: definition.name });
   const again = await reextract(fitting, { ...run, treeOf: (_, position) => treeOf(run.batches[position]!) });
   const traversal = { ...again.traversal, stop: run.traversal.stop };

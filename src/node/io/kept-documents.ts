@@ -3,9 +3,7 @@ import type { BundleInput } from '../../engine/bundle/make.ts';
 import type { DocumentInput } from '../../engine/documents/open.ts';
 import type { JobHost } from '../../engine/job/host.ts';
 import type { Batch } from '../../engine/plan/batch.ts';
-import { checkWritable } from '../io/write-whole.ts';
-import { readSnapshot } from '../io/reader.ts';
-import type { BundleOptions } from './commands/bundle.ts';
+import { readSnapshot } from './reader.ts';
 
 type Open = JobHost['openDocument'];
 
@@ -13,10 +11,7 @@ type Open = JobHost['openDocument'];
 export class Documents {
   readonly #kept = new Map<string, DocumentInput>();
 
-  /** A file that cannot be written is refused now, before any page is fetched. */
-  async keeping(open: Open, { bundle }: BundleOptions, always = false): Promise<Open> {
-    if (bundle !== undefined) await checkWritable(bundle);
-    else if (!always) return open;
+  keeping(open: Open): Open {
     return async (document) => {
       const page = await open(document);
       const bytes = deflateRawSync(page.document!.bytes, { level: 1 });
