@@ -28,13 +28,14 @@ export function resolutionOf({
 export function completenessOf(
   result: Pick<FactBatch, 'facts' | 'resolutions'>,
 ): Pick<FactBatch, 'complete' | 'groupCompleteness'> {
-  const groups = new Map([['', true]]);
-  for (const { groupKey = '' } of result.facts) groups.set(groupKey, true);
-  for (const { groupKey, state } of result.resolutions) {
-    groups.set(groupKey ?? '', state === 'not_applicable' && groups.get(groupKey ?? '') !== false);
-  }
+  // Without a prototype, any name is a plain key, and V8 makes no hidden class for each of them.
+  const groups = Object.create(null) as Record<string, boolean>;
+  groups[''] = true;
+  for (const { groupKey = '' } of result.facts) groups[groupKey] = true;
+  for (const { groupKey, state } of result.resolutions)
+    groups[groupKey ?? ''] = state === 'not_applicable' && groups[groupKey ?? ''] !== false;
   const complete = result.resolutions.every(({ state }) => state === 'not_applicable');
-  return { complete, groupCompleteness: Object.fromEntries(groups) };
+  return { complete, groupCompleteness: Object.setPrototypeOf(groups, Object.prototype) as typeof groups };
 }
 
 /** Whole seconds and a numeric offset, as batches spell a time. */

@@ -26,10 +26,12 @@ interface Stretch {
 // Soft hyphen, zero-width space, word joiner, byte-order mark and direction marks. The zero-width joiner and
 // non-joiner stay: they change how Persian, Indic scripts and emoji read.
 const MARKS = '\\u00ad\\u061c\\u200b\\u200e\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069\\ufeff';
+/** Words with one plain space between them stay as they are, and so make one piece. The bound spares the stack. */
+const wordsWithout = (gaps: string): RegExp => new RegExp(`[^${gaps}]+(?: [^${gaps}]+){0,200}`, 'g');
 const WORDS: Record<Spacing, RegExp> = {
   keep: /[^]+/g,
-  collapse: new RegExp(`[^${SPACES}]+`, 'g'),
-  tidy: new RegExp(`[^${SPACES}${MARKS}]+`, 'g'),
+  collapse: wordsWithout(SPACES),
+  tidy: wordsWithout(SPACES + MARKS),
 };
 const SPACE = new RegExp(`[${SPACES}]`);
 const NEEDS_TIDYING = new RegExp(`(?! )[${SPACES}${MARKS}]|  |^ | $`);

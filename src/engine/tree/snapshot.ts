@@ -3,7 +3,7 @@
  * a page built by scripts does not survive being parsed again. Every reader (the live page, HTML, XML, PDF,
  * Office) writes this one shape, and it is what is stored.
  */
-import { checkLimit } from '../limits.ts';
+import { LIMITS, overLimit } from '../limits.ts';
 import type { DataView } from './data-view.ts';
 
 export const Flag = {
@@ -144,7 +144,7 @@ export class SnapshotWriter {
 
   /** As `open`, for an element that is made already. Its end is set when it is closed. */
   openElement(element: SnapshotElement): number {
-    checkLimit('documentLevels', this.#open.push(element));
+    if (this.#open.push(element) > LIMITS.documentLevels) throw overLimit('documentLevels');
     return this.#add(element);
   }
 
@@ -159,7 +159,7 @@ export class SnapshotWriter {
 
   #add(node: SnapshotNode): number {
     const count = this.snapshot.nodes.push(node);
-    checkLimit('documentNodes', count);
+    if (count > LIMITS.documentNodes) throw overLimit('documentNodes');
     return count - 1;
   }
 }

@@ -59,6 +59,7 @@ export function buildTree(snapshot: Snapshot): Tree {
   const nodes: TreeNode[] = [];
   // Children gather here and are copied out, since a list that grows by `push` keeps room for 17.
   const gathered: TreeNode[] = [];
+  let count = 0;
   const link = (parent: ElementNode | null, level: number): TreeNode => {
     const index = nodes.length;
     const entry = entries[index];
@@ -81,9 +82,13 @@ export function buildTree(snapshot: Snapshot): Tree {
       children: NO_CHILDREN,
     };
     nodes.push(element);
-    const first = gathered.length;
-    while (nodes.length < end) gathered.push(link(element, level + 1));
-    if (gathered.length > first) element.children = gathered.splice(first);
+    const first = count;
+    while (nodes.length < end) {
+      const child = link(element, level + 1);
+      gathered[count++] = child;
+    }
+    if (count > first) element.children = gathered.slice(first, count);
+    count = first;
     return element;
   };
   const root = link(null, 1) as ElementNode;

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { contentOf, workbookOf } from '../../engine/export/export.ts';
 import { gather, gatherInto } from '../../engine/job/gather.ts';
 import { replayOf } from '../../engine/job/replay.ts';
+import type { Batch } from '../../engine/plan/batch.ts';
 import { tablesOf } from '../../engine/run/rows.ts';
 import { inMemory } from '../../engine/run/run.ts';
 import { compile } from './compile.ts';
@@ -45,7 +46,11 @@ test.each([0, 5])(
       await gatherInto(definition, host, options, spool),
       await gather(definition, host, options),
     ];
-    expect(inMemory(spooled)).toEqual(whole);
+    const forRows = (batch: Batch) => ({ ...batch, groupCompleteness: {} });
+    expect(inMemory({ ...spooled, batches: spooled.batches.map(forRows) })).toEqual({
+      ...whole,
+      batches: whole.batches.map(forRows),
+    });
     expect(spooled.verdict.result).toBe('incomplete');
     expect(
       [...((await contentOf(workbookOf(spooled), 'csv')) as Iterable<string>)].join('').split('\r\n'),
@@ -62,6 +67,6 @@ test.each([0, 5])(
     // As when the list has changed and is read again.
     spool.clear();
     await spool.add(whole.batches[1]!);
-    expect([...spool.inOrder([0])]).toEqual([whole.batches[1]]);
+    expect([...spool.inOrder([0]).map(forRows)]).toEqual([forRows(whole.batches[1]!)]);
   },
 );

@@ -43,7 +43,8 @@ export class Spool implements BatchStore<Batches> {
   async add(batch: Batch): Promise<void> {
     this.#values += batch.facts.length + batch.resolutions.length + 1;
     if (this.#values <= this.valuesInMemory) return void this.#entries.push(batch);
-    const bytes = deflateRawSync(packPart(batch), { level: 1 });
+    // No row depends on it, and an object of many keys is slow to parse.
+    const bytes = deflateRawSync(packPart({ ...batch, groupCompleteness: {} } as Batch), { level: 1 });
     await inFile(tmpdir(), () => writeFileSync((this.#file ??= openNameless()), bytes));
     this.#entries.push({ start: this.#size, length: bytes.length });
     this.#size += bytes.length;

@@ -3,7 +3,7 @@
  * and the links between nodes are kept in one typed array, so a large page leaves little behind to collect.
  */
 import { html, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
-import { checkLimit } from '../../limits.ts';
+import { LIMITS, overLimit } from '../../limits.ts';
 import { Flag, type SnapshotElement, type SnapshotNode } from '../../tree/snapshot.ts';
 
 /** 0 is no node. */
@@ -28,9 +28,14 @@ export class Dom implements TreeAdapter<DomTypes> {
   readonly #templates = new Map<NodeId, NodeId>();
   /** The attribute names of `html` and `body`, to which a repeated tag adds. */
   readonly #adopted = new Map<NodeId, Set<unknown>>();
-  #links = new Int32Array(256 * LINKS);
+  #links: Int32Array;
   #mode = html.DOCUMENT_MODE.NO_QUIRKS;
   #counted = 0;
+
+  /** `expected` is a guess at the number of nodes. */
+  constructor(expected = 0) {
+    this.#links = new Int32Array((Math.min(Math.ceil(expected), LIMITS.documentNodes) + 64) * LINKS);
+  }
 
   get hasTemplates(): boolean {
     return this.#templates.size > 0;
@@ -84,13 +89,17 @@ export class Dom implements TreeAdapter<DomTypes> {
 
   // The parser's time grows with the square of the depth, and its memory with the nodes, so the limits are
   // checked while it runs.
+  #count(): void {
+    if (++this.#counted > LIMITS.documentNodes) throw overLimit('documentNodes');
+  }
+
   createCommentNode(): NodeId {
-    checkLimit('documentNodes', ++this.#counted);
+    this.#count();
     return this.#create();
   }
 
   createElement(name: string, namespace: html.NS, attributes: Token.Attribute[]): NodeId {
-    checkLimit('documentNodes', ++this.#counted);
+    this.#count();
     const flags = namespace === html.NS.HTML ? 0 : namespace === html.NS.SVG ? Flag.svg : Flag.mathml;
     const element: SnapshotElement = [name, flags, 0];
     for (const { prefix, name, value } of attributes)
@@ -100,7 +109,7 @@ export class Dom implements TreeAdapter<DomTypes> {
   }
 
   onItemPush(node: NodeId): void {
-    checkLimit('documentLevels', this.open.push(this.getTagName(node)));
+    if (this.open.push(this.getTagName(node)) > LIMITS.documentLevels) throw overLimit('documentLevels');
   }
 
   onItemPop(node: NodeId): void {

@@ -17,7 +17,7 @@ const PLAIN_VALUE = /="[^"&\r\0]*"/y;
 /** What follows the `<`. A longer tag is seldom repeated. */
 const SHORT_TAG = /[^<>\r]{1,160}>/y;
 
-const MAX_KNOWN_TAGS = 4096;
+const MAX_KNOWN = 4096;
 const LESS_THAN = 0x3c;
 
 const isLowerCase = (code: number): boolean => code >= 0x61 && code <= 0x7a;
@@ -31,6 +31,7 @@ function copyOf({ type, tagName, tagID, selfClosing, attrs }: Token.TagToken): T
 class StridingTokenizer extends Tokenizer {
   /** By their source. Sharing their names and values also saves memory. */
   readonly #knownTags = new Map<string, Token.TagToken>();
+  readonly #names = new Map<string, string>();
   /** The source of the tag that is being read, if it ends at `#newTagEnd`. */
   #newTag = '';
   #newTagEnd = -1;
@@ -64,6 +65,16 @@ class StridingTokenizer extends Tokenizer {
     return source.slice(pos + 1, this.#stride(NAME));
   }
 
+  /** The runtime keeps one copy of a property's name, and tells two such strings apart without reading them. */
+  #shared(name: string): string {
+    let shared = this.#names.get(name);
+    if (shared === undefined) {
+      if (this.#names.size === MAX_KNOWN) return name;
+      this.#names.set(name, (shared = Object.keys({ [name]: 0 })[0]!));
+    }
+    return shared;
+  }
+
   #emitsKnownTag(): boolean {
     const { preprocessor } = this;
     const end = this.#endOf(SHORT_TAG);
@@ -89,8 +100,10 @@ class StridingTokenizer extends Tokenizer {
 
   protected override emitCurrentTagToken(): void {
     const token = this.currentToken as Token.TagToken;
+    token.tagName = this.#shared(token.tagName);
+    for (const attribute of token.attrs) attribute.name = this.#shared(attribute.name);
     if (this.preprocessor.pos + 1 === this.#newTagEnd) {
-      if (this.#knownTags.size === MAX_KNOWN_TAGS) this.#knownTags.clear();
+      if (this.#knownTags.size === MAX_KNOWN) this.#knownTags.clear();
       this._flushRun('');
       token.tagID = html.getTagID(token.tagName);
       this.#knownTags.set(this.#newTag, copyOf(token));

@@ -147,8 +147,11 @@ function isCutOff(source: string, open: readonly string[]): boolean {
   return unclosed.some((name) => !endsInTag || !OFTEN_UNCLOSED.test(name));
 }
 
+/** In a page that is dense with markup. */
+const CHARACTERS_PER_NODE = 12;
+
 export function readHtml(source: string, url: string): Snapshot {
-  const dom = new Dom();
+  const dom = new Dom(source.length / CHARACTERS_PER_NODE);
   const writer = new SnapshotWriter('html', url);
   for (const node of dom.getChildNodes(parseHtml<DomTypes>(source, dom)))
     write(writer, dom, node, { undisplayed: false, invisible: false, host: undefined });

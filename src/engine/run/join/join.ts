@@ -65,10 +65,13 @@ export function rowsDigest(batch: Batch): string {
   return digestOf(top.length ? top.map(({ id }) => contents.get(id)) : contents.get(''));
 }
 
-/** For each top-level record, a digest of its values. */
-export function recordDigests(batch: Batch): string[] {
+/** For each top-level record, or only for so many at each end, a digest of its values. */
+export function recordDigests(batch: Batch, atEachEnd = Infinity): string[] {
   const contents = contentsOf(batch);
-  return batch.records.flatMap(({ id, parent }) => (parent === null ? digestOf(contents.get(id)) : []));
+  const top = batch.records.filter(({ parent }) => parent === null);
+  return top
+    .filter((_, at) => at < atEachEnd || at >= top.length - atEachEnd)
+    .map(({ id }) => digestOf(contents.get(id)));
 }
 
 /** Every length for which the end of `before` equals the start of `after`, longest first. */

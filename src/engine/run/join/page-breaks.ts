@@ -16,7 +16,7 @@ export interface PageBreaks {
 }
 
 export function afterPage(before: PageBreaks | undefined, batch: Batch): PageBreaks {
-  const rows = recordDigests(batch);
+  const rows = recordDigests(batch, ROWS_COMPARED);
   const repeats = !!before && overlaps(before.lastRows, rows.slice(0, ROWS_COMPARED)).length > 0;
   return {
     lastRows: rows.slice(-ROWS_COMPARED),

@@ -35,6 +35,7 @@ import {
   type InputOptions,
 } from '../inputs.ts';
 import { checkOutput, formatOf, say, sayHowItEnded, writeRun } from '../output.ts';
+import { collectSooner } from '../memory.ts';
 import { interruption, showProgress, showStatus } from '../progress.ts';
 import { isProvisional, settled } from '../../io/settle.ts';
 import { checkWritable } from '../../io/write-whole.ts';
@@ -97,6 +98,7 @@ async function crawl(definition: Definition, options: CrawlCommandOptions): Prom
   // Only rows can be written from one page at a time.
   const needsAll = formatOf(options) === 'json' || keepsPages;
   const job = { ...inputs, input: { url }, policy, delayMs, concurrency, signal, onProgress: showProgress };
+  await collectSooner();
   const run = await gatherInto(definition, host, job, new Spool(needsAll ? Infinity : undefined));
   showStatus('');
   if (

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { exportChanges } from '../../../engine/diff/export.ts';
 import { diffRuns } from '../../../engine/diff/diff.ts';
 import { readSavedRun } from '../../io/saved-run.ts';
+import { collectSoonerIfLarge } from '../memory.ts';
 import { formatOption, outOption, type OutputOptions } from '../options.ts';
 import { EXIT, formatOf, say, writeOutput } from '../output.ts';
 
@@ -13,6 +14,7 @@ export const diffCommand = new Command('diff')
   .addOption(outOption())
   .action(async (beforePath: string, afterPath: string, options: OutputOptions) => {
     const format = formatOf(options);
+    await collectSoonerIfLarge([beforePath, afterPath]);
     const before = await readSavedRun(beforePath);
     const after = await readSavedRun(afterPath);
     const diff = diffRuns(before, after);

@@ -17,6 +17,7 @@ import {
   type DocumentOptions,
   type OutputOptions,
 } from '../options.ts';
+import { collectSoonerIfLarge } from '../memory.ts';
 import { writeRun, say } from '../output.ts';
 import { runOnDocument } from '../../io/job-host.ts';
 import { withPassword } from '../secrets.ts';
@@ -96,6 +97,7 @@ export const extractCommand = new Command('extract')
   .addOption(bundleOption())
   .addOption(keepHiddenOption())
   .action(async (definitionPath: string, paths: string[], options: Options) => {
+    await collectSoonerIfLarge(paths);
     const areMany = await areManyFiles(paths);
     const result = await withPassword(options.password, (password) =>
       areMany
