@@ -17,7 +17,7 @@
  *
  * One index finds the run headers by definition, address and time.
  */
-import { promisifyRequest } from 'idb-keyval';
+import { clear, del, get, getMany, promisifyRequest, type UseStore } from 'idb-keyval';
 import { migrate } from './migrations.ts';
 
 export type Key = (string | number)[];
@@ -41,16 +41,24 @@ async function connect(): Promise<IDBDatabase> {
   return database;
 }
 
-async function withStore<T>(
-  mode: IDBTransactionMode,
-  work: (store: IDBObjectStore) => Promise<T>,
-): Promise<T> {
+/** In place of idb-keyval's `createStore`, which can make no index. */
+const withStore: UseStore = async (mode, work) => {
   const database = await (connection ??= connect()).catch((error: unknown) => {
     connection = undefined;
     throw error;
   });
   return work(database.transaction(STORE, mode).objectStore(STORE));
-}
+};
+
+export const getValue = <T>(key: Key): Promise<T | undefined> => get<T>(key, withStore).then(migrate);
+
+/** As they all stood at one moment. */
+export const getValues = (keys: Key[]): Promise<unknown[]> =>
+  getMany<unknown>(keys, withStore).then((values) => values.map(migrate));
+
+export const deleteValue = (key: Key): Promise<void> => del(key, withStore);
+
+export const deleteAll = (): Promise<void> => clear(withStore);
 
 /** Every key that starts with `prefix`. An array sorts after any string or number. */
 export function under(...prefix: Key): IDBKeyRange {

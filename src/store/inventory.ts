@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import { countInUse, groupVersions, isSaved } from '../model/versions.ts';
 import { readApps } from './apps.ts';
-import { read, under, write } from './database.ts';
+import { deleteAll, read, under } from './database.ts';
 import { definitions } from './definitions/definitions.ts';
 import { listDrafts } from './definitions/drafts.ts';
 import { emit } from './events.ts';
@@ -53,7 +53,7 @@ export async function takeInventory(): Promise<Inventory> {
 /** End the recording, the schedules and the programs first, since they would store more. */
 export async function deleteEverything(): Promise<void> {
   await navigator.locks.request('restore', async () => {
-    await write((transaction) => transaction.delete(IDBKeyRange.lowerBound([])));
+    await deleteAll();
     await Promise.all([browser.storage.local.clear(), forgetUnsaved('all')]);
   });
   for (const topic of ['definitions', 'drafts', 'settings', 'schedules', 'apps'] as const) emit({ topic });

@@ -1,7 +1,7 @@
 // What became of each command, so that sending it again never acts again.
 import type { CommandResult } from '../protocol/command.ts';
 import type { Result } from '../model/result.ts';
-import { read, under, write, type Transaction } from './database.ts';
+import { deleteValue, read, under, write, type Transaction } from './database.ts';
 
 export interface Receipt {
   receiptVersion: 1;
@@ -45,7 +45,7 @@ export async function putReceipt(
 }
 
 export function deleteReceipt(commandId: string): Promise<void> {
-  return write((transaction) => transaction.delete(['receipt', commandId]));
+  return deleteValue(['receipt', commandId]);
 }
 
 export function sweepReceipts(time: number): Promise<void> {

@@ -1,7 +1,7 @@
 // Snapshots are stored once for each content, under the SHA-256 of their JSON.
 import type { Snapshot } from '../engine/tree/snapshot.ts';
 import { attempt } from '../model/result.ts';
-import { read, under, write, type Transaction } from './database.ts';
+import { getValue, read, under, write, type Transaction } from './database.ts';
 import { readUnsaved } from './unsaved.ts';
 
 export interface StoredSnapshot {
@@ -58,8 +58,7 @@ export async function releaseSnapshots(
   }
 }
 
-const readStored = (hash: string): Promise<StoredSnapshot | undefined> =>
-  read((transaction) => transaction.get(['snapshot', hash]));
+const readStored = (hash: string): Promise<StoredSnapshot | undefined> => getValue(['snapshot', hash]);
 
 export function jsonOfStored({ blob, encoding }: StoredSnapshot): Response {
   const bytes = blob.stream();

@@ -1,7 +1,7 @@
 // Stored runs that a request names, and that may have been deleted since.
 import type { Run } from '../engine/run/run.ts';
 import { fail } from '../model/result.ts';
-import { read } from '../store/database.ts';
+import { getValue } from '../store/database.ts';
 import { readRun, readRunHeader } from '../store/runs/runs.ts';
 import { type RunHeader } from '../model/run-header.ts';
 import { type Tree, buildTree } from '../engine/tree/tree.ts';
@@ -17,7 +17,7 @@ export async function storedRun(runId: string): Promise<Run> {
 export async function runAsRead(runId: string): Promise<Run> {
   const run = await storedRun(runId);
   const { report } = run.traversal;
-  const order = await read((transaction) => transaction.get<number[]>(['data', runId, 'order']));
+  const order = await getValue<number[]>(['data', runId, 'order']);
   if (report && order && !run.traversal.inputs)
     report.readingOrder ??= run.batches.map((_, position) => order[position] ?? position);
   return run;

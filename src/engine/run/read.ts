@@ -50,20 +50,23 @@ const evidence = z.object({
   applicability: optional(z.string()),
 });
 
-const fact = z
-  .object({
-    field: filled,
-    value: filled,
-    evidence,
-    evidences: z.array(evidence).nullish(),
-    rawInput: optional(z.string()),
-    operations: optional(z.array(z.string())),
-    groupKey: optional(filled),
-    index: count.optional(),
-    currency: filled.optional(),
-    fallback: z.literal(true).optional(),
-  })
-  .transform((read) => ({ ...read, evidences: read.evidences?.length ? read.evidences : [read.evidence] }));
+const factKeys = z.object({
+  field: filled,
+  value: filled,
+  evidence,
+  evidences: z.array(evidence).nullish(),
+  rawInput: optional(z.string()),
+  operations: optional(z.array(z.string())),
+  groupKey: optional(filled),
+  index: count.optional(),
+  currency: filled.optional(),
+  fallback: z.literal(true).optional(),
+});
+
+const fact = factKeys.transform((read) => ({
+  ...read,
+  evidences: read.evidences?.length ? read.evidences : [read.evidence],
+}));
 
 const resolution = z
   .object({
@@ -105,12 +108,20 @@ const groups = z
   .optional()
   .transform((value): Record<string, boolean> => Object.fromEntries(Object.entries(value ?? {})));
 
-/** Facts that `readFact` has passed one by one. Under the key `checkedFacts` they stand for a batch's `facts`. */
+/** Facts that have been checked one by one. Under the key `checkedFacts` they stand for a batch's `facts`. */
 export class CheckedFacts {
   readonly facts: Fact[] = [];
 }
 
-export const readFact = (json: unknown, place: PropertyKey[]): Fact => check(fact, json, 'bad_batch', place);
+export const readFact = (json: unknown): Fact => check(fact, json, 'bad_batch');
+
+const factValue = factKeys
+  .pick({ field: true, value: true, operations: true, groupKey: true, currency: true })
+  .extend({ evidence: evidence.pick({ url: true, sourceId: true }) });
+
+/** All of a fact that a comparison needs until it finds that the value has changed. */
+export const readFactValue = (json: unknown, place: PropertyKey[]): z.output<typeof factValue> =>
+  check(factValue, json, 'bad_batch', place);
 
 const batchSchema = z
   .object({

@@ -51,12 +51,20 @@ function parse(bytes: Uint8Array, pieceBytes: number, level: number): unknown {
   );
 }
 
-export function parseJsonBytes(bytes: Uint8Array, pieceBytes = PIECE_BYTES): unknown {
+function orRefuse(read: () => unknown): unknown {
   try {
-    return parse(bytes, pieceBytes, 0);
+    return read();
   } catch (error) {
     throw error instanceof Refusal
       ? error
       : new Refusal('bad_json', `This is not valid JSON. ${messageOf(error)}`);
   }
 }
+
+export const parseJsonBytes = (bytes: Uint8Array, pieceBytes = PIECE_BYTES): unknown =>
+  orRefuse(() => parse(bytes, pieceBytes, 0));
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** For a short piece of a file whose encoding is known. */
+export const parseUtf8Json = (bytes: Uint8Array): unknown => orRefuse(() => JSON.parse(UTF8.decode(bytes)));

@@ -3,12 +3,13 @@
  * file is read one fact at a time, and a fact keeps only its value and its place in the file.
  */
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { ComparedRun } from '../../engine/diff/diff.ts';
 import { readOutcome } from '../../engine/diff/outcomes.ts';
 import type { Evidence, Fact } from '../../engine/plan/batch.ts';
-import { CheckedFacts, readFact } from '../../engine/run/read.ts';
+import { CheckedFacts, readFact, readFactValue } from '../../engine/run/read.ts';
 import { inFile, readJsonFile } from './files.ts';
-import { parseJsonBytes } from './json-bytes.ts';
+import { parseJsonBytes, parseUtf8Json } from './json-bytes.ts';
 import { withoutFacts } from './fact-scanner.ts';
 
 const LARGE_BYTES = 20_000_000;
@@ -36,42 +37,33 @@ function withFile<T>(path: string, use: (file: number) => T): T {
   }
 }
 
-/** Equal values become one object. */
-function sharing(): <T>(value: T) => T {
-  const known = new Map<string, unknown>();
-  return <T>(value: T): T => {
-    const key = JSON.stringify(value);
-    return (known.get(key) ?? known.set(key, value).get(key)) as T;
-  };
-}
+/** Facts mostly repeat what the one before has, and then share it. */
+const same = <T>(earlier: T | undefined, value: T): T =>
+  isDeepStrictEqual(earlier, value) ? earlier! : value;
+
+const NO_EVIDENCE: Evidence[] = [];
 
 function readLarge(path: string, chunkBytes: number): ComparedRun {
-  const shared = sharing();
   const lists = new Map<number | undefined, CheckedFacts>();
   const keep = (bytes: Uint8Array, start: number, batch: number | undefined): void => {
     const { facts } = lists.get(batch) ?? lists.set(batch, new CheckedFacts()).get(batch)!;
-    const place = [...(batch === undefined ? [] : ['batches', batch]), 'facts', facts.length];
-    const { field, value, groupKey, currency, operations, evidence, evidences } = readFact(
-      parseJsonBytes(bytes),
+    const place = batch === undefined ? ['facts', facts.length] : ['batches', batch, 'facts', facts.length];
+    const { field, value, groupKey, currency, operations, evidence } = readFactValue(
+      parseUtf8Json(bytes),
       place,
     );
-    // Where the evidence came from is still checked against its batch.
-    const origins = shared(
-      [evidence, ...evidences].map(({ url, observedAt, sourceId }) => ({
-        url,
-        observedAt,
-        sourceId,
-        wording: '',
-      })),
-    );
+    const { url, sourceId } = evidence;
+    const last = facts.at(-1);
+    const isOfLast = last?.evidence.url === url && last.evidence.sourceId === sourceId;
     const fact: PlacedFact = {
-      field: shared(field),
+      field: last?.field === field ? last.field : field,
       value,
       groupKey,
       currency,
-      operations: operations && shared(operations),
-      evidence: origins[0]!,
-      evidences: origins,
+      operations: operations && same(last?.operations, operations),
+      // Where it came from is still checked against its batch.
+      evidence: isOfLast ? last.evidence : { url, sourceId, observedAt: '', wording: '' },
+      evidences: NO_EVIDENCE,
       start,
       length: bytes.length,
     };
@@ -87,7 +79,7 @@ function readLarge(path: string, chunkBytes: number): ComparedRun {
     if (!('start' in fact)) return fact.evidences;
     const bytes = Buffer.alloc(fact.length);
     withFile(path, (file) => readSync(file, bytes, { position: fact.start }));
-    return readFact(parseJsonBytes(bytes), []).evidences;
+    return readFact(parseUtf8Json(bytes)).evidences;
   }
   return { ...readOutcome(json), evidencesOf };
 }

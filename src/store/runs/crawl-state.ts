@@ -2,7 +2,7 @@
 import type { Checkpoint } from '../../engine/job/frontier.ts';
 import type { CrawlReport } from '../../engine/run/run.ts';
 import { fail } from '../../model/result.ts';
-import { read, under, type Transaction } from '../database.ts';
+import { getValue, read, under, type Transaction } from '../database.ts';
 import type { CrawlHeader, RunHeader } from '../../model/run-header.ts';
 
 export async function headerOf(transaction: Transaction, runId: string): Promise<CrawlHeader> {
@@ -17,7 +17,7 @@ export const readCheckpoints = (runId: string): Promise<Checkpoint[]> =>
   read((transaction) => transaction.values(under('data', runId, 'entry')));
 
 export const readReport = (runId: string): Promise<CrawlReport | undefined> =>
-  read((transaction) => transaction.get(['data', runId, 'report']));
+  getValue(['data', runId, 'report']);
 
 /** Those that are running or paused. */
 export function listOpenCrawls(): Promise<CrawlHeader[]> {

@@ -8,7 +8,7 @@ import { emit } from '../events.ts';
 import { headerOf, listOpenCrawls, readCrawl } from './crawl-state.ts';
 import { type CrawlHeader } from '../../model/run-header.ts';
 import { type CrawlState } from '../../model/run-header.ts';
-import { read, under, write, type Transaction } from '../database.ts';
+import { getValues, under, write, type Transaction } from '../database.ts';
 import { readRun } from './runs.ts';
 import { type RunHeader } from '../../model/run-header.ts';
 import { releaseSnapshots } from '../snapshots.ts';
@@ -96,9 +96,7 @@ async function arrangeBatches(run: CrawlHeader, saved: number[], reorder: boolea
     ['data', run.id, 'order'],
     ['data', run.id, 'dropped'],
   ];
-  const [arranged = [], dropped = 0] = await read((transaction) =>
-    Promise.all([transaction.get<number[]>(key), transaction.get<number>(droppedKey)]),
-  );
+  const [arranged = [], dropped = 0] = (await getValues([key, droppedKey])) as [number[]?, number?];
   const stored = Array.from(
     { length: run.batchCount },
     (_, position) => arranged[position] ?? position + dropped,

@@ -5,7 +5,7 @@ import type { CrawlReport, Run } from '../../engine/run/run.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { emit } from '../events.ts';
 import { joinBatch, type BatchHead, type Part, type RowIndex } from './chunks.ts';
-import { read, under, write, type Transaction } from '../database.ts';
+import { getValue, read, under, write, type Transaction } from '../database.ts';
 import { unpackPart } from './packing.ts';
 import { driftOf, isAllRows, latestFirst } from '../../model/run-history.ts';
 import { releaseSnapshots } from '../snapshots.ts';
@@ -18,7 +18,7 @@ export async function listRuns(): Promise<RunHeader[]> {
 }
 
 export function readRunHeader(runId: string): Promise<RunHeader | undefined> {
-  return read((transaction) => transaction.get(['run', runId]));
+  return getValue(['run', runId]);
 }
 
 async function rowsOfChunk(transaction: Transaction, run: RunHeader, table: string, chunk: number) {
@@ -61,7 +61,7 @@ export function readRows(runId: string, table: string | null, start: number, end
 
 /** A batch without its rows. Its `sourceVersion` is the hash that `readSnapshot` takes. */
 export async function readBatchInfo(runId: string, batch: number): Promise<BatchHead['batch'] | undefined> {
-  return (await read((transaction) => transaction.get<BatchHead>(['data', runId, 'batch', batch])))?.batch;
+  return (await getValue<BatchHead>(['data', runId, 'batch', batch]))?.batch;
 }
 
 /** The whole run in memory. A large one belongs in a Worker. */

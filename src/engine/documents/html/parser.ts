@@ -28,9 +28,17 @@ function copyOf({ type, tagName, tagID, selfClosing, attrs }: Token.TagToken): T
   return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs: copies, location: null };
 }
 
+interface KnownTag {
+  /** What follows its `<`. */
+  source: string;
+  token: Token.TagToken;
+  next: KnownTag | undefined;
+}
+
 class StridingTokenizer extends Tokenizer {
   /** By their source. Sharing their names and values also saves memory. */
-  readonly #knownTags = new Map<string, Token.TagToken>();
+  readonly #knownTags = new Map<string, KnownTag>();
+  #lastTag: KnownTag | undefined;
   readonly #names = new Map<string, string>();
   /** The source of the tag that is being read, if it ends at `#newTagEnd`. */
   #newTag = '';
@@ -75,19 +83,26 @@ class StridingTokenizer extends Tokenizer {
     return shared;
   }
 
-  #emitsKnownTag(): boolean {
-    const { preprocessor } = this;
+  /** The tag that follows the present `<`, if it was seen before. */
+  #knownTag(): KnownTag | undefined {
+    const { html: source, pos } = this.preprocessor;
+    // Comparing with the tag that came next last time is quicker than cutting the text out and looking it up.
+    const expected = this.#lastTag?.next;
+    if (expected && source.startsWith(expected.source, pos + 1)) return expected;
     const end = this.#endOf(SHORT_TAG);
-    if (!end) return false;
-    const source = preprocessor.html.slice(preprocessor.pos + 1, end);
-    const known = this.#knownTags.get(source);
-    if (!known) {
-      this.#newTag = source;
-      this.#newTagEnd = end;
-      return false;
-    }
-    preprocessor.pos = end - 1;
-    const token = copyOf(known);
+    if (!end) return undefined;
+    this.#newTag = source.slice(pos + 1, end);
+    this.#newTagEnd = end;
+    const known = this.#knownTags.get(this.#newTag);
+    if (known && this.#lastTag) this.#lastTag.next = known;
+    return known;
+  }
+
+  #emitsKnownTag(): boolean {
+    const known = (this.#lastTag = this.#knownTag());
+    if (!known) return false;
+    this.preprocessor.pos += known.source.length;
+    const token = copyOf(known.token);
     this.prepareToken(token);
     if (token.type === Token.TokenType.END_TAG) {
       this.handler.onEndTag(token);
@@ -106,7 +121,7 @@ class StridingTokenizer extends Tokenizer {
       if (this.#knownTags.size === MAX_KNOWN) this.#knownTags.clear();
       this._flushRun('');
       token.tagID = html.getTagID(token.tagName);
-      this.#knownTags.set(this.#newTag, copyOf(token));
+      this.#knownTags.set(this.#newTag, { source: this.#newTag, token: copyOf(token), next: undefined });
     }
     super.emitCurrentTagToken();
   }

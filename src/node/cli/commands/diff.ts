@@ -14,7 +14,8 @@ export const diffCommand = new Command('diff')
   .addOption(outOption())
   .action(async (beforePath: string, afterPath: string, options: OutputOptions) => {
     const format = formatOf(options);
-    await collectSoonerIfLarge([beforePath, afterPath]);
+    // No limit of time applies here, so it can afford to collect more often.
+    await collectSoonerIfLarge([beforePath, afterPath], 10);
     const before = await readSavedRun(beforePath);
     const after = await readSavedRun(afterPath);
     const diff = diffRuns(before, after);
