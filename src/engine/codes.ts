@@ -231,6 +231,8 @@ export type ResolutionCode =
   | 'ambiguous_overlap'
   // The value holds a byte that is not valid in the file's encoding
   | 'bad_encoding'
+  // A form field holds what passes for a card number, so only dots were stored
+  | 'withheld'
   | 'bad_json'
   | 'bad_pattern'
   | 'bad_selector'

@@ -1,4 +1,5 @@
 // The read, capture, transform and convert steps, for one field over all the records of a page.
+import { FORM_VALUE_STEP } from '../tree/path.ts';
 import { Unresolved } from '../refusal.ts';
 import { isBlank } from '../tree/spaces.ts';
 import { addDecimals, negated } from '../values/numbers/decimal.ts';
@@ -22,6 +23,16 @@ function error({ code, reason }: Pick<Unresolved, 'code' | 'reason'>, evidences:
 }
 
 const INTERRUPTED = new Unresolved('hidden_text', 'Hidden text stands in the middle of the value.');
+const WITHHELD = new Unresolved(
+  'withheld',
+  'The form field holds what passes for a card number, which is never stored. Read it where the page prints it.',
+);
+/** The snapshot has dots for its digits, which are no value. */
+const isCardNumber = (text: string, evidences: Evidence[]): boolean =>
+  text.includes('•') &&
+  /(?:•[ -]?){14}/.test(text) &&
+  evidences.some(({ location }) => location?.nodePath?.endsWith(FORM_VALUE_STEP));
+
 const GARBLED = new Unresolved(
   'bad_encoding',
   'The value holds a byte that is not valid in the file’s encoding. Read the file in another encoding, or mend it.',
@@ -45,6 +56,7 @@ function observe(
     reading.words.text.slice(Math.max(start - 1, 0), end + 1).includes('\ufffd')
   )
     return error(GARBLED, evidences);
+  if (isCardNumber(rawInput, evidences) && !page.isVersion1) return error(WITHHELD, evidences);
   const baseUrl = page.baseUrlAt(reading.target.node);
   let text = rawInput;
   // A number picked out of a sentence was written for people, wherever the sentence is kept.
