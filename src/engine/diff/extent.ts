@@ -26,7 +26,7 @@ function extentBy(doubts: readonly Issue[], { traversal }: Run): Extent {
 
 export interface Reach {
   /** For the input of this name, or for a run without inputs. */
-  extentOf(input: string): Extent;
+  extentOf: (input: string) => Extent;
   notes: string[];
 }
 
@@ -37,11 +37,13 @@ function ofInputs(later: Run, fields: readonly string[]): Reach {
   for (const doubt of doubts)
     for (const { index } of doubt.message.matchAll(/: /g))
       addTo(doubtsOf, doubt.message.slice(0, index), doubt);
-  const hasLostColumn = issues.some(({ code }) => code.startsWith('drift_'));
+  // These speak of the definition, and so of every input.
+  const mayNotFit =
+    issues.some(({ code }) => code.startsWith('drift_')) || doubts.some(({ code }) => code === 'no_rows');
   const extents = new Map<string, Extent>();
   for (const { params, result } of later.traversal.inputs!) {
     const name = fields.flatMap((id) => params[id] ?? []).join(', ');
-    const isRead = result && result !== 'incomplete' && !hasLostColumn;
+    const isRead = result && result !== 'incomplete' && !mayNotFit;
     const extent = isRead ? extentBy(doubtsOf.get(inputName(params)) ?? [], later) : 'part';
     // Several views may make one input together.
     extents.set(
@@ -72,24 +74,28 @@ const NOTES: Record<Extent, string[]> = {
 
 /** How much of the earlier run's list the later run has read. */
 export function reachOf(earlier: Run, later: Run, inputFields: readonly string[]): Reach {
-  if (inputFields.length) return ofInputs(later, inputFields);
   const all = (extent: Extent, notes = NOTES[extent]): Reach => ({ extentOf: () => extent, notes });
-  if (!later.complete)
-    return all('part', ['The later run is incomplete, so what it lacks is not seen rather than removed.']);
   const lists = [listOfRun(earlier), listOfRun(later)] as const;
   // Two saved copies of a page, or a site that has moved, have other addresses for the same list.
   const isOneSite = lists.every(isOnWeb) && lists[0].page.split('/')[2] === lists[1].page.split('/')[2];
   const [was, is] = lists.map((list) => ({ ...list, ...(!isOneSite && { page: '' }) }));
   const relation = relationOf(was!, is!);
+  if (!later.complete && (!inputFields.length || relation.kind === 'other'))
+    return all('part', ['The later run is incomplete, so what it lacks is not seen rather than removed.']);
   if (relation.kind === 'other')
     return all('part', [
       `The runs read different lists: ${relation.difference}. What the later one lacks is not seen rather than removed.`,
     ]);
+  const narrowed = (extent: Extent): Extent =>
+    relation.kind === 'moved' && extent !== 'part' ? 'window' : extent;
+  if (inputFields.length) {
+    const { extentOf, notes } = ofInputs(later, inputFields);
+    return { extentOf: (input) => narrowed(extentOf(input)), notes: [...notes, ...NOTES[narrowed('whole')]] };
+  }
   const read = new Set(is!.inputs);
-  const extent = was!.inputs?.some((name) => !read.has(name))
-    ? 'part'
-    : extentBy(later.verdict.doubts, later);
-  return all(relation.kind === 'moved' && extent !== 'part' ? 'window' : extent);
+  return all(
+    narrowed(was!.inputs?.some((name) => !read.has(name)) ? 'part' : extentBy(later.verdict.doubts, later)),
+  );
 }
 
 /**

@@ -1,12 +1,12 @@
 // Whether two runs read the same list: the same page, with the same filters and inputs.
 import { withoutTokens } from '../address-tokens.ts';
 import { inputName } from '../run/inputs.ts';
-import type { Run } from '../run/run.ts';
+import type { InputReport, Run } from '../run/run.ts';
 import { TYPED, type Filters } from '../signs/filters.ts';
 
 /** What a run shows of which list it read. */
 export interface ListId {
-  /** The address without its query. */
+  /** The address without its query. Where each input has a page of its own, only the site. */
   page: string;
   query: Filters;
   filters: Filters;
@@ -26,30 +26,45 @@ const INCIDENTAL = /^(|ts|timestamp|nocache|rand|execution|ref|utm[a-z]+|gclid|f
 
 const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
+function partsOf(url: string): { page: string; query: Map<string, string> } {
+  const [, path = '', search = '', route = '', routeSearch = ''] =
+    /^([^?#]*)(?:\?([^#]*))?(?:(#[/!][^?]*)\??(.*))?/.exec(withoutTokens(url)) ?? [];
+  const parameters = new URLSearchParams(`${search}&${routeSearch}`);
+  const query = [...parameters.keys()].map((name) => [name, parameters.getAll(name).sort().join()] as const);
+  return { page: path.replace(/\/$/, '') + route, query: new Map(query) };
+}
+
+/** What differs from input to input says nothing of the run, which may have begun on any one of them. */
+function variedBy(inputs: readonly InputReport[]): { words: Set<string>; isPageVaried: boolean } {
+  const params = inputs.flatMap((input) => Object.entries(input.params));
+  const [first, ...others] = inputs.map(({ url }) => partsOf(url));
+  const parameters = others.flatMap(({ query }) =>
+    [...query.keys()].filter((name) => first!.query.has(name) && query.get(name) !== first!.query.get(name)),
+  );
+  const areAddresses = params.some(([, value]) => /^https?:/.test(value));
+  return {
+    words: new Set([...params.flat(), ...parameters].map(plain)),
+    isPageVaried: areAddresses || others.some(({ page }) => page !== first!.page),
+  };
+}
+
 export function listIdOf(
   { traversal, verdict }: Pick<Run, 'traversal' | 'verdict'>,
   url: string,
   at: string,
 ): ListId {
   const { inputs, filters = {}, report } = traversal;
-  const [, path = '', search = '', route = '', routeSearch = ''] =
-    /^([^?#]*)(?:\?([^#]*))?(?:(#[/!][^?]*)\??(.*))?/.exec(withoutTokens(url)) ?? [];
+  const { page, query } = partsOf(url);
   const isPartWanted = !report && verdict.checks.some(({ code }) => code === 'one_page_wanted');
-  // The tab may have shown any one of the inputs when the run began.
-  const varied = new Set(inputs?.flatMap(({ params }) => Object.entries(params).flat().map(plain)));
+  const { words, isPageVaried } = variedBy(inputs ?? []);
   const matters = ([name, value]: [string, string]): boolean =>
     !INCIDENTAL.test(plain(name)) &&
     (isPartWanted || !PAGING.test(plain(name)) || daysOf(value).length > 0) &&
-    !varied.has(plain(name)) &&
-    !varied.has(plain(value));
-  const parameters = new URLSearchParams(`${search}&${routeSearch}`);
-  const query = [...new Set(parameters.keys())].map((name): [string, string] => [
-    name,
-    parameters.getAll(name).sort().join(),
-  ]);
+    !words.has(plain(name)) &&
+    !words.has(plain(value));
   return {
-    page: path.replace(/\/$/, '') + route,
-    query: Object.fromEntries(query.filter(matters)),
+    page: isPageVaried ? page.split('/', 3).join('/') : page,
+    query: isPageVaried ? {} : Object.fromEntries([...query].filter(matters)),
     filters: Object.fromEntries(Object.entries(filters).filter(matters)),
     ...(inputs && { inputs: inputs.map(({ params }) => inputName(params)) }),
     at,
