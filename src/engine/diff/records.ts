@@ -167,8 +167,10 @@ export class Matcher {
   pair(before: readonly RecordNode[], after: readonly RecordNode[]): Pair[] {
     const earlier = groupBy(before, (node) => this.identity(node));
     const pairs: Pair[] = [];
-    for (const [identity, group] of groupBy(after, (node) => this.identity(node))) {
-      let [left, right] = [earlier.get(identity) ?? [], group];
+    // By the earlier group itself, so that the long identities are held only once.
+    for (const [candidates = [], group] of groupBy(after, (node) => earlier.get(this.identity(node)))) {
+      if (!candidates.length) continue;
+      let [left, right] = [candidates, group];
       for (const likeness of ['content', 'values'] as const)
         if (left.length * right.length > 1)
           [left, right] = pairAlike(left, right, (node) => this[likeness](node), pairs);

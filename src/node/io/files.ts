@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, parse, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { compileDefinition, parseDefinitionText } from '../../engine/formats/compile.ts';
+import { compileAs, parseDefinitionText } from '../../engine/formats/compile-as.ts';
+import { factpinFormat } from '../../engine/formats/factpin/factpin.ts';
+import { isObject } from '../../engine/schema.ts';
 import { type Definition } from '../../engine/run/definition.ts';
 import { checkLimit, type Limit } from '../../engine/limits.ts';
 import { messageOf, Refusal } from '../../engine/refusal.ts';
@@ -40,7 +42,10 @@ export async function readBytes(path: string, limit: Limit): Promise<Uint8Array>
 export function readDefinitionFile(path: string): Promise<Definition> {
   return inFile(path, async () => {
     const body = parseDefinitionText(decodeText(await readBytes(path, 'definitionBytes')));
-    return compileDefinition(body, { name: parse(path).name });
+    // Building the schemas of the other formats would slow the start of every command.
+    const isOwn = isObject(body) && Object.hasOwn(body, factpinFormat.marker);
+    const formats = isOwn ? [factpinFormat] : (await import('../../engine/formats/compile.ts')).FORMATS;
+    return compileAs(formats, body, { name: parse(path).name });
   });
 }
 

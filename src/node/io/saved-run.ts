@@ -19,9 +19,10 @@ interface PlacedFact extends Fact {
   length: number;
 }
 
+/** Each overwrites the one before. */
 function* chunksOf(file: number, size: number): Generator<Buffer> {
+  const chunk = Buffer.allocUnsafe(size);
   for (;;) {
-    const chunk = Buffer.allocUnsafe(size);
     const length = readSync(file, chunk);
     if (!length) return;
     yield chunk.subarray(0, length);
@@ -59,15 +60,18 @@ function readLarge(path: string, chunkBytes: number): ComparedRun {
       field: last?.field === field ? last.field : field,
       value,
       groupKey,
-      currency,
-      operations: operations && same(last?.operations, operations),
       // Where it came from is still checked against its batch.
       evidence: isOfLast ? last.evidence : { url, sourceId, observedAt: '', wording: '' },
       evidences: NO_EVIDENCE,
       start,
       length: bytes.length,
     };
-    facts.push(fact);
+    // Most facts have neither, and a key takes room even without a value.
+    facts.push(
+      currency || operations
+        ? Object.assign(fact, { currency, operations: same(last?.operations, operations) })
+        : fact,
+    );
   };
   const json = parseJsonBytes(withFile(path, (file) => withoutFacts(chunksOf(file, chunkBytes), keep)));
   for (const [batch, checkedFacts] of lists)
