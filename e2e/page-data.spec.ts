@@ -12,6 +12,7 @@ import { verifyBundle } from '../src/engine/bundle/verify.ts';
 import type { Run } from '../src/engine/run/run.ts';
 import { unwrap } from '../src/model/result.ts';
 import { halted, startCrawl } from './crawling.ts';
+import { button, expectAccessible, verdict } from './panel.ts';
 import { expect, test, valuesOf, type Stage } from './stage.ts';
 
 test.beforeAll(({ extension }) => extension.grantSite('http://127.0.0.1/'));
@@ -173,4 +174,30 @@ test('a chart gives its records under their own names, unverified', async ({ sta
   );
   expect(run.verdict).toMatchObject({ result: 'unverified', doubts: [{ code: 'data_unchecked' }] });
   await expectNoToken(stage);
+});
+
+test('the panel shows a value in its record, and adds a member as a column', async ({ stage, page }) => {
+  await open(stage, 'view=grid');
+  const panel = await stage.extension.clickToolbar(page);
+  await button(panel, 'Excel').click();
+  await expect(verdict(panel)).toHaveText('Complete 320 rows from 1 page', { timeout: 30_000 });
+  await panel.getByRole('gridcell', { name: 'On its way' }).first().click();
+  await expect(panel.locator('.saved .pointer')).toHaveText('/result/items/1/stage');
+  await expect(panel.getByRole('document', { name: 'Saved record' }).locator('mark')).toHaveText('20');
+  await expectAccessible(panel, 'data evidence');
+  await button(panel, 'Close the evidence').click();
+  await panel.getByText('Also in the page’s data: depot, isArchived').click();
+  await expectAccessible(panel, 'data members');
+  await button(panel, 'Add depot').click();
+  await expect(panel.getByText('Also in the page’s data: isArchived')).toBeVisible();
+  await expect(panel.getByRole('gridcell', { name: 'Quayside' }).first()).toBeAttached();
+});
+
+test('the panel previews a chart’s records for the user to judge', async ({ stage, page }) => {
+  await open(stage, 'view=chart');
+  const panel = await stage.extension.clickToolbar(page);
+  await expect(panel.getByRole('region', { name: 'Preview' })).toContainText(
+    'Check that they are what it shows',
+  );
+  await expectAccessible(panel, 'data chart');
 });

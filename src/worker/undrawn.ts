@@ -27,8 +27,12 @@ export async function suggestUndrawn(tree: Tree, answers: PageAnswer[]): Promise
       const json = new Blob([JSON.stringify(view)]);
       const snapshot = await hashOf(await json.bytes());
       await keepUnsaved(snapshot, { json });
-      const { url } = view.data!;
-      const definition = undrawnDefinition(blankDefinition(tree), list, { url, list: list.pointer });
+      const { url, byColumn } = view.data!;
+      const definition = undrawnDefinition(blankDefinition(tree), list, {
+        url,
+        list: list.pointer,
+        byColumn,
+      });
       const label = `${list.length} rows of the page’s own data: ${new URL(url).pathname}`;
       return { definition, label, questions: [], snapshot };
     });

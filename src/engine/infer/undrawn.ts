@@ -29,11 +29,9 @@ function typeOf(cells: readonly (Scalar | undefined)[]): MemberField['type'] {
 
 /** `/customer/name` is `customer.name`. The items of a list have no names, and are counted from 1. */
 function nameOf(member: string): string {
-  const steps = member.split('/').slice(1);
+  const steps = member.split(/\/|~1/).slice(1);
   const name = steps.map((step) => (/^\d+$/.test(step) ? Number(step) + 1 : step)).join('.');
-  return /^\d/.test(name) || !name
-    ? `Column ${name}`.trim()
-    : name.replaceAll('~1', '/').replaceAll('~0', '~');
+  return /^\d/.test(name) || !name ? `Column ${name}`.trim() : name.replaceAll('~0', '~');
 }
 
 /** One for each member that has a value somewhere, under a name that is not `taken`. */

@@ -60,7 +60,9 @@ export type DataColumn = z.infer<typeof column>;
 export const dataSourceSchema = z.strictObject({
   url: z.string().min(1).describe('The address of the response'),
   list: member.describe('A JSON pointer to its list of records'),
+  byColumn: z.literal(true).optional().describe('It has a list of values for each column, and no records'),
   columns: z.array(column).optional().describe('How each column is made from the members, as it was learned'),
+  isGrid: z.literal(true).optional().describe('The list is a grid whose length shows without scrolling'),
   seen: z.string().optional().describe('Digests of the kinds of value that were seen drawn'),
 });
 export type DataSource = z.infer<typeof dataSourceSchema>;

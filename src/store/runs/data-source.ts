@@ -6,8 +6,12 @@ import { readBatchInfo } from './runs.ts';
 /** The same text, if the run was read from drawn rows. */
 export async function withDataSource(text: string, runId: string): Promise<string> {
   const first = await readBatchInfo(runId, 0);
-  const { url, list, columns, seen } = (first && (await readSnapshot(first.sourceVersion)))?.data ?? {};
+  const { url, list, columns, isGrid, seen } =
+    (first && (await readSnapshot(first.sourceVersion)))?.data ?? {};
   if (!url || list === undefined || !columns?.length) return text;
   const definition = JSON.parse(text) as FactpinDefinition;
-  return JSON.stringify({ ...definition, data: { url, list, columns, seen } } satisfies FactpinDefinition);
+  return JSON.stringify({
+    ...definition,
+    data: { url, list, columns, isGrid, seen },
+  } satisfies FactpinDefinition);
 }

@@ -4,6 +4,7 @@ import type { Batch } from '../../plan/batch.ts';
 import type { FieldPlan } from '../../plan/plan.ts';
 import { digestOf } from '../../run/join/digests.ts';
 import type { DataColumn, DataSource } from '../../tree/data-view.ts';
+import { isNumeric } from '../../values/value.ts';
 import { fitting, learnForms, valuesBy, withCurrency, type DrawnCell, type Setting } from './learn.ts';
 import type { RecordList } from './records.ts';
 import { traitsOf, type Use } from './traits.ts';
@@ -110,8 +111,9 @@ export class Proof {
     const records = list.texts.map((_, index) => list.record(index));
     for (const [at, { forms }] of columns.entries()) {
       const field = this.#fields[at]!;
+      const use = field.type === 'url' ? 'address' : isNumeric(field.type) ? 'number' : 'text';
       for (const member of forms.flatMap(membersIn))
-        if (uses.get(member) !== 'address') uses.set(member, field.type === 'url' ? 'address' : 'text');
+        if (use !== 'text' || !uses.has(member)) uses.set(member, use);
       const [values, ...rivals] = forms.map((form) => valuesBy(form, field, records, this.setting.page));
       const open = values!.findIndex(
         (value, index) => value === undefined || rivals.some((other) => other[index] !== value),

@@ -29,10 +29,10 @@ const MAY_BE_TOKEN = /^(bearer )?\S{8,}$/i;
 const RANDOM = /^(?=.*\d)(?=.*[a-z])(?!.*[a-z]{12}.*[-_/.])[\w+/=.~-]{20,}$/i;
 const TIME_OR_WORDS = /^\d{4}-\d\d-\d\d|^[a-z_ ]+$|^[A-Z_]+$/;
 
-const escaped = (name: string): string =>
+export const escaped = (name: string): string =>
   /[~/]/.test(name) ? name.replaceAll('~', '~0').replaceAll('/', '~1') : name;
 
-function childrenOf(node: JsonNode): Iterable<[string | number, JsonNode]> {
+export function childrenOf(node: JsonNode): Iterable<[string | number, JsonNode]> {
   return node.kind === 'object' ? node.members : node.kind === 'array' ? node.items.entries() : [];
 }
 
@@ -89,7 +89,10 @@ export class RecordList {
   readonly #cells = new Map<string, (Scalar | undefined)[]>();
   #tokens: Set<string> | undefined;
 
-  constructor(readonly pointer: string) {}
+  constructor(
+    readonly pointer: string,
+    readonly isByColumn = false,
+  ) {}
 
   get length(): number {
     return this.texts.length;

@@ -188,6 +188,7 @@ export class DataShortcut {
       const total = countOf(head.result);
       const standing: Standing = {
         columns,
+        ...(sampler instanceof GridSampler && { isGrid: true }),
         seen: proven.seen,
         checkedRows: proof.drawn.size,
         filters: head.result.filters,

@@ -14,7 +14,7 @@ const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const PLACEHOLDER_DAY = /^(0\d{3}|1[0-8]\d\d|1900|1970|[3-9]\d{3}|2[1-9]\d\d)-\d\d-\d\d/;
 
 /** What a column makes of the member. An address has characters that must be escaped. */
-export type Use = 'text' | 'address';
+export type Use = 'text' | 'address' | 'number';
 
 /** Whether the member has at most so many values, which recur. */
 export function isCode(list: RecordList, member: string, most = MAX_CODES): boolean {
@@ -34,7 +34,8 @@ function addKinds(kinds: string[], cell: Scalar | undefined, isCoded: boolean, u
     const number = Number(text);
     kinds.push(number < 0 ? 'negative' : number ? 'positive' : 'zero');
     // Large numbers are often shortened, as to 1.2M.
-    for (let size = 1000; use && size <= Math.abs(number) && size < 1e19; size *= 1000)
+    const isAmount = use === 'number' || (use === 'text' && kind === 'number');
+    for (let size = 1000; isAmount && size <= Math.abs(number) && size < 1e19; size *= 1000)
       kinds.push(`≥ ${size}`);
   } else if (use) {
     for (let length = LONG_TEXT; length < text.length; length *= 2) kinds.push(`longer than ${length}`);

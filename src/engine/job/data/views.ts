@@ -6,7 +6,7 @@ import { Flag, SnapshotWriter, type Snapshot } from '../../tree/snapshot.ts';
 import type { RecordList } from './records.ts';
 
 /** What holds for all the views of a list. */
-export type Standing = Omit<DataView, 'url' | 'list' | 'index' | 'isLater' | 'goesOn'>;
+export type Standing = Omit<DataView, 'url' | 'list' | 'byColumn' | 'index' | 'isLater' | 'goesOn'>;
 
 /** Each has at most so many records, all from one response. `page` is the one that fetched them. */
 export function* dataViews(
@@ -32,6 +32,7 @@ export function* dataViews(
       const data: DataView = {
         url: withoutTokens(portion.url),
         list: list.pointer,
+        ...(list.isByColumn && { byColumn: true }),
         index: start - portion.start,
         ...standing,
         ...(start > 0 && { columns, seen: undefined, isLater: true }),

@@ -231,9 +231,11 @@ export class Loader {
 
   async #render(visit: Visit, signal: AbortSignal): Promise<Loaded> {
     const { context } = this;
-    // A list whose data is known is not scrolled. If it must be after all, the tab is shown then.
+    // A grid whose data is known is not scrolled. If it must be after all, the tab is shown then.
     const visible =
-      context.plan.scope === 'list' && this.#pageType(visit).control?.type === 'scroll' && !context.plan.data;
+      context.plan.scope === 'list' &&
+      this.#pageType(visit).control?.type === 'scroll' &&
+      !(context.plan.data || undefined)?.isGrid;
     if (!this.isSequential(visit)) {
       await context.retrier.pace(visit.url, signal);
       const driver = new PageDriver(context, await context.host.openTab!({ visible })).at(visit, signal);

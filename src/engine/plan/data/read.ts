@@ -60,7 +60,7 @@ class FormedText implements QuotableText {
 }
 
 /** It runs for every value of a list, so it makes as few objects as it can. */
-function sourceOf(form: Form, isMachine = false): FieldSource {
+function sourceOf(form: Form, { byColumn }: DataView, isMachine = false): FieldSource {
   const formed = compileForm(form);
   const pointers = [...new Set(membersIn(form))];
   const steps = pointers.map(stepsOf);
@@ -80,7 +80,8 @@ function sourceOf(form: Form, isMachine = false): FieldSource {
     const words = new FormedText(text, source, found as Scalar[]);
     const machine = isMachine || (isWhole && first.kind === 'number');
     const raw = form.as === 'text' ? undefined : first.text;
-    return [{ words, target, location: { pointer: pointer + pointers[0]! }, machine, raw }];
+    const location = { pointer: byColumn ? `/${steps[0]![0]}${pointer}` : pointer + pointers[0]! };
+    return [{ words, target, location, machine, raw }];
   };
 }
 
@@ -99,12 +100,13 @@ export const readingText = (field: FieldPlan, source: FieldSource): FieldPlan =>
 
 function fieldIn(view: DataView, field: FieldPlan): FieldPlan {
   const { member, dataKeys, type } = field;
-  if (member !== undefined) return readingText(field, sourceOf({ as: 'text', parts: [{ member }] }, true));
+  if (member !== undefined)
+    return readingText(field, sourceOf({ as: 'text', parts: [{ member }] }, view, true));
   const { reading, place } = dataKeys?.() ?? {};
   const column = [reading, place].flatMap((key) => view.columns?.find(({ reads }) => reads === key) ?? [])[0];
   if (!column) return readingText(field, () => NOT_LEARNED);
   const form = column.forms[0]!;
-  const fitted = readingText(field, sourceOf(form));
+  const fitted = readingText(field, sourceOf(form, view));
   if (givesText(field, form, column.reads)) return fitted;
   const convert: FieldPlan['convert'] = (inputs) =>
     inputs.map(({ text }) => {
