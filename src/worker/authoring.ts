@@ -66,6 +66,7 @@ export function authoringHandlers(
   storedTree: (hash: string) => Promise<Tree>,
 ): Handlers<TopicCalls<'authoring'>> {
   return {
+    loadAuthoring() {},
     async suggestFor({ snapshot, before }) {
       const tree = await storedTree(snapshot);
       const all = suggest(tree);

@@ -2,7 +2,7 @@
 import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
-import { refusalOf } from '../../model/result.ts';
+import { attempt, refusalOf } from '../../model/result.ts';
 import { readSession, writeSession } from '../../store/session.ts';
 import { forgetUnsaved } from '../../store/unsaved.ts';
 import { requireAccess } from '../tabs/access.ts';
@@ -32,6 +32,7 @@ function forgetEarlierGuesses(snapshot: string): Promise<void> {
 export const authoringHandlers: Handlers<AuthoringCalls> = {
   ...pickingHandlers,
   async suggest({ tabId, before }) {
+    void attempt(() => callEngine('loadAuthoring', {}));
     const { url } = await requireAccess(tabId);
     const { snapshot } = await callEngine('keepSnapshot', {
       reading: await withLease(tabId, () => readWithAllColumns(tabId)),

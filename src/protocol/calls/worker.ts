@@ -91,6 +91,8 @@ interface PickedPage {
 }
 
 const authoring = {
+  /** Has the Worker start and load this topic, while the page that it will be asked about is read. */
+  loadAuthoring: { request: z.object({}) },
   suggestFor: {
     request: ofSnapshot.extend({ before: earlierPage.optional() }),
     answer: typed<Guesses>(),

@@ -90,13 +90,13 @@ function captionOf(pageIndex: PageIndex, element: ElementNode): string | undefin
   if (label) return pageIndex.text(label);
   if (isCell(element) || pageIndex.textLength(element) > 120) return undefined;
   const text = pageIndex.text(element);
-  // The month after a day is no unit.
-  if (kindOf(text) === 'date') return undefined;
   const last = element.children.findLast((child) => pageIndex.textLength(child));
   const inner = last && isElement(last) ? labelBefore(pageIndex, last) : undefined;
-  return inner
+  const caption = inner
     ? pageIndex.text(inner)
     : (LEADING_LABEL.exec(text)?.[1] ?? UNIT.exec(text)?.[1]!.replace(/(?<=\p{L}{3})\p{L}+/gu, ''));
+  // The month after a day is no unit.
+  return caption !== undefined && kindOf(text) === 'date' ? undefined : caption;
 }
 
 /** What nests deeper in a record is one value. Each level takes several calls, and a page may have 1,024. */

@@ -93,6 +93,18 @@ function markerOf(pageIndex: PageIndex, elements: readonly ElementNode[]): Marke
   );
 }
 
+const knownMarkers = new WeakMap<ElementNode, { elements: readonly ElementNode[]; marker?: Marker }>();
+
+/** The columns of one box all ask about that box, and each of them twice. */
+function knownMarkerOf(pageIndex: PageIndex, elements: readonly ElementNode[]): Marker | undefined {
+  const known = knownMarkers.get(elements[0]!);
+  if (known?.elements.length === elements.length && known.elements.every((each, at) => each === elements[at]))
+    return known.marker;
+  const marker = markerOf(pageIndex, elements);
+  knownMarkers.set(elements[0]!, { elements, marker });
+  return marker;
+}
+
 /** The steps to what stands right before each element and says what it is: a label, or an icon. */
 function labelSteps(pageIndex: PageIndex, elements: readonly ElementNode[]): PathStep[] {
   const labels = elements.flatMap(
@@ -132,7 +144,7 @@ export function candidatePaths(
   all: boolean,
 ): Path[] {
   const stepsFor = (level: readonly ElementNode[], anchors: Anchor[]): PathStep[] => {
-    const marker = markerOf(pageIndex, level);
+    const marker = anchors.length ? knownMarkerOf(pageIndex, level) : undefined;
     return marker ? anchors.map((anchor) => ({ anchors: [anchor], ...marker })) : [];
   };
   const anchors = sharedAnchors(pageIndex, elements, 2);

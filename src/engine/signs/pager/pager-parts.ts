@@ -75,7 +75,7 @@ function meaningOf(around: Surroundings, own: ElementNode[], text: string): Mean
     // Words for screen readers may be hidden, or stand beside a bare button.
     textContent(labelFor(around, element) ?? element).trim(),
   ].filter((label) => /\p{L}/u.test(label));
-  const worded = (isIconName ? labels.filter((label) => label !== text) : labels).map(meaningOfWords);
+  const worded = [...new Set(labels)].filter((label) => !isIconName || label !== text).map(meaningOfWords);
   const isOfOtherThing = labels.some(
     (label) => /^(next|prev(ious)?) \w/i.test(label) && !meaningOfWords(label),
   );

@@ -140,8 +140,12 @@ const NAMES: [RegExp, Direction, Meaning['by']][] = [
   [/\blast\b/, 'last', 'arrow'],
 ];
 
+/** Each of `NAMES` has one of these, and most names have none. */
+const MAY_NAME = /more|first|last|next|prev|right|left|forward|back|rewind|skip|seek|before/;
+
 /** For class names and the names of icons, as `namesOf` gives them. */
 export function meaningOfNames(names: string): Meaning | undefined {
+  if (!MAY_NAME.test(names)) return undefined;
   if (/\b(jump|month|year|week|day|slide|step(?! (forward|backward))|article|post|tab)\b/.test(names))
     return undefined;
   const found = NAMES.find(([form]) => form.test(names));
