@@ -1,5 +1,4 @@
 // Injected when a tab is first asked for something. It does nothing but answer the service worker.
-import browser from 'webextension-polyfill';
 import { dispatch, isEnvelope, type Handlers } from '../protocol/rpc.ts';
 import type { PageCalls } from '../protocol/page.ts';
 import { apply, shouldChangePage } from './actions/actions.ts';
@@ -101,12 +100,12 @@ const handlers: Handlers<PageCalls> = {
 
 // Each injection runs this file again. A symbol, because an element's id would shadow a name on `window`.
 const INSTANCE = Symbol.for('factpin');
-const world = globalThis as { [INSTANCE]?: typeof browser.runtime };
+const world = globalThis as { [INSTANCE]?: typeof chrome.runtime };
 
 // An instance from before the extension was reloaded has lost its id.
 if (!world[INSTANCE]?.id) {
-  const runtime = (world[INSTANCE] = browser.runtime);
-  runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
+  const runtime = (world[INSTANCE] = chrome.runtime);
+  runtime.onMessage.addListener((message: unknown, sender: chrome.runtime.MessageSender) =>
     sender.id === runtime.id && !sender.tab && isEnvelope(message, 'page')
       ? dispatch(handlers, message, sender)
       : undefined,

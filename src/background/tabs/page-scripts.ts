@@ -42,7 +42,7 @@ export function listRequests(event: string): Listed {
       ...kept.map(({ id, url, method, body }) => ({ id, url, method, size: body.length })),
     ],
     timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-    hasPicture: [...document.querySelectorAll('canvas, svg')].some(isLarge),
+    hasPicture: [...Document.prototype.querySelectorAll.call(document, 'canvas, svg')].some(isLarge),
     loadedAt: performance.timeOrigin,
   };
 }

@@ -1,5 +1,4 @@
 // Record mode in the page: says when the user has acted. Events that a script made do not count.
-import browser from 'webextension-polyfill';
 import type { Envelope, RequestOf } from '../../protocol/rpc.ts';
 import type { RecorderCalls } from '../../protocol/page.ts';
 import { attempt } from '../../model/result.ts';
@@ -13,7 +12,7 @@ let unread = true;
 function tell<Name extends keyof RecorderCalls>(name: Name, request: RequestOf<RecorderCalls, Name>): void {
   const envelope: Envelope = { channel: 'recorder', name, request };
   // Once the extension has been reloaded or removed, nobody is listening.
-  if (browser.runtime?.id) browser.runtime.sendMessage(envelope).catch(() => undefined);
+  if (chrome.runtime?.id) chrome.runtime.sendMessage(envelope).catch(() => undefined);
   else stopRecorder();
 }
 

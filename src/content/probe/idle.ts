@@ -10,6 +10,9 @@ const UNFORESEEN = 'WebSocket EventSource Worker SharedWorker BroadcastChannel r
   ' ',
 );
 
+// An element of the page may be named `querySelector`, and so hide the document's.
+const hasFrame = (): boolean => !!Document.prototype.querySelector.call(document, 'iframe, frame');
+
 export function answerWhenIdle(signal: AbortSignal, hasShortCallbacks: () => boolean): void {
   let busyUntil = 0;
   const neverIdle = (): void => void (busyUntil = Infinity);
@@ -29,8 +32,7 @@ export function answerWhenIdle(signal: AbortSignal, hasShortCallbacks: () => boo
       return call(given);
     });
   const answer = (event: Event): void => {
-    if (performance.now() > busyUntil && !hasShortCallbacks() && !document.querySelector('iframe, frame'))
-      event.preventDefault();
+    if (performance.now() > busyUntil && !hasShortCallbacks() && !hasFrame()) event.preventDefault();
   };
   addEventListener(PROBE_EVENTS.idle, answer, { signal });
 }
