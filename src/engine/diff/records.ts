@@ -2,10 +2,45 @@
 import { groupBy } from '../grouping.ts';
 import type { Column } from '../plan/batch.ts';
 import { inputName } from '../run/inputs.ts';
-import { type Cell, emptyTables, RowReader, tablesOf } from '../run/rows.ts';
+import { type Cell, emptyTables, placesOf, RowReader, tablesOf } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
 import { isNumeric } from '../values/value.ts';
 import { canonicalDecimal, parseDecimal } from '../values/numbers/decimal.ts';
+
+/** By field, as in a map. */
+export interface OwnCells extends Iterable<[id: string, cell: Cell]> {
+  get(id: string): Cell | undefined;
+  keys(): Iterable<string>;
+  values(): Iterable<Cell>;
+}
+
+/** A record's part of a row. A map for each record would take more memory than its values. */
+class RowPart implements OwnCells {
+  /** `places` gives each field's position in the row. */
+  constructor(
+    private readonly places: ReadonlyMap<string, number>,
+    private readonly row: readonly Cell[],
+  ) {}
+
+  get(id: string): Cell | undefined {
+    const place = this.places.get(id);
+    return place === undefined ? undefined : this.row[place];
+  }
+
+  keys(): Iterable<string> {
+    return this.places.keys();
+  }
+
+  values(): Cell[] {
+    return Array.from(this.places.values(), (place) => this.row[place]!);
+  }
+
+  *[Symbol.iterator](): Iterator<[id: string, cell: Cell]> {
+    for (const [id, place] of this.places) yield [id, this.row[place]!];
+  }
+}
+
+const NO_CELLS = new RowPart(new Map(), []);
 
 /** A record, or with the name null a page and its own fields. */
 export interface RecordNode {
@@ -15,7 +50,7 @@ export interface RecordNode {
   batch: number;
   url: string;
   /** Its own fields, by id. */
-  cells: Map<string, Cell>;
+  cells: OwnCells;
   children: RecordNode[];
 }
 
@@ -28,12 +63,13 @@ export interface SharedField {
 export function pageNodes({ columns, batches }: Run): RecordNode[] {
   const own = columns.filter(({ record }) => record === null);
   if (own.length === 0) return [];
+  const places = placesOf(own).get(null)!;
   return tablesOf({ columns: own, batches })[0]!.rows.map(({ cells }, batch) => ({
     name: null,
     key: null,
     batch,
     url: batches[batch]!.url,
-    cells: new Map(own.map(({ id }, index) => [id, cells[index]!])),
+    cells: new RowPart(places, cells),
     children: [],
   }));
 }
@@ -44,19 +80,18 @@ export function recordNodes(run: Run): RecordNode[] {
   const top: RecordNode[] = [];
   for (const [batch, { records, url }] of run.batches.entries()) {
     for (const { id, name, key, parent } of records) {
-      const node: RecordNode = { name, key, batch, url, cells: new Map(), children: [] };
+      const node: RecordNode = { name, key, batch, url, cells: NO_CELLS, children: [] };
       nodes.set(id, node);
       (parent === null ? top : nodes.get(parent)?.children)?.push(node);
     }
   }
   const reader = new RowReader(run.batches);
   for (const table of emptyTables(run.columns)) {
+    const places = placesOf(table.columns);
     for (const { records, cells } of reader.rowsOf(table)) {
       for (const { id, name } of records) {
-        const own = nodes.get(id)!.cells;
-        if (own.size > 0) continue;
-        for (const [index, column] of table.columns.entries())
-          if (column.record === name) own.set(column.id, cells[index]!);
+        const [node, own] = [nodes.get(id)!, places.get(name)];
+        if (own && node.cells === NO_CELLS) node.cells = new RowPart(own, cells);
       }
     }
   }

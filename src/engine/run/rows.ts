@@ -39,6 +39,13 @@ export function emptyTables(columns: readonly Column[]): RowTable[] {
   }));
 }
 
+/** Each column's position, by its record's name and then its id. */
+export function placesOf(columns: readonly Column[]): Map<string | null, Map<string, number>> {
+  const places = new Map(columns.map(({ record }) => [record, new Map<string, number>()]));
+  for (const [place, { record, id }] of columns.entries()) places.get(record)!.set(id, place);
+  return places;
+}
+
 /** What one batch says about one record, or about its page. */
 interface Share {
   batch: number;
@@ -71,10 +78,7 @@ function* rowsAt(
   { records, facts, resolutions }: RowSource,
   position: number,
 ): Generator<Row> {
-  const places = new Map<string | null, Map<string, number>>(
-    columns.map(({ record }) => [record, new Map()]),
-  );
-  for (const [place, { record, id }] of columns.entries()) places.get(record)!.set(id, place);
+  const places = placesOf(columns);
   const empty: Cell = { facts: [], batch: position };
   const filled = (outer: Cell[], record: string | null, own: readonly Share[] = []): Cell[] => {
     const cells = outer.slice();

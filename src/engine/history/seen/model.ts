@@ -1,4 +1,5 @@
 // The table of all rows that a definition has ever seen: how it is held in memory, and what is kept beside its rows.
+import type { Cell } from '../../run/rows.ts';
 import type { RecordNode } from '../../diff/records.ts';
 import type { ListId } from '../../diff/same-list.ts';
 import type { Batch, Column } from '../../plan/batch.ts';
@@ -23,6 +24,7 @@ export interface Page extends Sighting {
 
 /** `batch` is the position among the table's pages of the one that showed it last. So is that of each cell. */
 export interface SeenRecord extends RecordNode {
+  cells: Map<string, Cell>;
   children: SeenRecord[];
   /** The position in `shapes` of the columns that have been read for it, in any run. */
   shape: number;
