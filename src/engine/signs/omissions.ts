@@ -35,8 +35,8 @@ export function findShortfall(
   around: Surroundings,
   range: Range | undefined,
   pager: Pager | undefined,
+  rows = around.rows.length,
 ): Omission[] {
-  const rows = around.rows.length;
   const isShort = (text: string): boolean => {
     const [, cap] = CAPPED.exec(text) ?? [];
     if (cap) return toCount(cap) === (range?.count?.total ?? rows) && !(pager && !range);

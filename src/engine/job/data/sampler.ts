@@ -1,7 +1,7 @@
 // Has the tab draw rows of its list, to hold the page's own data against: the first, the last, and any that are asked for.
 import type { PageResult } from '../../run/crawl-plan.ts';
 import { findPageControl } from '../../signs/pager/page-control.ts';
-import { gridAround } from '../../signs/undrawn.ts';
+import { gridAround, needsSweep } from '../../signs/undrawn.ts';
 import type { PageDriver } from '../tab/page-driver.ts';
 import { countOf, isView, needsTab, type Loaded, type View } from '../tab/view.ts';
 import { drawnRows, type DrawnRow } from './prove.ts';
@@ -52,8 +52,19 @@ const MAX_PEEKS = 14;
 const MAX_TURNS = 30;
 const END_WAIT_MS = 5000;
 
+/** Whether the view shows something to be missing that its records would hide, as "Only the first 1,000 are shown" does. */
+function showsLoss(result: PageResult): boolean {
+  const { omissions = [], grid } = result.signs ?? {};
+  const isPart = needsSweep(result) || grid?.sweep?.end === 'goes_on';
+  return omissions.some(({ code }) =>
+    code === 'unread_rows'
+      ? !isPart && countOf(result) === undefined
+      : code !== 'unread_columns' || !needsSweep(result),
+  );
+}
+
 function rowsOf(loaded: Loaded, { driver }: ListSteps): DrawnRow[] | undefined {
-  if (!isView(loaded) || loaded.issue || loaded.result.empty) return undefined;
+  if (!isView(loaded) || loaded.issue || loaded.result.empty || showsLoss(loaded.result)) return undefined;
   const { page } = loaded.source!;
   const [record] = driver.pageType.plan.records;
   return record!.hasBlankColumn?.(page) ? undefined : drawnRows(loaded.result.batch);

@@ -34,7 +34,7 @@ interface Api {
   method?: string;
 }
 
-function site(api: Api, definition: object = DEFINITION, served = RECORDS) {
+function site(api: Api, definition: object = DEFINITION, served = RECORDS, only?: string) {
   const gets: string[] = [];
   const made: PageRequest[] = [];
   const answers = new Map<string, string>();
@@ -61,22 +61,26 @@ function site(api: Api, definition: object = DEFINITION, served = RECORDS) {
     },
     open: async (snapshot) => ({ tree: buildTree(snapshot), hash: ORIGIN.sourceVersion }),
   };
-  const rig = new Rig(definition, { '/1': frames }, (own) => ({
-    async openTab() {
-      const tab = await own.site.openTab({ visible: false });
-      const step: Tab['step'] = (each) => {
-        if (each.type === 'load') made.length = 0;
-        if (each.type === 'load' || each.type === 'click')
-          made.push({
-            url: SITE + api.address(made.length * SIZE, SIZE),
-            id: made.length,
-            method: api.method ?? 'GET',
-          });
-        return tab.step(each);
-      };
-      return { ...tab, step, data };
-    },
-  }));
+  const rig = new Rig(
+    definition,
+    { '/1': only === undefined ? frames : frames[0]!.replace(/<nav.*/, only) },
+    (own) => ({
+      async openTab() {
+        const tab = await own.site.openTab({ visible: false });
+        const step: Tab['step'] = (each) => {
+          if (each.type === 'load') made.length = 0;
+          if (each.type === 'load' || each.type === 'click')
+            made.push({
+              url: SITE + api.address(made.length * SIZE, SIZE),
+              id: made.length,
+              method: api.method ?? 'GET',
+            });
+          return tab.step(each);
+        };
+        return { ...tab, step, data };
+      },
+    }),
+  );
   return { rig, gets, made };
 }
 
@@ -171,4 +175,13 @@ test('saved records are read again under other names and with further members, b
   const retyped = await again([FIELDS[0]!, { id: 'Price', selector: 'i' }]);
   expect(retyped.batches[0]!.resolutions[0]).toMatchObject({ field: 'Price', code: 'not_in_data' });
   expect(retyped.verdict.result).toBe('incomplete');
+});
+
+test.each([
+  ['', 'complete'],
+  ['<p>The list was truncated. Narrow your search.</p>', 'incomplete'],
+])('a page that says %j beside rows that agree with their records is %s', async (words, result) => {
+  const fields = [...FIELDS, { id: 'id', member: '/id' }];
+  const definition = { factpin: 1, records: [{ ...DEFINITION.records[0], fields }] };
+  expect((await site(BY_OFFSET, definition, RECORDS, words).rig.run()).verdict.result).toBe(result);
 });

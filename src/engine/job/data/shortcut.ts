@@ -6,6 +6,8 @@
  */
 import { Refusal } from '../../refusal.ts';
 import { DEFAULT_LIMITS } from '../../run/crawl-plan.ts';
+import { findShortfall } from '../../signs/omissions.ts';
+import { Surroundings } from '../../signs/surroundings.ts';
 import { needsSweep } from '../../signs/undrawn.ts';
 import type { DataSource } from '../../tree/data-view.ts';
 import type { Snapshot } from '../../tree/snapshot.ts';
@@ -95,7 +97,7 @@ export class DataShortcut {
     );
     if (!tab.data || plan.data === false || records.length !== 1 || !isPlain || visit.from !== null)
       return false;
-    if (this.#isUndrawn) return !!plan.data && plan.scope !== 'recording';
+    if (this.#isUndrawn) return !!plan.data && !plan.data.columns && plan.scope !== 'recording';
     // An input is proved by what its drawn page says of it.
     if (plan.levels.length) return false;
     // A run that is resumed goes on as it began.
@@ -106,16 +108,9 @@ export class DataShortcut {
       plan.scope === 'list'
         ? this.#hasMembers || (!!pageType.control && !isCutDown)
         : this.#hasMembers && !pageType.control;
-    const isAmiss = result.signs?.omissions.some(({ code }) => !/^unread_(rows|columns)$/.test(code));
     const isAtHead = !result.signs?.pager?.previous && source!.page.tree.snapshot.kind === 'html';
     return (
-      isWanted &&
-      plan.scope !== 'recording' &&
-      !plan.isOnePageWanted &&
-      isAtHead &&
-      !issue &&
-      !isAmiss &&
-      !result.empty
+      isWanted && plan.scope !== 'recording' && !plan.isOnePageWanted && isAtHead && !issue && !result.empty
     );
   }
 
@@ -186,6 +181,13 @@ export class DataShortcut {
       if (!proven) continue;
       const { list, columns, isEndShown, isAsEarlier } = proven;
       const total = countOf(head.result);
+      const { tree, rows } = head.source!.page;
+      // "Only the first 1,000 are shown" is known for what it is only once there are so many.
+      if (
+        total === undefined &&
+        findShortfall(new Surroundings(tree, rows), undefined, undefined, list.length).length
+      )
+        return undefined;
       const standing: Standing = {
         columns,
         ...(sampler instanceof GridSampler && { isGrid: true }),
