@@ -10,6 +10,7 @@ import { readSavedPages } from './retention.ts';
 import { listTables } from './runs/all-rows.ts';
 import { listRuns } from './runs/runs.ts';
 import { readSchedules } from './schedules.ts';
+import { forgetTrails } from './trails.ts';
 import { forgetUnsaved } from './unsaved.ts';
 
 export interface Inventory {
@@ -54,7 +55,7 @@ export async function takeInventory(): Promise<Inventory> {
 export async function deleteEverything(): Promise<void> {
   await navigator.locks.request('restore', async () => {
     await deleteAll();
-    await Promise.all([browser.storage.local.clear(), forgetUnsaved('all')]);
+    await Promise.all([browser.storage.local.clear(), forgetUnsaved('all'), forgetTrails()]);
   });
   for (const topic of ['definitions', 'drafts', 'settings', 'schedules', 'apps'] as const) emit({ topic });
   emit({ topic: 'runs', runId: '' });

@@ -1,4 +1,5 @@
 // What the user did in a recording. It holds what they typed, so it stays in session storage, off the disk.
+import browser from 'webextension-polyfill';
 import type { Trail, TrailStep } from '../engine/infer/inputs/recorded-views.ts';
 import { readSession, writeSession } from './session.ts';
 
@@ -32,4 +33,9 @@ export async function readTrail(runId: string): Promise<Trail> {
     } else if (last && event.at - last.at < EFFECT_MS) last.step.wrote = true;
   }
   return trail;
+}
+
+export async function forgetTrails(): Promise<void> {
+  const keys = Object.keys(await browser.storage.session.get(null));
+  await browser.storage.session.remove(keys.filter((key) => key.startsWith(keyOf(''))));
 }

@@ -1,6 +1,6 @@
 // The steps that a user takes while recording, each with the page as it was, so that the engine can name its control.
 import { PROBE_EVENTS, type UserStep } from '../../protocol/page.ts';
-import { matches } from '../dom.ts';
+import { checkVisibility, matches, parentElement } from '../dom.ts';
 import { isSecret, type Control } from '../snapshot/secrets.ts';
 import { Walk } from '../snapshot/walk.ts';
 
@@ -8,6 +8,8 @@ const PRESSED = `a, button, summary, label, th, [onclick], [role=button], [role=
   [role^=menuitem], [role=checkbox], [role=radio], [role=switch], [role=combobox], [role=columnheader],
   input:is([type=button], [type=submit], [type=image], [type=checkbox], [type=radio], [readonly])`;
 const TYPED = 'input:read-write, textarea';
+/** Fields without a form belong together if they share an element this many levels up. */
+const NEAR_LEVELS = 3;
 
 interface Listener {
   took: (step: UserStep) => void;
@@ -17,10 +19,14 @@ interface Listener {
 
 /** Nothing of a sign-in or a payment is kept: neither the secret, nor the name beside it, nor the button. */
 function isBesideSecret(element: Element): boolean {
-  const around = (element as Partial<Control>).form ?? element;
-  const fields = [around, ...Element.prototype.querySelectorAll.call(around, 'input, textarea')];
+  let around: Element = (element as Partial<Control>).form ?? element;
+  // A sign-in that a script sends may have no form.
+  if (matches(around, TYPED))
+    for (let level = 0; level < NEAR_LEVELS; level++) around = parentElement(around) ?? around;
+  const fields = [element, ...Element.prototype.querySelectorAll.call(around, 'input, textarea')];
+  // Some sites put the whole page in one form, with a sign-in box that is not shown.
   return fields.some(
-    (each) => matches(each, 'input:not([type=hidden]), textarea') && isSecret(each as Control),
+    (each) => matches(each, 'input, textarea') && checkVisibility(each) && isSecret(each as Control),
   );
 }
 
@@ -35,13 +41,20 @@ function pressedBy(event: Event): Element | undefined {
   return labelled && matches(labelled, `${TYPED}, select`) ? undefined : control;
 }
 
-export function hearSteps({ took, wrote }: Listener, signal: AbortSignal): void {
+export function hearSteps(listener: Listener, signal: AbortSignal): void {
+  /** A step in this document has yet to be seen to send data. What a page sends as it loads is no step's doing. */
+  let isWatched = false;
   /** A press is named as it begins, since many menus act then, and counts once it ends. */
   let press: UserStep | undefined;
   /** The field that is being typed in. */
   let typing: { field: Element; wrote?: boolean } | undefined;
   /** The last key that may cause a click. Enter in a field clicks its form's button, which is no step of its own. */
   let keyOn: EventTarget | undefined;
+
+  function took(step: UserStep): void {
+    isWatched = true;
+    listener.took(step);
+  }
 
   function stepOn(control: Element | undefined): UserStep | undefined {
     if (!control || isBesideSecret(control)) return undefined;
@@ -60,10 +73,11 @@ export function hearSteps({ took, wrote }: Listener, signal: AbortSignal): void 
     typing = undefined;
   }
 
-  function onWrite(): void {
+  function onWrite(isForm: boolean): void {
     const open = press ?? typing;
     if (open) open.wrote = true;
-    else wrote();
+    else if (isWatched || isForm) listener.wrote();
+    isWatched = false;
   }
 
   function on<Type extends keyof WindowEventMap>(
@@ -105,8 +119,8 @@ export function hearSteps({ took, wrote }: Listener, signal: AbortSignal): void 
   });
   on('focusout', endTyping);
 
-  addEventListener(PROBE_EVENTS.wrote, onWrite, { signal });
+  addEventListener(PROBE_EVENTS.wrote, () => onWrite(false), { signal });
   // This also hears a form that a script sends, for which there is no submit event.
-  navigation.addEventListener('navigate', ({ formData }) => formData && onWrite(), { signal });
+  navigation.addEventListener('navigate', ({ formData }) => formData && onWrite(true), { signal });
   signal.addEventListener('abort', endTyping);
 }

@@ -41,6 +41,10 @@ test.each([
   ],
   [`<label>Cuenta ${select('Tienda|Taller')}</label>`, 'account: Tienda|Taller'],
   [links('Visa •••• 4417|Gold •••• 9902'), 'account: Visa •••• 4417|Gold •••• 9902'],
+  [
+    select('2024 Fall|2024 Spring|2025 Fall|2025 Spring|2026 Fall|2026 Spring'),
+    'period: 2024 Fall|2024 Spring|2025 Fall|2025 Spring|2026 Fall|2026 Spring',
+  ],
   [tabs('Girokonto|Tagesgeld'), 'account: Girokonto|Tagesgeld'],
   [each('2025|2026', (year) => `<label><input type="radio" name="y"> ${year}</label>`), 'year: 2025|2026'],
 ])('is offered: %s', (above, expected) => expect(offered(above)).toEqual([expected]));
@@ -93,4 +97,19 @@ test('a button is pressed unasked only if it shows rows by a GET', () => {
   });
   expect(picked(form('post', 'Show'), 'select').submit).toBeUndefined();
   expect(picked(form('get', 'Delete'), 'select').submit).toBeUndefined();
+});
+
+test('a menu of the page’s own making is found from the words of its choice, and not by them', () => {
+  const searchable =
+    '<div class="shop"><div class="value">Kiosk</div><div><input role="combobox" aria-label="Shop"></div></div>';
+  expect(picked(searchable, '.value')).toMatchObject({ type: 'option', column: 'Shop' });
+  const dropdown = `<div class="dropdown"><button class="toggle" data-bs-toggle="dropdown">2026</button>
+    <ul class="years" hidden>${each('2026|2025', (year) => `<li><a href="?y=${year}">${year}</a>`)}</ul></div>`;
+  const level = picked(dropdown, 'button');
+  expect(level).toMatchObject({ type: 'option', column: 'Year' });
+  expect(level.selector).not.toContain('2026');
+  expect(choicesOf(htmlTree(dropdown.replace(' hidden', '') + links('Help|About')), level)).toEqual([
+    '2026',
+    '2025',
+  ]);
 });

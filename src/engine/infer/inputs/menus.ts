@@ -94,6 +94,15 @@ function linkGroup(pageIndex: PageIndex, link: ElementNode): PageMenu | undefine
   return undefined;
 }
 
+/** The shown elements in and around one, those of the smallest surroundings first. */
+function near(pageIndex: PageIndex, element: ElementNode): ElementNode[] {
+  return [element, element.parent, element.parent?.parent]
+    .flatMap((around) =>
+      around && pageIndex.textLength(around) <= LETTERS.group ? elementsIn(pageIndex.tree, around) : [],
+    )
+    .filter((each) => !isHidden(each));
+}
+
 /** The menu or group that an element is, or is a part of. */
 export function menuAt(pageIndex: PageIndex, element: ElementNode): PageMenu | undefined {
   const { tree } = pageIndex;
@@ -111,7 +120,11 @@ export function menuAt(pageIndex: PageIndex, element: ElementNode): PageMenu | u
       members: elementsIn(tree, select).filter(({ name }) => name === 'option'),
     };
   if (isRadio(control)) return radioGroup(pageIndex, control);
-  const button = closest(control, opensMenu);
+  // A menu that can be searched shows its choice in a plain element, beside the field that opens it.
+  const beside = closest(control, isMember)
+    ? undefined
+    : near(pageIndex, control).find((each) => opensMenu(each) || isMember(each));
+  const button = closest(control, opensMenu) ?? (beside && opensMenu(beside) ? beside : undefined);
   if (button) return popupMenu(pageIndex, button);
   const list = closest(control, (each) => /^(listbox|tablist|radiogroup)$/.test(roleOf(each)));
   const members = list
@@ -120,13 +133,7 @@ export function menuAt(pageIndex: PageIndex, element: ElementNode): PageMenu | u
   if (list && members.length > 1)
     return { type: roleOf(list) === 'listbox' ? 'option' : 'link', element: list, members };
   // A click on the member that is printed as text, or between two, means its group too.
-  const link =
-    closest(control, isMember) ??
-    [control, control.parent, control.parent?.parent]
-      .flatMap((around) =>
-        around && pageIndex.textLength(around) <= LETTERS.group ? elementsIn(tree, around) : [],
-      )
-      .find((each) => isMember(each) && !isHidden(each));
+  const link = closest(control, isMember) ?? near(pageIndex, control).find(isMember);
   return link && linkGroup(pageIndex, link);
 }
 

@@ -88,7 +88,10 @@ function namesAccount(name: string): boolean {
 /** Besides its figures, the label of a period has only the name of a month, and words that the others have too. */
 function isPeriod(label: string, all: readonly string[]): boolean {
   const { months } = namesOfCommonLanguages();
-  const isCommon = (name: string): boolean => shareOf(all.slice(0, 24), (each) => each.includes(name)) > 0.8;
+  const sample = all.slice(0, 24);
+  // Terms and seasons take turns, so each is in only some of a long list.
+  const isCommon = (name: string): boolean =>
+    sample.filter((each) => each.includes(name)).length >= Math.min(sample.length, 3);
   return wordsIn(label).every((name) => months.has(wordsOf(name).join('')) || isCommon(name));
 }
 

@@ -1,6 +1,6 @@
 // "For each": gives a definition its inputs, and reads them all into one run. Saving is offered under that run's rows.
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { FactpinDefinition } from '../../../engine/formats/factpin/schema.ts';
 import { columnOf } from '../../../engine/run/for-each.ts';
 import { ask } from '../../extension.ts';
@@ -8,6 +8,7 @@ import { useActiveTab, type ReadableTab } from '../../kit/active-tab.ts';
 import { Button } from '../../kit/button.tsx';
 import { useLoaded, useTask } from '../../kit/hooks.ts';
 import { ListItem } from '../../kit/list-item.tsx';
+import { trail } from '../../kit/navigation.ts';
 import { Failed } from '../../kit/notice.tsx';
 import { Screen } from '../../kit/screen.tsx';
 import { allowList, captureDraftList, hostsOf } from '../../kit/start-crawl.ts';
@@ -52,8 +53,12 @@ function named({ id: _id, version: _version, ...definition }: FactpinDefinition)
 function Inputs({ start, tab }: { start: FactpinDefinition; tab: ReadableTab }): VNode {
   const [definition, onChange] = useState(start);
   const [isPicking, setPicking] = useState(false);
+  // A run that was started here takes the tab through other pages, and must have it to itself.
+  const isInView = trail.use().at(-1)!.view === 'forEach';
+  const shownUrl = useRef(tab.url);
+  if (isInView) shownUrl.current = tab.url;
   // The user may have opened a menu or a form in the page in order to pick it.
-  const page = useLoaded(() => ask('takeSnapshot', { tabId: tab.id }), [tab.id, tab.url, isPicking]);
+  const page = useLoaded(() => ask('takeSnapshot', { tabId: tab.id }), [tab.id, shownUrl.current, isPicking]);
   const snapshot = page.value?.snapshot;
   const facts = useInputFacts(definition, snapshot);
   const starting = useTask();

@@ -27,7 +27,7 @@ export async function baseOf(recording: RunHeader, text: string, trail: Trail): 
   const own = clicked && definition.paging?.type === 'none' ? undefined : definition.paging;
   return {
     ...definition,
-    name: `${recording.name}, as recorded`,
+    name: `${recording.name.replace(/, (as recorded|for each ).*/, '')}, as recorded`,
     url: first?.url,
     // Where the recording began without rows, the user took the definition's steps by hand.
     actions: first?.rows === 'none' ? undefined : actions,
