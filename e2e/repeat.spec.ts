@@ -78,6 +78,7 @@ test('a recording keeps each row once, is replayed without what it must not repe
   await expect(panel.getByRole('list', { name: 'Doubts' })).toContainText(
     '8 rows were equal to a row under another filter',
   );
+  await expect(button(panel, 'Repeat what I did')).toBeInViewport();
   await expectAccessible(panel, 'recording ended');
   const session = await panel.evaluate(async () => JSON.stringify(await chrome.storage.session.get(null)));
   expect(session).not.toMatch(/hunter2|"ada"|Unlock/);

@@ -122,7 +122,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
           {run.url !== tab.url && `, from ${shortAddress(run.url)}`}
         </p>
         {run.join && (
-          <p class="captured line">
+          <p class="repeat-offer line">
             <span class="muted small grow">To get these rows again:</span>
             <Button small onClick={() => navigate('repeat', { runId: run.id })}>
               Repeat what I did

@@ -23,11 +23,15 @@ export function InputList({ run }: { run: RunHeader }): VNode {
   );
   const noun = (params: InputParams): string =>
     keepsOnce && params !== inputs[0]!.params ? 'new row' : 'row';
+  // Addresses on one site are told apart by the rest alone.
+  const { origin } = URL.parse(inputs[0]?.url ?? '') ?? {};
+  const isOneSite = !!origin && inputs.every(({ params }) => inputName(params).startsWith(`${origin}/`));
+  const nameOf = (name: string): string => (isOneSite ? name.slice(origin.length) : withoutScheme(name));
   return (
     <ul class="input-list small" tabIndex={0} aria-label={run.ofFiles ? 'Files' : 'Inputs'}>
       {shown.map(({ params, url, result, rows, sameAs, note }) => (
         <li class="line" title={note}>
-          <span class="grow">{withoutScheme(inputName(params) || url)}</span>
+          <span class="grow">{nameOf(inputName(params) || url)}</span>
           <span class="muted">
             {sameAs === undefined ? rows !== undefined && counted(rows, noun(params)) : `Same as ${sameAs}`}
           </span>
