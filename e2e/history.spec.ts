@@ -221,3 +221,17 @@ test('a total that the rows do not make is named with the difference', async ({ 
   ]);
   await expectAccessible(panel, 'totals');
 });
+
+test('a token that changes in the address does not hide drift', async ({ extension, page, openOn }) => {
+  const panel = await openOn('<html lang="en"><ul><li><b>1</b>a<li><b>2</b>b<li><b>3</b>c</ul>', {
+    records: [{ name: 'Lines', selector: 'li', fields: [{ id: 'Count', selector: 'b' }, { id: 'All' }] }],
+  });
+  const signInAs = (token: string) =>
+    page.evaluate((query) => history.replaceState(null, '', query), `?session_token=${token}`);
+  await signInAs('k3JdA9Mj7YudQ2xZ81pLw0');
+  await captureAnew(extension, panel);
+  await signInAs('Zr82LqT5bN0cV7yHe4Ks19');
+  await page.locator('b').evaluateAll((all) => all.forEach((each) => each.remove()));
+  await captureAnew(extension, panel);
+  await expect(panel.getByText('"Count" is empty')).toBeVisible();
+});

@@ -461,6 +461,8 @@ export type IssueCode =
   | 'page_limit_exhausted'
   // A column that used to vary has one value
   | 'drift_constant'
+  // Two columns have each other's values
+  | 'drift_swapped'
   // A column that used to have values is empty
   | 'drift_empty'
   // Doubt: a fallback selector was used

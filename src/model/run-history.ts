@@ -1,4 +1,5 @@
 // How stored runs relate: which belong to one definition, which came before, and which was the last good one.
+import { withoutTokens } from '../engine/address-tokens.ts';
 import { listIdOf, relationOf, type ListId } from '../engine/diff/same-list.ts';
 import { findDrift } from '../engine/history/drift.ts';
 import type { Identity } from '../engine/plan/batch.ts';
@@ -53,8 +54,8 @@ export function captures(runs: readonly RunHeader[]): RunHeader[] {
   return runs.filter((run) => !seen.has(sourceRunId(run)) && seen.add(sourceRunId(run)));
 }
 
-/** A fragment counts only where it is a route of the page's scripts. */
-export const pageOf = (url: string): string => url.replace(/#(?![/!]).*/, '');
+/** A sign-in token does not count, and a fragment only where it is a route of the page's scripts. */
+export const pageOf = (url: string): string => withoutTokens(url).replace(/#(?![/!]).*/, '');
 
 function earlier(runs: readonly RunHeader[], run: RunContext): RunHeader[] {
   return runsOf(runs, run.definition).filter(({ startedAt }) => startedAt < run.startedAt);

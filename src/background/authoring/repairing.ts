@@ -3,6 +3,7 @@ import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import { recordsIn } from '../../engine/formats/factpin/records.ts';
 import { findDrift } from '../../engine/history/drift.ts';
 import type { Repair } from '../../engine/infer/repair/repair.ts';
+import { withDrift } from '../../engine/run/verdict.ts';
 import { attempt, fail, refusalOf } from '../../model/result.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { goodRunsBefore, type RunContext } from '../../model/run-history.ts';
@@ -84,8 +85,7 @@ async function lastGoodRun(broken: RunContext): Promise<RunHeader> {
 function faultOf({ run, failedStep }: Attempt, good: RunHeader): string | undefined {
   if (!run) return failedStep;
   const drift = findDrift(run.profile, good.profile, run.coverage.verdict);
-  const lost = drift.find(({ kind }) => kind === 'empty' || kind === 'constant');
-  return lost?.reason ?? run.verdict.issues[0]?.message;
+  return withDrift(run.verdict, drift, run.url).verdict.issues.at(-1)?.message;
 }
 
 /** A few pages are enough to find out whether the detail pages have changed too. */

@@ -49,3 +49,15 @@ test('pages add up, and a fall that the site’s count confirms is no drift', ()
   );
   expect(findDrift(profileOf(pageOf('12')), good, 'confirmed')).toEqual([]);
 });
+
+test('two values that only their order tells apart are not swapped unnoticed', () => {
+  const fields = [1, 2].map((at) => ({ id: `value ${at}`, selector: `b:nth-child(${at})` }));
+  const definition = { factpin: 1, records: [{ name: 'row', selector: 'li', fields }] };
+  const profile = (...rows: string[]) =>
+    addToProfile(undefined, batchOf(definition, rows.map(([a, b]) => `<li><b>${a}</b><b>${b}</b>`).join('')));
+  const drift = (...rows: string[]) =>
+    findDrift(profile(...rows), profile('aA', 'bB', 'cC', 'dD'), 'unconfirmed').map(({ kind }) => kind);
+  expect(drift('Xx', 'Yy', 'Aa', 'Bb')).toEqual(['swapped', 'swapped']);
+  expect(drift('xX', 'yY', 'aA', 'bB')).toEqual([]);
+  expect(drift('Aa', 'Bb', 'cC', 'dD')).toEqual([]);
+});

@@ -21,13 +21,30 @@ function fallOf(now: Profile, good: Profile, name: string): Drift | undefined {
   return { kind: 'fewer_rows', record: name, field: null, reason };
 }
 
+const counterpart = ({ id, record }: FieldProfile, { fields }: Profile): FieldProfile | undefined =>
+  fields.find((each) => each.id === id && each.record === record);
+
+/** The field that now has this one's old values, while this one has its. Neither may have any of its own left. */
+function swappedWith(field: FieldProfile, now: Profile, good: Profile): FieldProfile | undefined {
+  const shared = (one: FieldProfile, old?: FieldProfile): number =>
+    one.values.filter((value) => old?.values.includes(value)).length;
+  // One value in common may be chance, unless the page has only the one.
+  const least = field.record === null ? 1 : 2;
+  const hasTaken = (one: FieldProfile, other: FieldProfile): boolean =>
+    !shared(one, counterpart(one, good)) && shared(one, counterpart(other, good)) >= least;
+  if (shared(field, counterpart(field, good))) return undefined;
+  return now.fields.find(
+    (other) => other.record === field.record && hasTaken(field, other) && hasTaken(other, field),
+  );
+}
+
 function changeOf(
   field: FieldProfile,
   now: Profile,
   good: Profile,
 ): Pick<Drift, 'kind' | 'reason'> | undefined {
   const { id, record, filled, values } = field;
-  const was = good.fields.find((each) => each.id === id && each.record === record);
+  const was = counterpart(field, good);
   const [rows, rowsBefore] = [countOf(now, record), countOf(good, record)];
   if (!was?.filled || !rows) return undefined;
   const share = was.filled / rowsBefore;
@@ -37,6 +54,8 @@ function changeOf(
       : `It was filled in ${figure(was.filled)} of ${figure(rowsBefore)} rows`;
   if (!filled && (share >= 0.5 || share * rows >= EXPECTED_VALUES))
     return { kind: 'empty', reason: `"${id}" is empty. ${before} before.` };
+  const other = swappedWith(field, now, good);
+  if (other) return { kind: 'swapped', reason: `"${id}" has the values that "${other.id}" used to have.` };
   if (record === null) return undefined;
   if (share >= NEARLY_ALL && filled < rows / 2 && rows - filled >= FALL.rows)
     return {

@@ -22,6 +22,8 @@ export interface Profile {
 
 /** Enough to tell a field that varies from one that does not. */
 export const TELLING_VALUES = 3;
+/** Enough to have a few in common with next week's, although new rows have come in above them. */
+const KEPT_VALUES = 12;
 
 type ProfiledBatch = Pick<Batch, 'columns' | 'records' | 'facts'>;
 
@@ -42,14 +44,15 @@ function factsByField({ records, facts }: ProfiledBatch, fields: FieldProfile[])
 
 function withFacts(field: FieldProfile, facts: Fact[]): FieldProfile {
   const values = new Set<string>();
-  for (const { value } of facts) if (values.add(value).size >= TELLING_VALUES) break;
+  if (field.values.length < KEPT_VALUES)
+    for (const { value } of facts) if (values.add(value).size >= KEPT_VALUES) break;
   return {
     ...field,
     filled: facts.reduce((count, { index }) => count + (index ? 0 : 1), field.filled),
     fallback: field.fallback || facts.some(({ fallback }) => fallback),
     values: [...new Set([...field.values, ...[...values].map((value) => digestOf(value))])].slice(
       0,
-      TELLING_VALUES,
+      KEPT_VALUES,
     ),
   };
 }

@@ -103,7 +103,7 @@ export interface Coverage {
 
 /** A sign that the site has changed under the definition, seen by comparing with an earlier run. */
 export interface Drift {
-  kind: 'empty' | 'constant' | 'fallback' | 'fewer_rows';
+  kind: 'empty' | 'constant' | 'swapped' | 'fallback' | 'fewer_rows';
   record: string | null;
   /** Null where the record as a whole is meant. */
   field: string | null;

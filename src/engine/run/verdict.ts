@@ -47,8 +47,8 @@ export function allFindings(each: readonly Findings[]): Findings {
 export const driftCode = (kind: Drift['kind']): `drift_${Drift['kind']}` => `drift_${kind}`;
 
 /**
- * The verdict with this drift in place of any that it had. A column that has gone empty or constant is an issue. A
- * shorter list or a fallback selector may well be right, so they only cast doubt.
+ * The verdict with this drift in place of any that it had. A column that has gone empty or constant, or has
+ * changed places, is an issue. A shorter list or a fallback selector may well be right, so they only cast doubt.
  */
 export function withDrift({ checks, doubts, issues }: Verdict, drift: readonly Drift[], url: string): Judged {
   const replace = (list: Issue[], kinds: Drift['kind'][]): Issue[] => [
@@ -60,7 +60,7 @@ export function withDrift({ checks, doubts, issues }: Verdict, drift: readonly D
   return decideVerdict({
     checks,
     doubts: replace(doubts, ['fewer_rows', 'fallback']),
-    issues: replace(issues, ['empty', 'constant']),
+    issues: replace(issues, ['empty', 'constant', 'swapped']),
   });
 }
 

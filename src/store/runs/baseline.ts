@@ -1,4 +1,5 @@
 // Looks up a definition's earlier runs at one place, at a cost that does not grow with the rest of the history.
+import { withoutTokens } from '../../engine/address-tokens.ts';
 import type { Transaction } from '../database.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import {
@@ -54,13 +55,15 @@ export async function baselineOf(transaction: Transaction, run: RunContext): Pro
     }
     return runs;
   };
-  const withFragment = async (): Promise<RunHeader[]> => {
+  // The index has addresses as they were, with their fragments and their tokens.
+  const variants = async (): Promise<RunHeader[]> => {
     const runs: RunHeader[] = [];
-    for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, `${page}#`)))
+    const start = withoutTokens(run.url) === run.url ? `${page}#` : run.url.split(/[?;(#]/)[0]!;
+    for await (const each of transaction.placed<RunHeader>(startingWith(run.definition, start)))
       runs.push(each);
     return runs;
   };
-  const [good] = goodRunsBefore((await Promise.all([latest(), withFragment()])).flat(), run);
+  const [good] = goodRunsBefore((await Promise.all([latest(), variants()])).flat(), run);
   if (!good) return undefined;
   const { filters } = good.traversal;
   return { startedAt: good.startedAt, profile: good.profile, ...(filters && { filters }) };

@@ -235,6 +235,25 @@ describe('a statement', () => {
     expect(idsOf(tree)).toEqual(['1', '1']);
   });
 
+  test('puts together a split row in a table that is no statement', async () => {
+    const columns = COLUMNS.slice(0, 3);
+    const names = (y: number) =>
+      rowsAt(y, columns, [['Part', 'Use', 'Stock']]).map((mark) => ({ ...mark, font: 'bold' as const }));
+    const parts = ['Hinge', 'Latch', 'Bolt', 'Hasp', 'Stay'].map((part, at) => [
+      part,
+      'For doors',
+      `${at + 1}0`,
+    ]);
+    const tree = await pdfTree(
+      [...names(100), ...rowsAt(118, columns, parts.slice(0, 3))],
+      [...names(100), ...rowsAt(118, columns, [['', 'and gates', ''], ...parts.slice(3)])],
+    );
+    expect(sketch(tree).map((rows) => rows.slice(1))).toEqual([
+      flat(parts.slice(0, 3).with(2, ['Bolt', 'For doors and gates', '30'])),
+      flat(parts.slice(3)),
+    ]);
+  });
+
   test('marks the heading of a group, so that it is no record', async () => {
     const heading: Mark = { text: 'Second card', x: 50, y: 168, font: 'bold' };
     const tree = await pdfTree([
