@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { diffRuns } from '../../src/engine/diff/diff.ts';
 import { EXPORT_FORMATS, exportRows, jsonBlob } from '../../src/engine/export/export.ts';
@@ -50,6 +51,9 @@ function bytesInUse(): number {
 
 /** Memory is the most that the work held beyond its input: after each collection, and at its end. */
 async function costOf(work: () => unknown): Promise<Cost> {
+  // The file that the work before made is freed only after a turn of the event loop.
+  globalThis.gc!();
+  await setTimeout(20);
   globalThis.gc!();
   const before = bytesInUse();
   const profiler = new GCProfiler();

@@ -1,6 +1,6 @@
 // The records of two runs as trees, and the rules by which a record of one is the same as a record of the other.
 import { groupBy } from '../grouping.ts';
-import type { Column } from '../plan/batch.ts';
+import type { Column, Fact } from '../plan/batch.ts';
 import { inputName } from '../run/inputs.ts';
 import { type Cell, emptyTables, placesOf, RowReader, tablesOf } from '../run/rows.ts';
 import type { Run } from '../run/run.ts';
@@ -14,17 +14,26 @@ export interface OwnCells extends Iterable<[id: string, cell: Cell]> {
   values(): Iterable<Cell>;
 }
 
-/** A record's part of a row. A map for each record would take more memory than its values. */
+/** A record's part of a row. A map of cells for each record would take more memory than its values. */
 class RowPart implements OwnCells {
-  /** `places` gives each field's position in the row. */
+  /** A fact stands for a cell that has nothing else, and is of the record's own batch. */
+  private readonly row: (Cell | Fact)[];
+
+  /** `places` gives each field's position among the cells. */
   constructor(
     private readonly places: ReadonlyMap<string, number>,
-    private readonly row: readonly Cell[],
-  ) {}
+    cells: readonly Cell[],
+    private readonly batch: number,
+  ) {
+    this.row = cells.map((cell) =>
+      cell.facts.length === 1 && !cell.resolution && cell.batch === batch ? cell.facts[0]! : cell,
+    );
+  }
 
   get(id: string): Cell | undefined {
     const place = this.places.get(id);
-    return place === undefined ? undefined : this.row[place];
+    const held = place === undefined ? undefined : this.row[place];
+    return held && 'value' in held ? { facts: [held], batch: this.batch } : held;
   }
 
   keys(): Iterable<string> {
@@ -32,15 +41,15 @@ class RowPart implements OwnCells {
   }
 
   values(): Cell[] {
-    return Array.from(this.places.values(), (place) => this.row[place]!);
+    return Array.from(this.keys(), (id) => this.get(id)!);
   }
 
   *[Symbol.iterator](): Iterator<[id: string, cell: Cell]> {
-    for (const [id, place] of this.places) yield [id, this.row[place]!];
+    for (const id of this.keys()) yield [id, this.get(id)!];
   }
 }
 
-const NO_CELLS = new RowPart(new Map(), []);
+const NO_CELLS = new RowPart(new Map(), [], 0);
 
 /** A record, or with the name null a page and its own fields. */
 export interface RecordNode {
@@ -69,7 +78,7 @@ export function pageNodes({ columns, batches }: Run): RecordNode[] {
     key: null,
     batch,
     url: batches[batch]!.url,
-    cells: new RowPart(places, cells),
+    cells: new RowPart(places, cells, batch),
     children: [],
   }));
 }
@@ -91,7 +100,7 @@ export function recordNodes(run: Run): RecordNode[] {
     for (const { records, cells } of reader.rowsOf(table)) {
       for (const { id, name } of records) {
         const [node, own] = [nodes.get(id)!, places.get(name)];
-        if (own && node.cells === NO_CELLS) node.cells = new RowPart(own, cells);
+        if (own && node.cells === NO_CELLS) node.cells = new RowPart(own, cells, node.batch);
       }
     }
   }
