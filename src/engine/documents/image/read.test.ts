@@ -114,6 +114,11 @@ describe('pictures', { timeout: 120_000 }, () => {
     expect(opened.verdict.result).toBe('complete');
   });
 
+  test('mark a number whose sign Tesseract does not know', async () => {
+    const rows = PAYMENTS.with(3, ['2026-03-17', 'Fuel', '≥12', '96.00']);
+    expect(findTables(await read(png(paymentMarks(rows))))[0]!.unsure).toEqual([{ row: 3, col: 2 }]);
+  });
+
   test('mark a number that is written unlike its column', async () => {
     const rows = [...PAYMENTS, ['2026-03-30', 'Paint', '2', '4150']];
     expect(findTables(await read(png(paymentMarks(rows))))[0]).toMatchObject({

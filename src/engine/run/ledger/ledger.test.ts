@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { readHtml } from '../../documents/html/read.ts';
+import { compileDefinition } from '../../formats/compile.ts';
+import { extract, TRIAL } from '../../plan/extract.ts';
 import { runOf } from '../../formats/testing.ts';
 import { table } from '../../tables/testing.ts';
+import { buildTree } from '../../tree/tree.ts';
 import type { Run } from '../run.ts';
+import { judgeLedger } from './judge.ts';
+import { afterRows, type Ledger } from './ledger.ts';
 
 function runOn(header: string, rows: string[], around = '') {
   const names = header.split('|');
@@ -23,8 +29,11 @@ function balanceFindings(...given: Parameters<typeof runOn>) {
 const codes = (...given: Parameters<typeof balanceFindings>) =>
   balanceFindings(...given).map(({ code }) => code);
 
-const amountsOf = ({ batches }: Run, id = 'Amount') =>
-  batches[0]!.facts.filter(({ field }) => field === id).map(({ value }) => value);
+const amountsOf = ({ batches }: Pick<Run, 'batches'>, id = 'Amount') =>
+  batches
+    .flatMap(({ facts }) => facts)
+    .filter(({ field }) => field === id)
+    .map(({ value }) => value);
 
 const HEADER = 'Payee|Amount|Balance';
 const ROWS = [
@@ -157,6 +166,39 @@ describe('amounts that are printed without a sign', () => {
     expect(run.verdict.doubts).toMatchObject([
       { code: 'sign_unknown', message: expect.stringContaining('row 1 ("Tea")') },
     ]);
+  });
+
+  test.each([
+    ['oldest first', UNSIGNED, SIGNED.with(0, '0.10'), 'row 1 ("Tea")'],
+    [
+      'newest first',
+      UNSIGNED.toReversed(),
+      SIGNED.with(0, '0.10').toReversed(),
+      'row 4 ("Pay"), row 6 ("Tea")',
+    ],
+  ])('get it over several pages, %s', (_, rows, signed, unknown) => {
+    let ledger: Ledger | undefined;
+    const fields = ['Payee', 'Amount', 'Balance'].map((id, at) => ({
+      id,
+      column: id,
+      ...(at > 0 && { type: 'number' }),
+    }));
+    const definition = compileDefinition({
+      factpin: 1,
+      locale: 'en',
+      records: [{ name: 'row', table: 'table', fields }],
+    });
+    const batches = [rows.slice(0, 4), rows.slice(4)].map((part) => {
+      const tree = buildTree(readHtml(table('#Payee|#Amount|#Balance', ...part), 'https://bank.example/'));
+      const after = afterRows(ledger, extract(definition, tree, TRIAL), {});
+      ledger = JSON.parse(JSON.stringify(after.ledger)) as Ledger;
+      return after.batch;
+    });
+    expect(amountsOf({ batches })).toEqual(signed);
+    expect(judgeLedger(ledger, '')).toMatchObject({
+      issues: [],
+      doubts: [{ code: 'sign_unknown', message: expect.stringContaining(unknown) }],
+    });
   });
 
   test('still break at an altered amount', () => {

@@ -23,6 +23,9 @@ import type { Ledger } from './ledger.ts';
 const EITHER_WAY =
   /^(?:transaction.?)?(?:amount|betrag|umsatz|montant|importe)(?:\P{L}|$|eur|usd|gbp)(?!paid)/iu;
 
+/** A column with more gaps is one side of the account. */
+const FILLED_SHARE = 0.9;
+
 /** `ledger` is as it was before these rows. */
 function spansAfter(ledger: Ledger, rows: readonly Row[], isNewestFirst: boolean): Span[] {
   const only = (balances: string[]): string | undefined => (balances.length === 1 ? balances[0] : undefined);
@@ -52,7 +55,7 @@ function findUnsigned(ledger: Ledger, rows: readonly Row[]): Signed | undefined 
   const isFalling = datesFall(rows, ledger.dateField);
   let best: (Signed & { solved: number }) | undefined;
   for (const field of new Set(fields)) {
-    if (!rows.every((row) => row.has(field))) continue;
+    if (rows.filter((row) => row.has(field)).length < FILLED_SHARE * rows.length) continue;
     for (const isNewestFirst of balanceField ? [isFalling, !isFalling] : [false]) {
       const spans = spansAfter(ledger, rows, isNewestFirst);
       const { isOut, solved, failed } = directionsOf(spans, field, labels);

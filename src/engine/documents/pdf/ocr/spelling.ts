@@ -1,7 +1,8 @@
 // What the spelling of a recognised word says of it, without its picture.
 
 export const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u;
-const WELL_FORMED = /^[(<>±+\-–—−$€£¥#*]*[.,]?\d+([.,:/'’]\d+|[-–—][$€£]?\d+)*[%)€*+\-–]*[.,;:]?$/;
+/** Tesseract knows neither ≤ nor ≥ and gives < and > for them, so those two signs are never trusted. */
+const WELL_FORMED = /^[(±+\-–—−$€£¥#*]*[.,]?\d+([.,:/'’]\d+|[-–—][$€£]?\d+)*[%)€*+\-–]*[.,;:]?$/;
 /** Letters that Tesseract gives for digits. */
 const DIGIT_LIKE = /^[^\p{L}]*([OoIlSBZ][^\p{L}]*)+$/u;
 

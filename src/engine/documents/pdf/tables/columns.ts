@@ -4,7 +4,7 @@ import { type Phrase, phraseOf } from '../text/lines.ts';
 import type { Line, Interval } from './model.ts';
 import { type CellText, cellTextOf, type PositionedPhrase } from './cell-text.ts';
 import { COLUMN } from './thresholds.ts';
-import { isNumber, isValue } from './wording.ts';
+import { isDate, isNumber, isValue } from './wording.ts';
 
 const shared = (a: Interval, b: Interval): number => Math.min(a.right, b.right) - Math.max(a.left, b.left);
 
@@ -81,12 +81,15 @@ function joinUnnamed(
   return runsOf(columns, (_, next, run) => areTwo(spanOf(run), next)).map(spanOf);
 }
 
-/** A name over no column belongs to a neighbour without one, or to a column that is empty on this page. */
-function addName(columns: Interval[], name: Phrase, names: readonly Phrase[]): void {
+/**
+ * A name over no column belongs to a neighbour without one, or to a column that is empty on this page. A first column of
+ * labels often has no name, and one of dates has.
+ */
+function addName(columns: Interval[], name: Phrase, names: readonly Phrase[], isDated: boolean): void {
   if (columns.some((column) => shared(name, column) > 0)) return;
   const after = columns.findLastIndex(({ left }) => left < name.left) + 1;
   const [nearest] = columns
-    .slice(Math.max(1, after - 1), after + 1)
+    .slice(Math.max(isDated ? 0 : 1, after - 1), after + 1)
     .concat(after ? [] : columns.slice(0, 1))
     .filter((column) => !names.some((each) => shared(each, column) > 0))
     .sort((a, b) => shared(name, b) - shared(name, a));
@@ -104,8 +107,9 @@ export function columnsOf(body: readonly Line[], header: readonly Line[]): Inter
   // Cells that are centred in their rows may share a line with no other.
   const lone = body.flat().filter((phrase) => columns.every((column) => shared(phrase, column) <= 0));
   const overLone = header.flat().filter((name) => lone.some((phrase) => shared(name, phrase) > 0));
+  const isDated = 2 * rows.filter(([first]) => isDate(first!.text)).length > rows.length;
   for (const name of new Set([...header.at(-1)!, ...fullest, ...overLone]))
-    addName(columns, name, header.flat());
+    addName(columns, name, header.flat(), isDated);
   return columns;
 }
 

@@ -4,7 +4,7 @@ import { intoLines, phraseOf } from '../text/lines.ts';
 import type { Word } from '../text/words.ts';
 import type { Line, Rules } from './model.ts';
 import { GAP } from './thresholds.ts';
-import { isBullet, isCurrencySign, isListMarker, isNumber, isValue } from './wording.ts';
+import { isBullet, isCurrencySign, isDate, isListMarker, isNumber, isValue } from './wording.ts';
 
 const pitchOf = (word: Word): number => widthOf(word) / word.text.length;
 
@@ -35,6 +35,10 @@ function phrasesOf(line: readonly Word[], { uprights }: Rules): Line {
       isBullet(a.text) || (a === line[0] && isListMarker(a.text) && b === line[1] && isItem(line));
     if (run.length === 1 && marks && !isValue(b.text) && !isBullet(b.text)) return gap > GAP.marker * em;
     if (areTwoAmounts(a, b)) return true;
+    const endsDate = (): boolean => run[0] === line[0] && isDate(run.map(({ text }) => text).join(' '));
+    // In a narrow table, the text may stand hardly further from its date than a space would put it.
+    if (drawsSpaces && !b.spaced && gap > GAP.afterDate * em && /\d{4}/.test(a.text) && endsDate())
+      return true;
     const pitch = fixedPitch(a, b);
     if (pitch) return gap > GAP.typed * pitch;
     const tight = (isNumber(a.text) && isNumber(b.text)) || (drawsSpaces && !b.spaced);

@@ -129,6 +129,26 @@ describe('a statement', () => {
     expect(exported(tree)).toEqual([flat([HEADER, ...ROWS])]);
   });
 
+  test('keeps a date apart from text that stands very close to it', async () => {
+    const rows = [
+      ROWS[1]!.with(1, 'Salary for March'),
+      ROWS[3]!.with(1, 'Harbour Fuels'),
+      ROWS[4]!.with(1, 'Water rates'),
+    ];
+    const tree = await pdfTree([...header(100), ...rowsAt(118, COLUMNS.with(1, { x: 104 }), rows)]);
+    expect(sketch(tree)).toEqual([[HEAD, ...flat(rows)]]);
+  });
+
+  test('has one column for its dates under a name that is centred far from them', async () => {
+    const columns = COLUMNS.with(1, { x: 220 });
+    const rows = [ROWS[1]!, ROWS[0]!.with(1, 'Fuel'), ROWS[4]!.with(1, 'Water')];
+    const tree = await pdfTree([
+      ...rowsAt(100, columns.with(0, { x: 120 }), [HEADER], { font: 'bold' }),
+      ...rowsAt(118, columns, rows),
+    ]);
+    expect(sketch(tree)).toEqual([[HEAD, ...flat(rows)]]);
+  });
+
   test('has a purchase at New Balance as a row where neither its date nor its balance is printed', async () => {
     const rows = [ROWS[0]!, ROWS[1]!, ['', 'NEW BALANCE', '45.80', '', '']];
     const tree = await pdfTree([...header(100), ...rowsAt(118, COLUMNS, rows)]);

@@ -30,6 +30,8 @@ export const GAP = {
   cell: 0.8,
   /** Enough where no space character is drawn, or between two numbers: wider than a space in thousands. */
   tight: 0.42,
+  /** Enough after the date that begins a line, where no space character is drawn. */
+  afterDate: 0.2,
   /** In spaces, for a font of fixed width, whose one space is already 0.6 em. */
   typed: 1.6,
   /** How far a bullet or a currency sign may stand from what it belongs to. */
