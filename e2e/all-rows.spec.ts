@@ -5,19 +5,22 @@ import type { Route } from '../fixtures/site/route.ts';
 import { startSite } from '../fixtures/site/server.ts';
 import { backUp, restore } from '../scripts/built.ts';
 import { unwrap } from '../src/model/result.ts';
-import { captureAnew, chooseFrom, storedRuns } from './history.ts';
+import { captureAnew, chooseFrom, notSoon, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, shownRows, test as base, verdict } from './panel.ts';
 
-const bank = { year: '2026', rows: [] as string[], pager: '', status: 200 };
+const bank = { year: '2026', rows: [] as string[], pager: '', status: 200, isSignedOut: false };
 const route: Route = {
   path: '/payments',
   open: true,
-  reply: () => ({
-    status: bank.status,
-    body: `<!doctype html><html lang=en><title>Payments</title><h1>Payments</h1>
-      <form method=post><select name=year>${['2026', '2025'].map((year) => `<option ${year === bank.year ? 'selected' : ''}>${year}`).join('')}</select></form>
+  reply: ({ url }) =>
+    (bank.isSignedOut ||= url.search === '?lapse')
+      ? { body: '<form><input type=password></form>' }
+      : {
+          status: bank.status,
+          body: `<!doctype html><html lang=en><title>Payments</title><h1>Payments</h1>
+      <form method=post><select name=year>${['2026', '2025', '2024'].map((year) => `<option ${year === bank.year ? 'selected' : ''}>${year}`).join('')}</select></form>
       <ul>${bank.rows.map((row) => `<li>${row.replace(/(\S+) (\S+) (\S+)/, '<time>$1</time> <b>$2</b> <i>$3</i>')}`).join('')}</ul>${bank.pager}`,
-  }),
+        },
 };
 const test = base.extend({
   site: async ({}, use) => {
@@ -68,7 +71,7 @@ const valuesIn = (rows: (string | null)[][]) => rows.map((row) => row.slice(0, 3
 
 test('a window that moves over three runs gives each row once', async ({ extension, page, site }) => {
   const url = `${site.url}/payments`;
-  Object.assign(bank, { year: '2026', rows: YEAR.slice(3), pager: '', status: 200 });
+  Object.assign(bank, { year: '2026', rows: YEAR.slice(3), pager: '', status: 200, isSignedOut: false });
   await register(extension, payments(url));
   await page.goto(url);
   const panel = await extension.clickToolbar(page);
@@ -157,7 +160,7 @@ test('changes are against the last whole run of the same year, and outlast a fai
   site,
 }) => {
   const url = `${site.url.replace('127.0.0.1', 'listed.test')}/payments`;
-  Object.assign(bank, { year: '2026', rows: YEAR.slice(2), pager: '', status: 200 });
+  Object.assign(bank, { year: '2026', rows: YEAR.slice(2), pager: '', status: 200, isSignedOut: false });
   await register(extension, payments(url));
   await extension.grantSite(url);
   await page.goto(url);
@@ -189,12 +192,7 @@ test('changes are against the last whole run of the same year, and outlast a fai
     /Added.*Books/,
   ]);
 
-  const timetable = {
-    every: 'hour',
-    weekday: 0,
-    hour: 0,
-    minute: (new Date().getMinutes() + 30) % 60,
-  } as const;
+  const timetable = notSoon();
   const definition = { engine: 'factpin', parser_id: 'payments' } as const;
   unwrap(await extension.call('saveSchedule', { id: 'bank', definition, url, timetable }));
   await openTab(panel, 'Schedules');
@@ -215,5 +213,20 @@ test('changes are against the last whole run of the same year, and outlast a fai
   await expect(panel.getByRole('list', { name: 'Changes' }).getByRole('listitem')).toHaveText([
     /Added.*Rent/,
   ]);
+  await openTab(panel, 'Schedules');
+  await runNow({ year: '2024', rows: ['2024-01-02 Rent 800'] }, /1 row · nothing to compare with/);
+  await expect(item).toContainText('The page showed another list');
+  await expectAccessible(panel, 'another list');
+
+  // The session lapses after the first page.
+  await register(extension, { ...payments(url), id: 'paged', name: 'Paged', paging: { type: 'next' } });
+  const paged = { ...definition, parser_id: 'paged' };
+  unwrap(await extension.call('saveSchedule', { id: 'bank', definition: paged, url, timetable }));
+  await runNow(
+    { year: '2026', rows: YEAR, pager: '<a rel=next href="?lapse">Next</a>' },
+    /7 rows · not compared/,
+  );
+  await expect(item).toContainText(/Waiting for you to sign in.*had stored 7 rows/);
+  await expectAccessible(panel, 'lapsed in mid-run');
   unwrap(await extension.call('deleteSchedule', { id: 'bank' }));
 });

@@ -35,6 +35,10 @@ export async function captureAnew(extension: ExtensionBrowser, panel: Page) {
   await expect(verdict(panel)).toBeVisible();
 }
 
+/** Hourly, and not due while a test runs. */
+export const notSoon = () =>
+  ({ every: 'hour', weekday: 0, hour: 0, minute: (new Date().getMinutes() + 30) % 60 }) as const;
+
 export async function chooseFrom(panel: Page, menu: string | RegExp, item: string | RegExp) {
   await panel.getByRole('button', { name: menu }).click();
   await panel.getByRole('menuitem', { name: item }).click();

@@ -4,7 +4,7 @@ import { signIn } from '../fixtures/site/sign-in.ts';
 import { unwrap } from '../src/model/result.ts';
 import { demoDefinition, storedRun, tabsOf } from './crawling.ts';
 import { killServiceWorker } from './harness.ts';
-import { captureAnew, storedRuns } from './history.ts';
+import { captureAnew, notSoon, storedRuns } from './history.ts';
 import { button, expect, expectAccessible, register, test } from './panel.ts';
 import { valuesOf } from './stage.ts';
 
@@ -125,12 +125,7 @@ test('a list of many pages is scheduled like any other, and read again without t
   await signIn(page, site);
   const tabs = (await tabsOf(extension)).length;
   const definition = { engine: 'factpin', parser_id: details.id } as const;
-  const timetable = {
-    every: 'hour',
-    weekday: 0,
-    hour: 0,
-    minute: (new Date().getMinutes() + 30) % 60,
-  } as const;
+  const timetable = notSoon();
   unwrap(await extension.call('saveSchedule', { id: 'list', definition, url, timetable }));
   unwrap(await extension.call('runScheduleNow', { id: 'list' }));
   const control = await extension.controlPage();
@@ -168,12 +163,7 @@ test('a schedule that meets an error page fails, and stores no run', async ({
   const url = `${local.url.replace('127.0.0.1', 'listed.test')}/no-such-page`;
   await register(extension, { factpin: 1, id: 'notice', fields: [{ id: 'note', selector: '.note' }] });
   await extension.grantSite(url);
-  const timetable = {
-    every: 'hour',
-    weekday: 0,
-    hour: 0,
-    minute: (new Date().getMinutes() + 30) % 60,
-  } as const;
+  const timetable = notSoon();
   const definition = { engine: 'factpin', parser_id: 'notice' } as const;
   unwrap(await extension.call('saveSchedule', { id: 'gone', definition, url, timetable }));
   unwrap(await extension.call('runScheduleNow', { id: 'gone' }));
