@@ -81,7 +81,8 @@ export default {
   async *run({ pages, rounds }) {
     const results: (Comparison & { step: keyof Times; kind: Case })[] = [];
     for await (const { page, tab, extension } of openPages(pages)) {
-      const tabId = await grantTab(extension, tab);
+      // All the pages are on one site.
+      const tabId = await (results.length ? extension.tabIdOf(tab) : grantTab(extension, tab));
       const match = { urls: [tab.url()] };
       const text = JSON.stringify({ ...definitionOf(page), id: `page-${tabId}`, name: page.name, match });
       const { ref } = await valueOf(extension.call('importDefinition', { text }));
