@@ -67,6 +67,6 @@ test.each([0, 5])(
     // As when the list has changed and is read again.
     spool.clear();
     await spool.add(whole.batches[1]!);
-    expect([...spool.inOrder([0]).map(forRows)]).toEqual([forRows(whole.batches[1]!)]);
+    expect(Array.from(spool.inOrder([0]), forRows)).toEqual([forRows(whole.batches[1]!)]);
   },
 );
