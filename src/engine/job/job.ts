@@ -12,6 +12,7 @@ import { linkTarget } from '../addresses.ts';
 import { POLITE, Retrier, type Pace } from './requests/retry.ts';
 import type { Frontier, Checkpoint, JobEvent } from './frontier.ts';
 import type { Input, JobHost, Pause, SavedStep } from './host.ts';
+import { EarlyLoads, STOPPED } from './requests/early-loads.ts';
 import { Loader } from './requests/loader.ts';
 import { HostPolicy } from './requests/host-policy.ts';
 import type { Halt } from './report.ts';
@@ -23,7 +24,7 @@ import { localDate } from '../run/relative-date.ts';
 import type { RunScope, RunPlan, Visit, PageResult } from '../run/crawl-plan.ts';
 import type { JoinMode } from '../run/join/join.ts';
 import { runPlanOf } from '../run/run-plan.ts';
-import { type ReadOptions, type JobContext, type Loaded, isView, countOf } from './tab/view.ts';
+import { type ReadOptions, type JobContext, isView, countOf } from './tab/view.ts';
 
 export interface JobOptions extends Partial<Pace>, ReadOptions, GivenInputs {
   input: Input;
@@ -48,26 +49,15 @@ export interface Progress {
   input?: { number: number; of: number; name: string };
 }
 
-/** How many detail pages are remembered for other rows that link to them. */
-const REMEMBERED_PAGES = 128;
-
 /** How often a list that changes under the run is read again before the run gives up on it. */
 const MAX_RESTARTS = 2;
-const STOPPED = 'The run was stopped before its end.';
-const ASKED = { pause: { reason: 'asked', message: STOPPED } } as const;
-
-const unlessStopped = <Result>(
-  signal: AbortSignal,
-  work: () => Promise<Result>,
-): Promise<Result | typeof ASKED> =>
-  work().catch((error: unknown) => (signal.aborted ? ASKED : Promise.reject(error)));
 
 export class Job {
   readonly plan: RunPlan;
   readonly #context: JobContext;
   readonly #loader: Loader;
   readonly #concurrency: number;
-  readonly #loads = new Map<string, Promise<Loaded>>();
+  readonly #loads: EarlyLoads;
   /** The input that has yet to be added. */
   #start: JobEvent | undefined;
   #pause: Pause | undefined;
@@ -113,6 +103,7 @@ export class Job {
       inputs.apply(checkpoint);
     }
     this.#loader = new Loader(this.#context, input);
+    this.#loads = new EarlyLoads(plan, this.#loader, this.#concurrency);
     // The fragment of the start may be a route of the page's scripts.
     const url = /#[/!]/.test(input.url) || scope !== 'list' ? input.url : linkTarget(input.url)!;
     const today = localDate(host.now());
@@ -167,7 +158,7 @@ export class Job {
         await this.#step(loading);
     } finally {
       ahead.abort();
-      await this.#dropLoads();
+      await this.#loads.drop();
       if (!this.#pause) await this.close();
     }
     return this.#pause;
@@ -216,7 +207,7 @@ export class Job {
     await this.#visit(signal);
     if (!this.plan.levels.length || this.#inputs.current.reading === reading) return;
     // A site may answer the same address otherwise for another account.
-    await this.#dropLoads();
+    await this.#loads.drop();
     await this.#loader.leave();
     this.#loader.forgetChoices();
   }
@@ -227,12 +218,7 @@ export class Job {
       Visit,
       ...Visit[],
     ];
-    const unchosen = await unlessStopped(signal, () => this.#loader.chooseAgain(visit, signal));
-    const loading = unchosen ?? this.#load(visit, signal);
-    for (const each of unchosen ? [] : behind)
-      if (!this.#loader.isSequential(each)) void this.#load(each, signal);
-    const loaded = await loading;
-    if (!this.#isShared(visit)) this.#loads.delete(this.#loadKey(visit));
+    const loaded = await this.#loads.load(visit, behind, signal);
     if ('pause' in loaded) {
       this.#pause = { ...loaded.pause, url: visit.url };
       return;
@@ -254,7 +240,7 @@ export class Job {
     const view = isView(loaded) && step.batch ? loaded : undefined;
     await this.#save(step.event, { batch: step.batch, page: view?.source?.loaded });
     // A detail page is remembered for other rows that link to it, without its tree.
-    if (view && this.#isShared(visit)) view.source = undefined;
+    if (view && this.#loads.isShared(visit)) view.source = undefined;
     if (step.event.done) await this.#loader.leave();
   }
 
@@ -266,13 +252,8 @@ export class Job {
     return turnsPages && !result.empty && first !== undefined && now !== undefined && now !== first;
   }
 
-  async #dropLoads(): Promise<void> {
-    await Promise.allSettled(this.#loads.values());
-    this.#loads.clear();
-  }
-
   async #restart(): Promise<void> {
-    await this.#dropLoads();
+    await this.#loads.drop();
     this.#loader.forgetShortcuts();
     if (this.plan.levels.length) return this.#save({ kind: 'reread' });
     await this.#save({
@@ -280,25 +261,6 @@ export class Job {
       url: this.#frontier.firstUrl ?? this.#frontier.startUrl,
       stage: this.plan.start,
     });
-  }
-
-  #isShared({ owner, stage }: Visit): boolean {
-    return owner !== null && !this.plan.pageTypes.get(stage)!.control;
-  }
-
-  #loadKey(visit: Visit): string {
-    return this.#isShared(visit) ? `${visit.stage} ${visit.url}` : String(visit.id);
-  }
-
-  #load(visit: Visit, signal: AbortSignal): Promise<Loaded> {
-    const key = this.#loadKey(visit);
-    if (signal.aborted) return Promise.resolve(ASKED);
-    const loading = this.#loads.get(key) ?? unlessStopped(signal, () => this.#loader.load(visit, signal));
-    this.#loads.delete(key);
-    this.#loads.set(key, loading);
-    if (this.#loads.size > REMEMBERED_PAGES + this.#concurrency)
-      this.#loads.delete(this.#loads.keys().next().value!);
-    return loading;
   }
 
   async #save(event: JobEvent, more?: Omit<SavedStep, 'checkpoint'>): Promise<void> {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { pageOf } from '../../signs/testing.ts';
-import { choicesOf, shownLabels, type PageLevel } from './choices.ts';
+import { choicesOf, shownLabel, type PageLevel } from './choices.ts';
 
 const options = (...texts: string[]) => texts.map((text) => `<option>${text}</option>`).join('');
 const MENU: PageLevel = { type: 'option', column: 'X', selector: '#x' };
@@ -76,5 +76,5 @@ test.each([
   ],
 ])('%j in %s', (level, html, labels, shown) => {
   const { tree } = pageOf(html);
-  expect([choicesOf(tree, level), shownLabels(tree, level)]).toEqual([labels, [shown]]);
+  expect([choicesOf(tree, level), shownLabel(tree, level)]).toEqual([labels, shown]);
 });

@@ -4,6 +4,7 @@ import { wantedOf, type Level } from '../../run/for-each.ts';
 import { compileCss, firstShown } from '../../select/css.ts';
 import { isClickable, looksDisabled } from '../../signs/controls.ts';
 import { anyOf, pattern } from '../../signs/patterns.ts';
+import { gridAround } from '../../signs/undrawn.ts';
 import { visibleText } from '../../tree/mapped-text.ts';
 import { normalise } from '../../tree/spaces.ts';
 import { attributeOf, closest, contains, isElement, isHidden, textContent } from '../../tree/tree.ts';
@@ -166,9 +167,13 @@ function unlinkedMember(tree: Tree, members: readonly Choice[]): Choice[] {
 
 /** Where the selector finds the items of a group, the one that holds no link while all others do is the present page. */
 function withPlainMember(tree: Tree, members: Choice[]): Choice[] {
+  const isLinked = ({ element }: Choice): boolean =>
+    [element, ...elementsIn(tree, element)].some((each) => attributeOf(each, 'href') !== undefined);
   const plain = members.filter(({ element }) => ![element, ...elementsIn(tree, element)].some(isClickable));
   const isPresent =
     plain.length === 1 &&
+    members.filter(isLinked).length === members.length - 1 &&
+    members.every(({ isChosen }, at) => !isChosen || members[at] === plain[0]) &&
     members.length > 1 &&
     !plain[0]!.isPlaceholder &&
     !attributeOf(plain[0]!.element, 'role');
@@ -209,7 +214,10 @@ function customMenu(tree: Tree, control: ElementNode, selector: string | undefin
     ...choice,
     isPlaceholder: choice.isPlaceholder || (!at && ASKS.test(choice.label) && !/\d/.test(choice.label)),
   }));
-  const isPartial = elements.some((each) => Number(attributeOf(each, 'aria-setsize')) > elements.length);
+  const drawn = elements.length ? gridAround(tree, elements) : undefined;
+  const isPartial =
+    !!(drawn?.undrawnRows ?? drawn?.hasOwnScrollBar) ||
+    elements.some((each) => Number(attributeOf(each, 'aria-setsize')) > elements.length);
   return { control, choices: withDistinctLabels(choices), isPartial };
 }
 
@@ -241,17 +249,27 @@ export function choicesOf(tree: Tree, level: PageLevel): string[] {
   return menu ? wantedOf(level, labelsOf(menu)) : [];
 }
 
-/** What the level's control says is chosen, if it says. A closed menu or a search box says it in its own words. */
-export function shownLabels(tree: Tree, level: Level): string[] {
-  const wordsOf = (control?: ElementNode): string[] => {
+/** The longest of the labels that the words hold, as "Year: 2026" holds 2026. */
+export const labelIn = (words: string, labels: readonly string[]): string | undefined =>
+  labels.filter((label) => ` ${words} `.includes(` ${label} `)).sort((a, b) => b.length - a.length)[0];
+
+/**
+ * What the level's control says is chosen, if it says. A search box or a closed menu says it in its own words, which
+ * may hold one of the `offered` labels.
+ */
+export function shownLabel(tree: Tree, level: Level, offered: readonly string[] = []): string | undefined {
+  const wordsOf = (control?: ElementNode): string | undefined => {
     const field =
-      control && [control, ...elementsIn(tree, control)].find(({ index }) => tree.values.get(index));
-    return control
-      ? [normalise(field && !isHidden(field) ? tree.values.get(field.index)! : visibleText(control))]
-      : [];
+      control &&
+      [control, ...elementsIn(tree, control)].find((each) => tree.values.get(each.index) && !isHidden(each));
+    return control && normalise(field ? tree.values.get(field.index)! : visibleText(control));
   };
-  if (level.type === 'term') return level.selector ? wordsOf(firstShown(tree, level.selector)) : [];
+  if (level.type === 'term') return level.selector && wordsOf(firstShown(tree, level.selector));
   const menu = isOnPage(level) ? menuOf(tree, level) : undefined;
-  const chosen = menu?.choices.flatMap(({ label, isChosen }) => (isChosen ? label : [])) ?? [];
-  return chosen.length || menu?.control?.name === 'select' ? chosen : wordsOf(menu?.control);
+  const chosen = menu?.choices.filter(({ isChosen }) => isChosen) ?? [];
+  // A mark that several have tells nothing.
+  if (chosen.length) return chosen.length === 1 ? chosen[0]!.label : undefined;
+  const holdsOptions = menu?.choices.some(({ element }) => menu.control && contains(menu.control, element));
+  const words = holdsOptions ? undefined : wordsOf(menu?.control);
+  return words && (labelIn(words, offered) ?? words);
 }

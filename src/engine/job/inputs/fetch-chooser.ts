@@ -7,7 +7,7 @@ import { targetUrl } from '../../signs/controls.ts';
 import { attributeOf, closest, textContent, type ElementNode } from '../../tree/tree.ts';
 import { needsBrowser, type Setback } from '../requests/retry.ts';
 import { countOf, isView, type JobContext, type Loaded, type View } from '../tab/view.ts';
-import { elementsIn, isOnPage, menuOf, optionsOf, shownLabels, valueOf } from './choices.ts';
+import { elementsIn, isOnPage, menuOf, optionsOf, shownLabel, valueOf } from './choices.ts';
 import { contradiction, listingOf, missing, sameRowsDoubt, showsSameList } from './proof.ts';
 
 function sentValues({ tree }: Page, field: ElementNode): string[] {
@@ -116,12 +116,9 @@ export class FetchChooser {
   #prove(view: View, before: View): Loaded {
     const { plan, inputs } = this.context;
     const [level, label] = [plan.levels.at(-1)!, inputs.current.labels.at(-1)!];
-    const was = shownLabels(before.source!.page.tree, level);
+    const was = shownLabel(before.source!.page.tree, level);
     const isOld =
-      was.length > 0 &&
-      !was.includes(label) &&
-      !view.result.empty &&
-      showsSameList(view.result, before.result);
+      was !== undefined && was !== label && !view.result.empty && showsSameList(view.result, before.result);
     const wrong = contradiction(
       this.context,
       view,
@@ -131,11 +128,11 @@ export class FetchChooser {
       return {
         fault: { ...wrong, message: `${wrong.message} If a script makes it, run this with --headless.` },
       };
-    const isEchoed = shownLabels(view.source!.page.tree, level).includes(label);
-    const mayBeDefault = !inputs.current.offered.at(-1)!.includes(was[0]!);
+    const isEchoed = shownLabel(view.source!.page.tree, level) === label;
+    const mayBeDefault = !inputs.current.offered.at(-1)!.includes(was!);
     const issue =
       isOld && !mayBeDefault && !(isEchoed && level.type !== 'option')
-        ? sameRowsDoubt(`"${was[0]}"`)
+        ? sameRowsDoubt(`"${was}"`)
         : undefined;
     return { ...view, movedTo: view.result.batch.url, issue };
   }

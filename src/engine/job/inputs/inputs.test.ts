@@ -344,6 +344,19 @@ describe.each([true, false])('with a browser: %s', (hasBrowser) => {
   });
 });
 
+test('of a list of addresses, a tab shows the first, and the others are fetched once that has given the same rows', async () => {
+  const rig = new ServedRig(listDefinition(), ({ pathname }) => list(pathname.slice(1)));
+  const run = await rig.run({ addresses: ['a', 'b', 'c'].map((path) => `${SITE}/${path}`) });
+  expect([rowsOf(run).length, rig.log]).toEqual([3, ['open /a', '/a', '/b', '/c']]);
+});
+
+test('tabs that are all marked alike, and change nothing, do not pass for proved', async () => {
+  const serve = () =>
+    `<nav><a class="active" href="?y=1">One</a> <a class="active" href="?y=2">Two</a></nav>${list('ab')}`;
+  const body = listDefinition({ forEach: [{ type: 'link', column: 'Y', selector: 'nav a' }] });
+  expect(codesOf(await new ServedRig(body, serve).run())).toEqual(['input_repeats']);
+});
+
 test('a stopped run says how many inputs are left, and goes on from there', async () => {
   const site = archive('get');
   const rig = new ServedRig(byYear(), site.serve);

@@ -21,7 +21,7 @@ import {
   isOnPage,
   labelsOf,
   menuOf,
-  shownLabels,
+  shownLabel,
   valueOf,
   type Menu,
   type PageLevel,
@@ -90,6 +90,17 @@ function namesChoice({ source }: View, level: Level, label: string): boolean {
   });
 }
 
+/** Another of the offered labels, if the level's control shows one in place of `label`. */
+export function otherShown(
+  { source }: View,
+  level: Level,
+  label: string,
+  offered: readonly string[],
+): string | undefined {
+  const shown = shownLabel(source!.page.tree, level, offered);
+  return shown !== label && offered.includes(shown!) ? shown : undefined;
+}
+
 /**
  * Why the page is of another input, if a control says so. `isStrict`: its rows are those of another view, so the
  * control is believed whatever else the page says.
@@ -102,8 +113,7 @@ export function contradiction(
   const { labels, offered } = inputs.current;
   for (const [depth, label] of labels.entries()) {
     const level = plan.levels[depth]!;
-    const shown = shownLabels(view.source!.page.tree, level);
-    const other = shown.includes(label) ? undefined : shown.find((each) => offered[depth]!.includes(each));
+    const other = otherShown(view, level, label, offered[depth]!);
     if (other === undefined || (!isStrict && namesChoice(view, level, label))) continue;
     const message = `The page shows the ${columnOf(level)} "${other}" in place of "${label}", so its rows were left out. Try that choice by hand.`;
     return { code: 'input_not_shown', message };
@@ -133,7 +143,7 @@ function twinDoubt({ plan, inputs }: JobContext, { result, source }: View): Page
   const depth = labels.findIndex((label, at) => label !== twin?.labels[at]);
   const [level, label] = [plan.levels[depth], labels[depth]];
   if (!twin || !level || level.type === 'view') return undefined;
-  if (level.type === 'link' && shownLabels(source!.page.tree, level).includes(label!)) return undefined;
+  if (level.type === 'link' && shownLabel(source!.page.tree, level) === label) return undefined;
   const term = label!.toLowerCase();
   if (level.type === 'term' && result.batch.facts.some(({ value }) => value.toLowerCase().includes(term)))
     return undefined;

@@ -5,6 +5,7 @@
  * the user has set. The start page is loaded only where the control is not there.
  */
 import { isFinal } from '../../refusal.ts';
+import type { PageResult } from '../../run/crawl-plan.ts';
 import { isByAddress, givesAddresses, type Level } from '../../run/for-each.ts';
 import { firstShown } from '../../select/css.ts';
 import type { Filters } from '../../signs/filters.ts';
@@ -12,7 +13,7 @@ import type { ChoicesEvent } from '../frontier.ts';
 import type { Setback } from '../requests/retry.ts';
 import { USER_ACTED, WAIT_MS, type PageDriver } from '../tab/page-driver.ts';
 import { countOf, isView, type JobContext, type Loaded, type View } from '../tab/view.ts';
-import { isOnPage, labelsOf, menuOf, shownLabels } from './choices.ts';
+import { isOnPage, labelIn, labelsOf, menuOf, shownLabel } from './choices.ts';
 import { Hands, treeOf } from './hands.ts';
 import {
   contradiction,
@@ -20,6 +21,7 @@ import {
   noteLayout,
   notShown,
   otherFilters,
+  otherShown,
   sameRowsDoubt,
   showsSameList,
   unchanged,
@@ -92,7 +94,7 @@ export class TabChooser {
     const depth = twin ? labels.findIndex((label, at) => label !== twin.labels[at]) : change?.depth;
     const level = this.#levels[depth ?? -1];
     if (!change || !level || !(isOld || twin) || level.type === 'view' || isByAddress(level)) return proven;
-    const [was] = shownLabels(treeOf(change.before), level);
+    const was = this.#shown(change.before, depth!);
     const doubted = {
       ...proven,
       issue: view.issue ?? (twin ? undefined : sameRowsDoubt(`"${was ?? 'the page before'}"`)),
@@ -106,8 +108,7 @@ export class TabChooser {
     if (back) return isView(back) ? { ...proven, ...back } : back;
     // The page itself has moved its mark to the tab, so it has at least heard the click.
     const now = this.driver.shown;
-    const isMarked =
-      level.type === 'link' && !!now && shownLabels(treeOf(now), level).includes(labels[depth!]!);
+    const isMarked = level.type === 'link' && !!now && this.#shown(now, depth!) === labels[depth!];
     return now && (isMarked || result.empty) && showsSameList(now.result, result)
       ? { ...doubted, ...now, issue: doubted.issue }
       : unchanged(level);
@@ -124,24 +125,34 @@ export class TabChooser {
     let view = await this.#look();
     if (view && !isView(view) && 'pause' in view) return;
     if (!view || !isView(view) || !this.#hasControl(view, 0)) view = await this.#load(url);
+    let isRestored = true;
     for (const [depth, level] of this.#levels.entries()) {
-      const label = labels[depth];
       if (!isView(view)) return;
-      if (
-        typeof label !== 'string' ||
-        !this.#hasControl(view, depth) ||
-        shownLabels(treeOf(view), level).includes(label)
-      )
-        continue;
-      view = await this.#hands.choose(view, level, label);
+      const [words, offered] = [labels[depth] ?? undefined, this.#offeredAt(depth)];
+      const label = level.type === 'option' && words ? (labelIn(words, offered) ?? words) : words;
+      const isListed =
+        isOnPage(level) && menuOf(treeOf(view), level)?.choices.some((each) => each.label === label);
+      const canChoose =
+        this.#hasControl(view, depth) && (isListed || level.type === 'term' || offered.includes(label!));
+      if (label === undefined || !canChoose) isRestored = false;
+      else if (this.#shown(view, depth) !== label) view = await this.#hands.choose(view, level, label);
     }
-    const isKnown = this.#levels.every((_, depth) => typeof labels[depth] === 'string');
-    if (isUsers && isView(view) && (view.tab!.url !== url || !isKnown)) await this.#load(url);
+    if (isUsers && isView(view) && (view.tab!.url !== url || !isRestored)) await this.#load(url);
+  }
+
+  #offeredAt(depth: number): string[] {
+    return [...new Set(this.context.inputs.all.map(({ offered }) => offered[depth]))].flatMap(
+      (labels) => labels ?? [],
+    );
+  }
+
+  #shown(view: View, depth: number): string | undefined {
+    return shownLabel(treeOf(view), this.#levels[depth]!, this.context.inputs.current.offered[depth]);
   }
 
   get #foundState(): ChoicesEvent['found'] {
     const { found } = this;
-    const labels = found && this.#levels.map((level) => shownLabels(treeOf(found), level)[0] ?? null);
+    const labels = found && this.#levels.map((level) => shownLabel(treeOf(found), level) ?? null);
     return this.context.inputs.found ?? (labels && { labels, filters: this.#usersFilters });
   }
 
@@ -215,10 +226,9 @@ export class TabChooser {
   /** A link may have led to a page on which the same selector finds other links, such as those of its subgroups. */
   #canChooseIn(view: View, { labels, offered }: InputPath, from: number): boolean {
     const level = this.#levels[from]!;
-    const stillShows = labels.slice(0, from).every((label, depth) => {
-      const shown = shownLabels(treeOf(view), this.#levels[depth]!);
-      return shown.includes(label) || !shown.some((each) => offered[depth]!.includes(each));
-    });
+    const stillShows = labels
+      .slice(0, from)
+      .every((label, depth) => !otherShown(view, this.#levels[depth]!, label, offered[depth]!));
     if (!stillShows || !this.#hasControl(view, from)) return false;
     if (level.type !== 'link' || !offered[from]) return true;
     return (
@@ -232,7 +242,7 @@ export class TabChooser {
     let view: View | Setback = start;
     for (let depth = from; depth < labels.length && isView(view); depth++) {
       const [level, label] = [this.#levels[depth]!, labels[depth]!];
-      if (!shownLabels(treeOf(view), level).includes(label)) this.#change = { depth, before: view };
+      if (this.#shown(view, depth) !== label) this.#change = { depth, before: view };
       await this.driver.pace(view.tab!.url);
       view = await this.#hands.choose(view, level, label);
     }
@@ -240,10 +250,15 @@ export class TabChooser {
   }
 
   /** Gives the rows of the last choice time to come. */
-  async #awaitRows(first: View): Promise<View | Setback> {
+  async #awaitRows(first: View, isDetour = false): Promise<View | Setback> {
     const { driver } = this;
     const before = this.#change?.before;
-    const isOld = (view: View): boolean => !!before && showsSameList(view.result, before.result);
+    // A page may first go back to the start of the rows that it had.
+    const isTwin = (result: PageResult): boolean =>
+      !!this.context.inputs.twinOf(result.digest, countOf(result));
+    const isOld = (view: View): boolean =>
+      !!before && (showsSameList(view.result, before.result) || (!isDetour && isTwin(view.result)));
+
     const isSteps = this.#levels[this.#change?.depth ?? -1]?.type === 'view';
     const view = await driver.waitWhile(first, (each) => {
       if (!isOld(each) || hasLoaded(each, before!) || isSteps) return driver.waitForRows(each);
@@ -266,7 +281,7 @@ export class TabChooser {
     const others = offered[depth]!.filter((label) => label !== labels[depth] && label !== twin);
     const choose = async (from: View, path: readonly string[]): Promise<View | Setback> => {
       const chosen = await this.#follow(from, path, depth);
-      const shown = isView(chosen) ? await this.#awaitRows(chosen) : chosen;
+      const shown = isView(chosen) ? await this.#awaitRows(chosen, true) : chosen;
       this.#change = undefined;
       return shown;
     };

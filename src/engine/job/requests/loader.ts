@@ -116,6 +116,13 @@ export class Loader {
     return visit.from === null || (visit.owner === null && !!this.#pageType(visit).detectsRepeats);
   }
 
+  /** Of a list of addresses, the first is shown in a tab, and the others may be fetched if that gives the same rows. */
+  #isLaterAddress(visit: Visit): boolean {
+    const { plan, inputs } = this.context;
+    const isPlain = !this.#pageType(visit).actions?.length && !visit.url.includes('#');
+    return isPlain && inputs.place.number > 1 && !hasChoices(plan.levels);
+  }
+
   /** An error page, or a page that was cut short, has no rows or no pager. So has many a last page. */
   #isDoubtfulEnd(visit: Visit, { empty, control, signs, batch }: PageResult): boolean {
     if (!this.input.view && signs?.omissions.some(({ code }) => code === 'cut_off')) return true;
@@ -149,7 +156,8 @@ export class Loader {
         ? { ...fetched, issue: needsBrowser("The definition's actions need") }
         : fetched;
     }
-    if (isInput || visit.step > 0 || render === 'browser' || !host.fetch) return this.#render(visit, signal);
+    if ((isInput && !this.#isLaterAddress(visit)) || visit.step > 0 || render === 'browser' || !host.fetch)
+      return this.#render(visit, signal);
     const shortcut = this.#shortcuts.get(visit.stage) ?? new FetchShortcut();
     this.#shortcuts.set(visit.stage, shortcut);
     if (this.#isOfList(visit)) await this.#proveOnShownPage(shortcut, visit, signal);
@@ -165,8 +173,8 @@ export class Loader {
 
   /**
    * The page that the tab shows anyway is the proof, where the list is known by its address. The user's tab may show
-   * the answer to a form, as may one in which a choice was made, and asking for that address again could reset a filter that the site keeps for the session.
-   * There the next page is both clicked and fetched.
+   * the answer to a form, as may one in which a choice was made, and asking for that address again could reset a
+   * filter that the site keeps for the session. There the next page is both clicked and fetched.
    */
   async #proveOnShownPage(shortcut: FetchShortcut, visit: Visit, signal: AbortSignal): Promise<void> {
     const shown = this.#list?.shown;
@@ -194,7 +202,10 @@ export class Loader {
       throw error;
     });
     const view = fetched && isView(fetched) ? fetched : undefined;
-    if (view && shortcut.accepts(view) && !needsTab(pageType, view.result)) return view;
+    // Only a tab goes back to the first page of a list.
+    const startsLate =
+      visit.from === null && !!pageType.detectsRepeats && !!view?.result.signs?.pager?.previous;
+    if (view && shortcut.accepts(view) && !needsTab(pageType, view.result) && !startsLate) return view;
     // A tab cannot be held back from a host that is not allowed, and has nothing to add about a page that does not exist.
     const isSettled =
       fetched &&

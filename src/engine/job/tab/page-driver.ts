@@ -262,8 +262,8 @@ export class PageDriver {
 
   /** How long a page that has just come up is given to show its rows. */
   waitForRows(view: View, isGlance = false): number {
-    // One input of several may well have none.
-    if (this.context.plan.levels.length && saysEmpty(this.context, view)) return WAIT_MS.control;
+    // One input of several may well have none, and then never shows `ready`. But a grid may say so until its rows come.
+    if (this.context.plan.levels.length && saysEmpty(this.context, view)) return WAIT_MS.possibleRows;
     return this.#lacksReady(view) ? Infinity : isGlance ? 0 : this.waitFor(view.result);
   }
 

@@ -45,7 +45,7 @@ export function startOf(written: readonly string[], noteEach: Note): Start {
       );
   }
   note('imported', `Each of the ${figure(values.size)} start addresses is read, and named in a column.`);
-  const { paging, limits } = isShared ? first : ({} as Start);
+  const { paging, limits } = isShared ? first : ({ paging: { type: 'none' } } as Start);
   return { paging, limits, forEach: [{ type: 'address', column: START_COLUMN, values: [...values] }] };
 }
 
