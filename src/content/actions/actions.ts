@@ -27,6 +27,8 @@ function click(element: Element): void {
     dom.dispatch(element, new MouseEvent(type, { ...at, buttons }));
   pointer('pointerover');
   mouse('mouseover');
+  // Some menus ignore a release unless the pointer has moved since they opened.
+  pointer('pointermove');
   // A cancelled pointerdown suppresses the mouse events, but not the click.
   const withMouse = pointer('pointerdown', 1);
   if (withMouse && mouse('mousedown', 1)) focus(element);

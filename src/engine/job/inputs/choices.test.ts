@@ -9,6 +9,12 @@ const LINKS: PageLevel = { type: 'link', column: 'X', selector: '#x a' };
 test.each([
   [
     MENU,
+    '<div id="x" aria-controls="l">B</div><div><div id="l" role="listbox" style="height: 0px"><i role="option">2</i></div><p aria-selected="false">A</p><p aria-selected="true">B</p></div>',
+    ['A', 'B'],
+    'B',
+  ],
+  [
+    MENU,
     `<select id="x"><option value="">-- Year --</option><option disabled>2027</option>${options('2026', '2025')}</select>`,
     ['2026', '2025'],
     '-- Year --',

@@ -39,6 +39,7 @@ const ASKS = pattern(
 );
 const CURRENT_CLASS = /(?:^|[\s_-])(?<!not[-_])(?:active|current|selected|checked)(?:\s|$)/i;
 const SEPARATORS = /^.*:(?= )|^[\s|·•,/–—[\]-]+|[\s|·•,/–—[\]-]+$/g;
+const NO_HEIGHT = /(?:^|[;\s])height: ?0(?:px)?(?:;|$)/;
 const OPTION_ROLE = /^(option|menuitem(radio)?)$/;
 
 export const isOnPage = (level: Level): level is PageLevel =>
@@ -198,8 +199,14 @@ function membersOf(tree: Tree, elements: readonly ElementNode[]): Choice[] {
 /** `isOpened`: the menu's button has just been pressed, so a list that nothing ties to it is its own. */
 function customMenu(tree: Tree, control: ElementNode, selector: string | undefined, isOpened: boolean): Menu {
   const shown = (elements: ElementNode[]): ElementNode[] => elements.filter((each) => !isHidden(each));
-  const optionsIn = (list?: ElementNode): ElementNode[] =>
-    list ? shown(elementsIn(tree, list).filter((each) => hasRole(each, OPTION_ROLE))) : [];
+  const optionsIn = (list?: ElementNode): ElementNode[] => {
+    if (!list) return [];
+    if (!hasRole(list, /^listbox$/) || !NO_HEIGHT.test(attributeOf(list, 'style') ?? ''))
+      return shown(elementsIn(tree, list).filter((each) => hasRole(each, OPTION_ROLE)));
+    // A list box of no size is for screen readers, and has only a few of the options that are drawn beside it.
+    const beside = elementsIn(tree, list.parent!).filter((each) => !contains(list, each));
+    return shown(beside.filter((each) => attributeOf(each, 'aria-selected') !== undefined));
+  };
   const owned = [control, ...elementsIn(tree, control)]
     .flatMap((each) => attributeOf(each, 'aria-controls') ?? attributeOf(each, 'aria-owns') ?? [])
     .map((id) => withId(tree, id));

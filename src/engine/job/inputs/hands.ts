@@ -8,7 +8,16 @@ import { textContent } from '../../tree/tree.ts';
 import type { Setback } from '../requests/retry.ts';
 import { listPosition, WAIT_MS, type PageDriver } from '../tab/page-driver.ts';
 import { isView, type View } from '../tab/view.ts';
-import { elementsIn, isOnPage, menuOf, valueOf, type Choice, type Menu, type PageLevel } from './choices.ts';
+import {
+  elementsIn,
+  isOnPage,
+  menuOf,
+  shownLabel,
+  valueOf,
+  type Choice,
+  type Menu,
+  type PageLevel,
+} from './choices.ts';
 import { missing } from './proof.ts';
 
 /** How often an element may be replaced between finding and clicking it. */
@@ -91,6 +100,9 @@ export class Hands {
       view = await this.#click(view, clickTarget(treeOf(view), choice));
       if (!isView(view)) return view;
       if (view.tab!.outcome === 'missed') continue;
+      // A menu that opens under the pointer may pass over the first release.
+      const again = this.#opened === level && !misses ? this.menuIn(view, level) : undefined;
+      if (again?.choices.length && shownLabel(treeOf(view), level) !== label) continue;
       this.#opened = undefined;
       return this.#act(submit, view);
     }
