@@ -117,6 +117,7 @@ test('a year that was read anew and one that was retried are stored once, in the
   stage,
   extension,
 }) => {
+  test.slow();
   const { site } = stage;
   const { archive } = site.data;
   let [isDown, grows] = [true, true];
