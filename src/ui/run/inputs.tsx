@@ -7,16 +7,19 @@ import { RESULT_WORDS } from '../../engine/run/verdict.ts';
 import './run.css';
 
 const TONES = { complete: 'good', unverified: 'info', incomplete: 'bad' } as const;
-/** The workbook's About sheet has them all. */
+/** Ten thousand lines would hold up the panel. */
 const SHOWN_INPUTS = 500;
+const LINES_IN_SIGHT = 6;
 
-/** A line for each input. Those that failed come first, so that one among fifty is seen. */
+/** A line for each input. In a long list those that failed come first, so that one among fifty is seen. */
 export function InputList({ run }: { run: RunHeader }): VNode {
   const { inputs = [] } = run.traversal;
   const failedFirst = inputs.toSorted(
     (a, b) => Number(b.result === 'incomplete') - Number(a.result === 'incomplete'),
   );
-  const shown = (run.crawl?.state === 'stopped' ? inputs : failedFirst).slice(0, SHOWN_INPUTS);
+  const shown = (
+    inputs.length <= LINES_IN_SIGHT || run.crawl?.state === 'stopped' ? inputs : failedFirst
+  ).slice(0, SHOWN_INPUTS);
   // Views without a column keep a row once, with the first that had it.
   const keepsOnce = Object.keys(inputs[0]?.params ?? {}).some(
     (name) => !run.columns.some(({ id }) => id === name),
