@@ -281,3 +281,37 @@ for (const [kind, bar] of [
       { code: 'unread_rows', message: expect.stringContaining('scroll bar') },
     ]);
   });
+
+test('a long CSS grid whose cells are all siblings is read by its rows', async ({ stage }) => {
+  const names = ['Part', 'Region', 'Packing', 'State', 'Depot', 'Owner'];
+  const rows = Array.from({ length: 50 }, (_, at) => names.map((name) => `${name[0]}-${at}x`));
+  const cells = [
+    names.map((name) => `<b>${name}</b>`),
+    ...rows.map((row) => row.map((text) => `<div>${text}</div>`)),
+  ];
+  await stage.open(
+    `<main style="display: grid; grid-template-columns: repeat(6, 90px)">${cells.flat().join('')}</main>`,
+  );
+  expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
+});
+
+test('marked cells keep their columns where one is so narrow that they overlap', async ({ stage }) => {
+  const row = (role: string, texts: string[]) =>
+    `<div role=row style="display: grid; grid-template-columns: 90px 4px 90px 90px">${texts
+      .map((text) => `<span role=${role} style="width: max-content">${text}</span>`)
+      .join('')}</div>`;
+  const rows = Array.from({ length: 30 }, (_, at) => [`P-${at}`, `Note ${at}x`, `Depot ${at}y`, `S-${at}`]);
+  await stage.open(`<div role=grid aria-rowcount=31>${row('columnheader', ['Part', 'Note', 'Depot', 'State'])}
+    <div id=box style="height: 200px; overflow: auto"><div id=track style="height: 900px; position: relative"></div></div></div>
+    <script>
+      const rows = ${JSON.stringify(rows.map((texts) => row('gridcell', texts)))};
+      function draw() {
+        const first = Math.floor(box.scrollTop / 30);
+        track.innerHTML = rows.slice(first, first + 9).join('');
+        [...track.children].forEach((each, at) => (each.style.cssText += 'position: absolute; height: 30px; top: ' + (first + at) * 30 + 'px'));
+      }
+      box.onscroll = draw;
+      draw();
+    </script>`);
+  expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
+});

@@ -443,8 +443,10 @@ export type IssueCode =
   | 'unread_details'
   // The list has pages before or after those that were read
   | 'unread_pages'
-  // The page says that it shows only a part, or keeps room for rows that it did not draw
+  // The page gives only an estimate of its rows, or keeps room for rows that it did not draw
   | 'unread_rows'
+  // The page says that it shows only the first so many rows
+  | 'capped_list'
   // A further table or section of the same shape was not read
   | 'unread_section'
   // The page was still loading or changing when it was read †

@@ -14,7 +14,7 @@ export async function pagedDefinition(
   // The year in view may fit on one page, and another not.
   const mayGoOn =
     has('unread_pages') || (!!definition.forEach && !!definition.records && !has('unread_rows'));
-  if (definition.paging || !(mayGoOn || has('unread_rows'))) return definition;
+  if (definition.paging || !(mayGoOn || has('unread_rows') || has('capped_list'))) return definition;
   // The saved page may have been removed to free the disk. Paging without a selector finds its own way.
   const offers = await findOffers(JSON.stringify(definition));
   const { paging = { type: mayGoOn ? 'next' : 'scroll' }, expectedCount = definition.expectedCount } =

@@ -157,8 +157,9 @@ export function placeCells(
     if (!row.has(key)) row.set(key, piece);
   };
 
-  // Cells as wide as their text drift from under their headers. Where the markup gives one cell for each header, and
-  // both begin at the same edge, their order says more than their position.
+  // Cells as wide as their text drift from under their headers, and those of a column without width overlap the next.
+  // Where the markup gives one cell for each header, and both begin at the same edge, their order says more than
+  // their position.
   const hasStray = (row: Map<string, Piece>): boolean => [...row.keys()].some((key) => !keys.includes(key));
   const isDeclaredRow = ({ units, cells: nodes }: Band): boolean =>
     units.length === 1 &&
@@ -173,7 +174,7 @@ export function placeCells(
       return new Map(band.cells.map((node, at) => [fullRowKeys![at]!, drawing.piece(node)]));
     const row = new Map<string, Piece>();
     for (const node of band.cells) place(node, row);
-    if (isFull && hasStray(row) && isDeclaredRow(band))
+    if (isFull && (hasStray(row) || row.size < leaves.length) && isDeclaredRow(band))
       return new Map(band.cells.map((node, at) => [keys[at]!, drawing.piece(node)]));
     const isInOrder = [...row.values()].every(({ node }, at) => node === band.cells[at]);
     if (isFull && isInOrder && row.size === leaves.length && bands.length > 200)

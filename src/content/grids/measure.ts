@@ -41,6 +41,8 @@ const MAX_CONTAINERS = 5;
 const MOST_DRAWN = 2000;
 const MOST_DRAWN_TABLE_ROWS = 250;
 const SAMPLED_ROWS = 10;
+/** Where the children are single cells, as in a CSS grid, it takes more of them to make a few rows. */
+const SAMPLED_CELLS = 100;
 
 /** The elements whose children repeat most, largest first. */
 export function likelyContainers({ tree }: Drawing): ElementNode[] {
@@ -77,7 +79,8 @@ function isLongPlainList(
   children: readonly ElementNode[],
 ): boolean {
   if (children.length <= MOST_DRAWN_TABLE_ROWS || attributeOf(children.at(-2)!, 'style')) return false;
-  const sample = bandsIn(drawing, container, SAMPLED_ROWS);
+  const areCells = children.slice(0, SAMPLED_ROWS).every((child) => shownChildren(child).length < 2);
+  const sample = bandsIn(drawing, container, areCells ? SAMPLED_CELLS : SAMPLED_ROWS);
   return !sample?.bands.length || !findParts(drawing, container, sample).header.length;
 }
 

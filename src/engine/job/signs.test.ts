@@ -37,3 +37,12 @@ test.each([
   }));
   expect(await outcomeOf(rig)).toEqual(outcome);
 });
+
+test.each([
+  ['Only the first 4 results are shown.', ['abcd', 'incomplete', 'capped_list']],
+  ['4 results. The list was truncated.', ['abcd', 'incomplete', 'capped_list']],
+  ['Showing the first 4 of 4 results', ['abcd', 'complete']],
+])('a count of the rows that are shown does not hide "%s"', async (notice, outcome) => {
+  const rig = new Rig(listDefinition(), { '/1': list('abcd', `<p>${notice}</p>`) });
+  expect(await outcomeOf(rig)).toEqual(outcome);
+});

@@ -69,7 +69,8 @@ export function afterDetail(state: ListState, plan: RunPlan, visit: Visit, page:
   const { pager, omissions = [] } = page.signs ?? {};
   const hasMore = pager?.more ?? (pager?.next && (pager.last ?? 1) > (pager.current ?? 1));
   const isFollowed = page.control === 'usable' || !plan.pageTypes.get(visit.stage)!.isDetailPage;
-  const isShort = !page.control && omissions.some(({ code }) => code === 'unread_rows');
+  const isShort =
+    !page.control && omissions.some(({ code }) => code === 'unread_rows' || code === 'capped_list');
   const isKnown = state.omissions.some(({ code }) => code === 'unread_details');
   if (isFollowed || isKnown || !(hasMore || isShort) || plan.pageTypes.get(visit.stage)!.isOnePageWanted)
     return state;
@@ -169,7 +170,11 @@ export function judgeEnd(state: ListState, plan: RunPlan, isCounted: boolean): F
   for (const omission of state.omissions) {
     const { code } = omission;
     if (isCounted && /^(unread|similar)_rows$/.test(code)) continue;
-    if (plan.isOnePageWanted && /^(unread_rows|unread_section|similar_rows)$/.test(code)) continue;
+    // A site that caps its list counts only what it shows. A notice that has gone by the last view was of the first.
+    if (isCounted && code === 'capped_list' && !last.signs?.omissions.some((each) => each.code === code))
+      continue;
+    if (plan.isOnePageWanted && /^(capped_list|unread_rows|unread_section|similar_rows)$/.test(code))
+      continue;
     findings[MAY_BE_MEANT.has(code) ? 'doubts' : 'issues'].push(omission);
   }
   if (plan.scope !== 'list' && last.hasDetailLinks) {

@@ -1,7 +1,7 @@
 // Where a page is not whole, or says that its list is not.
 import { isElement, type Tree } from '../tree/tree.ts';
 import { quoted } from '../wording.ts';
-import { toCount, WHOLE } from './count/count-words.ts';
+import { OF, toCount, WHOLE } from './count/count-words.ts';
 import { ROWS } from './pager/pager-words.ts';
 import type { Range } from './count/range.ts';
 import type { Omission, Pager } from './signs.ts';
@@ -22,6 +22,7 @@ const TRUNCATED = pattern(
     not_all_(?:${ROWS})_(?:are|can_be|could_be)_(?:shown|displayed) zu_viele_(?:${ROWS}) trop_de_(?:${ROWS})
     demasiados_(?:${ROWS})`),
 );
+const OF_TOTAL = pattern(`\\d(?: \\p{L}+){0,2}? (?:${OF}) \\d`);
 const AT_LEAST = pattern(`^(?:(?:more than|over|about) (${WHOLE})|(${WHOLE})\\+) (?:${ROWS})(?!\\p{L})`);
 
 export function findCutOff({ snapshot }: Tree): Omission[] {
@@ -58,5 +59,7 @@ export function findShortfall(
     ) ?? (range?.goesOn && range.isExact && !pager ? range : undefined);
   if (!notice) return [];
   const message = `The page says ${quoted(notice.text)}, so it does not show the whole list. Narrow the list, and read it in parts.`;
-  return [{ code: 'unread_rows', message }];
+  // "The first 20 of 20" has a count that does speak for the whole list.
+  const isCapped = (CAPPED.test(notice.text) || TRUNCATED.test(notice.text)) && !OF_TOTAL.test(notice.text);
+  return [{ code: isCapped ? 'capped_list' : 'unread_rows', message }];
 }

@@ -40,6 +40,7 @@ export interface StatedCount {
 export interface Omission {
   code:
     | 'unread_rows'
+    | 'capped_list'
     | 'unread_columns'
     | 'unread_section'
     | 'cut_off'

@@ -183,11 +183,8 @@ export class DataShortcut {
       const total = countOf(head.result);
       const { tree, rows } = head.source!.page;
       // "Only the first 1,000 are shown" is known for what it is only once there are so many.
-      if (
-        total === undefined &&
-        findShortfall(new Surroundings(tree, rows), undefined, undefined, list.length).length
-      )
-        return undefined;
+      const [shortfall] = findShortfall(new Surroundings(tree, rows), undefined, undefined, list.length);
+      if (shortfall && (total === undefined || shortfall.code === 'capped_list')) return undefined;
       const standing: Standing = {
         columns,
         ...(sampler instanceof GridSampler && { isGrid: true }),

@@ -101,6 +101,6 @@ test.each([
   [false, 'Only the last 10 days are shown.'],
 ])('the page says that it is short: %s for %s', (isShort, notice) => {
   expect(signsOf(`<p>${notice}</p>`).omissions.map(({ code }) => code)).toEqual(
-    isShort ? ['unread_rows'] : [],
+    isShort ? [notice.includes('about') ? 'unread_rows' : 'capped_list'] : [],
   );
 });
