@@ -12,15 +12,17 @@ const bank = { year: '2026', rows: [] as string[], pager: '', status: 200, isSig
 const route: Route = {
   path: '/payments',
   open: true,
-  reply: ({ url }) =>
-    (bank.isSignedOut ||= url.search === '?lapse')
+  reply({ url }) {
+    bank.isSignedOut ||= url.search === '?lapse';
+    return bank.isSignedOut
       ? { body: '<form><input type=password></form>' }
       : {
           status: bank.status,
           body: `<!doctype html><html lang=en><title>Payments</title><h1>Payments</h1>
       <form method=post><select name=year>${['2026', '2025', '2024'].map((year) => `<option ${year === bank.year ? 'selected' : ''}>${year}`).join('')}</select></form>
       <ul>${bank.rows.map((row) => `<li>${row.replace(/(\S+) (\S+) (\S+)/, '<time>$1</time> <b>$2</b> <i>$3</i>')}`).join('')}</ul>${bank.pager}`,
-        },
+        };
+  },
 };
 const test = base.extend({
   site: async ({}, use) => {

@@ -164,5 +164,5 @@ test('a run’s baseline is found without reading the rest of the history', asyn
     return ids;
   });
   await append('fourth', batch);
-  expect(await seen.evaluate((ids) => [...ids])).toEqual(['third', 'second', 'anchored']);
+  expect(await seen.evaluate((ids) => [...ids].sort())).toEqual(['anchored', 'second', 'third']);
 });

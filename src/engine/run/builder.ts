@@ -227,7 +227,7 @@ export class RunBuilder {
       note(
         list.views > 1 ? findings.issues : findings.doubts,
         'count_missing',
-        '"expectedCount" found no whole number on any page. Check its selector.',
+        'The count of rows was not found on any page. Check "expectedCount" in the definition.',
       );
     const unchosen =
       this.input || this.plan.levels.length || this.plan.scope === 'recording'

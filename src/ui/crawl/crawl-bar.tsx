@@ -29,7 +29,8 @@ function sentenceOf({ crawl, traversal, verdict }: CrawlHeader): string {
   if (pause?.reason === 'asked') return `${counted(progress.waiting, 'page')} still to read.`;
   if (pause) return pause.message;
   if (verdict.result === 'complete') return verdict.checks.map(({ message }) => message).join(' ');
-  if (state !== 'running') return traversal.stop.replace(/\.?$/, '.');
+  // The headline above has the number of rows already.
+  if (state !== 'running') return traversal.stop.replace(/^[\d,]+ records?; /, '').replace(/\.?$/, '.');
   const failed = progress.failures ? `, ${counted(progress.failures, 'failure')}` : '';
   const { input } = progress;
   if (input?.name)

@@ -32,7 +32,7 @@ function Obstacle({ problem, readAs, retry }: ObstacleProps): VNode {
     );
     return (
       <EmptyState icon="lock" title="This PDF is protected" actions={form}>
-        Its password is used to open it, and is not kept.
+        Type its password to open it.
       </EmptyState>
     );
   }

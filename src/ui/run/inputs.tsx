@@ -4,9 +4,9 @@ import { isOpen } from '../../model/run-history.ts';
 import { inputName, type InputParams } from '../../engine/run/inputs.ts';
 import { counted, withoutScheme } from '../kit/wording.ts';
 import { RESULT_WORDS } from '../../engine/run/verdict.ts';
+import { LOOKS } from '../verdict/stored-run.ts';
 import './run.css';
 
-const TONES = { complete: 'good', unverified: 'info', incomplete: 'bad' } as const;
 /** Ten thousand lines would hold up the panel. */
 const SHOWN_INPUTS = 500;
 const LINES_IN_SIGHT = 6;
@@ -39,7 +39,7 @@ export function InputList({ run }: { run: RunHeader }): VNode {
             {sameAs === undefined ? rows !== undefined && counted(rows, noun(params)) : `Same as ${sameAs}`}
           </span>
           {result && (
-            <span class="tag" data-tone={TONES[result]}>
+            <span class="tag" data-tone={LOOKS[result][0]}>
               {RESULT_WORDS[result]}
             </span>
           )}

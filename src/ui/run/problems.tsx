@@ -90,9 +90,10 @@ export function Problems({ run, nextButton }: { run: RunHeader; nextButton: VNod
     unlisted > 0 && <Problem>And {counted(unlisted, 'more problem')}.</Problem>,
     // Each page of a list may report the same thing.
     ...[...new Map(outside.map((each) => [each.field + each.reason, each])).values()].map(
-      ({ field, reason }) => (
+      ({ field, reason, code }) => (
         <Problem>
-          <strong>{field}:</strong> {reason}
+          {/* "Fit the columns" stands below, in place of the advice on editing the definition. */}
+          <strong>{field}:</strong> {code === 'new_column' ? reason.replace(/ Add a field.*/, '') : reason}
         </Problem>
       ),
     ),

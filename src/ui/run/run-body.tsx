@@ -6,8 +6,9 @@ import { Failed } from '../kit/notice.tsx';
 import { moment, shortAddress } from '../kit/wording.ts';
 import RunResult from './run-result.tsx';
 
-export function runDetail({ startedAt, url }: RunHeader): string {
-  return `Captured ${moment(startedAt)} · ${shortAddress(url)}`;
+export function runDetail({ startedAt, url, ofFiles, batchCount }: RunHeader): string {
+  const captured = `Captured ${moment(startedAt)}`;
+  return ofFiles && batchCount > 1 ? captured : `${captured} · ${shortAddress(url)}`;
 }
 
 /** A run that was asked for by its id, and may be gone. */

@@ -66,7 +66,7 @@ export function originOfRun(runId: string): Origin {
   };
 }
 
-const LOOKS: Record<Verdict['result'], [Tone, IconName]> = {
+export const LOOKS: Record<Verdict['result'], [Tone, IconName]> = {
   complete: ['good', 'check'],
   unverified: ['warn', 'info'],
   incomplete: ['bad', 'alert'],
