@@ -315,3 +315,27 @@ test('marked cells keep their columns where one is so narrow that they overlap',
     </script>`);
   expect(valuesOf(await stage.capture(await suggested(stage)))).toEqual(rows);
 });
+
+test('a grid that draws late is read from its first row twice in a row', async ({ stage, page }) => {
+  await stage.open(`<div role=grid aria-rowcount=17>
+      <div role=row aria-rowindex=1><span role=columnheader>Part</span> <span role=columnheader>Qty</span></div>
+      <div id=box style="height: 300px; overflow: auto"><div id=track style="height: 480px; position: relative"></div></div>
+    </div>
+    <script>
+      function draw() {
+        const first = Math.floor(box.scrollTop / 30);
+        track.innerHTML = Array.from({ length: Math.min(11, 16 - first) }, (_, n) => first + n)
+          .map((at) => '<div role=row aria-rowindex=' + (at + 2) + ' style="position: absolute; height: 30px; top: ' + at * 30 + 'px">' +
+            '<span role=gridcell>P-' + at + '</span> <span role=gridcell>' + at * 3 + '</span></div>')
+          .join('');
+      }
+      let timer;
+      box.onscroll = () => (clearTimeout(timer), (timer = setTimeout(draw, 900)));
+      draw();
+    </script>`);
+  const definition = await suggested(stage);
+  for (let round = 0; round < 2; round++) {
+    expect(valuesOf(await stage.capture(definition))).toHaveLength(16);
+    expect(await page.getByRole('gridcell').first().textContent()).toBe('P-0');
+  }
+});

@@ -23,7 +23,7 @@ export interface SweepOptions {
 }
 
 /** How long a grid that has nothing under way is given to draw. */
-const DRAW_MS = 2000;
+export const DRAW_MS = 2000;
 /** For what may rightly never come: further columns, or anything in rows that have been blank before. */
 const GLANCE_MS = 400;
 /** At the end of a list that has grown before. */

@@ -7,7 +7,7 @@ import { findGrids, type Row } from '../grids/measure.ts';
 import { setSweeping } from '../snapshot/live-nodes.ts';
 import { drawPage, snapshotOf } from '../snapshot/take-snapshot.ts';
 import { noteReading } from '../watch.ts';
-import { Sweep } from './sweep.ts';
+import { DRAW_MS, Sweep } from './sweep.ts';
 import { Interrupted, measureIn } from './viewer.ts';
 
 let latest:
@@ -66,7 +66,7 @@ async function run(request: SweepRequest, keep: (snapshot: FrameSnapshot) => voi
   setSweeping(true);
   try {
     keep(await gather(sweep, request.goOn ? open!.first : 0, request));
-    if (sweep.viewer.restore()) await sweep.viewer.look();
+    await sweep.viewer.putBack(DRAW_MS);
     noteReading();
     return 'done';
   } catch (error) {

@@ -42,6 +42,8 @@ export class Viewer {
   /** Where each box stood before it was first scrolled. */
   readonly #found = new Map<Element, { left: number; top: number }>();
   readonly #isComposed: boolean;
+  /** The grid's words before the first of those scrolls. */
+  #foundText = '';
 
   constructor({ container, root, track, rows }: Measured) {
     const { drawing } = rows[0]!.units[0]!;
@@ -55,6 +57,7 @@ export class Viewer {
   }
 
   remember(box: Element): void {
+    if (!this.#found.size) this.#foundText = this.text;
     if (!this.#found.has(box)) this.#found.set(box, { left: box.scrollLeft, top: box.scrollTop });
   }
 
@@ -96,6 +99,14 @@ export class Viewer {
     if (document.hidden) throw new Interrupted('hidden');
     if (!dom.isConnected(this.area)) throw new Interrupted('lost');
     return this.#isComposed ? textOf(new Walk(this.area)) : dom.textContent(this.area)!;
+  }
+
+  /** Restores the boxes and waits for the rows to follow, or the next sweep would begin on those of another place. */
+  async putBack(waitMs: number): Promise<void> {
+    const [left, start] = [this.text, performance.now()];
+    if (!this.restore()) return;
+    const isStale = (text: string): boolean => text === left && text !== this.#foundText;
+    while (isStale((await this.look()).text) && performance.now() - start < waitMs);
   }
 
   /** Puts every box back where it stood. Returns whether any has moved. */

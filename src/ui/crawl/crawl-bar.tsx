@@ -28,9 +28,14 @@ function sentenceOf({ crawl, traversal, verdict }: CrawlHeader): string {
   const { state, pause, progress } = crawl;
   if (pause?.reason === 'asked') return `${counted(progress.waiting, 'page')} still to read.`;
   if (pause) return pause.message;
-  if (verdict.result === 'complete') return verdict.checks.map(({ message }) => message).join(' ');
-  // The headline above has the number of rows already.
-  if (state !== 'running') return traversal.stop.replace(/^[\d,]+ records?; /, '').replace(/\.?$/, '.');
+  // The headline above says how many rows there are, and that the count agrees.
+  const checks = verdict.checks.filter(({ code }) => code !== 'count_agrees').map(({ message }) => message);
+  if (verdict.result === 'complete')
+    return checks.join(' ') || `Read from ${counted(progress.pages, 'page')}.`;
+  if (state !== 'running')
+    return traversal.stop
+      .replace(/^[\d,]+ (?:records?|of [\d,]+); (.)/, (_, first: string) => first.toUpperCase())
+      .replace(/\.?$/, '.');
   const failed = progress.failures ? `, ${counted(progress.failures, 'failure')}` : '';
   const { input } = progress;
   if (input?.name)
