@@ -23,12 +23,14 @@ export function columnWidths(columns: Column[], rows: Row[], widestPx: number, b
   ruler.font = `${fontSize} ${fontFamily}`;
   return columns.map((column, index) => {
     let width = headers[index]!;
+    // The addresses of a column all begin alike, so more of them would only push the values out of sight.
+    const widestText = column.type === 'url' ? widestPx / 2 : widestPx;
     for (const { cells } of rows) {
       const cell = cells[index]!;
       // Cells draw every digit as wide as a zero.
       const text = `${cellText(cell).replace(/\d/g, '0')} ${cellUnit(cell, column) ?? ''}`.trim();
       const needed = measure(text) + (hasProblem(cell) ? ICON_PX : 0);
-      width = Math.max(width, isNumeric(column) ? needed : Math.min(needed, widestPx));
+      width = Math.max(width, isNumeric(column) ? needed : Math.min(needed, widestText));
     }
     return Math.max(Math.ceil(width) + PADDING_PX, before[index] ?? NARROWEST_PX);
   });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { actionSchema } from '../../run/actions.ts';
-import { levelSchema, MAX_LEVELS } from '../../run/for-each.ts';
+import { MAX_LEVELS } from '../../run/for-each.ts';
+import { levelSchema } from '../../run/level-schema.ts';
 import { conditionSchema } from '../conditions.ts';
 import {
   detailPagingSchema,
