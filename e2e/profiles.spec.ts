@@ -12,6 +12,9 @@ import { storedRuns } from './history.ts';
 import { button, expect, test } from './panel.ts';
 import { valuesOf } from './stage.ts';
 
+/** A table of all rows is stored as a run, but has no pages of its own. */
+const isCapture = (runId: string) => !runId.startsWith('all-rows:');
+
 for (const release of readdirSync('fixtures/profiles')) {
   const kept = (name: string) => readFileSync(`fixtures/profiles/${release}/${name}`);
   const raw = JSON.parse(kept('storage.json').toString());
@@ -27,7 +30,7 @@ for (const release of readdirSync('fixtures/profiles')) {
     await writeRawStorage(extension, raw);
     await expectRows();
     // A bundle needs the run's definition and every snapshot, and reads each of them again.
-    for (const runId of Object.keys(rows))
+    for (const runId of Object.keys(rows).filter(isCapture))
       expect((await verifyBundle(await bundleOfRun(extension, runId))).faults).toEqual([]);
     expect((await verifyBundle(kept('bundle.zip'))).faults).toEqual([]);
 
@@ -62,6 +65,7 @@ for (const release of readdirSync('fixtures/profiles')) {
   }) => {
     await writeRawStorage(extension, raw);
     for (const { id, definition } of await storedRuns(extension)) {
+      if (!isCapture(id)) continue;
       const again = unwrap(await extension.call('runAgain', { runId: id, definition }));
       expect(await rowsOfRun(extension, again.runId)).toEqual(await rowsOfRun(extension, id));
     }

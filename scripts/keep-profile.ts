@@ -31,6 +31,9 @@ const flaky: Route = {
 
 const site = await startSite([flaky]);
 Object.assign(site.data, { orders: site.data.orders.slice(0, 4), ordersPerPage: 2 });
+site.data.deliveries.length = 14;
+for (const years of Object.values(site.data.archive))
+  for (const orders of Object.values(years)) orders.length = 1;
 const extension = await launchBrowser({ extension: 'dist/extension' });
 const [page, control] = [await extension.context.newPage(), await extension.controlPage()];
 
@@ -109,6 +112,12 @@ try {
   passWeek(site.data);
   await page.reload();
   unwrap(await extension.call('runCommand', captureCommand(tabId, rates)));
+  unwrap(await extension.call('updateAllRows', { definition: rates }));
+  await crawl(await define('archive'), '/archive/get');
+  await page.goto(`${site.url}/deliveries?view=chart`);
+  await page.locator('canvas').waitFor();
+  const [chart] = unwrap(await extension.call('suggest', { tabId })).guesses;
+  await crawl(await define(chart!.definition), '/deliveries?view=chart');
   await crawl(await define('history-next'), '/history/expiring');
 
   const timetable = { every: 'week', weekday: 1, hour: 9, minute: 0 } as const;

@@ -1,7 +1,11 @@
 // Makes the pictures in docs/images from the demo site and the real side panel.
 import type { Page, PageScreenshotOptions } from 'playwright-core';
+import { writePdf } from '../fixtures/pdf.ts';
+import { scannedPdf, scanOf } from '../fixtures/scans.ts';
+import { passWeek } from '../fixtures/site/data.ts';
 import { startSite } from '../fixtures/site/server.ts';
 import { signIn } from '../fixtures/site/sign-in.ts';
+import { statement } from '../fixtures/statements.ts';
 import { launchBrowser } from '../src/node/browser/launch.ts';
 import { captureWholeList, openTour } from './demo.ts';
 
@@ -15,6 +19,9 @@ async function picture(page: Page, options: PageScreenshotOptions): Promise<Buff
   if (page.url().startsWith('chrome-extension:')) await page.mouse.move(0, 0);
   return page.screenshot(options);
 }
+
+const press = (panel: Page, name: string): Promise<void> =>
+  panel.getByRole('button', { name }).first().click();
 
 /** No screenshot holds both a page and the side panel, so the two are put side by side in a drawn window. */
 async function saveSideBySide(page: Page, panel: Page, name: string): Promise<void> {
@@ -41,14 +48,13 @@ async function saveSideBySide(page: Page, panel: Page, name: string): Promise<vo
 async function showFirstUse(page: Page): Promise<void> {
   await signIn(page, site);
   const panel = await extension.clickToolbar(page);
-  const press = (name: string): Promise<void> => panel.getByRole('button', { name }).first().click();
   await panel.getByText('No list here yet').waitFor();
   await page.locator('#show-orders').click();
   await panel.getByText('Only these rows').waitFor();
   await page.locator('#show-orders').blur();
   await saveSideBySide(page, panel, 'suggestion');
 
-  await press('Pick my own');
+  await press(panel, 'Pick my own');
   await panel.getByText('Click a value in the page', { exact: true }).waitFor();
   for (const name of ['number', 'item', 'total']) {
     await page.locator(`.order .${name}`).nth(1).click();
@@ -58,11 +64,51 @@ async function showFirstUse(page: Page): Promise<void> {
   await saveSideBySide(page, panel, 'picking');
 
   // The picture was put together in another tab, and leaving a tab ends picking.
-  await press('total Money');
+  await press(panel, 'total Money');
   await panel.getByText('The page says').waitFor();
   await picture(panel, { path: 'docs/images/editing.png' });
-  await press('Back');
-  await press('Discard');
+  await press(panel, 'Back');
+  await press(panel, 'Discard');
+}
+
+async function showGridAndInputs(page: Page, panel: Page): Promise<void> {
+  await press(panel, 'This page');
+  await page.goto(`${site.url}/deliveries`);
+  await press(panel, 'Excel');
+  await panel.getByRole('button', { name: 'Report' }).waitFor();
+  await panel.getByText(/^Downloading/).waitFor();
+  await panel.getByText(/^Downloading/).waitFor({ state: 'hidden' });
+  await saveSideBySide(page, panel, 'grid');
+
+  await press(panel, 'Back');
+  await page.goto(`${site.url}/archive/get`);
+  await press(panel, 'Get them all');
+  await panel.getByRole('button', { name: 'Read them all' }).waitFor();
+  await picture(panel, { path: 'docs/images/for-each.png' });
+  await press(panel, 'Back');
+}
+
+async function showStatements(panel: Page): Promise<void> {
+  const files = await Promise.all(
+    ['january', 'february', 'march'].map(async (month, at) => {
+      const { marks } = statement(at + 1);
+      const bytes = await (at ? writePdf([marks]) : scannedPdf([{ scan: scanOf(marks, { degrees: 1 }) }]));
+      return {
+        name: `2026-0${at + 1} ${month}.pdf`,
+        mimeType: 'application/pdf',
+        buffer: Buffer.from(bytes),
+      };
+    }),
+  );
+  await press(panel, 'Open a file');
+  await panel.locator('input[type=file]').last().setInputFiles(files);
+  await press(panel, 'Read all 3 files');
+  await panel.getByText('15 rows from 3 files').waitFor();
+  await panel.getByText('3 of 3 files were read.').click();
+  await picture(panel, { path: 'docs/images/statements.png' });
+  await panel.getByRole('row').filter({ hasText: 'january' }).first().getByRole('gridcell').nth(3).click();
+  await panel.getByRole('img', { name: /lit up/ }).waitFor();
+  await picture(panel, { path: 'docs/images/scan.png' });
 }
 
 try {
@@ -78,12 +124,26 @@ try {
   await page.locator('#show-orders').blur();
   await saveSideBySide(page, panel, 'hero');
 
+  const { orders } = structuredClone(site.data);
+  passWeek(site.data);
+  await page.locator('#show-orders').click();
+  await press(panel, 'Capture');
+  await press(panel, 'What changed');
+  await panel.getByRole('list', { name: 'Changes' }).waitFor();
+  await picture(panel, { path: 'docs/images/changes.png' });
+  await press(panel, 'Back');
+
   await panel.emulateMedia({ colorScheme: 'dark' });
   await page.goto('about:blank');
-  await panel.getByRole('button', { name: 'Larkfield orders' }).click();
-  await panel.getByRole('gridcell', { name: site.data.orders[4]!.total }).click();
+  await panel.getByRole('button', { name: 'Larkfield orders' }).first().click();
+  await panel.getByRole('gridcell', { name: orders[2]!.total }).click();
   await panel.locator('.saved-page mark').waitFor();
   await picture(panel, { path: 'docs/images/saved-copy.png' });
+
+  await panel.emulateMedia({ colorScheme: 'light' });
+  await press(panel, 'Back');
+  await showGridAndInputs(page, panel);
+  await showStatements(panel);
 } finally {
   await Promise.all([extension.close(), site.close()]);
 }
