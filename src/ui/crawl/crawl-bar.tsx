@@ -30,8 +30,7 @@ function sentenceOf({ crawl, traversal, verdict }: CrawlHeader): string {
   if (pause) return pause.message;
   // The headline above says how many rows there are, and that the count agrees.
   const checks = verdict.checks.filter(({ code }) => code !== 'count_agrees').map(({ message }) => message);
-  if (verdict.result === 'complete')
-    return checks.join(' ') || `Read from ${counted(progress.pages, 'page')}.`;
+  if (verdict.result === 'complete') return checks.join(' ') || 'The whole list was read.';
   if (state !== 'running')
     return traversal.stop
       .replace(/^[\d,]+ (?:records?|of [\d,]+); (.)/, (_, first: string) => first.toUpperCase())
