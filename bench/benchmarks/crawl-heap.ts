@@ -42,7 +42,7 @@ async function heapOf(browser: CDPSession, targetId: string): Promise<number> {
 
 const PARTS = {
   'offscreen document': /offscreen\.html/,
-  Worker: /assets\/worker/,
+  Workers: /assets\/(job-)?worker/,
   'service worker': /service-worker/,
 };
 
