@@ -5,7 +5,7 @@ import type { Identity } from '../engine/plan/batch.ts';
 import type { GivenInputs } from '../engine/run/for-each.ts';
 import type { JoinMode } from '../engine/run/join/join.ts';
 import type { Drift } from '../engine/run/run.ts';
-import type { Problem } from '../model/result.ts';
+import { refusalOf, type Problem } from '../model/result.ts';
 
 export interface ParserRequest extends Identity {
   output_key: string;
@@ -81,6 +81,17 @@ export const OUTPUT_KEY = 'rows';
 export function captureCommand(tabId: number, { engine, parser_id, version }: Identity): Command {
   const request = { engine, parser_id, version, output_key: OUTPUT_KEY, required: true };
   return { id: crypto.randomUUID(), tabId, parsers: [request] };
+}
+
+/** The capture that a `captureCommand` asked for. It throws the problem of one that has failed. */
+export function onlyCapture<Each extends { ok: true } | { ok: false; problem: Problem }>({
+  _capture,
+}: {
+  _capture: Record<string, Each>;
+}): Extract<Each, { ok: true }> {
+  const capture = _capture[OUTPUT_KEY]!;
+  if (!capture.ok) throw refusalOf(capture.problem);
+  return capture as Extract<Each, { ok: true }>;
 }
 
 export function missingDefinition({ parser_id, version }: Identity): Problem {

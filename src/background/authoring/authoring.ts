@@ -1,8 +1,8 @@
 // Suggesting, running and saving definitions that are being made.
 import type { AuthoringCalls } from '../../protocol/calls/panel.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
-import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
-import { attempt, refusalOf } from '../../model/result.ts';
+import { captureCommand, onlyCapture } from '../../protocol/command.ts';
+import { attempt } from '../../model/result.ts';
 import { readSession, writeSession } from '../../store/session.ts';
 import { forgetUnsaved } from '../../store/unsaved.ts';
 import { requireAccess } from '../tabs/access.ts';
@@ -47,8 +47,7 @@ export const authoringHandlers: Handlers<AuthoringCalls> = {
     withDraft(text, async (identity) => {
       // The author has taken the steps already, and a second click might undo them.
       const command = { ...captureCommand(tabId, identity), id, snapshot, action: { type: 'wait' } as const };
-      const capture = (await runCommand(command))._capture[OUTPUT_KEY]!;
-      if (!capture.ok) throw refusalOf(capture.problem);
+      const capture = onlyCapture(await runCommand(command));
       return { runId: capture.runId, complete: capture.complete };
     }),
   crawlDraft: ({ runId, tabId, text }) =>

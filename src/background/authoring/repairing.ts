@@ -7,7 +7,7 @@ import { withDrift } from '../../engine/run/verdict.ts';
 import { attempt, fail, refusalOf } from '../../model/result.ts';
 import type { RunHeader } from '../../model/run-header.ts';
 import { goodRunsBefore, type RunContext } from '../../model/run-history.ts';
-import { captureCommand, NO_TAB, OUTPUT_KEY } from '../../protocol/command.ts';
+import { captureCommand, NO_TAB, onlyCapture } from '../../protocol/command.ts';
 import type { RepairOutcome, RepairRequest } from '../../protocol/history.ts';
 import { readSavedPages } from '../../store/retention.ts';
 import { deleteRun, listRuns, readRunHeader } from '../../store/runs/runs.ts';
@@ -42,10 +42,7 @@ class Trials {
     const ran = await attempt(() =>
       withDraft(JSON.stringify({ ...definition, provisional: undefined }), async (identity) => {
         const command = captureCommand(tabId ?? NO_TAB, identity);
-        const { _capture } = await runCommand(tabId === undefined ? { ...command, url } : command);
-        const capture = _capture[OUTPUT_KEY]!;
-        if (!capture.ok) throw refusalOf(capture.problem);
-        return capture.runId;
+        return onlyCapture(await runCommand(tabId === undefined ? { ...command, url } : command)).runId;
       }),
     );
     if (!ran.ok && ran.problem.code === 'target_missing') return { failedStep: ran.problem.message };

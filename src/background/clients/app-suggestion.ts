@@ -3,9 +3,9 @@ import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { PairedApp } from '../../model/paired-app.ts';
 import { pagedDefinition } from '../../model/paged-definition.ts';
-import { attempt, fail, refusalOf } from '../../model/result.ts';
+import { attempt, fail } from '../../model/result.ts';
 import type { AppCommand } from '../../protocol/app.ts';
-import { captureCommand, NO_TAB, OUTPUT_KEY, type CommandResult } from '../../protocol/command.ts';
+import { captureCommand, NO_TAB, type CommandResult, onlyCapture } from '../../protocol/command.ts';
 import { deleteReceipt, readReceipt } from '../../store/receipts.ts';
 import { deleteRun, readBatchInfo } from '../../store/runs/runs.ts';
 import { withDraft } from '../authoring/saving.ts';
@@ -66,8 +66,7 @@ export async function runSuggested(
     const id = crypto.randomUUID();
     try {
       const result = await runWith({ ...definition, paging: { type: 'none' } }, { id, outcomes: false });
-      const capture = result._capture[OUTPUT_KEY]!;
-      if (!capture.ok) throw refusalOf(capture.problem);
+      const capture = onlyCapture(result);
       const { sourceVersion } = (await readBatchInfo(capture.runId, 0))!;
       return await suggestOn(sourceVersion, result.url).finally(() => deleteRun(capture.runId));
     } finally {

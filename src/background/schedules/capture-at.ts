@@ -1,8 +1,8 @@
 // Runs a definition at an address with nobody watching, and tells a lapsed sign-in from other failures.
 import { matchesUrl } from '../../engine/formats/match.ts';
 import type { DefinitionRecord } from '../../model/registry.ts';
-import { attempt, fail, refusalOf, unwrap, type Result } from '../../model/result.ts';
-import { captureCommand, NO_TAB, OUTPUT_KEY, SIGN_IN_NEEDED, type Command } from '../../protocol/command.ts';
+import { attempt, fail, unwrap, type Result } from '../../model/result.ts';
+import { captureCommand, NO_TAB, SIGN_IN_NEEDED, type Command, onlyCapture } from '../../protocol/command.ts';
 import { deleteRun, readRunHeader } from '../../store/runs/runs.ts';
 import { readSession, writeSession } from '../../store/session.ts';
 import { runCommand } from '../jobs/commands.ts';
@@ -16,8 +16,7 @@ export interface Blocked {
 
 function capture(command: Command): Promise<Result<{ runId: string }>> {
   return attempt(async () => {
-    const captured = (await runCommand(command))._capture[OUTPUT_KEY]!;
-    if (!captured.ok) throw refusalOf(captured.problem);
+    const captured = onlyCapture(await runCommand(command));
     return { runId: captured.runId };
   });
 }

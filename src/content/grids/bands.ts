@@ -1,7 +1,7 @@
 // The rows of a list as they stand on the screen, whatever their order and nesting in the document.
 import { isCell, isRow, roleOf } from '../../engine/tables/grid.ts';
-import { closest, isElement, type ElementNode } from '../../engine/tree/tree.ts';
-import { around, heightOf, median, numberAt, shownChildren, widthOf } from './drawing.ts';
+import { closest, isElement, type ElementNode, shownChildren } from '../../engine/tree/tree.ts';
+import { around, heightOf, median, numberAt, widthOf } from './drawing.ts';
 import type { Drawing, Rect } from './drawing.ts';
 
 /** The children of a list's container that stand side by side. Mostly that is one. */

@@ -1,5 +1,5 @@
 // A snapshot's tree together with the live nodes behind it, so that its elements can be measured.
-import { attributeOf, closest, isElement, isHidden } from '../../engine/tree/tree.ts';
+import { attributeOf, closest, isElement, isHidden, shownChildren } from '../../engine/tree/tree.ts';
 import type { ElementNode, Tree, TreeNode } from '../../engine/tree/tree.ts';
 import { visibleText } from '../../engine/tree/mapped-text.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
@@ -34,9 +34,6 @@ export function numberAt(element: ElementNode | undefined, name: string): number
   const text = element && attributeOf(element, name);
   return text && /^\d+$/.test(text) ? Number(text) : undefined;
 }
-
-export const shownChildren = ({ children }: ElementNode): ElementNode[] =>
-  children.filter((child): child is ElementNode => isElement(child) && !isHidden(child));
 
 /** The element and those around it in its own document, innermost first. */
 export function ancestry(element: ElementNode): ElementNode[] {

@@ -2,10 +2,17 @@
 // and lists that draw only the rows and columns in sight.
 import { isRow, isTable, roleOf } from '../../engine/tables/grid.ts';
 import { Flag } from '../../engine/tree/snapshot.ts';
-import { attributeOf, closest, contains, isElement, type ElementNode } from '../../engine/tree/tree.ts';
+import {
+  attributeOf,
+  closest,
+  contains,
+  isElement,
+  type ElementNode,
+  shownChildren,
+} from '../../engine/tree/tree.ts';
 import { bandsIn, type Band } from './bands.ts';
 import { placeCells, type Column } from './columns.ts';
-import { median, shownChildren, type Drawing, type Piece } from './drawing.ts';
+import { median, type Drawing, type Piece } from './drawing.ts';
 import { findParts, hasOtherRows } from './parts.ts';
 import { boxOfUndrawnColumns, showsOwnScrollBar, trackOf, type Track } from './undrawn.ts';
 

@@ -2,9 +2,16 @@
 import { groupBy } from '../../engine/grouping.ts';
 import { isCell, isRow, isTable } from '../../engine/tables/grid.ts';
 import { visibleText } from '../../engine/tree/mapped-text.ts';
-import { attributeOf, closest, contains, isElement, type ElementNode } from '../../engine/tree/tree.ts';
+import {
+  attributeOf,
+  closest,
+  contains,
+  isElement,
+  type ElementNode,
+  shownChildren,
+} from '../../engine/tree/tree.ts';
 import { hasSize, isHeaderCell, partsOf, SLACK, type Band, type Bands } from './bands.ts';
-import { ancestry, around, shownChildren, type Drawing, type Rect } from './drawing.ts';
+import { ancestry, around, type Drawing, type Rect } from './drawing.ts';
 import { scrollerOf, viewportOf } from './scrollers.ts';
 
 export interface Parts {

@@ -1,9 +1,9 @@
 // Whether a list keeps room for rows or columns that it has not drawn.
-import { attributeOf, closest, contains, type ElementNode } from '../../engine/tree/tree.ts';
+import { attributeOf, closest, contains, type ElementNode, shownChildren } from '../../engine/tree/tree.ts';
 import * as dom from '../dom.ts';
 import { hasSize, type Bands } from './bands.ts';
 import { LEAST_COLUMN, type Placed } from './columns.ts';
-import { ancestry, around, heightOf, numberAt, shownChildren, widthOf, type Drawing } from './drawing.ts';
+import { ancestry, around, heightOf, numberAt, widthOf, type Drawing } from './drawing.ts';
 import { isPage, scrollerOf, viewportOf } from './scrollers.ts';
 
 /** The stretch of a scroll box that belongs to a list. */

@@ -1,5 +1,5 @@
 // Searching, filtering and sorting the rows of one table.
-import type { Column } from '../plan/batch.ts';
+import { type Column, isDateColumn } from '../plan/batch.ts';
 import type { Cell, RowTable } from '../run/rows.ts';
 import { isNumeric } from '../values/value.ts';
 import { Refusal } from '../refusal.ts';
@@ -29,11 +29,9 @@ const folded = (text: string): string =>
 
 const COLLATOR = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
-const isDate = ({ type }: Column): boolean => type === 'date' || type === 'datetime';
-
 /** Compares a value of the column with the one that was typed. A day covers all of its times. */
 function comparerTo(column: Column, typed: string): (value: string) => number {
-  if (isDate(column)) return (value) => COLLATOR.compare(value.slice(0, typed.length), typed);
+  if (isDateColumn(column)) return (value) => COLLATOR.compare(value.slice(0, typed.length), typed);
   if (!isNumeric(column.type)) return (value) => COLLATOR.compare(value, typed);
   const number = parseDecimal(typed);
   if (!number)

@@ -126,3 +126,5 @@ export interface Batch extends FactBatch {
   /** Tokens that the page declares, and that stand in the batch's addresses. It is gone wherever those are taken out. */
   tokens?: string[];
 }
+
+export const isDateColumn = ({ type }: Column): boolean => type === 'date' || type === 'datetime';

@@ -4,7 +4,15 @@ import { structureOf } from '../tables/header.ts';
 import { fold } from '../tables/lines.ts';
 import { countBelow } from '../sorted.ts';
 import { visibleText } from '../tree/mapped-text.ts';
-import { attributeOf, closest, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
+import {
+  attributeOf,
+  closest,
+  isElement,
+  isHidden,
+  type ElementNode,
+  type Tree,
+  shownChildren,
+} from '../tree/tree.ts';
 import type { Omission } from './signs.ts';
 
 /** The heading of what only stands beside a page's own list. */
@@ -26,8 +34,6 @@ export interface Section {
   rows: ElementNode[];
 }
 
-const childrenOf = ({ children }: ElementNode): ElementNode[] =>
-  children.filter(isElement).filter((child) => !isHidden(child));
 const classOf = (element: ElementNode): string => attributeOf(element, 'class') ?? '';
 const isHeading = ({ name }: ElementNode): boolean => /^(h[2-6]|caption|legend|summary)$/.test(name);
 
@@ -52,7 +58,7 @@ export function findHeading(tree: Tree, { element, rows }: Section): ElementNode
     !heading && box.parent && level < MAX_LEVELS;
     box = box.parent, level++
   ) {
-    const siblings = childrenOf(box.parent);
+    const siblings = shownChildren(box.parent);
     const before = siblings[siblings.indexOf(box) - 1];
     if (!before) continue;
     heading = before.end - before.index < MAX_NAME_LENGTH ? firstIn(tree, before, isHeading) : undefined;
@@ -69,7 +75,7 @@ export function headingOf(tree: Tree, section: Section): string | undefined {
 function tablesLike(tree: Tree, table: ElementNode, holdsRow: (element: ElementNode) => boolean): Section[] {
   const headerOf = (each: ElementNode): string => {
     const row = firstIn(tree, each, ({ name }) => name === 'tr');
-    return row && childrenOf(row).length > 1 ? fold(visibleText(row)) : '';
+    return row && shownChildren(row).length > 1 ? fold(visibleText(row)) : '';
   };
   const header = headerOf(table);
   if (!header) return [];
@@ -86,19 +92,20 @@ function tablesLike(tree: Tree, table: ElementNode, holdsRow: (element: ElementN
 function boxesLike(tree: Tree, row: ElementNode, holdsRow: (element: ElementNode) => boolean): Section[] {
   const shapeOf = (element: ElementNode): string => `${element.name} ${classOf(element)}`;
   const isLikeRow = (each: ElementNode): boolean =>
-    childrenOf(each).length > 0 &&
-    childrenOf(each).slice(0, 2).map(shapeOf).join() === childrenOf(row).slice(0, 2).map(shapeOf).join();
+    shownChildren(each).length > 0 &&
+    shownChildren(each).slice(0, 2).map(shapeOf).join() ===
+      shownChildren(row).slice(0, 2).map(shapeOf).join();
   // Shops draw the products that they advertise as they draw the list, but in a box of another class.
   const hasPicture = !!firstIn(tree, row, ({ name }) => name === 'img');
   const sections: Section[] = [];
   const way = [row];
   for (let box = row.parent; box?.parent && way.length <= MAX_LEVELS; way.unshift(box), box = box.parent) {
-    for (const element of childrenOf(box.parent)) {
+    for (const element of shownChildren(box.parent)) {
       if (element.name !== box.name || holdsRow(element) || (hasPicture && classOf(element) !== classOf(box)))
         continue;
       const rows = way
         .reduce(
-          (level, step) => level.flatMap(childrenOf).filter((each) => shapeOf(each) === shapeOf(step)),
+          (level, step) => level.flatMap(shownChildren).filter((each) => shapeOf(each) === shapeOf(step)),
           [element],
         )
         .filter(isLikeRow);

@@ -1,16 +1,13 @@
 // A grid of plain elements where nothing was measured, as in a saved page or with a single row. Its header is known
 // by the names that a definition asks for, and its cells by their order.
 import { visibleText } from '../tree/mapped-text.ts';
-import { contains, isElement, isHidden, type ElementNode, type Tree } from '../tree/tree.ts';
+import { contains, isElement, type ElementNode, type Tree, shownChildren } from '../tree/tree.ts';
 import { isRow, layOut, type Grid } from './grid.ts';
 import { hasMost } from './header.ts';
 
 const LEAST_COLUMNS = 3;
 /** The header is looked for among so many of the first nodes. */
 const HEADER_REACH = 2000;
-
-const shownChildren = ({ children }: ElementNode): ElementNode[] =>
-  children.filter(isElement).filter((child) => !isHidden(child));
 
 /** Undefined unless each row has exactly one element for each header, since any other could be misplaced. */
 export function layOutPlain(tree: Tree, root: ElementNode, headers: readonly string[]): Grid | undefined {

@@ -146,3 +146,6 @@ export function isLabel(node: TreeNode): boolean {
   const list = node.name === 'option' && closest(node, ({ name }) => name === 'select');
   return !!list && !isHidden(list) && attributeOf(node, 'hidden') === undefined;
 }
+
+export const shownChildren = ({ children }: ElementNode): ElementNode[] =>
+  children.filter((child): child is ElementNode => isElement(child) && !isHidden(child));

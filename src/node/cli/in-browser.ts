@@ -6,7 +6,7 @@ import type { Definition } from '../../engine/run/definition.ts';
 import type { GivenInputs } from '../../engine/run/for-each.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { readStoredSnapshot } from '../../engine/tree/stored.ts';
-import { AppNode, onlyCapture, requestFor, requestForList } from '../client/app-node.ts';
+import { AppNode, requestFor, requestForList } from '../client/app-node.ts';
 import { bridgeTransport } from '../client/bridge.ts';
 import { headlessTransport } from '../client/headless.ts';
 import { memoryRegistry } from '../client/registry.ts';
@@ -15,6 +15,7 @@ import { grantedHosts } from '../io/start.ts';
 import type { BundleOptions } from './commands/bundle.ts';
 import { say } from './output.ts';
 import { interruption, showProgress, showStatus } from './progress.ts';
+import { onlyCapture } from '../../protocol/command.ts';
 
 export interface BrowserOptions extends BundleOptions {
   headless?: boolean;

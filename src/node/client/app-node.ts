@@ -4,8 +4,8 @@ import { compileDefinition } from '../../engine/formats/compile.ts';
 import type { Identity } from '../../engine/plan/batch.ts';
 import type { Run } from '../../engine/run/run.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import type { AppCapture, AppCommand, AppResult } from '../../protocol/app.ts';
-import { DEFINITION_MISSING, OUTPUT_KEY } from '../../protocol/command.ts';
+import type { AppCommand, AppResult } from '../../protocol/app.ts';
+import { DEFINITION_MISSING, OUTPUT_KEY, onlyCapture } from '../../protocol/command.ts';
 import { refusalOf, unwrap } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import type { DefinitionRegistry } from './registry.ts';
@@ -43,13 +43,6 @@ export const requestForList = (url: string): AppRequest => ({
   suggest: true,
   outcomes: false,
 });
-
-/** The answer to either request. */
-export function onlyCapture({ _capture }: AppResult): Extract<AppCapture, { ok: true }> {
-  const capture = _capture[OUTPUT_KEY]!;
-  if (!capture.ok) throw refusalOf(capture.problem);
-  return capture;
-}
 
 const onlyReads = ({ type }: Action): boolean => type === 'wait' || type === 'scroll';
 

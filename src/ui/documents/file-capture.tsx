@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { captureCommand, NO_TAB, OUTPUT_KEY } from '../../protocol/command.ts';
+import { captureCommand, NO_TAB, onlyCapture } from '../../protocol/command.ts';
 import type { OpenedDocument } from '../../protocol/documents.ts';
 import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
@@ -42,8 +42,7 @@ export function FileCapture({ opened: { snapshot }, tabId, offered }: Props): VN
 
   async function capture(): Promise<void> {
     const command = { ...captureCommand(tabId, definition.ref), snapshot };
-    const result = (await ask('runCommand', command))._capture[OUTPUT_KEY]!;
-    if (!result.ok) throw refusalOf(result.problem);
+    onlyCapture(await ask('runCommand', command));
   }
 
   function dismiss(): void {

@@ -3,6 +3,7 @@ import type { TabState } from '../../protocol/panel.ts';
 import { onEvent } from '../../store/events.ts';
 import { ask } from '../extension.ts';
 import { useLoaded, type Loaded } from './hooks.ts';
+import { pageOf } from '../../model/run-history.ts';
 
 export type ActiveTab = TabState & { id: number };
 export type ReadableTab = Extract<ActiveTab, { url: string }>;
@@ -32,4 +33,10 @@ function watch(reload: () => void): () => void {
 /** The tab beside the panel, followed as the user switches, navigates and grants access. */
 export function useActiveTab(): Loaded<ActiveTab> {
   return useLoaded(describe, [], watch);
+}
+
+/** The active tab, if it shows this page and may be read. */
+export function useTabAt(url: string): ReadableTab | undefined {
+  const active = useActiveTab().value;
+  return active && 'url' in active && pageOf(active.url) === pageOf(url) ? active : undefined;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { captureCommand, OUTPUT_KEY } from '../../protocol/command.ts';
+import { captureCommand, onlyCapture } from '../../protocol/command.ts';
 import { refusalOf } from '../../model/result.ts';
 import { identityKey, type DefinitionRecord } from '../../model/registry.ts';
 import { readRunHeader } from '../../store/runs/runs.ts';
@@ -83,8 +83,7 @@ export function CaptureView({ tab, offered }: Props): VNode {
   async function capture(): Promise<void> {
     choose(id);
     if (definition.crawls) return captureList(definition, tab);
-    const result = (await ask('runCommand', captureCommand(tab.id, definition.ref)))._capture[OUTPUT_KEY]!;
-    if (!result.ok) throw refusalOf(result.problem);
+    onlyCapture(await ask('runCommand', captureCommand(tab.id, definition.ref)));
   }
 
   function dismiss(): void {

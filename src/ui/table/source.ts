@@ -1,5 +1,5 @@
 import type { Column } from '../../engine/plan/batch.ts';
-import type { Cell, Row, RowTable } from '../../engine/run/rows.ts';
+import type { Cell, Row } from '../../engine/run/rows.ts';
 
 export interface Position {
   row: number;
@@ -48,9 +48,4 @@ export async function nextProblem(sources: TableSource[], after: CellRef): Promi
     if (found) return { table, ...found };
   }
   return undefined;
-}
-
-/** For rows that are in memory: a preview, the hits of a search, a table found in a file. */
-export function sourceOfRows({ name, columns, rows }: RowTable): TableSource {
-  return { name, columns, count: rows.length, read: async (start, end) => rows.slice(start, end) };
 }

@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import type { FactpinDefinition } from '../../engine/formats/factpin/schema.ts';
 import type { Issue } from '../../engine/run/run.ts';
 import type { RunHeader } from '../../model/run-header.ts';
-import { latestOf, pageOf } from '../../model/run-history.ts';
+import { latestOf } from '../../model/run-history.ts';
 import { isSaved } from '../../model/versions.ts';
 import { definitions } from '../../store/definitions/definitions.ts';
 import { ask } from '../extension.ts';
-import { useActiveTab, type ReadableTab } from '../kit/active-tab.ts';
+import { type ReadableTab, useTabAt } from '../kit/active-tab.ts';
 import { Button } from '../kit/button.tsx';
 import { useTask } from '../kit/hooks.ts';
 import { navigate, trail } from '../kit/navigation.ts';
@@ -48,10 +48,9 @@ async function readEveryPage(run: RunHeader, tab: ReadableTab): Promise<unknown>
 
 export function RestOfList({ run }: { run: RunHeader }): VNode | null {
   const task = useTask();
-  const active = useActiveTab().value;
+  const tab = useTabAt(run.url);
   const unread = unreadPagesOf(run);
   if (!unread.length) return null;
-  const tab = active && 'url' in active && pageOf(active.url) === pageOf(run.url) ? active : undefined;
   return (
     <div class="problems small" data-tone="bad">
       <p class="line">

@@ -1,15 +1,13 @@
 // Pairs records that were read with one set of columns with those read with another, by the rules of a diff.
 import { cellSignature, Matcher, type RecordNode } from '../../diff/records.ts';
 import { groupBy } from '../../grouping.ts';
-import type { Column } from '../../plan/batch.ts';
+import { type Column, isDateColumn } from '../../plan/batch.ts';
 import { isNumeric } from '../../values/value.ts';
 import type { Kinship } from './lists.ts';
 import { columnKey, type SeenRecord } from './model.ts';
 
 export const areAlike = (a: Column, b: Column): boolean =>
   a.type === b.type || (isNumeric(a.type) && isNumeric(b.type));
-
-const isDate = ({ type }: Column): boolean => type === 'date' || type === 'datetime';
 
 export class Pairing {
   readonly #matcher: Matcher;
@@ -88,7 +86,7 @@ export class Pairing {
   #isOneRow(known: RecordNode, given: RecordNode, kinship: Kinship | undefined): boolean {
     const fields = this.#matcher.fields.get(given.name)!;
     if (given.key === null || this.#matcher.rekeyed.has(given.name))
-      return kinship !== 'periods' || fields.some(({ after }) => isDate(after) || after.type === 'url');
+      return kinship !== 'periods' || fields.some(({ after }) => isDateColumn(after) || after.type === 'url');
     if (!kinship && !fields.some(({ after }) => after.keyIsGuess)) return true;
     // The key may be a line number, or a number that starts again each year.
     let [compared, differing, isOtherDay] = [0, 0, false];
@@ -98,7 +96,7 @@ export class Pairing {
       compared++;
       if (was === is) continue;
       differing++;
-      isOtherDay ||= isDate(field.after);
+      isOtherDay ||= isDateColumn(field.after);
     }
     if (kinship === 'periods') return differing === 0;
     const isDoubtful = isOtherDay || /^\W?\d{1,4}\W?$/.test(given.key);
